@@ -1,0 +1,294 @@
+//! A set of 2^16 positions while an expression is evaluated: borrowed from a tile where possible, else computed.
+
+use std::borrow::Cow;
+
+use super::kernels::{self, ONES, WORDS, Words};
+
+/// Up to this length, work on a list is cheaper than one pass over a block's words.
+pub(super) const SHORT_LIST: usize = 64;
+
+#[derive(Clone, Debug)]
+pub enum Block<'a> {
+    /// Sorted and distinct.
+    List(Cow<'a, [u16]>),
+    Borrowed(&'a Words),
+    Owned(Box<Words>),
+}
+
+pub(super) enum Form<'a> {
+    List(&'a [u16]),
+    Words(&'a Words),
+}
+
+impl<'a> Block<'a> {
+    pub const EMPTY: Block<'static> = Block::List(Cow::Borrowed(&[]));
+    pub const FULL: Block<'static> = Block::Borrowed(&ONES);
+
+    pub(super) fn list(values: Vec<u16>) -> Block<'static> {
+        Block::List(Cow::Owned(values))
+    }
+
+    /// From inclusive `(first, last)` pairs.
+    pub fn from_runs(runs: impl IntoIterator<Item = (u16, u16)>) -> Block<'static> {
+        let mut target = None;
+        for (first, last) in runs {
+            if (first, last) == (0, u16::MAX) {
+                return Block::FULL;
+            }
+            let words = target.get_or_insert_with(kernels::zeros);
+            let (low, high) = (usize::from(first >> 6), usize::from(last >> 6));
+            let (from_first, to_last) = (u64::MAX << (first & 63), u64::MAX >> (63 - (last & 63)));
+            if low == high {
+                words[low] |= from_first & to_last;
+            } else {
+                words[low] |= from_first;
+                words[low + 1..high].fill(u64::MAX);
+                words[high] |= to_last;
+            }
+        }
+        target.map_or(Block::EMPTY, Block::Owned)
+    }
+
+    pub(super) fn form(&self) -> Form<'_> {
+        match self {
+            Block::List(values) => Form::List(values),
+            Block::Borrowed(words) => Form::Words(words),
+            Block::Owned(words) => Form::Words(words),
+        }
+    }
+
+    pub fn view(&self) -> Block<'_> {
+        match self.form() {
+            Form::List(values) => Block::List(Cow::Borrowed(values)),
+            Form::Words(words) => Block::Borrowed(words),
+        }
+    }
+
+    /// True if known to be empty without counting. Words may still be all zeros.
+    pub fn is_void(&self) -> bool {
+        matches!(self, Block::List(values) if values.is_empty())
+    }
+
+    /// True if known to be full without counting.
+    pub fn is_full(&self) -> bool {
+        matches!(self, Block::Borrowed(words) if std::ptr::eq(*words, &ONES))
+    }
+
+    pub fn count(&self) -> u64 {
+        match self.form() {
+            Form::List(values) => values.len() as u64,
+            Form::Words(_) if self.is_full() => 64 * WORDS as u64,
+            Form::Words(words) => kernels::count(words).into(),
+        }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = u16> + '_ {
+        let (values, words): (&[u16], &[u64]) = match self.form() {
+            Form::List(values) => (values, &[]),
+            Form::Words(words) => (&[], words),
+        };
+        let set_bits = words.iter().enumerate().flat_map(|(index, &word)| {
+            let mut rest = word;
+            std::iter::from_fn(move || {
+                let bit = (rest != 0).then(|| rest.trailing_zeros())?;
+                rest &= rest - 1;
+                Some(index as u16 * 64 + bit as u16)
+            })
+        });
+        values.iter().copied().chain(set_bits)
+    }
+
+    pub(super) fn into_words(self) -> Box<Words> {
+        match self {
+            Block::Owned(words) => words,
+            Block::Borrowed(words) => kernels::copy(words),
+            Block::List(values) => {
+                let mut words = kernels::zeros();
+                kernels::scatter(&mut words, &values);
+                words
+            }
+        }
+    }
+
+    /// The form that is quickest to intersect with many times: a list if it is short, else words.
+    pub fn settled(self) -> Self {
+        match self.form() {
+            Form::List(values) if values.len() > 4 * SHORT_LIST => Block::Owned(self.into_words()),
+            Form::Words(_) if self.count() <= 4 * SHORT_LIST as u64 => Block::list(self.values().collect()),
+            _ => self,
+        }
+    }
+
+    /// The values whose presence in `self` equals `wanted`.
+    fn sift(&self, values: &[u16], wanted: bool) -> Block<'static> {
+        Block::list(match self.form() {
+            Form::Words(words) => kernels::filter(values, words, wanted),
+            Form::List(own) if values.len() <= SHORT_LIST => {
+                values.iter().copied().filter(|value| own.binary_search(value).is_ok() == wanted).collect()
+            }
+            Form::List(_) => kernels::filter(values, &self.view().into_words(), wanted),
+        })
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        match (self.form(), other.form()) {
+            _ if self.is_void() || other.is_full() => self,
+            _ if other.is_void() || self.is_full() => other,
+            (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and(a, b)),
+            (Form::List(a), Form::List(b)) if b.len() < a.len() => self.sift(b, true),
+            (Form::List(a), _) => other.sift(a, true),
+            (_, Form::List(b)) => self.sift(b, true),
+        }
+    }
+
+    pub fn minus(self, other: &Block) -> Self {
+        match (self.form(), other.form()) {
+            _ if self.is_void() || other.is_void() => self,
+            _ if other.is_full() => Block::EMPTY,
+            (Form::List(a), _) => other.sift(a, false),
+            (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and_not(a, b)),
+            (Form::Words(_), Form::List(b)) => {
+                let mut words = self.into_words();
+                b.iter().for_each(|value| words[usize::from(value >> 6)] &= !(1 << (value & 63)));
+                Block::Owned(words)
+            }
+        }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Block::union([self, other])
+    }
+
+    pub fn xor(self, other: Self) -> Self {
+        match (self.form(), other.form()) {
+            _ if other.is_void() => self,
+            _ if self.is_void() => other,
+            _ if self.is_full() && other.is_full() => Block::EMPTY,
+            (Form::List(_), Form::List(_)) => self.view().minus(&other).or(other.view().minus(&self)).detached(),
+            (Form::List(_), Form::Words(_)) => other.xor(self),
+            (Form::Words(words), _) => {
+                let mut target = other.into_words();
+                kernels::xor_into(&mut target, words);
+                Block::Owned(target)
+            }
+        }
+    }
+
+    pub fn detached(self) -> Block<'static> {
+        match self {
+            Block::List(values) => Block::list(values.into_owned()),
+            _ if self.is_full() => Block::FULL,
+            _ => Block::Owned(self.into_words()),
+        }
+    }
+
+    pub fn count_and(&self, other: &Block) -> u64 {
+        match (self.form(), other.form()) {
+            _ if self.is_void() || other.is_void() => 0,
+            (Form::Words(a), Form::Words(b)) => kernels::count_and(a, b).into(),
+            (Form::List(values), Form::Words(words)) | (Form::Words(words), Form::List(values)) => {
+                kernels::count_listed(values, words).into()
+            }
+            (Form::List(_), Form::List(_)) => self.view().and(other.view()).count(),
+        }
+    }
+
+    /// Stops drawing operands once the result is full.
+    pub fn union(blocks: impl IntoIterator<Item = Self>) -> Self {
+        let mut blocks = blocks.into_iter().filter(|block| !block.is_void()).peekable();
+        let Some(first) = blocks.next() else { return Block::EMPTY };
+        if first.is_full() || blocks.peek().is_none() {
+            return first;
+        }
+        let (mut short, mut fused) = (Vec::new(), Fused::new(&kernels::ZEROS, kernels::or_into));
+        for block in [first].into_iter().chain(blocks) {
+            match block.form() {
+                Form::List(values) if short.len() + values.len() <= SHORT_LIST => short.extend_from_slice(values),
+                Form::List(values) => kernels::scatter(fused.target(), values),
+                Form::Words(_) if block.is_full() => return Block::FULL,
+                Form::Words(_) => {
+                    if fused.push(block) {
+                        return Block::FULL;
+                    }
+                }
+            }
+        }
+        match fused.finish() {
+            Some(mut words) => {
+                kernels::scatter(&mut words, &short);
+                Block::Owned(words)
+            }
+            None => {
+                short.sort_unstable();
+                short.dedup();
+                Block::list(short)
+            }
+        }
+    }
+
+    /// Stops drawing operands once the result is empty. The intersection of no blocks is full.
+    pub fn intersection(blocks: impl IntoIterator<Item = Self>) -> Self {
+        let (mut listed, mut fused) = (Block::FULL, Fused::new(&ONES, kernels::and_into));
+        for block in blocks.into_iter().filter(|block| !block.is_full()) {
+            let emptied = if listed.is_full() && matches!(block.form(), Form::Words(_)) {
+                fused.push(block)
+            } else {
+                listed = listed.and(block);
+                listed.is_void()
+            };
+            if emptied {
+                return Block::EMPTY;
+            }
+        }
+        listed.and(fused.finish().map_or(Block::FULL, Block::Owned))
+    }
+}
+
+type FusedKernel = fn(&mut Words, &Words, &Words, &Words, &Words) -> bool;
+
+/// Gathers operands in word form and folds them into a target four at a time.
+struct Fused<'a> {
+    neutral: &'static Words,
+    kernel: FusedKernel,
+    target: Option<Box<Words>>,
+    waiting: Vec<Block<'a>>,
+}
+
+impl<'a> Fused<'a> {
+    fn new(neutral: &'static Words, kernel: FusedKernel) -> Self {
+        Fused { neutral, kernel, target: None, waiting: Vec::new() }
+    }
+
+    fn target(&mut self) -> &mut Words {
+        self.target.get_or_insert_with(|| kernels::copy(self.neutral))
+    }
+
+    /// True if no further operand can change the result.
+    fn push(&mut self, block: Block<'a>) -> bool {
+        self.waiting.push(block);
+        self.waiting.len() == 4 && self.fold()
+    }
+
+    fn fold(&mut self) -> bool {
+        let [a, b, c, d] = padded(&self.waiting, self.neutral);
+        let target = self.target.get_or_insert_with(|| kernels::copy(self.neutral));
+        let decided = (self.kernel)(target, a, b, c, d);
+        self.waiting.clear();
+        decided
+    }
+
+    fn finish(mut self) -> Option<Box<Words>> {
+        if !self.waiting.is_empty() {
+            self.fold();
+        }
+        self.target
+    }
+}
+
+/// The words of `blocks`, which are all in word form, filled up to `N` with `neutral`.
+pub(super) fn padded<'a, const N: usize>(blocks: &'a [Block], neutral: &'a Words) -> [&'a Words; N] {
+    std::array::from_fn(|index| match blocks.get(index).map(Block::form) {
+        Some(Form::Words(words)) => words,
+        _ => neutral,
+    })
+}

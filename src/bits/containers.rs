@@ -1,0 +1,60 @@
+//! Borrows a CRoaring container in place.
+//!
+//! CRoaring's public interface only combines whole bitmaps, two at a time, into new allocations. Reading its containers
+//! directly lets the kernels fuse a whole expression over one block, which the set benchmarks depend on. The layouts
+//! below are those of `roaring.h`, and `Cargo.toml` pins the version that they were read from.
+#![allow(unsafe_code)]
+
+use std::{borrow::Cow, slice};
+
+use croaring::Bitmap;
+use croaring_sys::roaring_bitmap_t;
+
+use super::{block::Block, kernels::Words};
+
+const BITSET: u8 = 1;
+const ARRAY: u8 = 2;
+const RUN: u8 = 3;
+
+#[repr(C)]
+struct BitsetContainer {
+    cardinality: i32,
+    words: *const Words,
+}
+
+/// Array containers hold `u16` values, and run containers `[start, length - 1]` pairs.
+#[repr(C)]
+struct ListContainer<T> {
+    len: i32,
+    capacity: i32,
+    items: *const T,
+}
+
+/// The container whose values have `key` as their upper 16 bits.
+pub fn borrow(bitmap: &Bitmap, key: u16) -> Block<'_> {
+    // SAFETY: `Bitmap` is a transparent wrapper of `roaring_bitmap_t`. Its three arrays hold `size` entries, a type code
+    // names each container's layout, no container is empty, and the shared borrow keeps all of it alive and unchanged.
+    unsafe {
+        let table = &(*std::ptr::from_ref(bitmap).cast::<roaring_bitmap_t>()).high_low_container;
+        if table.size == 0 {
+            return Block::EMPTY;
+        }
+        let Ok(index) = slice::from_raw_parts(table.keys, table.size as usize).binary_search(&key) else {
+            return Block::EMPTY;
+        };
+        let container = *table.containers.add(index);
+        match *table.typecodes.add(index) {
+            BITSET => Block::Borrowed(&*(*container.cast::<BitsetContainer>()).words),
+            ARRAY => {
+                let array = &*container.cast::<ListContainer<u16>>();
+                Block::List(Cow::Borrowed(slice::from_raw_parts(array.items, array.len as usize)))
+            }
+            RUN => {
+                let runs = &*container.cast::<ListContainer<[u16; 2]>>();
+                let runs = slice::from_raw_parts(runs.items, runs.len as usize);
+                Block::from_runs(runs.iter().map(|&[start, more]| (start, start + more)))
+            }
+            _ => unreachable!("shared containers need CRoaring's copy-on-write, which is never switched on"),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Bit-sliced counters: for each position of a block, how many operands held it. Plane `n` holds bit `n` of every count.
+
+use std::ops::ControlFlow;
+
+use super::{
+    block::{Block, Form, SHORT_LIST, padded},
+    kernels::{self, Words, ZEROS},
+};
+
+#[derive(Default)]
+pub struct Counter<'a> {
+    planes: Vec<Box<Words>>,
+    /// Operands in word form, added eight at a time.
+    waiting: Vec<Block<'a>>,
+    /// The values of short lists, added one by one at the end.
+    loose: Vec<u16>,
+}
+
+impl<'a> Counter<'a> {
+    pub fn add(&mut self, block: Block<'a>) {
+        match block.form() {
+            Form::List(values) if values.len() <= SHORT_LIST => self.loose.extend_from_slice(values),
+            Form::List(_) => self.waiting.push(Block::Owned(block.into_words())),
+            Form::Words(_) => self.waiting.push(block),
+        }
+        if self.waiting.len() == 8 {
+            self.add_waiting();
+        }
+    }
+
+    fn add_waiting(&mut self) {
+        self.planes.resize_with(self.planes.len().max(3), kernels::zeros);
+        let [ones, twos, fours, higher @ ..] = &mut self.planes[..] else { unreachable!("there are three planes") };
+        let mut carry = kernels::zeros();
+        kernels::add_eight(ones, twos, fours, padded(&self.waiting, &ZEROS), &mut carry);
+        self.waiting.clear();
+        if !higher.iter_mut().any(|plane| kernels::carry_into(plane, &mut carry)) {
+            self.planes.push(carry);
+        }
+    }
+
+    pub fn finish(mut self) -> Counts {
+        if !self.waiting.is_empty() {
+            self.add_waiting();
+        }
+        if self.planes.is_empty() {
+            return Counts::of_values(self.loose);
+        }
+        for value in self.loose {
+            let (index, bit) = (usize::from(value >> 6), 1 << (value & 63));
+            let absorbed = self.planes.iter_mut().any(|plane| {
+                plane[index] ^= bit;
+                plane[index] & bit != 0
+            });
+            if !absorbed {
+                self.planes.push(Block::list(vec![value]).into_words());
+            }
+        }
+        Counts { planes: self.planes.into_iter().map(Block::Owned).collect() }
+    }
+}
+
+pub struct Counts {
+    planes: Vec<Block<'static>>,
+}
+
+impl Counts {
+    pub fn of<'a>(blocks: impl IntoIterator<Item = Block<'a>>) -> Counts {
+        let mut counter = Counter::default();
+        blocks.into_iter().for_each(|block| counter.add(block));
+        counter.finish()
+    }
+
+    fn of_values(mut values: Vec<u16>) -> Counts {
+        values.sort_unstable();
+        let mut planes: Vec<Vec<u16>> = Vec::new();
+        for same in values.chunk_by(|a, b| a == b) {
+            planes.resize_with(planes.len().max(same.len().ilog2() as usize + 1), Vec::new);
+            let set_planes = planes.iter_mut().enumerate().filter(|(bit, _)| same.len() >> bit & 1 == 1);
+            set_planes.for_each(|(_, plane)| plane.push(same[0]));
+        }
+        Counts { planes: planes.into_iter().map(Block::list).collect() }
+    }
+
+    /// The positions counted `least` times or more, and at least once.
+    pub fn at_least(&self, least: u32) -> Block<'static> {
+        let least = u64::from(least.max(1));
+        if least >> self.planes.len() != 0 {
+            return Block::EMPTY;
+        }
+        // From the lowest bit up: a 1 in `least` must be matched, and a 1 over a 0 outweighs all bits below.
+        let planes = self.planes.iter().enumerate().skip(least.trailing_zeros() as usize);
+        let enough = planes.fold(Block::FULL, |enough, (bit, plane)| match least >> bit & 1 {
+            1 => enough.and(plane.view()),
+            _ => enough.or(plane.view()),
+        });
+        enough.detached()
+    }
+
+    /// Visits each count from the highest down to `least`, with the positions of `within` that have it.
+    pub fn descend(&self, least: u32, within: Block, mut visit: impl FnMut(u32, &Block) -> ControlFlow<()>) {
+        let _ = self.split(self.planes.len(), 0, within.and(self.at_least(least)), &mut visit);
+    }
+
+    fn split(
+        &self,
+        planes_left: usize,
+        count: u32,
+        positions: Block,
+        visit: &mut impl FnMut(u32, &Block) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let positions = positions.settled();
+        if positions.is_void() {
+            return ControlFlow::Continue(());
+        }
+        let Some(bit) = planes_left.checked_sub(1) else { return visit(count, &positions) };
+        self.split(bit, count | 1 << bit, positions.view().and(self.planes[bit].view()), visit)?;
+        self.split(bit, count, positions.minus(&self.planes[bit]), visit)
+    }
+}

@@ -1,0 +1,140 @@
+//! The inner loops over one block of plain words. Each is compiled for several CPUs and chosen at run time.
+
+use multiversion::multiversion;
+
+pub const WORDS: usize = 1024;
+pub type Words = [u64; WORDS];
+
+pub static ZEROS: Words = [0; WORDS];
+pub static ONES: Words = [u64::MAX; WORDS];
+
+macro_rules! kernels {
+    ($($kernel:item)*) => {
+        $(#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt", "x86_64+sse4.2+popcnt"))] $kernel)*
+    };
+}
+
+#[inline(always)]
+fn build(word: impl Fn(usize) -> u64) -> Box<Words> {
+    let words: Box<[u64]> = (0..WORDS).map(word).collect();
+    words.try_into().expect("a block has WORDS words")
+}
+
+/// Adds three one-bit numbers in every lane: `(sum, carry)`.
+#[inline(always)]
+fn full_add(a: u64, b: u64, c: u64) -> (u64, u64) {
+    let odd = a ^ b;
+    (odd ^ c, (a & b) | (odd & c))
+}
+
+#[inline(always)]
+pub fn has(words: &Words, value: u16) -> bool {
+    words[usize::from(value >> 6)] >> (value & 63) & 1 == 1
+}
+
+pub fn zeros() -> Box<Words> {
+    build(|_| 0)
+}
+
+kernels! {
+    pub fn copy(a: &Words) -> Box<Words> {
+        build(|i| a[i])
+    }
+
+    pub fn and(a: &Words, b: &Words) -> Box<Words> {
+        build(|i| a[i] & b[i])
+    }
+
+    pub fn and_not(a: &Words, b: &Words) -> Box<Words> {
+        build(|i| a[i] & !b[i])
+    }
+
+    pub fn xor_into(target: &mut Words, a: &Words) {
+        for i in 0..WORDS {
+            target[i] ^= a[i];
+        }
+    }
+
+    /// Reads four operands side by side, which keeps more memory requests in flight. True if nothing is left.
+    pub fn and_into(target: &mut Words, a: &Words, b: &Words, c: &Words, d: &Words) -> bool {
+        let mut any = 0;
+        for i in 0..WORDS {
+            target[i] &= a[i] & b[i] & c[i] & d[i];
+            any |= target[i];
+        }
+        any == 0
+    }
+
+    /// True if every bit is now set.
+    pub fn or_into(target: &mut Words, a: &Words, b: &Words, c: &Words, d: &Words) -> bool {
+        let mut all = u64::MAX;
+        for i in 0..WORDS {
+            target[i] |= a[i] | b[i] | c[i] | d[i];
+            all &= target[i];
+        }
+        all == u64::MAX
+    }
+
+    pub fn count(a: &Words) -> u32 {
+        a.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as u32
+    }
+
+    pub fn count_and(a: &Words, b: &Words) -> u32 {
+        a.iter().zip(b).map(|(a, b)| u64::from((a & b).count_ones())).sum::<u64>() as u32
+    }
+
+    /// Sets the bits of a sorted list. Neighbours often share a word, so four far-apart parts advance together.
+    pub fn scatter(target: &mut Words, values: &[u16]) {
+        let mut set = |value: u16| target[usize::from(value >> 6)] |= 1 << (value & 63);
+        let quarter = values.len() / 4;
+        let part = |n: usize| &values[n * quarter..][..quarter];
+        for (((&a, &b), &c), &d) in part(0).iter().zip(part(1)).zip(part(2)).zip(part(3)) {
+            set(a);
+            set(b);
+            set(c);
+            set(d);
+        }
+        values[4 * quarter..].iter().copied().for_each(set);
+    }
+
+    /// The values whose bit in `words` equals `wanted`.
+    pub fn filter(values: &[u16], words: &Words, wanted: bool) -> Vec<u16> {
+        let mut kept = vec![0; values.len()];
+        let mut len = 0;
+        for &value in values {
+            kept[len] = value;
+            len += usize::from(has(words, value) == wanted);
+        }
+        kept.truncate(len);
+        kept
+    }
+
+    pub fn count_listed(values: &[u16], words: &Words) -> u32 {
+        values.iter().map(|&value| u32::from(has(words, value))).sum()
+    }
+
+    /// Adds eight operands to the three lowest planes of a bit-sliced counter, and leaves the carry for the fourth.
+    pub fn add_eight(ones: &mut Words, twos: &mut Words, fours: &mut Words, operands: [&Words; 8], carry: &mut Words) {
+        let [a, b, c, d, e, f, g, h] = operands;
+        for i in 0..WORDS {
+            let (one, two_a) = full_add(ones[i], a[i], b[i]);
+            let (one, two_b) = full_add(one, c[i], d[i]);
+            let (two, four_a) = full_add(twos[i], two_a, two_b);
+            let (one, two_a) = full_add(one, e[i], f[i]);
+            let (one, two_b) = full_add(one, g[i], h[i]);
+            let (two, four_b) = full_add(two, two_a, two_b);
+            (fours[i], carry[i]) = full_add(fours[i], four_a, four_b);
+            (ones[i], twos[i]) = (one, two);
+        }
+    }
+
+    /// Adds `carry` to a plane and leaves the next carry in its place. True if that is empty.
+    pub fn carry_into(plane: &mut Words, carry: &mut Words) -> bool {
+        let mut any = 0;
+        for i in 0..WORDS {
+            (plane[i], carry[i]) = (plane[i] ^ carry[i], plane[i] & carry[i]);
+            any |= carry[i];
+        }
+        any == 0
+    }
+}

@@ -1,0 +1,52 @@
+//! Tiled bitmaps and their kernels. Nothing here knows of dates or users.
+
+mod block;
+mod containers;
+mod counts;
+mod formats;
+mod kernels;
+mod scan;
+mod set;
+#[cfg(test)]
+mod tests;
+mod tile;
+
+pub use block::Block;
+pub use counts::{Counter, Counts};
+pub use formats::RedisDecoder;
+pub use scan::{Scan, Stop};
+pub use set::Bits;
+pub use tile::Tile;
+
+/// A tile holds 2^20 positions: the unit of copying, storing and parallel work.
+const TILE_SHIFT: u32 = 20;
+/// A block holds 2^16 positions, 8 KB as plain words: the unit of evaluation, which fits the L1 cache.
+const BLOCK_SHIFT: u32 = 16;
+const BLOCKS_PER_TILE: u32 = 1 << (TILE_SHIFT - BLOCK_SHIFT);
+
+pub type TileNo = u32;
+pub type BlockNo = u32;
+
+pub fn tile_of(position: u64) -> TileNo {
+    (position >> TILE_SHIFT) as TileNo
+}
+
+pub fn block_of(position: u64) -> BlockNo {
+    (position >> BLOCK_SHIFT) as BlockNo
+}
+
+pub fn block_start(block: BlockNo) -> u64 {
+    u64::from(block) << BLOCK_SHIFT
+}
+
+pub fn blocks_in(tile: TileNo) -> std::ops::Range<BlockNo> {
+    tile * BLOCKS_PER_TILE..(tile + 1) * BLOCKS_PER_TILE
+}
+
+fn tile_start(tile: TileNo) -> u64 {
+    u64::from(tile) << TILE_SHIFT
+}
+
+fn offset_in_tile(position: u64) -> u32 {
+    (position & ((1 << TILE_SHIFT) - 1)) as u32
+}

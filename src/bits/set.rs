@@ -1,0 +1,194 @@
+//! A set of positions as a sorted list of tiles. Cloning is O(1), and a write copies only the tile that it touches.
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    BLOCKS_PER_TILE, Block, BlockNo, Tile, TileNo, block_of, block_start, offset_in_tile, tile_of, tile_start,
+};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "Vec<(TileNo, Tile)>", from = "Vec<(TileNo, Tile)>")]
+pub struct Bits {
+    tiles: Option<Arc<Vec<(TileNo, Tile)>>>,
+    len: u64,
+}
+
+impl Bits {
+    pub const EMPTY: &'static Bits = &Bits { tiles: None, len: 0 };
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn tiles(&self) -> &[(TileNo, Tile)] {
+        self.tiles.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn tile_numbers(&self) -> impl Iterator<Item = TileNo> + '_ {
+        self.tiles().iter().map(|(number, _)| *number)
+    }
+
+    fn tiles_mut(&mut self) -> &mut Vec<(TileNo, Tile)> {
+        Arc::make_mut(self.tiles.get_or_insert_default())
+    }
+
+    fn find(&self, number: TileNo) -> Result<usize, usize> {
+        // With dense ids a tile's number is its index, which saves the cache misses of a search.
+        match self.tiles().get(number as usize) {
+            Some((found, _)) if *found == number => Ok(number as usize),
+            _ => self.tiles().binary_search_by_key(&number, |(number, _)| *number),
+        }
+    }
+
+    pub fn tile(&self, number: TileNo) -> Option<&Tile> {
+        self.find(number).ok().map(|index| &self.tiles()[index].1)
+    }
+
+    pub fn set_tile(&mut self, number: TileNo, tile: Option<Tile>) {
+        self.len = self.len + tile.as_ref().map_or(0, Tile::len) - self.tile(number).map_or(0, Tile::len);
+        match (self.find(number), tile) {
+            (Ok(index), Some(tile)) => self.tiles_mut()[index].1 = tile,
+            (Ok(index), None) => drop(self.tiles_mut().remove(index)),
+            (Err(index), Some(tile)) => self.tiles_mut().insert(index, (number, tile)),
+            (Err(_), None) => {}
+        }
+    }
+
+    pub fn block(&self, block: BlockNo) -> Block<'_> {
+        self.tile(block / BLOCKS_PER_TILE).map_or(Block::EMPTY, |tile| tile.block(block))
+    }
+
+    pub fn contains(&self, position: u64) -> bool {
+        self.tile(tile_of(position)).is_some_and(|tile| tile.contains(offset_in_tile(position)))
+    }
+
+    /// Sets or clears one position. True if that changed it.
+    pub fn set(&mut self, position: u64, value: bool) -> bool {
+        let (number, offset) = (tile_of(position), offset_in_tile(position));
+        match self.find(number) {
+            Err(_) if !value => return false,
+            Err(_) => self.set_tile(number, Tile::from_sorted(&[offset])),
+            Ok(index) if self.tiles()[index].1.contains(offset) == value => return false,
+            Ok(index) if value => {
+                self.tiles_mut()[index].1.insert(offset);
+                self.len += 1;
+            }
+            Ok(index) if self.tiles()[index].1.len() == 1 => self.set_tile(number, None),
+            Ok(index) => {
+                self.tiles_mut()[index].1.remove(offset);
+                self.len -= 1;
+            }
+        }
+        true
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        self.tiles()
+            .iter()
+            .flat_map(|(number, tile)| tile.to_vec().into_iter().map(|offset| tile_start(*number) + u64::from(offset)))
+    }
+
+    pub fn count_in(&self, range: RangeInclusive<u64>) -> u64 {
+        let (first, last) = range.into_inner();
+        let inside = self.tiles().iter().filter(|(number, _)| (tile_of(first)..=tile_of(last)).contains(number));
+        let count = |(number, tile): &(TileNo, Tile)| {
+            let (start, end) = (tile_start(*number), tile_start(number + 1) - 1);
+            tile.count_in(offset_in_tile(first.max(start))..=offset_in_tile(last.min(end)))
+        };
+        inside.map(count).sum()
+    }
+
+    /// The first position in the range whose bit is `value`.
+    pub fn position(&self, value: bool, range: RangeInclusive<u64>) -> Option<u64> {
+        (block_of(*range.start())..=block_of(*range.end())).find_map(|number| {
+            let found = if value { self.block(number) } else { Block::FULL.minus(&self.block(number)) };
+            let mut positions = found.values().map(|offset| block_start(number) + u64::from(offset));
+            positions.find(|position| range.contains(position))
+        })
+    }
+
+    pub fn add_all(&mut self, other: &Bits) {
+        if self.is_empty() {
+            return self.clone_from(other);
+        }
+        for (number, tile) in other.tiles() {
+            self.set_tile(*number, self.tile(*number).map_or_else(|| Some(tile.clone()), |own| own.or(tile)));
+        }
+    }
+
+    pub fn remove_all(&mut self, other: &Bits) {
+        for (number, tile) in other.tiles() {
+            if let Some(own) = self.tile(*number) {
+                self.set_tile(*number, own.sift(tile, false));
+            }
+        }
+    }
+
+    pub fn and(&self, other: &Bits) -> Bits {
+        let common = |(number, tile): &(TileNo, Tile)| Some((*number, tile.sift(other.tile(*number)?, true)?));
+        self.tiles().iter().filter_map(common).collect::<Vec<_>>().into()
+    }
+
+    pub fn minus(&self, other: &Bits) -> Bits {
+        let rest = |(number, tile): &(TileNo, Tile)| {
+            Some((*number, other.tile(*number).map_or_else(|| Some(tile.clone()), |other| tile.sift(other, false))?))
+        };
+        self.tiles().iter().filter_map(rest).collect::<Vec<_>>().into()
+    }
+
+    /// Gives back the room that single writes left spare, and finds runs.
+    pub fn compact(&mut self) {
+        let compact = |(number, tile): &(TileNo, Tile)| match tile {
+            Tile::Thin(_) => Some((*number, tile.clone())),
+            Tile::Roaring(bitmap) => Some((*number, Tile::from_bitmap((**bitmap).clone())?)),
+        };
+        *self = self.tiles().iter().filter_map(compact).collect::<Vec<_>>().into();
+    }
+
+    /// The positions below `limit` and the rest. `limit` is the start of a tile.
+    pub fn split_at(&self, limit: u64) -> (Bits, Bits) {
+        let (below, above) = self.tiles().split_at(self.find(tile_of(limit)).unwrap_or_else(|index| index));
+        (below.to_vec().into(), above.to_vec().into())
+    }
+
+    /// The tiles that may differ between two versions of a set, found by identity alone. A tile may be named twice.
+    pub fn changed_tiles<'a>(&'a self, other: &'a Bits) -> impl Iterator<Item = TileNo> + 'a {
+        let untouched = std::ptr::eq(self.tiles(), other.tiles());
+        let candidates = (!untouched).then(|| self.tile_numbers().chain(other.tile_numbers())).into_iter().flatten();
+        candidates.filter(|&number| !self.tile(number).zip(other.tile(number)).is_some_and(|(a, b)| a.is(b)))
+    }
+}
+
+impl From<Vec<(TileNo, Tile)>> for Bits {
+    fn from(mut tiles: Vec<(TileNo, Tile)>) -> Bits {
+        tiles.sort_by_key(|(number, _)| *number);
+        tiles.dedup_by_key(|(number, _)| *number);
+        tiles.shrink_to_fit();
+        Bits { len: tiles.iter().map(|(_, tile)| tile.len()).sum(), tiles: (!tiles.is_empty()).then(|| tiles.into()) }
+    }
+}
+
+impl From<Bits> for Vec<(TileNo, Tile)> {
+    fn from(bits: Bits) -> Self {
+        bits.tiles().to_vec()
+    }
+}
+
+impl FromIterator<u64> for Bits {
+    fn from_iter<I: IntoIterator<Item = u64>>(positions: I) -> Bits {
+        let mut positions: Vec<u64> = positions.into_iter().collect();
+        positions.sort_unstable();
+        positions.dedup();
+        let tiles = positions.chunk_by(|a, b| tile_of(*a) == tile_of(*b)).filter_map(|same_tile| {
+            let offsets: Vec<u32> = same_tile.iter().copied().map(offset_in_tile).collect();
+            Some((tile_of(same_tile[0]), Tile::from_sorted(&offsets)?))
+        });
+        tiles.collect::<Vec<_>>().into()
+    }
+}

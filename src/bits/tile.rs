@@ -1,0 +1,205 @@
+//! One tile of a set: up to 2^20 positions, never empty, shared until it is written.
+
+use std::{borrow::Cow, ops::RangeInclusive, sync::Arc};
+
+use croaring::{Bitmap, Portable};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    BLOCK_SHIFT, BLOCKS_PER_TILE, BlockNo, TILE_SHIFT,
+    block::{Block, Form},
+    containers,
+};
+
+/// CRoaring spends about 70 bytes on each container, so a plain array is smaller up to this length.
+const THIN_LEN: usize = 512;
+/// The portable Roaring format writes a container as a list up to this length, and as words above it.
+const PORTABLE_LIST_LEN: u64 = 4096;
+const PORTABLE_COOKIE: u32 = 12346;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
+pub enum Tile {
+    Thin(Arc<[u32]>),
+    Roaring(Arc<Bitmap>),
+}
+
+impl Tile {
+    pub(super) fn from_sorted(offsets: &[u32]) -> Option<Tile> {
+        match offsets.len() {
+            0 => None,
+            1..=THIN_LEN => Some(Tile::Thin(offsets.into())),
+            _ => Tile::from_bitmap(Bitmap::of(offsets)),
+        }
+    }
+
+    pub(super) fn from_bitmap(mut bitmap: Bitmap) -> Option<Tile> {
+        if bitmap.cardinality() <= THIN_LEN as u64 {
+            return Tile::from_sorted(&bitmap.to_vec());
+        }
+        bitmap.run_optimize();
+        bitmap.shrink_to_fit();
+        Some(Tile::Roaring(Arc::new(bitmap)))
+    }
+
+    /// From a tile's blocks, in order. The portable format is CRoaring's only way in that takes words as they are.
+    pub fn from_blocks<'a>(blocks: impl IntoIterator<Item = Block<'a>>) -> Option<Tile> {
+        let (mut headers, mut offsets, mut contents, mut full) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (key, block) in (0u16..).zip(blocks) {
+            let count = block.count();
+            if count == 1 << BLOCK_SHIFT {
+                full.push(u32::from(key));
+            } else if count > 0 {
+                headers.extend([key, (count - 1) as u16].map(u16::to_le_bytes).as_flattened());
+                offsets.push(contents.len() as u32);
+                match block.form() {
+                    _ if count <= PORTABLE_LIST_LEN => contents.extend(block.values().flat_map(u16::to_le_bytes)),
+                    Form::Words(words) => contents.extend(words.iter().flat_map(|word| word.to_le_bytes())),
+                    Form::List(_) => contents.extend(block.into_words().iter().flat_map(|word| word.to_le_bytes())),
+                }
+            }
+        }
+        let containers = offsets.len() as u32;
+        let offsets: Vec<u8> = offsets.iter().flat_map(|offset| (offset + 8 + 8 * containers).to_le_bytes()).collect();
+        let bytes = [&PORTABLE_COOKIE.to_le_bytes()[..], &containers.to_le_bytes(), &headers, &offsets, &contents];
+        let mut bitmap = Bitmap::try_deserialize::<Portable>(&bytes.concat()).expect("the bytes were just written");
+        full.into_iter().for_each(|key| bitmap.add_range(key << BLOCK_SHIFT..(key + 1) << BLOCK_SHIFT));
+        Tile::from_bitmap(bitmap)
+    }
+
+    pub(super) fn bitmap(&self) -> Cow<'_, Bitmap> {
+        match self {
+            Tile::Thin(offsets) => Cow::Owned(Bitmap::of(offsets)),
+            Tile::Roaring(bitmap) => Cow::Borrowed(bitmap),
+        }
+    }
+
+    /// True if both are one allocation, which proves that neither has been written since they were cloned.
+    pub(super) fn is(&self, other: &Tile) -> bool {
+        match (self, other) {
+            (Tile::Thin(a), Tile::Thin(b)) => Arc::ptr_eq(a, b),
+            (Tile::Roaring(a), Tile::Roaring(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        match self {
+            Tile::Thin(offsets) => offsets.len() as u64,
+            Tile::Roaring(bitmap) => bitmap.cardinality(),
+        }
+    }
+
+    pub(super) fn contains(&self, offset: u32) -> bool {
+        match self {
+            Tile::Thin(offsets) => offsets.binary_search(&offset).is_ok(),
+            Tile::Roaring(bitmap) => bitmap.contains(offset),
+        }
+    }
+
+    pub(super) fn count_in(&self, range: RangeInclusive<u32>) -> u64 {
+        match self {
+            Tile::Thin(offsets) => offsets.iter().filter(|offset| range.contains(offset)).count() as u64,
+            Tile::Roaring(bitmap) => bitmap.range_cardinality(range),
+        }
+    }
+
+    pub(super) fn to_vec(&self) -> Vec<u32> {
+        match self {
+            Tile::Thin(offsets) => offsets.to_vec(),
+            Tile::Roaring(bitmap) => bitmap.to_vec(),
+        }
+    }
+
+    pub(super) fn block(&self, block: BlockNo) -> Block<'_> {
+        let key = block % BLOCKS_PER_TILE;
+        match self {
+            Tile::Roaring(bitmap) => containers::borrow(bitmap, key as u16),
+            Tile::Thin(offsets) => {
+                let rest = &offsets[offsets.partition_point(|offset| offset >> BLOCK_SHIFT < key)..];
+                let inside = rest.iter().take_while(|&offset| offset >> BLOCK_SHIFT == key);
+                Block::list(inside.map(|&offset| offset as u16).collect())
+            }
+        }
+    }
+
+    /// Adds an offset that is not there.
+    pub(super) fn insert(&mut self, offset: u32) {
+        match self {
+            Tile::Roaring(bitmap) => Arc::make_mut(bitmap).add(offset),
+            Tile::Thin(offsets) => {
+                let (below, above) = offsets.split_at(offsets.partition_point(|&other| other < offset));
+                let joined = [below, &[offset], above].concat();
+                *self = match joined.len() {
+                    ..=THIN_LEN => Tile::Thin(joined.into()),
+                    _ => Tile::Roaring(Arc::new(Bitmap::of(&joined))),
+                };
+            }
+        }
+    }
+
+    /// Removes an offset, which must not be the only one.
+    pub(super) fn remove(&mut self, offset: u32) {
+        match self {
+            Tile::Roaring(bitmap) => Arc::make_mut(bitmap).remove(offset),
+            Tile::Thin(offsets) => *offsets = offsets.iter().copied().filter(|&other| other != offset).collect(),
+        }
+    }
+
+    pub(super) fn or(&self, other: &Tile) -> Option<Tile> {
+        match (self, other) {
+            (Tile::Thin(a), Tile::Thin(b)) => {
+                let mut both = [&a[..], b].concat();
+                both.sort();
+                both.dedup();
+                Tile::from_sorted(&both)
+            }
+            _ => Tile::from_bitmap(self.bitmap().or(&other.bitmap())),
+        }
+    }
+
+    /// The offsets whose presence in `other` equals `wanted`.
+    pub(super) fn sift(&self, other: &Tile, wanted: bool) -> Option<Tile> {
+        match self {
+            Tile::Thin(offsets) => {
+                let kept = offsets.iter().copied().filter(|&offset| other.contains(offset) == wanted);
+                Tile::from_sorted(&kept.collect::<Vec<_>>())
+            }
+            Tile::Roaring(bitmap) if wanted => Tile::from_bitmap(bitmap.and(&other.bitmap())),
+            Tile::Roaring(bitmap) => Tile::from_bitmap(bitmap.andnot(&other.bitmap())),
+        }
+    }
+}
+
+/// A tile in the journal and in checkpoints.
+#[derive(Serialize, Deserialize)]
+enum Stored {
+    Thin(Arc<[u32]>),
+    Portable(#[serde(with = "serde_bytes")] Vec<u8>),
+}
+
+impl From<Tile> for Stored {
+    fn from(tile: Tile) -> Stored {
+        match tile {
+            Tile::Thin(offsets) => Stored::Thin(offsets),
+            Tile::Roaring(bitmap) => Stored::Portable(bitmap.serialize::<Portable>()),
+        }
+    }
+}
+
+impl TryFrom<Stored> for Tile {
+    type Error = &'static str;
+
+    fn try_from(stored: Stored) -> Result<Tile, Self::Error> {
+        let (highest, tile) = match stored {
+            Stored::Thin(offsets) => {
+                (offsets.last().copied().filter(|_| offsets.is_sorted_by(|a, b| a < b)), Tile::Thin(offsets))
+            }
+            Stored::Portable(bytes) => {
+                let bitmap = Bitmap::try_deserialize::<Portable>(&bytes).ok_or("not a roaring bitmap")?;
+                (bitmap.maximum(), Tile::Roaring(Arc::new(bitmap)))
+            }
+        };
+        highest.filter(|offset| offset >> TILE_SHIFT == 0).map(|_| tile).ok_or("not a tile")
+    }
+}

@@ -1,0 +1,46 @@
+//! Every limit that a caller can meet. `docs/operations.md` lists them.
+
+use std::time::Duration;
+
+const MIB: u64 = 1 << 20;
+
+pub const USER_ID_BYTES: usize = 128;
+pub const NAME_CHARS: usize = 64;
+pub const MEMBER_NAME_CHARS: usize = 256;
+pub const REASON_CHARS: usize = 1_000;
+
+pub const JSON_BODY_BYTES: u64 = 8 * MIB;
+pub const UPLOAD_BYTES: u64 = 2_048 * MIB;
+pub const XLSX_BYTES: u64 = 64 * MIB;
+pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
+pub const FILE_ROW_BYTES: u64 = MIB;
+
+/// Ids or rows in one JSON request, and the largest page.
+pub const ROWS: usize = 100_000;
+pub const SET_NODES: usize = 256;
+pub const SET_DEPTH: usize = 16;
+pub const RANGE_DAYS: usize = 3_660;
+pub const COHORTS: usize = 400;
+
+pub const ACTIVITIES: usize = 1_000;
+pub const BITMAPS: usize = 1_000_000;
+pub const MEMBERS: usize = 1_000_000;
+pub const REWARDS: usize = 64;
+pub const TTL_SECONDS: u64 = 100 * 365 * 86_400;
+
+/// Commands in one transaction.
+pub const BATCH_COMMANDS: usize = 1_024;
+/// Writes that may wait for the writer, and reads that may wait for a replica to catch up.
+pub const QUEUED_REQUESTS: usize = 8_192;
+/// Bytes of JSON bodies held at once, over all requests.
+pub const BODY_BYTES_IN_FLIGHT: u64 = 128 * MIB;
+pub const CONNECTIONS: usize = 10_000;
+pub const REPORTS_RUNNING: usize = 4;
+pub const REPORTS_WAITING: usize = 64;
+/// Uploads and downloads of whole files that run at once.
+pub const TRANSFERS: usize = 8;
+
+/// How long a connection may take to send a request's headers, and how long it may idle between requests.
+pub const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
+/// How long a JSON body may take in all, and how long a file may stall in either direction.
+pub const BODY_TIMEOUT: Duration = Duration::from_secs(30);
