@@ -1,0 +1,124 @@
+//! Commands: pure functions from the current state and the time to events, or to a refusal.
+
+mod activities;
+mod bitmaps;
+mod bulk;
+mod fields;
+mod members;
+mod signing;
+
+pub use activities::{Configure, DeleteActivity, DropOldDays, Erase};
+pub use bitmaps::{AddBits, BitmapInfo, ChangeBits, DeleteBitmap, SetExpiry, StoreSet, SweepBitmaps};
+pub use bulk::{Merge, demo_history};
+pub use fields::{FieldAction, FieldOperation, FieldType, Fields, Overflow};
+pub use members::{RemoveMember, SaveMembers};
+use serde::{Deserialize, Serialize};
+pub use signing::{Correct, MakeUp, Receipt, SignIn, Wanted};
+
+use super::{Day, Effect, Event, Instant, Ledger, Name, Refusal, UserId};
+
+pub trait Command: Send + 'static {
+    type Reply: Send + 'static;
+
+    /// False if the command can only free memory, so that it may run when memory is full.
+    fn adds_data(&self) -> bool {
+        true
+    }
+
+    /// The user whose data alone this command reads and writes. Commands for different users are decided against the
+    /// same state and share a transaction. `None` runs alone, as any command that is audited must.
+    fn sole_user(&self, _ledger: &Ledger, _now: Instant) -> Option<&UserId> {
+        None
+    }
+
+    /// A large event that is known beforehand, so that it can be encoded and stored without holding up the writer.
+    /// It is applied before the decision's events, unless the command is refused.
+    fn prepared(&self) -> Option<Event> {
+        None
+    }
+
+    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal>;
+
+    /// Completes the reply, just after the events are applied.
+    fn finish(&self, _reply: &mut Self::Reply, _effect: Effect, _ledger: &Ledger) {}
+}
+
+pub struct Decision<Reply> {
+    /// Empty if the command repeats what is already so.
+    pub events: Vec<Event>,
+    pub audit: Option<AuditChange>,
+    pub reply: Reply,
+}
+
+impl<Reply> Decision<Reply> {
+    fn new(events: impl IntoIterator<Item = Event>, reply: Reply) -> Self {
+        Decision { events: events.into_iter().collect(), audit: None, reply }
+    }
+
+    fn audited(self, change: AuditChange) -> Self {
+        Decision { audit: Some(change), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    MakeUp,
+    Sign,
+    Excuse,
+    Clear,
+    Import,
+    Settings,
+}
+
+impl Action {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Action::MakeUp => "make_up",
+            Action::Sign => "sign",
+            Action::Excuse => "excuse",
+            Action::Clear => "clear",
+            Action::Import => "import",
+            Action::Settings => "settings",
+        }
+    }
+}
+
+/// What an audit entry says, beyond whose it is. The fields are stored in this order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AuditNote {
+    pub at_millis: i64,
+    pub action: String,
+    pub day: Option<Day>,
+    pub reason: Option<String>,
+}
+
+/// Entries name users by number, so that an id is kept in the dictionary alone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AuditChange {
+    Add { activity: Name, user: Option<u64>, note: AuditNote },
+    ForgetActivity(Name),
+    ForgetUser(u64),
+}
+
+impl AuditChange {
+    fn on_activity(activity: &Name, action: Action, now: Instant) -> AuditChange {
+        let note =
+            AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: None, reason: None };
+        AuditChange::Add { activity: activity.clone(), user: None, note }
+    }
+}
+
+/// Changes nothing. Its reply follows everything that was committed before it.
+pub struct Barrier;
+
+impl Command for Barrier {
+    type Reply = ();
+
+    fn adds_data(&self) -> bool {
+        false
+    }
+
+    fn decide(&self, _: &Ledger, _: Instant) -> Result<Decision<()>, Refusal> {
+        Ok(Decision::new([], ()))
+    }
+}

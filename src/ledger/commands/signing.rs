@@ -1,0 +1,198 @@
+//! One user's day: signing in, making up, and correcting.
+
+use compact_str::CompactString;
+
+use super::{Action, AuditChange, AuditNote, Command, Decision};
+use crate::{
+    ledger::{
+        Correction, Day, DayRef, DayRow, Effect, Event, History, Instant, Ledger, Mark, Name, Punch, Refusal, UserId,
+        Zone,
+    },
+    limits,
+};
+
+/// The part of a sign-in's reply that only the writer knows. The costly rest is read afterwards.
+#[derive(Debug, PartialEq)]
+pub struct Receipt {
+    pub day: Day,
+    pub today: Day,
+    /// The user's place on the day, if this command signed it.
+    pub rank: Option<u64>,
+    pub late: bool,
+    pub new_rewards: Vec<CompactString>,
+}
+
+impl Receipt {
+    fn repeat(day: Day, today: Day, late: bool) -> Receipt {
+        Receipt { day, today, rank: None, late, new_rewards: Vec::new() }
+    }
+}
+
+fn sign(history: &History, day: Day, today: Day, late: bool, make_up_month: Option<Day>) -> Decision<Receipt> {
+    let (activity, user, rewards) = (history.activity.name.clone(), history.id.clone(), history.rewards_due(day));
+    let receipt = Receipt { new_rewards: rewards.clone(), ..Receipt::repeat(day, today, late) };
+    Decision::new([Event::Signed { activity, user, day, late, make_up_month, rewards }], receipt)
+}
+
+fn audit(
+    ledger: &Ledger,
+    history: &History,
+    action: Action,
+    day: Day,
+    reason: Option<String>,
+    now: Instant,
+) -> AuditChange {
+    // An audited command runs alone, so a new id is sure to get the next number.
+    let user = history.number.unwrap_or_else(|| ledger.dictionary.names().next_number());
+    let note = AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: Some(day), reason };
+    AuditChange::Add { activity: history.activity.name.clone(), user: Some(user), note }
+}
+
+pub struct SignIn {
+    pub activity: Name,
+    pub user: UserId,
+    pub zone: Option<Zone>,
+    /// The day that the caller believes it is.
+    pub day: Option<DayRef>,
+}
+
+impl SignIn {
+    /// The reply, if the day is signed already and the command would change nothing.
+    pub fn repeat(&self, ledger: &Ledger, now: Instant) -> Result<Option<Receipt>, Refusal> {
+        let history = ledger.history(&self.activity, &self.user)?;
+        if !history.signed(history.activity.settings.today(now, self.zone)) {
+            return Ok(None);
+        }
+        self.decide(ledger, now).map(|decision| decision.events.is_empty().then_some(decision.reply))
+    }
+}
+
+impl Command for SignIn {
+    type Reply = Receipt;
+
+    fn sole_user(&self, _: &Ledger, _: Instant) -> Option<&UserId> {
+        Some(&self.user)
+    }
+
+    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Receipt>, Refusal> {
+        let history = ledger.history(&self.activity, &self.user)?;
+        let (today, punch) = history.activity.settings.punch_at(now, self.zone);
+        if let Some(day) = self.day.map(|day| day.resolve(today)).filter(|day| *day != today) {
+            return Err(Refusal::WrongDay { day, today });
+        }
+        if !history.signed(today) {
+            return Ok(sign(&history, today, today, punch == Punch::Late, None));
+        }
+        let was_late = history.has(today, Mark::Late);
+        let clears = was_late && punch == Punch::OnTime && !history.has(today, Mark::Corrected);
+        let event = || Event::LateCleared { activity: self.activity.clone(), user: self.user.clone(), day: today };
+        Ok(Decision::new(clears.then(event), Receipt::repeat(today, today, was_late && !clears)))
+    }
+
+    fn finish(&self, receipt: &mut Receipt, effect: Effect, _: &Ledger) {
+        receipt.rank = effect.rank;
+    }
+}
+
+pub struct MakeUp {
+    pub activity: Name,
+    pub user: UserId,
+    pub zone: Option<Zone>,
+    pub day: DayRef,
+}
+
+impl Command for MakeUp {
+    type Reply = Receipt;
+
+    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Receipt>, Refusal> {
+        let history = ledger.history(&self.activity, &self.user)?;
+        let settings = &history.activity.settings;
+        let today = settings.today(now, self.zone);
+        let (day, window) = (self.day.resolve(today), settings.make_up.window_days);
+        if history.signed(day) {
+            return Ok(Decision::new([], Receipt::repeat(day, today, history.has(day, Mark::Late))));
+        }
+        if day > today {
+            return Err(Refusal::FutureDay { day, today });
+        }
+        let refused = match day.through(today - 1).len() {
+            _ if window == 0 => Some("this activity allows no make-ups: see `make_up.window_days`".into()),
+            0 => Some(format!("{day} is today: sign in instead")),
+            days_ago if days_ago > window as usize => Some(format!("{day} is more than {window} days before today")),
+            _ if day < settings.first_kept_day(today) => Some(format!("{day} is older than `keep_days` keeps")),
+            _ => None,
+        };
+        if let Some(why) = refused {
+            return Err(Refusal::MakeUpNotAllowed(why));
+        }
+        if history.make_ups_left(today) == 0 {
+            return Err(Refusal::MakeUpQuotaUsed(settings.make_up.per_month));
+        }
+        let decision = sign(&history, day, today, false, Some(today.month().first));
+        Ok(decision.audited(audit(ledger, &history, Action::MakeUp, day, None, now)))
+    }
+
+    fn finish(&self, receipt: &mut Receipt, effect: Effect, _: &Ledger) {
+        receipt.rank = effect.rank;
+    }
+}
+
+/// What a correction asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wanted {
+    /// Without `late`, a recorded mark stays.
+    Signed {
+        late: Option<bool>,
+    },
+    Excused,
+    Cleared,
+}
+
+pub struct Correct {
+    pub activity: Name,
+    pub user: UserId,
+    pub day: DayRef,
+    pub wanted: Wanted,
+    pub reason: Option<String>,
+}
+
+impl Command for Correct {
+    type Reply = (Day, DayRow);
+
+    fn adds_data(&self) -> bool {
+        self.wanted != Wanted::Cleared
+    }
+
+    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+        let history = ledger.history(&self.activity, &self.user)?;
+        let today = history.activity.settings.today(now, None);
+        let day = self.day.resolve(today);
+        if self.reason.as_ref().is_some_and(|reason| reason.chars().count() > limits::REASON_CHARS) {
+            return Err(Refusal::Invalid(format!("`reason` has at most {} characters", limits::REASON_CHARS)));
+        }
+        let (to, action) = match self.wanted {
+            // A user further east may have signed tomorrow already, and that day can be corrected.
+            Wanted::Signed { .. } if day > today && !history.signed(day) => {
+                return Err(Refusal::FutureDay { day, today });
+            }
+            Wanted::Signed { late } => {
+                (Correction::Signed { late: late.unwrap_or_else(|| history.has(day, Mark::Late)) }, Action::Sign)
+            }
+            Wanted::Excused => (Correction::Excused, Action::Excuse),
+            Wanted::Cleared if day > today && !history.signed(day) => (Correction::Withdrawn, Action::Clear),
+            Wanted::Cleared => (Correction::Cleared, Action::Clear),
+        };
+        let reply = (today, history.row(day, today));
+        if to.marks().all(|(mark, value)| history.has(day, mark) == value) {
+            return Ok(Decision::new([], reply));
+        }
+        let event = Event::Corrected { activity: self.activity.clone(), user: self.user.clone(), day, to };
+        Ok(Decision::new([event], reply).audited(audit(ledger, &history, action, day, self.reason.clone(), now)))
+    }
+
+    fn finish(&self, (today, row): &mut Self::Reply, _: Effect, ledger: &Ledger) {
+        if let Ok(history) = ledger.history(&self.activity, &self.user) {
+            *row = history.row(row.day, *today);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Gives every id that is not numeric a dense number from 2^32 up. Numbers are never reused.
+
+use std::{hash::BuildHasher, sync::Arc};
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use serde::{Deserialize, Serialize};
+
+use super::UserId;
+
+pub const FIRST_TEXT_NUMBER: u64 = 1 << 32;
+const CHUNK_IDS: usize = 4096;
+/// Tables grow one at a time, so no insertion rehashes more than a small part of the ids.
+const TABLES: usize = 256;
+
+/// Up to `CHUNK_IDS` ids, end to end. An erased id is empty.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "StoredChunk", try_from = "StoredChunk")]
+pub struct Chunk {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl Chunk {
+    fn get(&self, index: usize) -> Option<&str> {
+        let start = index.checked_sub(1).map_or(Some(&0), |before| self.ends.get(before))?;
+        self.text.get(*start as usize..*self.ends.get(index)? as usize)
+    }
+
+    fn push(&mut self, id: &str) {
+        self.text.push_str(id);
+        self.ends.push(self.text.len() as u32);
+        if self.ends.len() == CHUNK_IDS {
+            self.text.shrink_to_fit();
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.ends.len()).filter_map(|index| self.get(index))
+    }
+}
+
+/// `lengths` always has `CHUNK_IDS` entries. That puts the text past the part of a row that SQLite keeps in a b-tree
+/// page, where rebalancing can leave stale copies, and into overflow pages, which it zeroes when they are freed.
+#[derive(Serialize, Deserialize)]
+struct StoredChunk {
+    #[serde(with = "serde_bytes")]
+    lengths: Vec<u8>,
+    count: usize,
+    text: String,
+}
+
+impl From<Chunk> for StoredChunk {
+    fn from(chunk: Chunk) -> StoredChunk {
+        let mut lengths: Vec<u8> = chunk.iter().map(|id| id.len() as u8).collect();
+        lengths.resize(CHUNK_IDS, 0);
+        StoredChunk { lengths, count: chunk.ends.len(), text: chunk.text }
+    }
+}
+
+impl TryFrom<StoredChunk> for Chunk {
+    type Error = &'static str;
+
+    fn try_from(stored: StoredChunk) -> Result<Chunk, Self::Error> {
+        let ends = stored.lengths.iter().take(stored.count.min(CHUNK_IDS)).scan(0, |end, &length| {
+            *end += u32::from(length);
+            Some(*end)
+        });
+        let chunk = Chunk { ends: ends.collect(), text: stored.text };
+        if chunk.iter().count() == stored.count { Ok(chunk) } else { Err("lengths do not fit the text") }
+    }
+}
+
+/// From numbers to ids. Cloning is O(1).
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Names {
+    chunks: Arc<Vec<Arc<Chunk>>>,
+}
+
+impl Names {
+    fn text(&self, index: usize) -> &str {
+        self.chunks.get(index / CHUNK_IDS).and_then(|chunk| chunk.get(index % CHUNK_IDS)).unwrap_or_default()
+    }
+
+    fn len(&self) -> usize {
+        self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * CHUNK_IDS + last.ends.len())
+    }
+
+    /// The number that the next new id will get.
+    pub fn next_number(&self) -> u64 {
+        FIRST_TEXT_NUMBER + self.len() as u64
+    }
+
+    pub fn id(&self, number: u64) -> UserId {
+        match u32::try_from(number) {
+            Ok(numeric) => UserId::Numeric(numeric),
+            Err(_) => UserId::Text(self.text((number - FIRST_TEXT_NUMBER) as usize).into()),
+        }
+    }
+
+    /// The ids that are not numeric, in the order of their numbers.
+    pub fn ids(&self) -> impl Iterator<Item = UserId> + '_ {
+        (FIRST_TEXT_NUMBER..self.next_number()).map(|number| self.id(number))
+    }
+
+    pub(super) fn chunks(&self) -> &[Arc<Chunk>] {
+        &self.chunks
+    }
+
+    pub(super) fn chunk_of(number: u64) -> u32 {
+        ((number - FIRST_TEXT_NUMBER) / CHUNK_IDS as u64) as u32
+    }
+}
+
+/// `Names` and the way back: tables of four-byte indices, which compare against the text in the chunks.
+pub struct Dictionary {
+    names: Names,
+    tables: Vec<HashTable<u32>>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Default for Dictionary {
+    fn default() -> Dictionary {
+        Dictionary { names: Names::default(), tables: vec![HashTable::new(); TABLES], hasher: Default::default() }
+    }
+}
+
+impl Dictionary {
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The table's own indexing uses the lowest and the highest bits of the hash, so the table is chosen by others.
+    fn locate(&self, text: &str) -> (usize, u64) {
+        let hash = self.hasher.hash_one(text);
+        ((hash >> 40) as usize % TABLES, hash)
+    }
+
+    pub fn number(&self, id: &UserId) -> Option<u64> {
+        match id {
+            UserId::Numeric(number) => Some(u64::from(*number)),
+            UserId::Text(text) => {
+                let (table, hash) = self.locate(text);
+                let index = self.tables[table].find(hash, |&index| self.names.text(index as usize) == *text)?;
+                Some(FIRST_TEXT_NUMBER + u64::from(*index))
+            }
+        }
+    }
+
+    /// The id's number, which is `Names::next_number` if the id is new.
+    pub fn intern(&mut self, id: &UserId) -> u64 {
+        let number = self.number(id);
+        let (None, UserId::Text(text)) = (number, id) else { return number.unwrap_or_default() };
+        let index = self.names.len();
+        let chunks = Arc::make_mut(&mut self.names.chunks);
+        chunks.resize_with(index / CHUNK_IDS + 1, Arc::default);
+        Arc::make_mut(&mut chunks[index / CHUNK_IDS]).push(text);
+        self.index(index, text);
+        FIRST_TEXT_NUMBER + index as u64
+    }
+
+    fn index(&mut self, index: usize, text: &str) {
+        let (table, hash) = self.locate(text);
+        let rehash = |&index: &u32| self.hasher.hash_one(self.names.text(index as usize));
+        self.tables[table].insert_unique(hash, index as u32, rehash);
+    }
+
+    pub(super) fn erase(&mut self, number: u64) {
+        let index = (number - FIRST_TEXT_NUMBER) as usize;
+        let (table, hash) = self.locate(self.names.text(index));
+        let Ok(entry) = self.tables[table].find_entry(hash, |&other| other as usize == index) else { return };
+        entry.remove();
+        let chunk = &mut Arc::make_mut(&mut self.names.chunks)[index / CHUNK_IDS];
+        let mut blanked = Chunk::default();
+        for (slot, id) in chunk.iter().enumerate() {
+            blanked.push(if slot == index % CHUNK_IDS { "" } else { id });
+        }
+        *chunk = Arc::new(blanked);
+    }
+
+    pub(super) fn load_chunk(&mut self, number: u32, chunk: Arc<Chunk>) {
+        let chunks = Arc::make_mut(&mut self.names.chunks);
+        chunks.resize_with(chunks.len().max(number as usize + 1), Arc::default);
+        chunks[number as usize] = chunk.clone();
+        for (slot, id) in chunk.iter().enumerate().filter(|(_, id)| !id.is_empty()) {
+            self.index(number as usize * CHUNK_IDS + slot, id);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_dense_survive_storage_and_are_not_reused_after_erasure() {
+        let id = |n: usize| UserId::Text(format!("用户-{n}").into());
+        let mut dictionary = Dictionary::default();
+        for n in 0..2 * CHUNK_IDS + 5 {
+            assert_eq!(dictionary.intern(&id(n)), FIRST_TEXT_NUMBER + n as u64);
+        }
+        let snapshot = dictionary.names().clone();
+        dictionary.erase(FIRST_TEXT_NUMBER + 4_100);
+        assert_eq!(snapshot.id(FIRST_TEXT_NUMBER + 4_100), id(4_100));
+
+        let mut loaded = Dictionary::default();
+        for (number, chunk) in dictionary.names().chunks().iter().enumerate().rev() {
+            loaded.load_chunk(number as u32, postcard::from_bytes(&postcard::to_stdvec(chunk).unwrap()).unwrap());
+        }
+        assert_eq!(loaded.number(&id(4_100)), None);
+        assert_eq!(loaded.number(&id(4_101)), Some(FIRST_TEXT_NUMBER + 4_101));
+        assert_eq!(loaded.intern(&id(4_100)), snapshot.next_number());
+    }
+}

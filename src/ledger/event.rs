@@ -1,0 +1,95 @@
+//! The facts that the journal holds. Applying one needs no clock and no setting.
+//!
+//! Variants and fields are stored by position: add at the end, and never reorder or remove.
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+use super::{Day, Member, Name, Punches, Settings, UserId};
+use crate::bits::{Bits, Tile, TileNo};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Event {
+    Configured {
+        activity: Name,
+        settings: Arc<Settings>,
+    },
+    ActivityDeleted {
+        activity: Name,
+    },
+    Signed {
+        activity: Name,
+        user: UserId,
+        day: Day,
+        late: bool,
+        /// For a make-up, the first day of the month whose quota it uses.
+        make_up_month: Option<Day>,
+        rewards: Vec<CompactString>,
+    },
+    /// A punch on time, on a day that was marked late.
+    LateCleared {
+        activity: Name,
+        user: UserId,
+        day: Day,
+    },
+    Corrected {
+        activity: Name,
+        user: UserId,
+        day: Day,
+        to: Correction,
+    },
+    Merged {
+        activity: Name,
+        punches: Punches,
+    },
+    DaysDropped {
+        activity: Name,
+        before: Day,
+    },
+    /// `None` removes the member.
+    MembersChanged {
+        activity: Name,
+        members: Vec<(UserId, Option<Member>)>,
+    },
+    /// Creates the bitmap if it is missing, as the next three do.
+    BitsChanged {
+        bitmap: Name,
+        added: Vec<UserId>,
+        removed: Vec<UserId>,
+    },
+    BitsAdded {
+        bitmap: Name,
+        bits: Bits,
+    },
+    /// Replaces the whole contents with `bits`, if given, and then single tiles.
+    BitsReplaced {
+        bitmap: Name,
+        bits: Option<Bits>,
+        tiles: Vec<(TileNo, Option<Tile>)>,
+    },
+    /// In milliseconds since 1970.
+    ExpirySet {
+        bitmap: Name,
+        expires_at: Option<i64>,
+    },
+    BitmapDeleted {
+        bitmap: Name,
+    },
+    /// Names the user by number, so that the event itself does not keep the id.
+    Erased {
+        user: u64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Correction {
+    Signed {
+        late: bool,
+    },
+    Excused,
+    Cleared,
+    /// Cleared ahead of time: leave that was called off. The day's punches are yet to come, and must count.
+    Withdrawn,
+}

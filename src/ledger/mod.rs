@@ -1,0 +1,62 @@
+//! The rules and the state. Commands are decided into events, and events are applied to state; no I/O and no clock.
+
+mod activity;
+mod apply;
+pub mod commands;
+mod day;
+mod dictionary;
+mod event;
+mod history;
+mod ids;
+mod named;
+mod plan;
+mod punches;
+mod records;
+mod refusal;
+mod rollups;
+mod roster;
+mod schema;
+mod sets;
+mod settings;
+mod state;
+
+pub use activity::{Activity, Mark};
+pub use apply::{Effect, Ledger};
+pub use day::{ClockTime, Day, DayRange, DayRef, Instant, Month};
+pub use dictionary::{Dictionary, FIRST_TEXT_NUMBER, Names};
+pub use event::{Correction, Event};
+pub use history::{DayRow, Grant, History, Status, Summary};
+pub use ids::{Name, UserId};
+pub use plan::{Plan, Streaks};
+pub use punches::{MergeCounts, Punch, PunchBook, Punches};
+pub use records::{Record, RecordKey};
+pub use refusal::Refusal;
+pub use rollups::{Rollups, Stats};
+pub use roster::{Member, MemberPatch};
+pub use sets::{Attendance, Quorum, SetExpr};
+pub use settings::{MakeUpRule, Measure, Reward, Settings, SettingsPatch, Weekday, Zone};
+pub use state::State;
+
+/// Serde for a type that is text in JSON and URLs. The journal uses the text too, unless `$stored` is given.
+macro_rules! serde_as_text {
+    ($type:ty $(, $stored:ty)?) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $(if !serializer.is_human_readable() {
+                    return <$stored>::serialize(&self.0, serializer);
+                })?
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $(if !deserializer.is_human_readable() {
+                    return <$stored>::deserialize(deserializer).map(Self);
+                })?
+                compact_str::CompactString::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+use serde_as_text;

@@ -1,0 +1,68 @@
+//! Named bitmaps, and when they expire.
+
+use std::ops::Bound;
+
+use super::{Instant, Name};
+use crate::bits::Bits;
+
+#[derive(Clone, Debug, Default)]
+pub struct Named {
+    pub bits: Bits,
+    pub expires_at: Option<Instant>,
+}
+
+impl Named {
+    fn is_live(&self, now: Instant) -> bool {
+        self.expires_at.is_none_or(|end| now < end)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Bitmaps {
+    pub(super) all: imbl::OrdMap<Name, Named>,
+    expiries: imbl::OrdSet<(Instant, Name)>,
+}
+
+impl Bitmaps {
+    /// An expired bitmap reads as missing from the instant that it expires, whenever it is swept away.
+    pub fn get(&self, name: &Name, now: Instant) -> Option<&Named> {
+        self.all.get(name).filter(|named| named.is_live(now))
+    }
+
+    /// The members of a bitmap, which are none if it is missing.
+    pub fn bits(&self, name: &Name, now: Instant) -> &Bits {
+        self.get(name, now).map_or(Bits::EMPTY, |named| &named.bits)
+    }
+
+    pub fn listed<'a>(
+        &'a self,
+        prefix: &'a str,
+        after: Option<&'a str>,
+        now: Instant,
+    ) -> impl Iterator<Item = (&'a Name, &'a Named)> {
+        let start = after.filter(|after| *after >= prefix).map_or(Bound::Included(prefix), Bound::Excluded);
+        let rest = self.all.range::<_, str>((start, Bound::Unbounded));
+        rest.take_while(move |(name, _)| name.as_str().starts_with(prefix)).filter(move |(_, named)| named.is_live(now))
+    }
+
+    pub fn expired(&self, now: Instant) -> impl Iterator<Item = &Name> {
+        self.expiries.iter().take_while(move |(end, _)| *end <= now).map(|(_, name)| name)
+    }
+
+    pub(super) fn bits_mut(&mut self, name: &Name) -> &mut Bits {
+        &mut self.all.entry(name.clone()).or_default().bits
+    }
+
+    pub(super) fn set_expiry(&mut self, name: &Name, expires_at: Option<Instant>) {
+        let named = self.all.entry(name.clone()).or_default();
+        if let Some(old) = std::mem::replace(&mut named.expires_at, expires_at) {
+            self.expiries.remove(&(old, name.clone()));
+        }
+        self.expiries.extend(expires_at.map(|end| (end, name.clone())));
+    }
+
+    pub(super) fn remove(&mut self, name: &Name) -> Bits {
+        self.set_expiry(name, None);
+        self.all.remove(name).unwrap_or_default().bits
+    }
+}

@@ -1,0 +1,223 @@
+//! The one evaluator of sets. A plan is an expression bound to a snapshot's bitmaps, and is evaluated block by block.
+
+use std::{collections::BTreeSet, ops::RangeInclusive};
+
+use crate::bits::{
+    Bits, Block, BlockNo, Counter, Counts, Scan, Stop, Tile, TileNo, block_of, block_start, blocks_in, tile_of,
+};
+
+/// An index into `Plan::inputs`.
+pub(super) type Input = u32;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Node {
+    Input(Input),
+    Range(RangeInclusive<u64>),
+    And(Vec<Node>),
+    Or(Vec<Node>),
+    Xor(Vec<Node>),
+    Minus(Vec<Node>),
+    /// In at least this many of the series' sets.
+    AtLeast(u32, Series),
+    Streak(u32, Walk),
+}
+
+/// A set for each of some days.
+#[derive(Debug, PartialEq)]
+pub(super) enum Series {
+    Stored(Vec<Input>),
+    /// The roster's members who missed each required day of the walk.
+    Missed {
+        roster: Input,
+        walk: Walk,
+    },
+}
+
+/// Goes back through the days, and keeps track of who is outside their roster dates.
+#[derive(Debug, PartialEq)]
+pub(super) struct Walk {
+    /// Who is outside on the first step.
+    pub outside: Vec<Input>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Step {
+    pub signed: Input,
+    pub excused: Input,
+    /// The calendar requires this day.
+    pub required: bool,
+    /// Those whose last day this is, and who are inside from here on.
+    pub left: Input,
+    /// Those whose first day this is, and who are outside after it.
+    pub joined: Input,
+}
+
+#[derive(Debug)]
+pub(super) struct Inputs(pub Vec<Bits>);
+
+impl Inputs {
+    fn block(&self, input: Input, block: BlockNo) -> Block<'_> {
+        self.0[input as usize].block(block)
+    }
+
+    /// For each step: who signed and, if the day is required, who was not required after all.
+    fn walk<'a>(&'a self, walk: &'a Walk, block: BlockNo) -> impl Iterator<Item = (Block<'a>, Option<Block<'a>>)> {
+        let get = move |input| self.block(input, block);
+        let mut outside = Block::union(walk.outside.iter().map(|input| get(*input)));
+        walk.steps.iter().map(move |step| {
+            let today = std::mem::replace(&mut outside, Block::EMPTY).minus(&get(step.left));
+            let exempt = step.required.then(|| today.clone().or(get(step.excused)));
+            outside = today.or(get(step.joined));
+            (get(step.signed), exempt)
+        })
+    }
+
+    fn streaks(&self, walk: &Walk, block: BlockNo) -> Counts {
+        let (mut counter, mut unbroken) = (Counter::default(), Block::FULL);
+        for (index, (signed, exempt)) in self.walk(walk, block).enumerate() {
+            let counted = unbroken.view().and(signed).detached();
+            if let Some(exempt) = exempt {
+                unbroken = unbroken.and(exempt).or(counted.clone());
+                // Counting costs a pass of its own, so look only now and then whether few enough are left for a list.
+                if index % 4 == 3 {
+                    unbroken = unbroken.settled();
+                }
+            }
+            counter.add(counted);
+            if unbroken.is_void() {
+                break;
+            }
+        }
+        counter.finish()
+    }
+
+    fn at_least<'a>(least: u32, len: usize, blocks: impl Iterator<Item = Block<'a>>) -> Block<'a> {
+        match least as usize {
+            least if least > len => Block::EMPTY,
+            1 => Block::union(blocks),
+            least if least == len => Block::intersection(blocks),
+            _ => Counts::of(blocks).at_least(least),
+        }
+    }
+
+    fn evaluate<'a>(&'a self, node: &'a Node, block: BlockNo) -> Block<'a> {
+        let each = |nodes: &'a [Node]| nodes.iter().map(move |node| self.evaluate(node, block));
+        match node {
+            Node::Input(input) => self.block(*input, block),
+            Node::Range(range) => {
+                let (start, end) = (block_start(block), block_start(block + 1) - 1);
+                let (first, last) = (start.max(*range.start()), end.min(*range.end()));
+                Block::from_runs((first <= last).then_some((first as u16, last as u16)))
+            }
+            Node::And(nodes) => Block::intersection(each(nodes)),
+            Node::Or(nodes) => Block::union(each(nodes)),
+            Node::Xor(nodes) => each(nodes).fold(Block::EMPTY, Block::xor),
+            Node::Minus(nodes) => match self.evaluate(&nodes[0], block) {
+                first if first.is_void() => first,
+                first => first.minus(&Block::union(each(&nodes[1..]))),
+            },
+            Node::AtLeast(least, Series::Stored(inputs)) => {
+                Inputs::at_least(*least, inputs.len(), inputs.iter().map(|input| self.block(*input, block)))
+            }
+            Node::AtLeast(least, Series::Missed { roster, walk }) => {
+                let roster = self.block(*roster, block);
+                if roster.is_void() {
+                    return roster;
+                }
+                let missed = self
+                    .walk(walk, block)
+                    .filter_map(|(signed, exempt)| Some(roster.view().minus(&exempt?).minus(&signed).detached()));
+                Inputs::at_least(*least, walk.steps.iter().filter(|step| step.required).count(), missed)
+            }
+            Node::Streak(least, walk) => self.streaks(walk, block).at_least(*least),
+        }
+    }
+}
+
+impl Node {
+    fn range_tiles(&self, tiles: &mut Vec<RangeInclusive<TileNo>>) {
+        match self {
+            Node::Range(range) => tiles.push(tile_of(*range.start())..=tile_of(*range.end())),
+            Node::And(nodes) | Node::Or(nodes) | Node::Xor(nodes) | Node::Minus(nodes) => {
+                nodes.iter().for_each(|node| node.range_tiles(tiles));
+            }
+            Node::Input(_) | Node::AtLeast(..) | Node::Streak(..) => {}
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub(super) root: Node,
+    pub(super) inputs: Inputs,
+}
+
+impl Plan {
+    pub fn of(bits: &Bits) -> Plan {
+        Plan { root: Node::Input(0), inputs: Inputs(vec![bits.clone()]) }
+    }
+
+    fn scan(&self, stop: &Stop) -> Scan {
+        let mut ranges = Vec::new();
+        self.root.range_tiles(&mut ranges);
+        Scan::new(self.inputs.0.iter().flat_map(Bits::tile_numbers).chain(ranges.into_iter().flatten()), stop)
+    }
+
+    fn block(&self, block: BlockNo) -> Block<'_> {
+        self.inputs.evaluate(&self.root, block)
+    }
+
+    /// Builds no result.
+    pub fn count(&self, stop: &Stop) -> u64 {
+        match self.root {
+            Node::Input(input) => self.inputs.0[input as usize].len(),
+            _ => self.scan(stop).count(|block| self.block(block).count()),
+        }
+    }
+
+    pub fn collect(&self, stop: &Stop) -> Bits {
+        self.scan(stop).collect(|block| self.block(block))
+    }
+
+    /// The first `limit` members from `start` on. Only the blocks that they lie in, and empty ones between, are evaluated.
+    pub fn page(&self, start: u64, limit: usize, stop: &Stop) -> Vec<u64> {
+        let mut users = Vec::new();
+        for number in self.scan(stop).blocks().skip_while(|&number| number < block_of(start)) {
+            if users.len() == limit {
+                break;
+            }
+            let block = self.block(number);
+            let members = block.values().map(|offset| block_start(number) + u64::from(offset));
+            users.extend(members.skip_while(|&user| user < start).take(limit - users.len()));
+        }
+        users
+    }
+
+    /// The tiles of this plan's result that may differ from those of `earlier`, the same expression on older state.
+    pub(super) fn tiles_changed_since(&self, earlier: &Plan) -> Vec<(TileNo, Option<Tile>)> {
+        let changed: BTreeSet<TileNo> = if self.root == earlier.root {
+            self.inputs.0.iter().zip(&earlier.inputs.0).flat_map(|(new, old)| new.changed_tiles(old)).collect()
+        } else {
+            [self, earlier].iter().flat_map(|plan| plan.scan(&Stop::default()).tiles().to_vec()).collect()
+        };
+        let redo = |tile| (tile, Tile::from_blocks(blocks_in(tile).map(|block| self.block(block))));
+        changed.into_iter().map(redo).collect()
+    }
+}
+
+/// Everybody's current streak, as bit-sliced counters.
+pub struct Streaks {
+    pub(super) walk: Walk,
+    pub(super) inputs: Inputs,
+}
+
+impl Streaks {
+    pub fn scan(&self, stop: &Stop) -> Scan {
+        Scan::over(&self.inputs.0, stop)
+    }
+
+    pub fn counts(&self, block: BlockNo) -> Counts {
+        self.inputs.streaks(&self.walk, block)
+    }
+}

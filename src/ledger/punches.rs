@@ -1,0 +1,161 @@
+//! Many sign-ins at once, as bitmaps, and what they change when they meet recorded days.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Activity, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, Names, UserId};
+use crate::bits::Bits;
+
+/// What one row says of a user's day.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Punch {
+    /// Signed, at a time that is unknown or that no rule judges.
+    Untimed,
+    OnTime,
+    Late,
+    MadeUp,
+    Excused,
+}
+
+/// One day's rows. The journal stores these fields in this order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct DayPunches {
+    signed: Bits,
+    on_time: Bits,
+    late: Bits,
+    made_up: Bits,
+    excused: Bits,
+}
+
+/// Rows of any number of days. An id that is not numeric stands as its number in `names`, which is local to this value.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Punches {
+    pub names: Names,
+    days: BTreeMap<Day, DayPunches>,
+}
+
+/// Distinct user-days.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+pub struct MergeCounts {
+    /// User-days that are new.
+    pub added: u64,
+    /// User-days that were there already.
+    pub already: u64,
+    /// User-days left alone because they were corrected.
+    pub kept: u64,
+}
+
+/// What a day's rows add to and take from its marks.
+pub(super) struct DayChange {
+    pub add: [(Mark, Bits); 4],
+    pub remove: [(Mark, Bits); 2],
+}
+
+impl Punches {
+    pub fn of_day(day: Day, signed: Bits) -> Punches {
+        let days = (!signed.is_empty()).then(|| (day, DayPunches { signed, ..DayPunches::default() }));
+        Punches { names: Names::default(), days: days.into_iter().collect() }
+    }
+
+    pub fn first_day(&self) -> Option<Day> {
+        self.days.keys().next().copied()
+    }
+
+    pub fn last_day(&self) -> Option<Day> {
+        self.days.keys().next_back().copied()
+    }
+
+    pub fn last_signed_day(&self) -> Option<Day> {
+        self.days.iter().rfind(|(_, rows)| !rows.signed.is_empty()).map(|(day, _)| *day)
+    }
+
+    /// The days, with local numbers turned into `numbers[local]`.
+    pub(super) fn renumbered<'a>(&'a self, numbers: &'a [u64]) -> impl Iterator<Item = (Day, DayPunches)> + 'a {
+        let same = (FIRST_TEXT_NUMBER..).zip(numbers).all(|(local, number)| local == *number);
+        let renumber = move |bits: &Bits| {
+            if same {
+                return bits.clone();
+            }
+            let (mut numeric, local) = bits.split_at(FIRST_TEXT_NUMBER);
+            let known = |local: u64| numbers.get((local - FIRST_TEXT_NUMBER) as usize).copied();
+            numeric.add_all(&local.iter().filter_map(known).collect());
+            numeric
+        };
+        self.days.iter().map(move |(day, rows)| {
+            let [signed, on_time, late, made_up, excused] =
+                [&rows.signed, &rows.on_time, &rows.late, &rows.made_up, &rows.excused].map(renumber);
+            (*day, DayPunches { signed, on_time, late, made_up, excused })
+        })
+    }
+
+    /// The counts that merging would give, and whether it would change anything.
+    pub fn preview(&self, activity: &Activity, numbers: &[u64]) -> (MergeCounts, bool) {
+        let (mut counts, mut changes) = (MergeCounts::default(), false);
+        for (day, rows) in self.renumbered(numbers) {
+            let change = rows.meet(activity, day, &mut counts);
+            changes |= change.add.iter().chain(&change.remove).any(|(_, bits)| !bits.is_empty());
+        }
+        (counts, changes)
+    }
+}
+
+impl DayPunches {
+    /// A signed day outweighs an excused one and a punch on time a late one, so the order of rows does not matter.
+    pub(super) fn meet(&self, activity: &Activity, day: Day, counts: &mut MergeCounts) -> DayChange {
+        let recorded = |mark| activity.marked(day, &mark);
+        let only_excused = self.excused.minus(&self.signed);
+        let [signed, excused] = [&self.signed, &only_excused].map(|rows| rows.minus(recorded(Mark::Corrected)));
+        let newly_signed = signed.minus(recorded(Mark::Signed));
+        let newly_excused = excused.minus(recorded(Mark::Signed)).minus(recorded(Mark::Excused));
+
+        let (open, added) = (signed.len() + excused.len(), newly_signed.len() + newly_excused.len());
+        counts.kept += self.signed.len() + only_excused.len() - open;
+        counts.added += added;
+        counts.already += open - added;
+        DayChange {
+            remove: [
+                (Mark::Late, self.on_time.and(recorded(Mark::Late)).minus(recorded(Mark::Corrected))),
+                (Mark::Excused, recorded(Mark::Excused).and(&newly_signed)),
+            ],
+            add: [
+                (Mark::Late, self.late.minus(&self.on_time).and(&newly_signed)),
+                (Mark::MadeUp, self.made_up.and(&newly_signed)),
+                (Mark::Excused, newly_excused),
+                (Mark::Signed, newly_signed),
+            ],
+        }
+    }
+}
+
+/// Collects rows. Its size follows the distinct user-days, not the rows.
+#[derive(Clone, Default)]
+pub struct PunchBook {
+    days: hashbrown::HashMap<Day, DayPunches>,
+}
+
+impl PunchBook {
+    pub fn add(&mut self, ids: &mut Dictionary, user: &UserId, day: Day, punch: Punch) {
+        let (user, rows) = (ids.intern(user), self.days.entry(day).or_default());
+        match punch {
+            Punch::Untimed => false,
+            Punch::OnTime => rows.on_time.set(user, true),
+            Punch::Late => rows.late.set(user, true),
+            Punch::MadeUp => rows.made_up.set(user, true),
+            Punch::Excused => rows.excused.set(user, true),
+        };
+        if punch != Punch::Excused {
+            rows.signed.set(user, true);
+        }
+    }
+
+    pub fn finish(self, ids: &Dictionary) -> Punches {
+        let compact = |(day, mut rows): (Day, DayPunches)| {
+            let DayPunches { signed, on_time, late, made_up, excused } = &mut rows;
+            [signed, on_time, late, made_up, excused].into_iter().for_each(Bits::compact);
+            (day, rows)
+        };
+        Punches { names: ids.names().clone(), days: self.days.into_iter().map(compact).collect() }
+    }
+}

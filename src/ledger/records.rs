@@ -1,0 +1,141 @@
+//! The state cut into records, which checkpoints and backups store one by one.
+//!
+//! Variants and fields are stored by position: add at the end, and never reorder or remove.
+
+use std::sync::Arc;
+
+use chrono::DateTime;
+use serde::{Deserialize, Serialize};
+
+use super::{Activity, Ledger, Member, Name, Settings, State, activity::Slot, dictionary::Chunk};
+use crate::bits::{Tile, TileNo};
+
+const MEMBERS_PER_PAGE: u64 = 1_024;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum RecordKey {
+    Names(u32),
+    Activity(Name),
+    Members(Name, u64),
+    ActivityTile(Name, Slot, TileNo),
+    Bitmap(Name),
+    BitmapTile(Name, TileNo),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Record {
+    Names(Arc<Chunk>),
+    Activity(Arc<Settings>),
+    Members(Vec<(u64, Member)>),
+    Tile(Tile),
+    /// The expiry, in milliseconds since 1970.
+    Bitmap(Option<i64>),
+}
+
+impl RecordKey {
+    pub(super) fn members(activity: &Name, user: u64) -> RecordKey {
+        RecordKey::Members(activity.clone(), user / MEMBERS_PER_PAGE)
+    }
+}
+
+impl std::fmt::Display for RecordKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            RecordKey::Names(chunk) => write!(f, "chunk {chunk} of the user ids"),
+            RecordKey::Activity(name) => write!(f, "the settings of activity `{name}`"),
+            RecordKey::Members(name, page) => write!(f, "page {page} of the roster of activity `{name}`"),
+            RecordKey::ActivityTile(name, Slot::Day(day, mark), tile) => {
+                write!(f, "tile {tile} of {day} ({mark:?}) in activity `{name}`")
+            }
+            RecordKey::ActivityTile(name, Slot::Tally(tally), tile) => {
+                write!(f, "tile {tile} of {tally:?} in activity `{name}`")
+            }
+            RecordKey::Bitmap(name) => write!(f, "bitmap `{name}`"),
+            RecordKey::BitmapTile(name, tile) => write!(f, "tile {tile} of bitmap `{name}`"),
+        }
+    }
+}
+
+impl Activity {
+    pub(super) fn record_keys(&self) -> impl Iterator<Item = RecordKey> + '_ {
+        let page_after =
+            move |user: &u64| self.roster.starting_at((user / MEMBERS_PER_PAGE + 1) * MEMBERS_PER_PAGE).next();
+        let first_member = self.roster.starting_at(0).next().map(|(user, _)| user);
+        let pages = std::iter::successors(first_member, move |user| page_after(user).map(|(user, _)| user));
+        let tiles = self.slots().flat_map(move |(slot, bits)| {
+            bits.tile_numbers().map(move |tile| RecordKey::ActivityTile(self.name.clone(), slot.clone(), tile))
+        });
+        let pages = pages.map(move |user| RecordKey::members(&self.name, user));
+        [RecordKey::Activity(self.name.clone())].into_iter().chain(pages).chain(tiles)
+    }
+}
+
+impl State {
+    pub fn record_keys(&self) -> impl Iterator<Item = RecordKey> + '_ {
+        let bitmaps = self.bitmaps.all.iter().flat_map(|(name, named)| {
+            let tiles = named.bits.tile_numbers().map(|tile| RecordKey::BitmapTile(name.clone(), tile));
+            [RecordKey::Bitmap(name.clone())].into_iter().chain(tiles)
+        });
+        let names = (0..self.names.chunks().len() as u32).map(RecordKey::Names);
+        names.chain(self.activities.iter().flat_map(|activity| activity.record_keys())).chain(bitmaps)
+    }
+
+    /// `None` if the state has no such record.
+    pub fn record(&self, key: &RecordKey) -> Option<Record> {
+        let (activity, bitmap) = (|name| self.activities.0.get(name), |name| self.bitmaps.all.get(name));
+        Some(match key {
+            RecordKey::Names(chunk) => Record::Names(self.names.chunks().get(*chunk as usize)?.clone()),
+            RecordKey::Activity(name) => Record::Activity(activity(name)?.settings.clone()),
+            RecordKey::Members(name, page) => {
+                let rest = activity(name)?.roster.starting_at(page * MEMBERS_PER_PAGE);
+                let page = rest.take_while(|(user, _)| user / MEMBERS_PER_PAGE == *page);
+                let members: Vec<_> = page.map(|(user, member)| (user, member.clone())).collect();
+                (!members.is_empty()).then_some(Record::Members(members))?
+            }
+            RecordKey::ActivityTile(name, slot, tile) => Record::Tile(activity(name)?.slot(slot).tile(*tile)?.clone()),
+            RecordKey::Bitmap(name) => Record::Bitmap(bitmap(name)?.expires_at.map(|end| end.timestamp_millis())),
+            RecordKey::BitmapTile(name, tile) => Record::Tile(bitmap(name)?.bits.tile(*tile)?.clone()),
+        })
+    }
+}
+
+impl Ledger {
+    /// Takes the records of a checkpoint, in any order. `None` if the record is not of its key's kind.
+    pub fn load(&mut self, key: &RecordKey, record: Record) -> Option<()> {
+        match (key, record) {
+            (RecordKey::Names(number), Record::Names(chunk)) => self.dictionary.load_chunk(*number, chunk),
+            (RecordKey::Activity(name), Record::Activity(settings)) => self.activity_or_new(name).settings = settings,
+            (RecordKey::Members(name, _), Record::Members(members)) => {
+                let roster = &mut self.activity_or_new(name).roster;
+                members.into_iter().for_each(|(user, member)| _ = roster.set(user, Some(member)));
+            }
+            (RecordKey::ActivityTile(name, slot, number), Record::Tile(tile)) => {
+                self.activity_or_new(name).edit(slot, |bits| bits.set_tile(*number, Some(tile)));
+            }
+            (RecordKey::Bitmap(name), Record::Bitmap(end)) => {
+                self.bitmaps.set_expiry(name, end.and_then(DateTime::from_timestamp_millis));
+            }
+            (RecordKey::BitmapTile(name, number), Record::Tile(tile)) => {
+                self.bitmaps.bits_mut(name).set_tile(*number, Some(tile));
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The records that batches after `batch` wrote or deleted.
+    pub fn changed_after(&self, batch: u64) -> Vec<RecordKey> {
+        self.changes.records.iter().filter(|(_, last)| **last > batch).map(|(key, _)| key.clone()).collect()
+    }
+
+    /// Forgets the changes that a published checkpoint holds.
+    pub fn forget_changes_through(&mut self, batch: u64) {
+        self.changes.records.retain(|_, last| *last > batch);
+        self.changes.records.shrink_to_fit();
+    }
+
+    /// The last batch that erased a user, or 0.
+    pub fn last_erasure(&self) -> u64 {
+        self.changes.last_erasure
+    }
+}

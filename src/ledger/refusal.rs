@@ -1,0 +1,45 @@
+//! Why a command or a question is refused. A refusal changes nothing.
+
+use super::{Day, Name};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("there is no activity `{0}`")]
+    UnknownActivity(Name),
+    #[error("there is no bitmap `{0}`")]
+    UnknownBitmap(Name),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("`{0}` already has sign-ins before today")]
+    NotEmpty(Name),
+    #[error("today is {today}, not {day}")]
+    WrongDay { day: Day, today: Day },
+    #[error("{day} is after today, {today}")]
+    FutureDay { day: Day, today: Day },
+    #[error("{0}")]
+    MakeUpNotAllowed(String),
+    #[error("this month's quota of make-ups, {0}, is used up")]
+    MakeUpQuotaUsed(u32),
+    #[error("the set holds ids that are not numbers below 2^32, which this format cannot express")]
+    NotNumeric,
+}
+
+impl Refusal {
+    /// Refuses `count` of `what` if that is more than `limit`.
+    pub fn unless_within(count: usize, limit: usize, what: &str) -> Result<(), Refusal> {
+        if count <= limit { Ok(()) } else { Err(Refusal::TooLarge(format!("{count} {what}: the limit is {limit}"))) }
+    }
+
+    /// Says which part of the request is at fault.
+    pub fn at(self, place: &str) -> Refusal {
+        match self {
+            Refusal::Invalid(why) => Refusal::Invalid(format!("{place}: {why}")),
+            Refusal::TooLarge(why) => Refusal::TooLarge(format!("{place}: {why}")),
+            other => other,
+        }
+    }
+}

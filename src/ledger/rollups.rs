@@ -1,0 +1,173 @@
+//! The AND and OR of each window's closed days, and counters that a sign-in keeps exact with one test each.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Activity, Day, DayRange};
+use crate::bits::{Bits, Block, BlockNo, Scan, Stop, Tile, TileNo, blocks_in};
+
+/// Distinct users in windows that end today. `all_*` were signed on each of the days, `any_*` on at least one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Stats {
+    pub day: Day,
+    pub today: u64,
+    pub all_7_days: u64,
+    pub any_7_days: u64,
+    pub any_30_days: u64,
+    pub all_month: u64,
+    pub any_month: u64,
+}
+
+impl Stats {
+    fn new(activity: &Activity, day: Day, counts: [u64; 5]) -> Stats {
+        let [all_7_days, any_7_days, any_30_days, all_month, any_month] = counts;
+        Stats { day, today: activity.signed(day).len(), all_7_days, any_7_days, any_30_days, all_month, any_month }
+    }
+
+    /// Counts from the daily bitmaps alone.
+    pub fn recomputed(activity: &Activity, today: Day, stop: &Stop) -> Stats {
+        let count = |window: Window| {
+            let days = Window { days: window.days.first.through(today), ..window };
+            days.scan(activity, stop).count(|block| days.combine(activity, block).count())
+        };
+        let stats = Stats::new(activity, today, Window::all(today).map(count));
+        let signed = activity.signed(today);
+        Stats { today: Scan::over([signed], stop).count(|block| signed.block(block).count()), ..stats }
+    }
+
+    pub fn fields(&self) -> [(&'static str, u64); 6] {
+        [
+            ("today", self.today),
+            ("all_7_days", self.all_7_days),
+            ("any_7_days", self.any_7_days),
+            ("any_30_days", self.any_30_days),
+            ("all_month", self.all_month),
+            ("any_month", self.any_month),
+        ]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    days: DayRange,
+    every_day: bool,
+}
+
+impl Window {
+    /// The closed days of the windows, in the order of `Stats`.
+    fn all(today: Day) -> [Window; 5] {
+        let (week, month) = (today - 6, today.month().first);
+        [(week, true), (week, false), (today - 29, false), (month, true), (month, false)]
+            .map(|(first, every_day)| Window { days: first.through(today - 1), every_day })
+    }
+
+    /// On the 1st, the month has no closed day, and today's bitmap alone decides.
+    fn needs_both(self) -> bool {
+        self.every_day && self.days.len() > 0
+    }
+
+    fn scan(self, activity: &Activity, stop: &Stop) -> Scan {
+        Scan::over(activity.signed_in(self.days), stop)
+    }
+
+    fn combine(self, activity: &Activity, block: BlockNo) -> Block<'_> {
+        let blocks = self.days.days().map(|day| activity.signed(day).block(block));
+        if self.needs_both() { Block::intersection(blocks) } else { Block::union(blocks) }
+    }
+
+    fn holds(self, activity: &Activity, user: u64) -> bool {
+        let mut signed = self.days.days().map(|day| activity.signed(day).contains(user));
+        if self.needs_both() { signed.all(|signed| signed) } else { signed.any(|signed| signed) }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Rollup {
+    window: Window,
+    closed: Bits,
+    /// `closed` combined with today.
+    count: u64,
+}
+
+impl Rollup {
+    fn counts(&self, closed: bool, today: bool) -> u64 {
+        u64::from(if self.window.needs_both() { closed && today } else { closed || today })
+    }
+
+    fn count_in(&self, today: &Bits, block: BlockNo) -> u64 {
+        let (closed, today) = (self.closed.block(block), today.block(block));
+        let both = closed.count_and(&today);
+        if self.window.needs_both() { both } else { closed.count() + today.count() - both }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Rollups {
+    day: Day,
+    rollups: [Rollup; 5],
+}
+
+impl Rollups {
+    pub fn build(activity: &Activity, today: Day, stop: &Stop) -> Rollups {
+        let build = |window: Window| {
+            let closed = window.scan(activity, stop).collect(|block| window.combine(activity, block));
+            let (mut rollup, signed) = (Rollup { window, closed, count: 0 }, activity.signed(today));
+            rollup.count = Scan::over([&rollup.closed, signed], stop).count(|block| rollup.count_in(signed, block));
+            rollup
+        };
+        Rollups { day: today, rollups: Window::all(today).map(build) }
+    }
+
+    /// Redoes the tiles that were written between the snapshot that these were built from and `current`.
+    pub(super) fn catch_up(&mut self, built_from: &Activity, current: &Activity) {
+        let changed = |days: DayRange| -> BTreeSet<TileNo> {
+            days.days().flat_map(|day| built_from.signed(day).changed_tiles(current.signed(day))).collect()
+        };
+        let count = |rollup: &Rollup, activity: &Activity, tile| {
+            blocks_in(tile).map(|block| rollup.count_in(activity.signed(self.day), block)).sum::<u64>()
+        };
+        for rollup in &mut self.rollups {
+            let (window, closed_tiles) = (rollup.window, changed(rollup.window.days));
+            for &tile in closed_tiles.union(&changed(self.day.through(self.day))) {
+                rollup.count -= count(rollup, built_from, tile);
+                if closed_tiles.contains(&tile) {
+                    let blocks = blocks_in(tile).map(|block| window.combine(current, block));
+                    rollup.closed.set_tile(tile, Tile::from_blocks(blocks));
+                }
+                rollup.count += count(rollup, current, tile);
+            }
+        }
+    }
+
+    pub(super) fn depends_on(&self, day: Day) -> bool {
+        day == self.day || self.rollups.iter().any(|rollup| rollup.window.days.contains(day))
+    }
+
+    /// Follows a change of one user's `Signed` bit, which `activity` already shows.
+    pub(super) fn mend(&mut self, activity: &Activity, user: u64, day: Day) {
+        let today = activity.signed(self.day).contains(user);
+        let was_today = today != (day == self.day);
+        for rollup in &mut self.rollups {
+            let was_closed = rollup.closed.contains(user);
+            let closed =
+                if rollup.window.days.contains(day) { rollup.window.holds(activity, user) } else { was_closed };
+            if closed != was_closed {
+                rollup.closed.set(user, closed);
+            }
+            rollup.count = rollup.count + rollup.counts(closed, today) - rollup.counts(was_closed, was_today);
+        }
+    }
+
+    pub(super) fn stats(&self, activity: &Activity) -> Stats {
+        Stats::new(activity, self.day, self.rollups.each_ref().map(|rollup| rollup.count))
+    }
+}
+
+impl Activity {
+    /// In O(1), unless the rollups are missing or of another day.
+    pub fn stats(&self, today: Day) -> Option<Stats> {
+        self.rollups.as_ref().filter(|rollups| rollups.day == today).map(|rollups| rollups.stats(self))
+    }
+}

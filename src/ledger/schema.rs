@@ -1,0 +1,32 @@
+//! How the types that are text in JSON are described in OpenAPI.
+
+use utoipa::{
+    PartialSchema, ToSchema,
+    openapi::{ObjectBuilder, RefOr, Schema, Type},
+};
+
+use super::{ClockTime, Day, DayRef, Month, Name, Status, UserId, Zone, commands::FieldType};
+
+macro_rules! text_schemas {
+    ($($type:ty: $example:literal, $description:literal;)*) => {$(
+        impl PartialSchema for $type {
+            fn schema() -> RefOr<Schema> {
+                ObjectBuilder::new().schema_type(Type::String).description(Some($description)).examples([$example]).into()
+            }
+        }
+
+        impl ToSchema for $type {}
+    )*};
+}
+
+text_schemas! {
+    Day: "2025-01-15", "A day, as `YYYY-MM-DD`.";
+    DayRef: "2025-01-15", "A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.";
+    Month: "2025-01", "A month, as `YYYY-MM`.";
+    ClockTime: "09:00", "A time on the wall clock, as `HH:MM` or `HH:MM:SS`.";
+    Zone: "Asia/Shanghai", "An IANA time zone.";
+    UserId: "42", "A user id: 1 to 128 bytes, compared exactly.";
+    Name: "sign", "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot.";
+    Status: "signed", "`signed`, `excused`, `off`, `absent` or `pending`. Later releases may add others.";
+    FieldType: "u4", "`i1` to `i64`, or `u1` to `u63`.";
+}

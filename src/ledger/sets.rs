@@ -1,0 +1,206 @@
+//! Set expressions, and how they are bound to a snapshot's bitmaps.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{
+    Activity, Day, DayRange, DayRef, Instant, Mark, Name, Plan, Refusal, State, Streaks,
+    plan::{Input, Inputs, Node, Series, Step, Walk},
+};
+use crate::bits::Bits;
+
+/// What a user's day must be to count. `absent` and `pending` hold roster members only.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = Mark)]
+pub enum Attendance {
+    #[default]
+    Signed,
+    Late,
+    MadeUp,
+    Excused,
+    Absent,
+    Pending,
+}
+
+/// On how many days of a range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quorum {
+    All,
+    AtLeast(u32),
+}
+
+/// The lists of `And`, `Or`, `Xor` and `Minus` are never empty.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SetExpr {
+    Days {
+        activity: Name,
+        from: Option<DayRef>,
+        to: Option<DayRef>,
+        quorum: Quorum,
+        mark: Attendance,
+    },
+    Streak {
+        activity: Name,
+        at_least: u32,
+    },
+    FirstDay {
+        activity: Name,
+        from: Option<DayRef>,
+        to: Option<DayRef>,
+    },
+    /// The members whose roster dates touch the range.
+    Roster {
+        activity: Name,
+        from: DayRef,
+        to: DayRef,
+    },
+    Bitmap(Name),
+    Range {
+        from: u32,
+        to: u32,
+    },
+    And(Vec<SetExpr>),
+    Or(Vec<SetExpr>),
+    Xor(Vec<SetExpr>),
+    Minus(Vec<SetExpr>),
+}
+
+impl SetExpr {
+    pub fn within(self, segment: Option<Name>) -> SetExpr {
+        match segment {
+            Some(name) => SetExpr::And(vec![SetExpr::Bitmap(name), self]),
+            None => self,
+        }
+    }
+
+    /// `place` is the expression's path in the request, for errors. It is empty where there is no such path.
+    pub fn plan(&self, state: &State, now: Instant, place: &str) -> Result<Plan, Refusal> {
+        let mut planner = Planner::default();
+        let root = planner.node(self, state, now, place)?;
+        Ok(Plan { root, inputs: Inputs(planner.inputs) })
+    }
+}
+
+impl Streaks {
+    pub fn of(activity: &Activity, today: Day) -> Streaks {
+        let mut planner = Planner::default();
+        Streaks { walk: planner.streak_walk(activity, today), inputs: Inputs(planner.inputs) }
+    }
+}
+
+#[derive(Default)]
+struct Planner {
+    inputs: Vec<Bits>,
+}
+
+impl Planner {
+    fn input(&mut self, bits: &Bits) -> Input {
+        self.inputs.push(bits.clone());
+        self.inputs.len() as Input - 1
+    }
+
+    fn inputs<'a>(&mut self, sets: impl Iterator<Item = &'a Bits>) -> Vec<Input> {
+        sets.map(|bits| self.input(bits)).collect()
+    }
+
+    fn any<'a>(&mut self, sets: impl Iterator<Item = &'a Bits>) -> Node {
+        Node::AtLeast(1, Series::Stored(self.inputs(sets)))
+    }
+
+    fn node(&mut self, expr: &SetExpr, state: &State, now: Instant, place: &str) -> Result<Node, Refusal> {
+        let activity = |name| state.activities.get(name).map(|found| (&**found, found.settings.today(now, None)));
+        let range = |from, to, today, field| {
+            let placed = |refusal: Refusal| refusal.at(&format!("{place}.{field}"));
+            DayRange::requested(from, to, today).map_err(|why| if place.is_empty() { why } else { placed(why) })
+        };
+        let mut each = |field: &str, list: &[SetExpr]| {
+            let inner = |index| if place.is_empty() { String::new() } else { format!("{place}.{field}[{index}]") };
+            let nodes = list.iter().enumerate().map(|(index, expr)| self.node(expr, state, now, &inner(index)));
+            nodes.collect::<Result<Vec<_>, _>>()
+        };
+        Ok(match expr {
+            SetExpr::And(list) => Node::And(each("and", list)?),
+            SetExpr::Or(list) => Node::Or(each("or", list)?),
+            SetExpr::Xor(list) => Node::Xor(each("xor", list)?),
+            SetExpr::Minus(list) => Node::Minus(each("minus", list)?),
+            SetExpr::Range { from, to } => Node::Range(u64::from(*from)..=u64::from(*to)),
+            SetExpr::Bitmap(name) => Node::Input(self.input(state.segment(name, now)?)),
+            SetExpr::Days { activity: name, from, to, quorum, mark } => {
+                let (activity, today) = activity(name)?;
+                self.days(activity, range(*from, *to, today, "days")?, *quorum, *mark, today)
+            }
+            SetExpr::Streak { activity: name, at_least } => {
+                let (activity, today) = activity(name)?;
+                Node::Streak(*at_least, self.streak_walk(activity, today))
+            }
+            SetExpr::FirstDay { activity: name, from, to } => {
+                let (activity, today) = activity(name)?;
+                let range = range(*from, *to, today, "first_day")?;
+                let earlier = Day::FIRST.through(range.first - 1);
+                Node::Minus(vec![self.any(activity.signed_in(range)), self.any(activity.signed_in(earlier))])
+            }
+            SetExpr::Roster { activity: name, from, to } => {
+                let (activity, today) = activity(name)?;
+                let outside = self.any(outside(activity, from.resolve(today).through(to.resolve(today))));
+                Node::Minus(vec![Node::Input(self.input(&activity.roster.everyone)), outside])
+            }
+        })
+    }
+
+    fn days(&mut self, activity: &Activity, range: DayRange, quorum: Quorum, mark: Attendance, today: Day) -> Node {
+        let mut stored = |mark| Series::Stored(self.inputs(activity.marked_in(range, mark).map(|(_, bits)| bits)));
+        let series = match mark {
+            Attendance::Signed => stored(Mark::Signed),
+            Attendance::Late => stored(Mark::Late),
+            Attendance::MadeUp => stored(Mark::MadeUp),
+            Attendance::Excused => stored(Mark::Excused),
+            Attendance::Absent => self.missed(activity, range.first.through(range.last.min(today - 1))),
+            Attendance::Pending => self.missed(activity, range.first.max(today).through(range.last)),
+        };
+        match (quorum, series) {
+            (Quorum::AtLeast(1), Series::Stored(inputs)) if inputs.len() == 1 => Node::Input(inputs[0]),
+            (Quorum::AtLeast(least), series) => Node::AtLeast(least, series),
+            (Quorum::All, series) => Node::AtLeast(range.len() as u32, series),
+        }
+    }
+
+    fn missed(&mut self, activity: &Activity, range: DayRange) -> Series {
+        Series::Missed { roster: self.input(&activity.roster.everyone), walk: self.walk(activity, range) }
+    }
+
+    fn streak_walk(&mut self, activity: &Activity, today: Day) -> Walk {
+        let mut walk = self.walk(activity, activity.first_day().unwrap_or(today).through(today));
+        // Today, while unsigned, breaks nothing.
+        walk.steps.iter_mut().take(1).for_each(|step| step.required = false);
+        walk
+    }
+
+    fn walk(&mut self, activity: &Activity, range: DayRange) -> Walk {
+        let outside = self.inputs(outside(activity, range.last.through(range.last)));
+        let nobody = self.input(Bits::EMPTY);
+        let mut input =
+            |bits: Option<&Bits>| bits.filter(|bits| !bits.is_empty()).map_or(nobody, |bits| self.input(bits));
+        let step = |day| Step {
+            signed: input(Some(activity.signed(day))),
+            excused: input(Some(activity.marked(day, &Mark::Excused))),
+            required: activity.settings.is_workday(day),
+            left: input(activity.roster.left_on.get(&day)),
+            joined: input(activity.roster.joined_on.get(&day)),
+        };
+        Walk { outside, steps: range.days().rev().map(step).collect() }
+    }
+}
+
+/// The members who joined after the range or left before it.
+fn outside(activity: &Activity, range: DayRange) -> impl Iterator<Item = &Bits> {
+    let (joined, left) = (&activity.roster.joined_on, &activity.roster.left_on);
+    joined.range(range.last + 1..).chain(left.range(..range.first)).map(|(_, members)| members)
+}
+
+impl State {
+    /// A bitmap that a question names. Here a missing one is an error, so that a typo cannot pass for zero.
+    pub fn segment(&self, name: &Name, now: Instant) -> Result<&Bits, Refusal> {
+        self.bitmaps.get(name, now).map(|named| &named.bits).ok_or_else(|| Refusal::UnknownBitmap(name.clone()))
+    }
+}

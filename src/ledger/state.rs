@@ -1,0 +1,25 @@
+//! A snapshot of everything, taken in O(1). Later writes copy what they touch, so it never changes.
+
+use std::sync::Arc;
+
+use super::{Activity, Name, Names, Refusal, named::Bitmaps};
+
+#[derive(Clone, Debug, Default)]
+pub struct Activities(pub(super) imbl::OrdMap<Name, Arc<Activity>>);
+
+impl Activities {
+    pub fn get(&self, name: &Name) -> Result<&Arc<Activity>, Refusal> {
+        self.0.get(name).ok_or_else(|| Refusal::UnknownActivity(name.clone()))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Activity>> {
+        self.0.values()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub activities: Activities,
+    pub bitmaps: Bitmaps,
+    pub names: Names,
+}
