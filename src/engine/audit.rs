@@ -1,0 +1,51 @@
+//! Reading the audit trail.
+
+use chrono::DateTime;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Engine, Result, codec};
+use crate::ledger::{Day, Instant, Name, UserId, commands::AuditNote};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct AuditEntry {
+    /// The batch that wrote the entry.
+    #[serde(skip)]
+    pub seq: u64,
+    #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
+    pub at: Instant,
+    /// `make_up`, `sign`, `excuse`, `clear`, `import` or `settings`. Later releases may add others.
+    #[schema(example = "excuse")]
+    pub action: String,
+    pub user: Option<UserId>,
+    pub day: Option<Day>,
+    #[schema(example = "doctor's note")]
+    pub reason: Option<String>,
+}
+
+impl Engine {
+    /// Up to `limit` entries from batch `through` back, newest first.
+    pub async fn audit(&self, name: Name, user: Option<UserId>, through: u64, limit: usize) -> Result<Vec<AuditEntry>> {
+        self.fresh().await?;
+        self.blocking(move |engine| {
+            let (names, seq, number) = {
+                let live = engine.loaded()?;
+                live.ledger.activities.get(&name)?;
+                let dictionary = &live.ledger.dictionary;
+                (dictionary.names().clone(), live.position.seq, user.map(|user| dictionary.number(&user)))
+            };
+            if number == Some(None) {
+                return Ok(Vec::new());
+            }
+            let rows = engine.store.audit(Some((name.as_str(), number.flatten())), through.min(seq), limit)?;
+            let entries = rows.into_iter().map(|row| {
+                let note: AuditNote = codec::decode(&row.note, || format!("the audit entry of batch {}", row.seq))?;
+                let at = DateTime::from_timestamp_millis(note.at_millis).unwrap_or_default();
+                let user = row.user.map(|number| names.id(number));
+                Ok(AuditEntry { seq: row.seq, at, action: note.action, user, day: note.day, reason: note.reason })
+            });
+            entries.collect()
+        })
+        .await
+    }
+}

@@ -1,0 +1,141 @@
+//! When to take a checkpoint and trim the journal, and what goes into one.
+
+use std::time::Duration;
+
+use super::{Result, Shared, clock::real_seconds, codec};
+use crate::store::{Manifest, Position, StoreError};
+
+const TICK: Duration = Duration::from_secs(1);
+/// A journal this long is worth a checkpoint, whatever its age.
+const JOURNAL_BYTES: u64 = 16 << 20;
+/// Any journal is worth one after this long.
+const PERIOD_SECONDS: u64 = 300;
+/// Erasures are scrubbed in groups, and failed checkpoints retried, at this pace.
+const PAUSE_SECONDS: u64 = 5;
+/// How long replicas get to read the batches that a checkpoint has made needless.
+const SHARED_TRIM_SECONDS: u64 = 60;
+
+#[derive(Default)]
+pub struct Progress {
+    last: Manifest,
+    /// When this process learnt of `last`.
+    last_seen_at: u64,
+    trimmed_through: u64,
+    scrubbed_through: u64,
+}
+
+impl Shared {
+    pub(super) fn checkpoint_until_stopped(&self) {
+        let mut starting = true;
+        while !self.is_stopping() {
+            let outcome = self.keep_journal_short(starting);
+            starting &= outcome.is_err();
+            if let Err(error) = &outcome {
+                tracing::warn!(%error, "the checkpoint is put off");
+            }
+            std::thread::park_timeout(if outcome.is_ok() { TICK } else { Duration::from_secs(PAUSE_SECONDS) });
+        }
+    }
+
+    fn keep_journal_short(&self, starting: bool) -> Result<()> {
+        self.follower.reachable()?;
+        self.store.sweep(real_seconds(), false)?;
+        let (last, age) = {
+            let mut progress = self.checkpoints.lock();
+            self.learn(&mut progress)?;
+            (progress.last.position.seq, real_seconds().abs_diff(progress.last_seen_at))
+        };
+        let (seq, journal_bytes, erasure) =
+            self.loaded().map(|live| (live.position.seq, live.journal_bytes, live.ledger.last_erasure()))?;
+        // Replicas are due at different times, so that one does the work and the others learn of it.
+        let ease = if self.store.is_shared() { 1.0 + fastrand::f64() / 2.0 } else { 1.0 };
+        let due = |value: u64, limit: u64| value as f64 >= limit as f64 * ease;
+        if seq > last
+            && (due(journal_bytes, JOURNAL_BYTES)
+                || due(age, if erasure > last { PAUSE_SECONDS } else { PERIOD_SECONDS }))
+        {
+            return self.checkpoint_and_trim(false);
+        }
+        // A process that was killed may have left an erasure half scrubbed.
+        self.trim(&mut self.checkpoints.lock(), starting)
+    }
+
+    pub(super) fn checkpoint_and_trim(&self, scrub: bool) -> Result<()> {
+        let mut progress = self.checkpoints.lock();
+        self.learn(&mut progress)?;
+        let last = progress.last;
+        let (state, position, mut keys) = {
+            let live = self.loaded()?;
+            (live.ledger.snapshot(), live.position, live.ledger.changed_after(last.position.seq))
+        };
+        if position.seq > last.position.seq {
+            let started = std::time::Instant::now();
+            keys.sort_unstable();
+            let next = Manifest { position, records: state.record_keys().count() as u64 };
+            let changes = keys.iter().map(|key| codec::change(&state, key));
+            if self.store.checkpoint(last, next, changes, &real_seconds)? {
+                let millis = started.elapsed().as_millis() as u64;
+                tracing::info!(batch = position.seq, records = keys.len(), millis, "checkpoint taken");
+            }
+            drop(state);
+            self.learn(&mut progress)?;
+        }
+        let trimmed = self.trim(&mut progress, scrub);
+        crate::memory::release();
+        trimmed
+    }
+
+    /// Notes the last checkpoint, whoever took it.
+    fn learn(&self, progress: &mut Progress) -> Result<()> {
+        let last = self.store.manifest()?;
+        let (changes_from, seq) = self.loaded().map(|live| (live.changes_from, live.position.seq))?;
+        if last.position.seq < changes_from {
+            // A failover lost the checkpoint that the changes in memory are counted from.
+            self.unload(&StoreError::Diverged(changes_from));
+            *progress = Progress::default();
+            return Err(super::EngineError::Loading);
+        }
+        if last.position.seq > changes_from && last.position.seq <= seq {
+            let mut live = self.live.write();
+            live.ledger.forget_changes_through(last.position.seq);
+            (live.changes_from, live.journal_bytes) = (last.position.seq, 0);
+        }
+        if last != progress.last || progress.last_seen_at == 0 {
+            // Under a steady load, checkpoints may come faster than replicas are given time.
+            self.trim_through(progress, progress.last.position, false)?;
+            (progress.last, progress.last_seen_at) = (last, real_seconds());
+            metrics::gauge!("daybit_last_checkpoint_timestamp_seconds").set(progress.last_seen_at as f64);
+        }
+        Ok(())
+    }
+
+    fn trim(&self, progress: &mut Progress, scrub: bool) -> Result<()> {
+        if self.store.is_shared() && real_seconds().abs_diff(progress.last_seen_at) < SHARED_TRIM_SECONDS {
+            return Ok(());
+        }
+        let (through, erasure) = (progress.last.position, self.loaded()?.ledger.last_erasure());
+        self.trim_through(progress, through, scrub || (progress.scrubbed_through + 1..=through.seq).contains(&erasure))
+    }
+
+    fn trim_through(&self, progress: &mut Progress, through: Position, scrub: bool) -> Result<()> {
+        if through.seq > progress.trimmed_through || scrub {
+            self.store.drop_replaced_records()?;
+            self.store.trim(through, scrub)?;
+            progress.trimmed_through = through.seq;
+        }
+        if scrub {
+            progress.scrubbed_through = through.seq;
+        }
+        Ok(())
+    }
+
+    /// Sets the gauges that are read, not counted.
+    pub fn measure(&self) {
+        metrics::gauge!("daybit_queued_writes").set(self.writes.len() as f64);
+        metrics::gauge!("daybit_memory_bytes").set(crate::memory::used_bytes() as f64);
+        metrics::gauge!("daybit_memory_limit_bytes").set(self.max_memory_bytes as f64);
+        let live = self.live.read();
+        metrics::gauge!("daybit_journal_batches").set(live.position.seq.saturating_sub(live.changes_from) as f64);
+        metrics::gauge!("daybit_journal_bytes").set(live.journal_bytes as f64);
+    }
+}

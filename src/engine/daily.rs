@@ -1,0 +1,147 @@
+//! The daily job: when an activity's day turns, drop what has expired and precompute its rollups.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use tokio::sync::Mutex;
+
+use super::{Clock, Engine, EngineError, Result, clock::real_seconds};
+use crate::{
+    bits::Stop,
+    ledger::{
+        Activity, ClockTime, Day, Instant, Name, Refusal, Rollups, SettingsPatch, Stats, Zone,
+        commands::{Configure, DropOldDays, SweepBitmaps},
+    },
+};
+
+/// Each tick compares dates on the wall clock, so a suspended machine or a clock that jumps needs no special case.
+const TICK: Duration = Duration::from_secs(1);
+
+/// The job runs again for an activity when any of these changes.
+type Turn = (Day, Zone, ClockTime);
+
+#[derive(Default)]
+pub struct Days {
+    done: Mutex<HashMap<Name, Turn>>,
+    /// Held while rollups are built, so that many requests that find them stale cause one build.
+    building: Mutex<()>,
+}
+
+impl Engine {
+    pub(super) async fn create_sign(&self) -> Result<()> {
+        if self.peek(|ledger, _| Ok(ledger.activities.get(&Name::SIGN).is_err()))? {
+            let patch = SettingsPatch::default();
+            self.execute(Configure { activity: Name::SIGN, patch, default_zone: self.default_zone, audited: false })
+                .await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn turn_days_until_stopped(self) {
+        let mut failing = false;
+        while !self.is_stopping() {
+            let outcome = self.turn_days().await;
+            if let (Err(error), false) = (&outcome, failing) {
+                tracing::warn!(%error, "the daily job is put off");
+            }
+            failing = outcome.is_err();
+            tokio::time::sleep(TICK).await;
+        }
+    }
+
+    /// Moves the test clock, and runs the daily job before it returns.
+    pub async fn set_clock(&self, now: Instant) -> Result<()> {
+        let Clock::Test(clock) = &self.clock else {
+            return Err(Refusal::NotFound("the test clock is off: start with --test-clock".into()).into());
+        };
+        self.fresh().await?;
+        *clock.write() = now;
+        self.days.done.lock().await.clear();
+        self.turn_days().await
+    }
+
+    pub async fn turn_days(&self) -> Result<()> {
+        let mut done = self.days.done.lock().await;
+        self.create_sign().await?;
+        while self.peek(|ledger, now| Ok(ledger.bitmaps.expired(now).next().is_some()))? {
+            self.execute(SweepBitmaps).await?;
+        }
+        let turns: HashMap<Name, Turn> = self.peek(|ledger, now| {
+            let turn = |activity: &Arc<Activity>| {
+                let settings = &activity.settings;
+                (activity.name.clone(), (settings.today(now, None), settings.time_zone, settings.day_starts_at))
+            };
+            Ok(ledger.activities.iter().map(turn).collect())
+        })?;
+        done.retain(|name, turn| turns.get(name) == Some(turn));
+        for (name, turn) in turns {
+            if !done.contains_key(&name) {
+                match self.turn_day(&name).await {
+                    Ok(()) | Err(EngineError::Refused(Refusal::UnknownActivity(_))) => done.insert(name, turn),
+                    Err(error) => return Err(error),
+                };
+            }
+        }
+        Ok(())
+    }
+
+    async fn turn_day(&self, name: &Name) -> Result<()> {
+        let started = std::time::Instant::now();
+        let expires = self.peek(|ledger, _| Ok(ledger.activities.get(name)?.settings.keep_days.is_some()))?;
+        let first_kept = if expires { self.execute(DropOldDays(name.clone())).await? } else { None };
+        let stats = self.rolled_up(name).await?;
+        tracing::info!(
+            activity = %name,
+            day = %stats.day,
+            dropped_before = first_kept.map(tracing::field::display),
+            any_30_days = stats.any_30_days,
+            millis = started.elapsed().as_millis() as u64,
+            "daily job done"
+        );
+        metrics::gauge!("daybit_last_daily_job_timestamp_seconds").set(real_seconds() as f64);
+        Ok(())
+    }
+
+    /// In O(1), unless the rollups are stale: then it builds them first.
+    pub async fn stats(&self, name: &Name) -> Result<Stats> {
+        self.fresh().await?;
+        match self.current_stats(name)? {
+            Some(stats) => Ok(stats),
+            None => Box::pin(self.rolled_up(name)).await,
+        }
+    }
+
+    fn current_stats(&self, name: &Name) -> Result<Option<Stats>> {
+        self.peek(|ledger, now| {
+            ledger.activities.get(name).map(|activity| activity.stats(activity.settings.today(now, None)))
+        })
+    }
+
+    async fn rolled_up(&self, name: &Name) -> Result<Stats> {
+        let _building = self.days.building.lock().await;
+        if let Some(stats) = self.current_stats(name)? {
+            return Ok(stats);
+        }
+        let (activity, now) = self.peek(|ledger, now| Ok((ledger.activities.get(name)?.clone(), now)))?;
+        self.blocking(move |engine| {
+            let rollups = Rollups::build(&activity, activity.settings.today(now, None), &Stop::default());
+            let installed = engine.live.write().ledger.install(rollups, &activity);
+            Ok(installed.ok_or_else(|| Refusal::UnknownActivity(activity.name.clone()))?)
+        })
+        .await
+    }
+
+    /// The figures of the rollups, and the same counted from the daily bitmaps, both as of one moment.
+    pub async fn verify(&self, name: Name) -> Result<(Stats, Stats)> {
+        loop {
+            self.stats(&name).await?;
+            let name = name.clone();
+            let compared = self.report(move |snapshot| {
+                let (activity, today) = snapshot.activity(&name)?;
+                Ok(activity.stats(today).map(|kept| (kept, Stats::recomputed(activity, today, &snapshot.stop))))
+            });
+            if let Some(both) = compared.await? {
+                return Ok(both);
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Reads what other replicas have appended. One look at the journal serves all the reads that were waiting for it.
+
+use std::{sync::OnceLock, thread::Thread, time::Duration};
+
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::oneshot;
+
+use super::{Engine, EngineError, Result, Shared};
+use crate::{limits, store::StoreError};
+
+/// How often an idle replica looks, so that it never falls behind a trim.
+const IDLE_PERIOD: Duration = Duration::from_secs(1);
+const RETRY_PERIOD: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub struct Follower {
+    waiting: Mutex<Vec<oneshot::Sender<Result<()>>>>,
+    thread: OnceLock<Thread>,
+    /// Why the last look at a shared database failed. While it is set, requests are refused without trying.
+    fault: RwLock<Option<EngineError>>,
+}
+
+impl Follower {
+    pub fn wake(&self) {
+        self.thread.get().map(Thread::unpark);
+    }
+
+    pub fn reachable(&self) -> Result<()> {
+        self.fault.read().clone().map_or(Ok(()), Err)
+    }
+}
+
+impl Engine {
+    /// Waits until memory has every batch that was committed before this call.
+    pub(super) async fn fresh(&self) -> Result<()> {
+        if self.store.is_shared() { self.ready().await } else { Ok(()) }
+    }
+
+    /// The data is loaded, and the database answers.
+    pub async fn ready(&self) -> Result<()> {
+        self.peek(|ledger, _| Ok(ledger.activities.get(&crate::ledger::Name::SIGN).is_ok()))?
+            .then_some(())
+            .ok_or(EngineError::Loading)?;
+        self.follower.reachable()?;
+        let (caller, answer) = oneshot::channel();
+        {
+            let mut waiting = self.follower.waiting.lock();
+            if waiting.len() >= limits::QUEUED_REQUESTS {
+                return Err(EngineError::Overloaded("reads"));
+            }
+            waiting.push(caller);
+        }
+        self.follower.wake();
+        answer.await.unwrap_or(Err(EngineError::Panicked))
+    }
+}
+
+impl Shared {
+    pub(super) fn follow_until_stopped(&self) {
+        self.follower.thread.get_or_init(std::thread::current);
+        while !self.is_stopping() {
+            let mut waiting = std::mem::take(&mut *self.follower.waiting.lock());
+            let outcome = self.look();
+            if self.store.is_shared() {
+                self.note_fault(outcome.clone().err());
+            }
+            if outcome.is_err() {
+                waiting.append(&mut self.follower.waiting.lock());
+            }
+            waiting.into_iter().for_each(|caller| _ = caller.send(outcome.clone()));
+            std::thread::park_timeout(if outcome.is_ok() { IDLE_PERIOD } else { RETRY_PERIOD });
+        }
+    }
+
+    fn note_fault(&self, fault: Option<EngineError>) {
+        match (self.follower.reachable(), &fault) {
+            (Ok(()), None) => return,
+            (Ok(()), Some(error)) => tracing::error!(%error, "the database does not answer"),
+            (Err(_), None) => tracing::info!("the database answers again"),
+            (Err(_), Some(_)) => {}
+        }
+        *self.follower.fault.write() = fault;
+    }
+
+    fn look(&self) -> Result<()> {
+        match self.catch_up() {
+            Err(EngineError::Storage(why @ StoreError::Diverged(_))) => self.unload(&why),
+            Err(EngineError::Loading) => {}
+            outcome => return outcome,
+        }
+        Ok(self.reload()?)
+    }
+
+    pub(super) fn catch_up(&self) -> Result<()> {
+        let position = self.loaded()?.position;
+        Ok(self.store.follow(position, |batch| {
+            let _order = self.order.lock();
+            self.apply(&batch)
+        })?)
+    }
+}

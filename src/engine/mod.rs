@@ -1,0 +1,190 @@
+//! Keeps the ledger in memory a view of the journal: the writer, the follower, the daily job and checkpoints.
+
+mod audit;
+mod checkpoint;
+mod clock;
+mod codec;
+mod daily;
+mod follower;
+mod job;
+mod live;
+mod merge;
+mod reporting;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread::JoinHandle,
+};
+
+pub use audit::AuditEntry;
+pub use clock::Clock;
+use parking_lot::{Mutex, RwLock};
+pub use reporting::{Snapshot, start_report_threads};
+
+use crate::{
+    ledger::{Instant, Ledger, Refusal, Zone},
+    store::{Store, StoreError},
+};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum EngineError {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Storage(#[from] StoreError),
+    #[error("the data is being loaded")]
+    Loading,
+    #[error("too many {0} are waiting")]
+    Overloaded(&'static str),
+    #[error("memory is full: delete data, or raise --max-memory")]
+    MemoryFull,
+    #[error("the request met a fault in daybit, which the log describes")]
+    Panicked,
+}
+
+type Result<T> = std::result::Result<T, EngineError>;
+
+pub struct Options {
+    pub clock: Clock,
+    /// The zone of activities that are created without one.
+    pub default_zone: Zone,
+    pub max_memory_bytes: u64,
+}
+
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+pub struct Shared {
+    pub clock: Clock,
+    pub default_zone: Zone,
+    pub max_memory_bytes: u64,
+    store: Store,
+    live: RwLock<live::Live>,
+    /// Held from deciding a batch until it is applied, and by whoever else moves `live` to another batch.
+    order: Mutex<()>,
+    /// A commit has failed, and the store has not yet said whether it took effect.
+    in_doubt: AtomicBool,
+    stopping: AtomicBool,
+    writes: writer::Queue,
+    follower: follower::Follower,
+    reports: reporting::Slots,
+    days: daily::Days,
+    checkpoints: Mutex<checkpoint::Progress>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl std::ops::Deref for Engine {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Engine {
+    /// Answers every call with `Loading` until `open` has finished.
+    pub fn new(store: Store, options: Options) -> Engine {
+        Engine(Arc::new(Shared {
+            clock: options.clock,
+            default_zone: options.default_zone,
+            max_memory_bytes: options.max_memory_bytes,
+            store,
+            live: RwLock::default(),
+            order: Mutex::default(),
+            in_doubt: AtomicBool::new(false),
+            stopping: AtomicBool::new(false),
+            writes: writer::Queue::default(),
+            follower: follower::Follower::default(),
+            reports: reporting::Slots::default(),
+            days: daily::Days::default(),
+            checkpoints: Mutex::default(),
+            threads: Mutex::default(),
+        }))
+    }
+
+    /// Loads the data, and starts the writer and the follower.
+    pub async fn open(&self) -> Result<()> {
+        self.blocking(|engine| {
+            engine.reload()?;
+            // With a full disk this fails, and reads must go on. A later sweep finds the same litter.
+            if let Err(error) = engine.store.sweep(clock::real_seconds(), true) {
+                tracing::warn!(%error, "interrupted bulk writes are not cleaned up yet");
+            }
+            Ok(())
+        })
+        .await?;
+        self.spawn("writer", Shared::write_until_stopped);
+        self.spawn("follower", Shared::follow_until_stopped);
+        self.create_sign().await
+    }
+
+    /// Runs the daily job and takes checkpoints, each when it is due, until `close`.
+    pub fn keep_house(&self) {
+        self.spawn("checkpoints", Shared::checkpoint_until_stopped);
+        tokio::spawn(self.clone().turn_days_until_stopped());
+    }
+
+    /// Finishes the writes that are queued, and leaves an embedded database with a checkpoint and no journal.
+    pub async fn close(&self) -> Result<()> {
+        self.stop().await?;
+        self.blocking(|engine| if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) }).await
+    }
+
+    async fn stop(&self) -> Result<()> {
+        self.stopping.store(true, Relaxed);
+        self.blocking(|engine| {
+            for thread in std::mem::take(&mut *engine.threads.lock()) {
+                thread.thread().unpark();
+                thread.join().map_err(|_| EngineError::Panicked)?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// After a panic on one of these threads, memory may no longer match the journal. A restart puts that right.
+    fn spawn(&self, name: &'static str, run: fn(&Shared)) {
+        let engine = self.clone();
+        let guarded = move || {
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&engine))).is_err() {
+                tracing::error!(thread = name, "stopping after a panic");
+                std::process::abort();
+            }
+        };
+        let thread = std::thread::Builder::new().name(name.into()).spawn(guarded).expect("a thread can be started");
+        self.threads.lock().push(thread);
+    }
+
+    /// Runs `work` off the async threads.
+    async fn blocking<T: Send + 'static>(&self, work: impl FnOnce(&Shared) -> Result<T> + Send + 'static) -> Result<T> {
+        let engine = self.clone();
+        tokio::task::spawn_blocking(move || work(&engine)).await.unwrap_or(Err(EngineError::Panicked))
+    }
+
+    /// A short look at the state, which shows every write acknowledged so far, by any replica.
+    pub async fn read<T>(&self, look: impl FnOnce(&Ledger, Instant) -> std::result::Result<T, Refusal>) -> Result<T> {
+        self.fresh().await?;
+        self.peek(look)
+    }
+
+    /// As `read`, but it may lack the latest writes of other replicas.
+    pub fn peek<T>(&self, look: impl FnOnce(&Ledger, Instant) -> std::result::Result<T, Refusal>) -> Result<T> {
+        Ok(look(&self.loaded()?.ledger, self.clock.now())?)
+    }
+}
+
+impl Shared {
+    pub fn check_memory(&self) -> Result<()> {
+        if crate::memory::used_bytes() > self.max_memory_bytes { Err(EngineError::MemoryFull) } else { Ok(()) }
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.stopping.load(Relaxed)
+    }
+}

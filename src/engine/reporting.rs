@@ -1,0 +1,87 @@
+//! Long reads: on a snapshot, off the async threads, a few at a time, and only while somebody waits for them.
+
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use super::{Engine, EngineError, Result};
+use crate::{
+    bits::Stop,
+    ledger::{Activity, Day, Instant, Name, Refusal, State},
+    limits,
+    store::Position,
+};
+
+pub struct Slots {
+    admitted: Semaphore,
+    running: Arc<Semaphore>,
+}
+
+impl Default for Slots {
+    fn default() -> Slots {
+        let admitted = Semaphore::new(limits::REPORTS_RUNNING + limits::REPORTS_WAITING);
+        Slots { admitted, running: Arc::new(Semaphore::new(limits::REPORTS_RUNNING)) }
+    }
+}
+
+pub struct Snapshot {
+    pub state: State,
+    pub position: Position,
+    pub now: Instant,
+    pub stop: Stop,
+}
+
+impl Snapshot {
+    /// An activity, and its today.
+    pub fn activity(&self, name: &Name) -> std::result::Result<(&Activity, Day), Refusal> {
+        self.state.activities.get(name).map(|activity| (&**activity, activity.settings.today(self.now, None)))
+    }
+}
+
+struct StopOnDrop(Stop);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.set();
+    }
+}
+
+/// Reports use every core, at the lowest priority, so that a sign-in never waits for one of them.
+pub fn start_report_threads() {
+    let lower_priority = |_| {
+        // Only on Linux does this apply to one thread alone.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::setpriority_process(None, 19);
+    };
+    let pool = rayon::ThreadPoolBuilder::new().thread_name(|index| format!("report-{index}"));
+    pool.start_handler(lower_priority).build_global().expect("nothing has used rayon yet");
+}
+
+impl Engine {
+    /// Shows every write acknowledged so far, and none that comes later.
+    pub async fn snapshot(&self) -> Result<Snapshot> {
+        self.fresh().await?;
+        let live = self.loaded()?;
+        Ok(Snapshot {
+            state: live.ledger.snapshot(),
+            position: live.position,
+            now: self.clock.now(),
+            stop: Stop::default(),
+        })
+    }
+
+    pub async fn report<T: Send + 'static>(
+        &self,
+        report: impl FnOnce(&Snapshot) -> std::result::Result<T, Refusal> + Send + 'static,
+    ) -> Result<T> {
+        let _admitted = self.reports.admitted.try_acquire().map_err(|_| EngineError::Overloaded("reports"))?;
+        let running = self.reports.running.clone().acquire_owned().await;
+        let snapshot = self.snapshot().await?;
+        let _stop = StopOnDrop(snapshot.stop.clone());
+        self.blocking(move |_| {
+            let _running = running;
+            Ok(report(&snapshot)?)
+        })
+        .await
+    }
+}

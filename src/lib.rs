@@ -1,0 +1,6 @@
+mod bits;
+mod engine;
+mod ledger;
+mod limits;
+mod memory;
+mod store;

@@ -1,0 +1,102 @@
+//! The allocator: mimalloc, with a count of the bytes in use, which `--max-memory` is held against.
+//!
+//! An allocator cannot be written without `unsafe`. Every function here passes its arguments on unchanged.
+#![allow(unsafe_code)]
+
+use std::{
+    alloc::{GlobalAlloc, Layout},
+    cell::Cell,
+    ffi::c_void,
+    sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed},
+};
+
+use libmimalloc_sys as mi;
+use mimalloc::MiMalloc;
+
+const SHARDS: usize = 16;
+
+/// A cache line each, so that threads do not slow each other down.
+#[repr(align(64))]
+struct Shard(AtomicIsize);
+
+static USED: [Shard; SHARDS] = [const { Shard(AtomicIsize::new(0)) }; SHARDS];
+
+fn count(bytes: isize) {
+    static THREADS: AtomicUsize = AtomicUsize::new(0);
+    thread_local!(static SHARD: Cell<usize> = const { Cell::new(SHARDS) });
+    if SHARD.get() == SHARDS {
+        SHARD.set(THREADS.fetch_add(1, Relaxed) % SHARDS);
+    }
+    USED[SHARD.get()].0.fetch_add(bytes, Relaxed);
+}
+
+pub fn used_bytes() -> u64 {
+    USED.iter().map(|shard| shard.0.load(Relaxed)).sum::<isize>().max(0) as u64
+}
+
+/// Gives the memory that this thread has freed back to the system.
+pub fn release() {
+    // SAFETY: it has no preconditions.
+    unsafe { mi::mi_collect(true) }
+}
+
+pub struct Allocator;
+
+// SAFETY: `MiMalloc` upholds the contract.
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        unsafe { MiMalloc.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        unsafe { MiMalloc.alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count(size as isize - layout.size() as isize);
+        unsafe { MiMalloc.realloc(block, layout, size) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        count(-(layout.size() as isize));
+        unsafe { MiMalloc.dealloc(block, layout) }
+    }
+}
+
+/// Makes CRoaring allocate here too. Its Rust hooks would put a header on each block, which turns 8 KB into 10.
+///
+/// # Safety
+///
+/// No bitmap may exist yet.
+pub unsafe fn hook_croaring() {
+    unsafe fn counted(block: *mut c_void, sign: isize) -> *mut c_void {
+        count(sign * unsafe { mi::mi_usable_size(block) } as isize);
+        block
+    }
+    unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
+        unsafe { counted(mi::mi_malloc(size), 1) }
+    }
+    unsafe extern "C" fn calloc(items: usize, size: usize) -> *mut c_void {
+        unsafe { counted(mi::mi_calloc(items, size), 1) }
+    }
+    unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
+        unsafe { counted(mi::mi_realloc(counted(block, -1), size), 1) }
+    }
+    unsafe extern "C" fn aligned_malloc(alignment: usize, size: usize) -> *mut c_void {
+        unsafe { counted(mi::mi_malloc_aligned(size, alignment), 1) }
+    }
+    unsafe extern "C" fn free(block: *mut c_void) {
+        unsafe { mi::mi_free(counted(block, -1)) }
+    }
+    let hooks = croaring_sys::roaring_memory_t {
+        malloc: Some(malloc),
+        realloc: Some(realloc),
+        calloc: Some(calloc),
+        free: Some(free),
+        aligned_malloc: Some(aligned_malloc),
+        aligned_free: Some(free),
+    };
+    unsafe { croaring_sys::roaring_init_memory_hook(hooks) }
+}

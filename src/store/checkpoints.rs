@@ -1,0 +1,187 @@
+//! Writing checkpoints, and loading the last one with the batches that follow it.
+
+use super::{
+    AuditRow, Batch, Position, Result, Store, StoreError, journal, seal,
+    sql::{Lane, Param, Transaction},
+    stages::{STEP_BYTES, Stage},
+};
+
+/// What a row costs to write or delete besides its bytes, for sizing a step.
+const ROW_BYTES: usize = 512;
+
+/// The last published checkpoint.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Manifest {
+    pub position: Position,
+    /// How many records the state has, so that a lost row is noticed.
+    pub records: u64,
+}
+
+/// A record's key, and its bytes unless it was deleted.
+type Change = (Vec<u8>, Option<Vec<u8>>);
+
+fn manifest(sql: &mut dyn Transaction) -> Result<Manifest> {
+    let rows = sql.rows("SELECT seq, hash, records FROM manifest", &[], |row| {
+        Ok(Manifest { position: Position { seq: row.number(0)?, hash: row.number(1)? }, records: row.number(2)? })
+    })?;
+    rows.first().copied().ok_or_else(|| StoreError::Damaged("the manifest".into()))
+}
+
+fn publish(sql: &mut dyn Transaction, stage: Stage, next: Manifest) -> Result<()> {
+    stage.publish(sql)?;
+    let row = [next.position.seq.into(), next.position.hash.into(), next.records.into()];
+    sql.execute("UPDATE manifest SET seq = $1, hash = $2, records = $3", &row)
+}
+
+/// A published checkpoint and the journal after it, all as of one moment.
+pub struct Loader<'a> {
+    sql: Box<dyn Transaction + 'a>,
+    pub manifest: Manifest,
+}
+
+impl Loader<'_> {
+    /// Visits each record's key and sealed bytes, in no order.
+    pub fn records(&mut self, mut visit: impl FnMut(&[u8], &[u8]) -> Result<()>) -> Result<()> {
+        let select = "SELECT key, bytes FROM records r WHERE bytes IS NOT NULL \
+                      AND stage NOT IN (SELECT id FROM stages) AND NOT EXISTS (SELECT 1 FROM records newer \
+                      WHERE newer.key = r.key AND newer.stage > r.stage AND newer.stage NOT IN (SELECT id FROM stages))";
+        let mut count = 0;
+        self.sql.query(select, &[], &mut |row| {
+            count += 1;
+            visit(row.bytes(0)?, row.bytes(1)?)
+        })?;
+        let expected = self.manifest.records;
+        if count != expected {
+            return Err(StoreError::Damaged(format!("the checkpoint, with {count} of its {expected} records,")));
+        }
+        Ok(())
+    }
+
+    pub fn batches(mut self, visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+        journal::each_after(&mut *self.sql, self.manifest.position, visit).map_err(|error| match error {
+            StoreError::Diverged(seq) => StoreError::Damaged(format!("batch {seq} of the journal")),
+            other => other,
+        })
+    }
+}
+
+impl Store {
+    pub fn manifest(&self) -> Result<Manifest> {
+        manifest(&mut *self.database.begin(Lane::Glance)?)
+    }
+
+    pub fn loader(&self) -> Result<Loader<'_>> {
+        let mut sql = self.database.begin(Lane::Read)?;
+        Ok(Loader { manifest: manifest(&mut *sql)?, sql })
+    }
+
+    /// Publishes `next` as the `changes` since `last`. False if another checkpoint came first.
+    pub fn checkpoint(
+        &self,
+        last: Manifest,
+        next: Manifest,
+        changes: impl Iterator<Item = Change>,
+        now_seconds: &dyn Fn() -> u64,
+    ) -> Result<bool> {
+        // The stage is opened while `last` is the last, so stages are published in the order of their ids.
+        let still_last = |sql: &mut dyn Transaction| {
+            let row = [next.position.seq.into(), next.position.hash.into()];
+            let in_journal = !sql.numbers("SELECT seq FROM journal WHERE seq = $1 AND hash = $2", &row)?.is_empty();
+            (in_journal && manifest(sql)? == last).then_some(()).ok_or(StoreError::Diverged(next.position.seq))
+        };
+        let published = self.open_stage(now_seconds(), still_last).and_then(|stage| {
+            let published = self.write_records(stage, changes, now_seconds).and_then(|()| {
+                let mut sql = self.database.begin(Lane::Bulk)?;
+                still_last(&mut *sql)?;
+                publish(&mut *sql, stage, next)?;
+                sql.commit()
+            });
+            published.inspect_err(|_| self.abandon(stage))
+        });
+        match published {
+            Err(StoreError::Diverged(_)) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+
+    fn write_records(
+        &self,
+        stage: Stage,
+        changes: impl Iterator<Item = Change>,
+        now_seconds: &dyn Fn() -> u64,
+    ) -> Result<()> {
+        let sealed = changes.map(|(key, bytes)| (bytes.map(|bytes| seal(&key, &bytes)), key));
+        in_steps(sealed.map(|change| (change.0.as_ref().map_or(0, Vec::len), change)), |changes| {
+            self.step(stage, now_seconds(), |sql| {
+                changes.iter().try_for_each(|(bytes, key)| {
+                    let row = [key[..].into(), stage.id.into(), Param::Bytes(bytes.as_deref())];
+                    sql.execute("INSERT INTO records (key, stage, bytes) VALUES ($1, $2, $3)", &row)
+                })
+            })
+        })
+    }
+
+    /// Deletes the records that published ones have replaced, and then the marks of deletion.
+    pub fn drop_replaced_records(&self) -> Result<()> {
+        // Oldest first, so that a mark of deletion never goes before what it hides.
+        let select = "SELECT key, stage, CAST(coalesce(length(bytes), 0) AS BIGINT) FROM records r \
+                      WHERE stage NOT IN (SELECT id FROM stages) AND (bytes IS NULL OR EXISTS (SELECT 1 \
+                      FROM records newer WHERE newer.key = r.key AND newer.stage > r.stage \
+                      AND newer.stage NOT IN (SELECT id FROM stages))) ORDER BY stage";
+        let replaced = self
+            .database
+            .begin(Lane::Glance)?
+            .rows(select, &[], |row| Ok((row.number(2)? as usize, (row.bytes(0)?.to_vec(), row.number(1)?))))?;
+        in_steps(replaced.into_iter(), |rows| {
+            let mut sql = self.database.begin(Lane::Bulk)?;
+            for (key, stage) in rows {
+                sql.execute("DELETE FROM records WHERE key = $1 AND stage = $2", &[key[..].into(), (*stage).into()])?;
+            }
+            sql.commit()
+        })
+    }
+
+    /// Fills a database that has never been written. False if it has.
+    pub fn restore(
+        &self,
+        whole: Manifest,
+        records: impl Iterator<Item = Change>,
+        audit: &[AuditRow],
+        now_seconds: &dyn Fn() -> u64,
+    ) -> Result<bool> {
+        let unwritten = |sql: &mut dyn Transaction| {
+            let written = sql.numbers("SELECT seq FROM journal WHERE seq > 0 LIMIT 1", &[])?;
+            written.first().map_or(Ok(()), |seq| Err(StoreError::Diverged(*seq)))
+        };
+        let restored = self.open_stage(now_seconds(), unwritten).and_then(|stage| {
+            let restored = self.write_records(stage, records, now_seconds).and_then(|()| {
+                let mut sql = self.database.begin(Lane::Journal)?;
+                unwritten(&mut *sql)?;
+                publish(&mut *sql, stage, whole)?;
+                let anchor = [whole.position.seq.into(), whole.position.hash.into()];
+                sql.execute("UPDATE journal SET seq = $1, hash = $2", &anchor)?;
+                audit.iter().try_for_each(|row| row.insert(&mut *sql))?;
+                sql.commit()
+            });
+            restored.inspect_err(|_| self.abandon(stage))
+        });
+        match restored {
+            Err(StoreError::Diverged(_)) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+}
+
+/// Groups items, each given with its size, into steps of about `STEP_BYTES`.
+fn in_steps<T>(items: impl Iterator<Item = (usize, T)>, mut step: impl FnMut(&[T]) -> Result<()>) -> Result<()> {
+    let (mut group, mut bytes) = (Vec::new(), 0);
+    for (size, item) in items {
+        group.push(item);
+        bytes += size + ROW_BYTES;
+        if bytes >= STEP_BYTES {
+            step(&std::mem::take(&mut group))?;
+            bytes = 0;
+        }
+    }
+    if group.is_empty() { Ok(()) } else { step(&group) }
+}

@@ -1,0 +1,224 @@
+//! Appending batches, reading them back, and trimming them.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    AuditWrite, Result, Store, StoreError, seal,
+    sql::{Lane, Transaction},
+    stages::{STEP_BYTES, Stage},
+    unseal,
+};
+
+/// Batches read by one statement.
+const PAGE: u64 = 256;
+/// Batches deleted by one transaction.
+const TRIM_STEP: u64 = 256;
+/// A reply with at most this many bodies of this size fits the socket's buffers, so it never waits for the reader.
+const FEW: (u64, u64) = (16, 4_096);
+
+/// A batch's number, and a hash of it and all batches before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    pub seq: u64,
+    pub hash: u64,
+}
+
+impl Position {
+    fn next(self, staged_digest: u64, sealed_body: &[u8]) -> Position {
+        let linked = [self.hash, self.seq + 1, staged_digest, xxh3_64(sealed_body)].map(u64::to_le_bytes);
+        Position { seq: self.seq + 1, hash: xxh3_64(linked.as_flattened()) }
+    }
+}
+
+pub struct Batch {
+    pub previous: Position,
+    pub position: Position,
+    pub bytes: Vec<u8>,
+}
+
+/// The start of a batch to come, which is stored already.
+pub struct Staged {
+    stage: Stage,
+    digest: u64,
+}
+
+/// The right to append, which one process has at a time.
+pub struct Turn<'a>(Box<dyn Transaction + 'a>);
+
+impl Turn<'_> {
+    /// The batches after `after`. With `only_a_few`, `None` if there is too much to read while others wait.
+    pub fn unseen(&mut self, after: Position, only_a_few: bool) -> Result<Option<Vec<Batch>>> {
+        if only_a_few {
+            return few_after(&mut *self.0, after);
+        }
+        let mut batches = Vec::new();
+        let keep = |batch| {
+            batches.push(batch);
+            Ok(())
+        };
+        each_after(&mut *self.0, after, keep).map(|()| Some(batches))
+    }
+
+    /// Commits the batch that follows `after`: the staged bytes, and then `bytes`.
+    pub fn append(
+        mut self,
+        after: Position,
+        staged: Option<&Staged>,
+        bytes: &[u8],
+        audit: Option<&AuditWrite>,
+    ) -> Result<Position> {
+        let body = seal(b"batch", bytes);
+        let position = after.next(staged.map_or(0, |staged| staged.digest), &body);
+        if let Some(staged) = staged {
+            staged.stage.publish(&mut *self.0)?;
+        }
+        let stage = staged.map(|staged| staged.stage.id);
+        let row = [position.seq.into(), position.hash.into(), stage.into(), body[..].into()];
+        self.0.execute("INSERT INTO journal (seq, hash, stage, body) VALUES ($1, $2, $3, $4)", &row)?;
+        if let Some(audit) = audit {
+            audit.write(&mut *self.0, position.seq)?;
+        }
+        self.0.commit().map(|()| position)
+    }
+
+    /// Appends nothing. On return, every batch before this turn is as durable as a new one would be.
+    pub fn pass(self) -> Result<()> {
+        self.0.commit()
+    }
+}
+
+struct JournalRow {
+    position: Position,
+    stage: Option<u64>,
+    /// `None` if it is too long.
+    body: Option<Vec<u8>>,
+}
+
+/// Checks that the journal still holds `after`, and reads up to `count` rows that follow it.
+fn rows_after(sql: &mut dyn Transaction, after: Position, count: u64, body_bytes: u64) -> Result<Vec<JournalRow>> {
+    let select = "SELECT seq, hash, stage, CASE WHEN seq > $1 AND length(body) <= $2 THEN body END \
+                  FROM journal WHERE seq >= $1 ORDER BY seq LIMIT $3";
+    let mut rows = sql.rows(select, &[after.seq.into(), body_bytes.into(), (count + 1).into()], |row| {
+        let position = Position { seq: row.number(0)?, hash: row.number(1)? };
+        Ok(JournalRow { position, stage: row.optional_number(2)?, body: row.optional_bytes(3)?.map(Vec::from) })
+    })?;
+    if rows.first().is_none_or(|first| first.position != after) {
+        return Err(StoreError::Diverged(after.seq));
+    }
+    Ok(rows.split_off(1))
+}
+
+fn verified(previous: Position, position: Position, staged: Option<Vec<u8>>, body: &[u8]) -> Result<Batch> {
+    let name = || format!("batch {} of the journal", previous.seq + 1);
+    let inline = unseal(b"batch", body, name)?;
+    if previous.next(staged.as_deref().map_or(0, xxh3_64), body) != position {
+        return Err(StoreError::Damaged(name()));
+    }
+    let mut bytes = staged.unwrap_or_default();
+    bytes.extend_from_slice(inline);
+    Ok(Batch { previous, position, bytes })
+}
+
+fn few_after(sql: &mut dyn Transaction, mut after: Position) -> Result<Option<Vec<Batch>>> {
+    let mut batches = Vec::new();
+    for row in rows_after(sql, after, FEW.0, FEW.1)? {
+        let (None, Some(body)) = (row.stage, row.body) else { return Ok(None) };
+        batches.push(verified(after, row.position, None, &body)?);
+        after = row.position;
+    }
+    Ok(Some(batches).filter(|batches| (batches.len() as u64) < FEW.0))
+}
+
+pub(super) fn each_after(
+    sql: &mut dyn Transaction,
+    mut after: Position,
+    mut visit: impl FnMut(Batch) -> Result<()>,
+) -> Result<()> {
+    loop {
+        let rows = rows_after(sql, after, PAGE, STEP_BYTES as u64)?;
+        let is_last_page = (rows.len() as u64) < PAGE;
+        for JournalRow { position, stage, body } in rows {
+            let mut joined = |select, id: u64| -> Result<Vec<u8>> {
+                let mut bytes = Vec::new();
+                sql.query(select, &[id.into()], &mut |row| row.bytes(0).map(|piece| bytes.extend_from_slice(piece)))?;
+                Ok(bytes)
+            };
+            let body = body.map_or_else(|| joined("SELECT body FROM journal WHERE seq = $1", position.seq), Ok)?;
+            let staged = stage.map(|stage| joined("SELECT bytes FROM parts WHERE stage = $1 ORDER BY number", stage));
+            visit(verified(after, position, staged.transpose()?, &body)?)?;
+            after = position;
+        }
+        if is_last_page {
+            return Ok(());
+        }
+    }
+}
+
+impl Store {
+    /// Waits for the right to append.
+    pub fn turn(&self) -> Result<Turn<'_>> {
+        self.database.begin(Lane::Journal).map(Turn)
+    }
+
+    /// Visits the batches that follow `after`, in order.
+    pub fn follow(&self, after: Position, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+        let few = few_after(&mut *self.database.begin(Lane::Glance)?, after)?;
+        match few {
+            Some(batches) => batches.into_iter().try_for_each(&mut visit),
+            None => each_after(&mut *self.database.begin(Lane::Read)?, after, visit),
+        }
+    }
+
+    /// Stores the large start of a batch in small steps, so that appending the batch is quick.
+    pub fn stage(&self, bytes: &[u8], now_seconds: &dyn Fn() -> u64) -> Result<Staged> {
+        let stage = self.open_stage(now_seconds(), |_| Ok(()))?;
+        let staged = Staged { stage, digest: xxh3_64(bytes) };
+        let written = (0u64..).zip(bytes.chunks(STEP_BYTES)).try_for_each(|(number, part)| {
+            let row = [stage.id.into(), number.into(), part.into()];
+            let insert = "INSERT INTO parts (stage, number, bytes) VALUES ($1, $2, $3)";
+            self.step(stage, now_seconds(), |sql| sql.execute(insert, &row))
+        });
+        written.map(|()| staged).inspect_err(|_| self.abandon(stage))
+    }
+
+    /// Removes what was staged, unless a batch has taken it.
+    pub fn unstage(&self, staged: &Staged) {
+        self.abandon(staged.stage);
+    }
+
+    /// Deletes the batches up to a published checkpoint. `scrub` leaves no byte of them in an embedded database.
+    pub fn trim(&self, through: Position, scrub: bool) -> Result<()> {
+        loop {
+            let mut sql = self.database.begin(Lane::Bulk)?;
+            let select = "SELECT min(j.seq) FROM journal j, manifest m WHERE m.seq >= $1";
+            let lowest = sql.rows(select, &[through.seq.into()], |row| row.optional_number(0))?;
+            let Some(lowest) = lowest.into_iter().flatten().find(|lowest| *lowest < through.seq) else { break };
+            let anchor = [through.seq.min(lowest + TRIM_STEP).into()];
+            let orphan = "INSERT INTO stages (id, owner, touched_at, abandoned) \
+                          SELECT stage, 0, 0, 1 FROM journal WHERE seq <= $1 AND stage IS NOT NULL";
+            sql.execute(orphan, &anchor)?;
+            sql.execute("DELETE FROM journal WHERE seq < $1", &anchor)?;
+            sql.execute("UPDATE journal SET stage = NULL, body = $2 WHERE seq = $1", &[anchor[0], b""[..].into()])?;
+            sql.commit()?;
+        }
+        self.sweep_abandoned()?;
+        if scrub && !self.is_shared() {
+            self.rewrite_journal()?;
+        }
+        self.database.reclaim(scrub)
+    }
+
+    /// Rebalancing a b-tree leaves copies of deleted rows in the pages that stay. Emptying the table frees them all.
+    fn rewrite_journal(&self) -> Result<()> {
+        let mut sql = self.database.begin(Lane::Journal)?;
+        let rows = sql.rows("SELECT seq, hash, stage, body FROM journal ORDER BY seq", &[], |row| {
+            Ok((row.number(0)?, row.number(1)?, row.optional_number(2)?, row.bytes(3)?.to_vec()))
+        })?;
+        sql.execute("DELETE FROM journal", &[])?;
+        for (seq, hash, stage, body) in rows {
+            let row = [seq.into(), hash.into(), stage.into(), body[..].into()];
+            sql.execute("INSERT INTO journal (seq, hash, stage, body) VALUES ($1, $2, $3, $4)", &row)?;
+        }
+        sql.commit()
+    }
+}

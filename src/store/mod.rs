@@ -1,0 +1,56 @@
+//! The journal, checkpoints and the audit trail, in a SQL database. Batches and records are opaque bytes here.
+
+mod audit;
+mod checkpoints;
+mod journal;
+mod seal;
+mod sql;
+mod sqlite;
+mod stages;
+
+use std::path::Path;
+
+pub use audit::{AuditRow, AuditWrite};
+pub use checkpoints::Manifest;
+pub use journal::{Batch, Position, Staged, Turn};
+pub use seal::{seal, unseal};
+pub use sql::Database;
+#[cfg(test)]
+pub use sql::{Lane, Param, Row, Transaction};
+pub use sqlite::Sqlite;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum StoreError {
+    /// After a commit, this leaves open whether it took effect.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0} is damaged")]
+    Damaged(String),
+    #[error("{0} has format version {1}, which needs a newer daybit")]
+    TooNew(String, u8),
+    /// The journal lacks the last batch that this process applied: it was trimmed, or lost in a failover.
+    #[error("the journal does not continue from batch {0}")]
+    Diverged(u64),
+}
+
+type Result<T> = std::result::Result<T, StoreError>;
+
+pub struct Store {
+    database: Box<dyn Database>,
+}
+
+impl Store {
+    pub fn new(database: impl Database + 'static) -> Store {
+        Store { database: Box::new(database) }
+    }
+
+    /// Opens the database, creating and migrating its tables as needed.
+    pub fn open(target: &str) -> Result<Store> {
+        Sqlite::open(Path::new(target)).map(Store::new)
+    }
+
+    /// True if other processes write to the same database.
+    pub fn is_shared(&self) -> bool {
+        self.database.is_shared()
+    }
+}

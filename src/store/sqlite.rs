@@ -1,0 +1,204 @@
+//! The embedded database: one writing connection, and a pool of reading ones.
+
+use std::{
+    fs::{File, TryLockError},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use parking_lot::{FairMutex, FairMutexGuard, Mutex};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, types::ToSqlOutput};
+
+use super::{
+    Result, StoreError,
+    sql::{Database, Lane, Param, Row, Transaction},
+};
+
+refinery::embed_migrations!("migrations/sqlite");
+
+/// Free pages given back by one transaction.
+const VACUUM_STEP_PAGES: u32 = 32;
+/// Free pages that are kept for the journal to grow into again, unless they are most of the file.
+const SPARE_PAGES: u32 = 16_384;
+
+pub struct Sqlite {
+    path: PathBuf,
+    readers: Mutex<Vec<Connection>>,
+    /// Fair, and bulk work queues at `bulk` first, so an append waits for one bulk step at most.
+    writer: FairMutex<Connection>,
+    bulk: Mutex<()>,
+    _lock: File,
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> StoreError {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                StoreError::Damaged(format!("the database file ({error})"))
+            }
+            _ => StoreError::Unavailable(error.to_string()),
+        }
+    }
+}
+
+/// Without `SQLITE_OPEN_URI`, so that a path is only ever a path.
+fn connect(path: &Path) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(path, flags)?;
+    connection.busy_timeout(Duration::from_secs(2))?;
+    connection.set_prepared_statement_cache_capacity(64);
+    Ok(connection)
+}
+
+/// Links are followed first, so that two names of one database share one lock.
+fn lock_beside(path: &Path) -> Result<(PathBuf, File)> {
+    let unavailable = |error: std::io::Error| StoreError::Unavailable(error.to_string());
+    let open = |path: &Path| File::options().create(true).append(true).open(path).map_err(unavailable);
+    // Closing any handle of a file drops the process's POSIX locks on it, so leave an existing one unopened.
+    if !path.is_file() {
+        open(path)?;
+    }
+    let path = path.canonicalize().map_err(unavailable)?;
+    let lock = open(&path.with_added_extension("lock"))?;
+    match lock.try_lock() {
+        Ok(()) => Ok((path, lock)),
+        Err(TryLockError::WouldBlock) => Err(StoreError::Unavailable("another daybit process is using it".into())),
+        Err(TryLockError::Error(error)) => Err(unavailable(error)),
+    }
+}
+
+impl Sqlite {
+    pub fn open(path: &Path) -> Result<Sqlite> {
+        let (path, lock) = lock_beside(path)?;
+        let mut writer = connect(&path)?;
+        let foreign = "SELECT count(*) > 0 AND sum(name = 'refinery_schema_history') = 0 FROM sqlite_schema";
+        if writer.query_row(foreign, [], |row| row.get(0))? {
+            return Err(StoreError::Unavailable("it holds another program's tables".into()));
+        }
+        if writer.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(StoreError::Unavailable("the file is read-only".into()));
+        }
+        writer.execute_batch(
+            "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+             PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
+             PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 4194304;",
+        )?;
+        let migrated = migrations::runner().set_abort_missing(false).set_grouped(true).run(&mut writer);
+        migrated.map_err(|error| StoreError::Unavailable(error.to_string()))?;
+        Ok(Sqlite { path, readers: Mutex::default(), writer: writer.into(), bulk: Mutex::default(), _lock: lock })
+    }
+
+    fn bulk_writer(&self) -> FairMutexGuard<'_, Connection> {
+        let _queued = self.bulk.lock();
+        self.writer.lock()
+    }
+}
+
+impl Database for Sqlite {
+    fn is_shared(&self) -> bool {
+        false
+    }
+
+    fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
+        let session = match lane {
+            Lane::Journal => Session::Writing(self.writer.lock()),
+            Lane::Bulk => Session::Writing(self.bulk_writer()),
+            Lane::Read | Lane::Glance => {
+                let idle = self.readers.lock().pop();
+                Session::Reading(Some(idle.map_or_else(|| connect(&self.path), Ok)?), &self.readers)
+            }
+        };
+        session.connection().prepare_cached("BEGIN")?.raw_execute()?;
+        Ok(Box::new(session))
+    }
+
+    fn reclaim(&self, scrub: bool) -> Result<()> {
+        let pages = |pragma| self.bulk_writer().pragma_query_value(None, pragma, |row| row.get::<_, u32>(0));
+        let free = pages("freelist_count")?;
+        if scrub || free > SPARE_PAGES.min(pages("page_count")? / 4) {
+            for _ in 0..free.div_ceil(VACUUM_STEP_PAGES) {
+                self.bulk_writer().pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
+            }
+        }
+        if scrub && self.bulk_writer().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+            return Err(StoreError::Unavailable("a reader keeps the write-ahead log from being emptied".into()));
+        }
+        Ok(())
+    }
+}
+
+enum Session<'a> {
+    Writing(FairMutexGuard<'a, Connection>),
+    /// Goes back to the pool when dropped.
+    Reading(Option<Connection>, &'a Mutex<Vec<Connection>>),
+}
+
+impl Session<'_> {
+    fn connection(&self) -> &Connection {
+        match self {
+            Session::Writing(connection) => connection,
+            Session::Reading(connection, _) => connection.as_ref().expect("it is taken only on drop"),
+        }
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        // Some failures roll back by themselves. If this fails too, so does the next `BEGIN`, which comes back here.
+        if !self.connection().is_autocommit() {
+            let _ = self.connection().execute_batch("ROLLBACK");
+        }
+        if let Session::Reading(connection, pool) = self {
+            pool.lock().extend(connection.take());
+        }
+    }
+}
+
+impl Transaction for Session<'_> {
+    fn query(&mut self, sql: &str, params: &[Param], visit: &mut dyn FnMut(&dyn Row) -> Result<()>) -> Result<()> {
+        // SQLite numbers `$n` by first appearance, and `?n` by `n`.
+        let mut statement = self.connection().prepare_cached(&sql.replace('$', "?"))?;
+        let mut rows = statement.query(rusqlite::params_from_iter(params))?;
+        while let Some(row) = rows.next()? {
+            visit(row)?;
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, sql: &str, params: &[Param]) -> Result<()> {
+        self.query(sql, params, &mut |_| Ok(()))
+    }
+
+    fn commit(self: Box<Self>) -> Result<()> {
+        self.connection().prepare_cached("COMMIT")?.raw_execute()?;
+        Ok(())
+    }
+}
+
+impl ToSql for Param<'_> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        match self {
+            Param::Int(number) => number.to_sql(),
+            Param::Bytes(bytes) => bytes.to_sql(),
+            Param::Text(text) => text.to_sql(),
+        }
+    }
+}
+
+fn wrong_type(_: rusqlite::types::FromSqlError) -> StoreError {
+    StoreError::Damaged("a row of the database".into())
+}
+
+impl Row for rusqlite::Row<'_> {
+    fn optional_int(&self, column: usize) -> Result<Option<i64>> {
+        self.get_ref(column)?.as_i64_or_null().map_err(wrong_type)
+    }
+
+    fn optional_bytes(&self, column: usize) -> Result<Option<&[u8]>> {
+        self.get_ref(column)?.as_blob_or_null().map_err(wrong_type)
+    }
+
+    fn text(&self, column: usize) -> Result<&str> {
+        self.get_ref(column)?.as_str().map_err(wrong_type)
+    }
+}

@@ -1,0 +1,102 @@
+//! Bulk writes that go in by small transactions, and count only once one last transaction publishes them.
+
+use super::{
+    Result, Store, StoreError,
+    sql::{Lane, Transaction},
+};
+
+/// What one transaction writes, which is how long it can hold up a sign-in.
+pub const STEP_BYTES: usize = 128 << 10;
+/// In a shared database, a stage that nobody has written to for this long belongs to a process that is gone.
+const STALE_SECONDS: u64 = 600;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stage {
+    pub id: u64,
+    /// Random, since a failover can hand the same id to another process.
+    owner: u64,
+}
+
+impl Stage {
+    fn expect_open(changed: Vec<u64>) -> Result<()> {
+        changed.first().map(drop).ok_or_else(|| StoreError::Unavailable("a staged write was lost".into()))
+    }
+
+    pub fn publish(self, sql: &mut dyn Transaction) -> Result<()> {
+        let delete = "DELETE FROM stages WHERE id = $1 AND owner = $2 AND abandoned = 0 RETURNING id";
+        sql.numbers(delete, &[self.id.into(), self.owner.into()]).and_then(Stage::expect_open)
+    }
+}
+
+impl Store {
+    /// `check` runs in the same transaction, and can refuse.
+    pub(super) fn open_stage(
+        &self,
+        now_seconds: u64,
+        check: impl FnOnce(&mut dyn Transaction) -> Result<()>,
+    ) -> Result<Stage> {
+        let mut sql = self.database.begin(Lane::Bulk)?;
+        check(&mut *sql)?;
+        let ids = sql.numbers("UPDATE manifest SET last_stage = last_stage + 1 RETURNING last_stage", &[])?;
+        let id = ids.first().copied().ok_or_else(|| StoreError::Damaged("the manifest".into()))?;
+        let stage = Stage { id, owner: fastrand::u64(..) };
+        let insert = "INSERT INTO stages (id, owner, touched_at, abandoned) VALUES ($1, $2, $3, 0)";
+        sql.execute(insert, &[id.into(), stage.owner.into(), now_seconds.into()])?;
+        sql.commit().map(|()| stage)
+    }
+
+    pub(super) fn step(
+        &self,
+        stage: Stage,
+        now_seconds: u64,
+        write: impl FnOnce(&mut dyn Transaction) -> Result<()>,
+    ) -> Result<()> {
+        let mut sql = self.database.begin(Lane::Bulk)?;
+        let touch = "UPDATE stages SET touched_at = $3 WHERE id = $1 AND owner = $2 AND abandoned = 0 RETURNING id";
+        sql.numbers(touch, &[stage.id.into(), stage.owner.into(), now_seconds.into()]).and_then(Stage::expect_open)?;
+        write(&mut *sql)?;
+        sql.commit()
+    }
+
+    /// Does nothing to a stage that was published. If this fails, `sweep` finds the stage later.
+    pub(super) fn abandon(&self, stage: Stage) {
+        let abandoned = self.database.begin(Lane::Bulk).and_then(|mut sql| {
+            let update = "UPDATE stages SET abandoned = 1 WHERE id = $1 AND owner = $2";
+            sql.execute(update, &[stage.id.into(), stage.owner.into()])?;
+            sql.commit()
+        });
+        if let Err(error) = abandoned.and_then(|()| self.sweep_abandoned()) {
+            tracing::debug!(%error, "a staged write is left for later clean-up");
+        }
+    }
+
+    /// Deletes what interrupted bulk writes left behind. `starting` says that this process has staged nothing yet.
+    pub fn sweep(&self, now_seconds: u64, starting: bool) -> Result<()> {
+        let before = if starting && !self.is_shared() { i64::MAX as u64 } else { now_seconds - STALE_SECONDS };
+        let select = "SELECT id FROM stages WHERE touched_at < $1 OR abandoned = 1";
+        if self.database.begin(Lane::Glance)?.numbers(select, &[before.into()])?.is_empty() {
+            return Ok(());
+        }
+        let mut sql = self.database.begin(Lane::Bulk)?;
+        sql.execute("UPDATE stages SET abandoned = 1 WHERE touched_at < $1", &[before.into()])?;
+        sql.commit()?;
+        self.sweep_abandoned()?;
+        self.database.reclaim(false)
+    }
+
+    pub(super) fn sweep_abandoned(&self) -> Result<()> {
+        loop {
+            let mut sql = self.database.begin(Lane::Bulk)?;
+            let abandoned = sql.numbers("SELECT id FROM stages WHERE abandoned = 1 LIMIT 1", &[])?;
+            let Some(&id) = abandoned.first() else { return Ok(()) };
+            let part = "DELETE FROM parts WHERE stage = $1 \
+                        AND number = (SELECT min(number) FROM parts WHERE stage = $1) RETURNING stage";
+            let records = "DELETE FROM records WHERE stage = $1 \
+                           AND key IN (SELECT key FROM records WHERE stage = $1 LIMIT 8) RETURNING stage";
+            if sql.numbers(part, &[id.into()])?.is_empty() && sql.numbers(records, &[id.into()])?.is_empty() {
+                sql.execute("DELETE FROM stages WHERE id = $1", &[id.into()])?;
+            }
+            sql.commit()?;
+        }
+    }
+}
