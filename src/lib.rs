@@ -1,6 +1,18 @@
+//! A durable sign-in and attendance service on bitmaps.
+//!
+//! daybit is used through HTTP and its command line. This library serves its own binary, and promises nothing.
+
 mod bits;
+mod cli;
 mod engine;
+mod files;
+mod http;
 mod ledger;
 mod limits;
 mod memory;
 mod store;
+
+#[doc(hidden)]
+pub use cli::main;
+#[doc(hidden)]
+pub use memory::Allocator;

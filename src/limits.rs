@@ -1,7 +1,5 @@
 //! Every limit that a caller can meet. `docs/operations.md` lists them.
 
-use std::time::Duration;
-
 const MIB: u64 = 1 << 20;
 
 pub const USER_ID_BYTES: usize = 128;
@@ -41,6 +39,7 @@ pub const REPORTS_WAITING: usize = 64;
 pub const TRANSFERS: usize = 8;
 
 /// How long a connection may take to send a request's headers, and how long it may idle between requests.
-pub const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
+/// It is above the 60 seconds for which load balancers keep idle connections.
+pub const HEADER_SECONDS: u64 = 75;
 /// How long a JSON body may take in all, and how long a file may stall in either direction.
-pub const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+pub const BODY_SECONDS: u64 = 30;

@@ -67,10 +67,8 @@ unsafe impl GlobalAlloc for Allocator {
 
 /// Makes CRoaring allocate here too. Its Rust hooks would put a header on each block, which turns 8 KB into 10.
 ///
-/// # Safety
-///
-/// No bitmap may exist yet.
-pub unsafe fn hook_croaring() {
+/// It is the first thing that `main` does: a bitmap from before would be freed by the wrong allocator.
+pub fn hook_croaring() {
     unsafe fn counted(block: *mut c_void, sign: isize) -> *mut c_void {
         count(sign * unsafe { mi::mi_usable_size(block) } as isize);
         block

@@ -90,3 +90,14 @@ impl Bits {
         whole.serialize::<Portable>()
     }
 }
+
+impl Write for RedisDecoder {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.push(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

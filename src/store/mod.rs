@@ -35,6 +35,11 @@ pub enum StoreError {
 
 type Result<T> = std::result::Result<T, StoreError>;
 
+/// The target as it may be shown.
+pub fn describe(target: &str) -> String {
+    target.into()
+}
+
 pub struct Store {
     database: Box<dyn Database>,
 }

@@ -1,0 +1,69 @@
+//! Calls a running service.
+
+use std::{path::PathBuf, sync::OnceLock, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use serde_json::Value;
+use ureq::{
+    Agent, AsSendBody, Body,
+    http::{Method, Request},
+    tls::{RootCerts, TlsConfig},
+};
+
+#[derive(Args)]
+pub struct Client {
+    /// The service to call
+    #[arg(long, env = "DAYBIT_URL", default_value = "http://127.0.0.1:8080")]
+    url: String,
+    /// A file that holds the key. The variable DAYBIT_KEY may hold it instead
+    #[arg(long, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+    #[arg(skip)]
+    agent: OnceLock<Agent>,
+}
+
+impl Client {
+    fn key(&self) -> Result<Option<String>> {
+        let read =
+            |path: &PathBuf| std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
+        let key = self.key_file.as_ref().map(read).transpose()?.or_else(|| std::env::var("DAYBIT_KEY").ok());
+        Ok(key.map(|key| key.trim_start_matches('\u{feff}').trim().to_string()).filter(|key| !key.is_empty()))
+    }
+
+    fn agent(&self) -> &Agent {
+        self.agent.get_or_init(|| {
+            let config = Agent::config_builder().http_status_as_error(false).max_redirects(0);
+            let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
+            // A proxy that the environment names is for the outside world, and could not reach this machine's service.
+            let is_local = ["//127.", "//localhost", "//[::1]"].iter().any(|host| self.url.contains(host));
+            let proxy = ureq::Proxy::try_from_env().filter(|_| !is_local);
+            config.timeout_connect(Some(Duration::from_secs(10))).tls_config(tls).proxy(proxy).build().into()
+        })
+    }
+
+    pub fn get(&self, path: &str, query: &[(&str, String)]) -> Result<Body> {
+        self.send(Method::GET, path, query, ())
+    }
+
+    /// The reply's body. Any status but 200 is an error that gives the service's own words.
+    pub fn send(&self, method: Method, path: &str, query: &[(&str, String)], body: impl AsSendBody) -> Result<Body> {
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish();
+        let url = format!("{}{path}?{query}", self.url.trim_end_matches('/'));
+        let mut request = Request::builder().method(method).uri(url.trim_end_matches('?'));
+        if let Some(key) = self.key()? {
+            request = request.header("authorization", format!("Bearer {key}"));
+        }
+        let request = request.body(body).context("--url or the key is malformed")?;
+        let reply = self.agent().run(request).with_context(|| format!("no answer from daybit at {}", self.url))?;
+        let (status, mut body) = (reply.status(), reply.into_body());
+        if status == 200 {
+            return Ok(body);
+        }
+        let problem: Value = body.read_json().unwrap_or_default();
+        match (problem["detail"].as_str(), problem["code"].as_str()) {
+            (Some(detail), Some(code)) => bail!("{detail} ({code})"),
+            _ => bail!("{} answered {status}", self.url),
+        }
+    }
+}

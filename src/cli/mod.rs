@@ -1,0 +1,58 @@
+//! The command line: flags, start-up, and the commands that call a running service.
+
+mod client;
+mod serve;
+
+use std::{io::Write, process::ExitCode};
+
+use clap::{Parser, Subcommand, error::ErrorKind};
+
+/// A durable sign-in and attendance service on bitmaps. With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service
+    Serve(serve::Serve),
+    /// Exit with 0 if the service is ready
+    Health(client::Client),
+    /// Print the OpenAPI description of the routes
+    Openapi,
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(serve) => serve.run(),
+        Command::Health(client) => client.get("/readyz", &[]).map(drop),
+        Command::Openapi => Ok(std::io::stdout().write_all(crate::http::openapi().as_bytes())?),
+    }
+}
+
+pub fn main() -> ExitCode {
+    crate::memory::hook_croaring();
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with nothing but a C compiler")]
+    rustls::crypto::ring::default_provider().install_default().expect("no other provider is installed");
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        // A bad value is one line, like any other failure.
+        Err(error) if error.kind() == ErrorKind::ValueValidation => {
+            let message = error.to_string();
+            Err(anyhow::anyhow!("{}", message.lines().next().unwrap_or_default().trim_start_matches("error: ")))
+        }
+        Err(error) => error.exit(),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("daybit: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,212 @@
+//! `daybit serve`: checks the flags, opens the database, serves, and shuts down on a signal.
+
+use std::{
+    io::{IsTerminal, Write},
+    net::SocketAddr,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail};
+use bytesize::ByteSize;
+use clap::{Args, ValueEnum, builder::BoolishValueParser};
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    signal::unix::{SignalKind, signal},
+};
+use tokio_util::sync::CancellationToken;
+use tracing_subscriber::EnvFilter;
+
+use crate::{
+    engine::{self, Clock, Engine},
+    http::{self, Access, Scope},
+    ledger::{Day, Instant, Name, Zone},
+    limits,
+    store::{self, Store},
+};
+
+#[derive(Args)]
+pub struct Serve {
+    /// The address to listen on. Any but a loopback one needs a key, or --no-auth
+    #[arg(long, env = "DAYBIT_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// A SQLite file, or a postgres:// URL that replicas share
+    #[arg(long, env = "DAYBIT_DATABASE", value_name = "TARGET", default_value = "daybit.db", hide_env_values = true)]
+    database: String,
+    /// The zone of activities that are created without one, such as Asia/Shanghai [default: the system's]
+    #[arg(long, env = "DAYBIT_TIME_ZONE", value_name = "ZONE")]
+    time_zone: Option<Zone>,
+    /// Freeze the clock at an instant, such as 2025-01-15T09:00:00Z, and enable PUT /v1/test-clock
+    #[arg(long, env = "DAYBIT_TEST_CLOCK", value_name = "INSTANT", value_parser = instant)]
+    test_clock: Option<Instant>,
+    /// Keys that can do everything, separated by commas
+    #[arg(long, env = "DAYBIT_ADMIN_KEY", value_name = "KEYS", hide_env_values = true)]
+    admin_key: Vec<String>,
+    /// Keys that can read, sign in, make up and change named bitmaps
+    #[arg(long, env = "DAYBIT_WRITE_KEY", value_name = "KEYS", hide_env_values = true)]
+    write_key: Vec<String>,
+    /// Keys that can read, query and export
+    #[arg(long, env = "DAYBIT_READ_KEY", value_name = "KEYS", hide_env_values = true)]
+    read_key: Vec<String>,
+    /// Allow an address that is not loopback with no key
+    #[arg(long, env = "DAYBIT_NO_AUTH", value_parser = BoolishValueParser::new())]
+    no_auth: bool,
+    /// Let old clients use the classic routes, but for /init, with no key
+    #[arg(long, env = "DAYBIT_KEYLESS_CLASSIC", value_parser = BoolishValueParser::new())]
+    keyless_classic: bool,
+    /// Host names, besides localhost, under which requests with no key are answered, separated by commas
+    #[arg(long, env = "DAYBIT_ALLOW_HOST", value_name = "NAMES", value_delimiter = ',')]
+    allow_host: Vec<String>,
+    /// Past this, such as 4GiB, writes that add data are refused [default: 80% of what the process may use]
+    #[arg(long, env = "DAYBIT_MAX_MEMORY", value_name = "SIZE")]
+    max_memory: Option<ByteSize>,
+    /// How long a connection may take to send a request's headers, or idle between requests
+    #[arg(long, env = "DAYBIT_HEADER_TIMEOUT", value_name = "SECONDS", default_value_t = limits::HEADER_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    header_timeout: u64,
+    /// How long a JSON body may take to arrive, and how long a file may stall
+    #[arg(long, env = "DAYBIT_BODY_TIMEOUT", value_name = "SECONDS", default_value_t = limits::BODY_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    body_timeout: u64,
+    /// The form of the log, which goes to standard error
+    #[arg(long, env = "DAYBIT_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+    /// The least level that is logged. debug logs every request
+    #[arg(long, env = "DAYBIT_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
+    log_level: tracing::Level,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+fn instant(text: &str) -> Result<Instant, &'static str> {
+    let instant = text.parse::<Instant>().ok().filter(|instant| Day::checked(instant.date_naive()).is_some());
+    instant.ok_or("write an instant from 1970 to 2199, such as 2025-01-15T09:00:00Z")
+}
+
+fn system_zone() -> Result<Zone> {
+    let name = std::env::var("TZ").ok().filter(|name| !name.is_empty()).or_else(|| iana_time_zone::get_timezone().ok());
+    let zone = name.as_deref().unwrap_or("UTC").trim_start_matches(':').parse().map_err(anyhow::Error::msg);
+    zone.context("the system's zone is unknown, so give --time-zone")
+}
+
+/// 80% of the machine's memory, or of the limit of the process's container or control group.
+fn default_max_memory() -> Result<u64> {
+    let mut system = sysinfo::System::new().context("the machine's memory is unknown, so give --max-memory")?;
+    system.refresh_memory();
+    let pid = sysinfo::Pid::from_u32(std::process::id());
+    let _ = system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[pid]), false);
+    let cgroups = [system.cgroup_limits(), system.process(pid).and_then(sysinfo::Process::cgroup_limits)];
+    Ok(cgroups.into_iter().flatten().map(|limits| limits.total_memory).fold(system.total_memory(), u64::min) / 5 * 4)
+}
+
+fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+    // Each connection is an open file, and the usual soft limit is 1,024.
+    let files = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, rustix::process::Rlimit { current: files.maximum, ..files });
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(4_096)
+}
+
+impl Serve {
+    pub fn run(self) -> Result<()> {
+        let filter = EnvFilter::new(format!("off,daybit={}", self.log_level));
+        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_target(false);
+        match self.log_format {
+            LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).log_internal_errors(false).init(),
+            LogFormat::Json => log.json().flatten_event(true).log_internal_errors(false).init(),
+        }
+        engine::start_report_threads();
+        let runtime = tokio::runtime::Runtime::new()?;
+        let served = runtime.block_on(self.serve());
+        runtime.shutdown_background();
+        served
+    }
+
+    /// Keys are checked here, since clap would quote a bad one in its error.
+    fn access(&self, address: SocketAddr) -> Result<Access> {
+        let mut keys = Vec::new();
+        for (scope, lists) in
+            [(Scope::Admin, &self.admin_key), (Scope::Write, &self.write_key), (Scope::Read, &self.read_key)]
+        {
+            for key in lists.iter().flat_map(|list| list.split(',')) {
+                keys.push((key.parse().map_err(|why| anyhow::anyhow!("--{scope}-key: {why}"))?, scope));
+            }
+        }
+        let is_loopback = address.ip().to_canonical().is_loopback();
+        if keys.is_empty() && !is_loopback && !self.no_auth {
+            bail!("anyone who reaches {address} could change the data: set --admin-key, or --no-auth to allow that");
+        }
+        let keyless_hosts = (is_loopback || !self.allow_host.is_empty()).then(|| self.allow_host.clone());
+        Ok(Access { keys, keyless_classic: self.keyless_classic, keyless_hosts })
+    }
+
+    async fn serve(self) -> Result<()> {
+        let unusable = || format!("cannot listen on {}", self.listen);
+        let addresses = tokio::net::lookup_host(&self.listen).await.with_context(unusable)?;
+        let address = addresses.min_by_key(SocketAddr::is_ipv6).with_context(unusable)?;
+        let access = self.access(address)?;
+        let default_zone = self.time_zone.map_or_else(system_zone, Ok)?;
+        let listener = bind(address).with_context(unusable)?;
+        let (address, has_keys) = (listener.local_addr()?, !access.keys.is_empty());
+
+        let unopened = || format!("cannot open the database {}", store::describe(&self.database));
+        let store = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
+        let clock = self.test_clock.map_or(Clock::Real, Clock::frozen_at);
+        let max_memory_bytes = self.max_memory.map_or_else(default_max_memory, |size| Ok(size.0))?;
+        let engine = Engine::new(store, engine::Options { clock, default_zone, max_memory_bytes });
+        let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);
+        let metrics = http::record_metrics();
+        let service = http::Service { engine: engine.clone(), access, metrics, header_timeout, body_timeout };
+
+        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        // With a handler, a file that meets its size limit is a failed write and not the end of the process.
+        let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
+        let stop = CancellationToken::new();
+        // The health routes answer while the data loads.
+        let server = tokio::spawn(http::serve(listener, service, stop.clone()));
+        engine.open().await.with_context(unopened)?;
+        engine.keep_house();
+        self.greet(
+            address,
+            has_keys,
+            engine.peek(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?,
+        );
+
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+        tracing::info!("shutting down");
+        stop.cancel();
+        server.await?;
+        if let Err(error) = engine.close().await {
+            tracing::warn!(%error, "no last checkpoint was taken; the journal has everything");
+        }
+        Ok(())
+    }
+
+    fn greet(&self, mut address: SocketAddr, has_keys: bool, zone: Zone) {
+        if let Some(flag) = self.time_zone.filter(|flag| *flag != zone) {
+            tracing::warn!(
+                "--time-zone is {flag}, but `sign` keeps its stored zone {zone}: PUT /v1/activities/sign changes it"
+            );
+        }
+        if address.ip().is_unspecified() {
+            address.set_ip([127, 0, 0, 1].into());
+        }
+        let (url, database) = (format!("http://{address}"), store::describe(&self.database));
+        if matches!(self.log_format, LogFormat::Json) {
+            return tracing::info!(url, database, %zone, "ready");
+        }
+        let key = if has_keys { " -H \"Authorization: Bearer $DAYBIT_KEY\"" } else { "" };
+        let _ = writeln!(
+            std::io::stdout(),
+            "daybit is ready at {url} (API reference: {url}/docs)\n  database:  {database}\n  time zone: {zone}\n  \
+             try:       curl -X POST{key} {url}/v1/activities/sign/users/42/sign-in"
+        );
+    }
+}

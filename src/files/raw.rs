@@ -1,0 +1,69 @@
+//! A set of numeric ids as a whole: a Redis string, or a portable roaring bitmap.
+
+use std::io::{self, Read, Write};
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::{
+    bits::{Bits, RedisDecoder},
+    ledger::{FIRST_TEXT_NUMBER, Refusal},
+};
+
+/// The bytes of a Redis string that hold offsets up to 2^32-1.
+const REDIS_BYTES: u64 = 1 << 29;
+
+/// `redis` is the string that Redis's `GET` returns, and `roaring` the portable format of the Roaring libraries.
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RawFormat {
+    #[default]
+    Redis,
+    Roaring,
+}
+
+fn invalid(why: &str) -> io::Error {
+    io::Error::other(Refusal::Invalid(why.into()))
+}
+
+/// Bytes that are not of the format give an error that holds a `Refusal`.
+pub fn read(format: RawFormat, mut input: impl Read) -> io::Result<Bits> {
+    match format {
+        RawFormat::Redis => {
+            let mut decoder = RedisDecoder::default();
+            io::copy(&mut input.by_ref().take(REDIS_BYTES), &mut decoder)?;
+            let mut rest = vec![0; 1 << 16];
+            loop {
+                match input.read(&mut rest)? {
+                    0 => return Ok(decoder.finish()),
+                    read if rest[..read].iter().any(|byte| *byte != 0) => {
+                        return Err(invalid("the string has a bit set past offset 2^32-1"));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        RawFormat::Roaring => {
+            let mut bytes = Vec::new();
+            input.read_to_end(&mut bytes)?;
+            Bits::from_roaring(&bytes).ok_or_else(|| invalid("the body is not one valid portable roaring bitmap"))
+        }
+    }
+}
+
+/// A set that both formats can express.
+pub struct RawSet(Bits);
+
+impl RawSet {
+    pub fn new(bits: &Bits) -> Result<RawSet, Refusal> {
+        let (numeric, others) = bits.split_at(FIRST_TEXT_NUMBER);
+        if others.is_empty() { Ok(RawSet(numeric)) } else { Err(Refusal::NotNumeric) }
+    }
+
+    pub fn write(&self, format: RawFormat, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            RawFormat::Redis => self.0.write_redis(out),
+            RawFormat::Roaring => out.write_all(&self.0.to_roaring()),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Activities and their settings.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use axum::extract::State;
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Empty, Json, Path, Reply, clearable},
+};
+use crate::ledger::{
+    self, ClockTime, Day, Measure, Name, Reward, Settings, SettingsPatch, Weekday, Zone,
+    commands::{Configure, DeleteActivity},
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(list_activities))
+        .add(Scope::Read, routes!(get_activity))
+        .add(Scope::Admin, routes!(put_activity))
+        .add(Scope::Admin, routes!(delete_activity));
+}
+
+#[derive(Serialize, ToSchema)]
+struct Activity {
+    name: Name,
+    #[serde(flatten)]
+    #[schema(value_type = Settings)]
+    settings: Arc<Settings>,
+}
+
+impl From<&Arc<ledger::Activity>> for Activity {
+    fn from(activity: &Arc<ledger::Activity>) -> Activity {
+        Activity { name: activity.name.clone(), settings: activity.settings.clone() }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct ActivityList {
+    activities: Vec<Activity>,
+}
+
+/// A field that is left out is kept. Null clears `late_after` and `keep_days`, and keeps any other field.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ActivityUpdate {
+    /// If given, it must be the name in the path, so that what `GET` answers can be sent back.
+    name: Option<Name>,
+    time_zone: Option<Zone>,
+    day_starts_at: Option<ClockTime>,
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<ClockTime>)]
+    late_after: Option<Option<ClockTime>>,
+    #[schema(value_type = Option<Vec<Weekday>>)]
+    workdays: Option<BTreeSet<Weekday>>,
+    #[schema(value_type = Option<Vec<Day>>)]
+    holidays: Option<BTreeSet<Day>>,
+    #[schema(value_type = Option<Vec<Day>>)]
+    extra_workdays: Option<BTreeSet<Day>>,
+    make_up: Option<MakeUpUpdate>,
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<u32>)]
+    keep_days: Option<Option<u32>>,
+    /// Replaces all rewards.
+    rewards: Option<Vec<RewardUpdate>>,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct MakeUpUpdate {
+    window_days: Option<u32>,
+    per_month: Option<u32>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RewardUpdate {
+    #[schema(value_type = String)]
+    name: CompactString,
+    when: Measure,
+    /// The first threshold.
+    reaches: u32,
+    /// The distance between further thresholds.
+    every: Option<u32>,
+    /// Grant it at most once to a user.
+    once: Option<bool>,
+}
+
+impl From<ActivityUpdate> for SettingsPatch {
+    fn from(update: ActivityUpdate) -> SettingsPatch {
+        let make_up = update.make_up.unwrap_or_default();
+        let reward = |RewardUpdate { name, when, reaches, every, once }| Reward {
+            name,
+            when,
+            reaches,
+            every,
+            once: once.unwrap_or(false),
+        };
+        SettingsPatch {
+            time_zone: update.time_zone,
+            day_starts_at: update.day_starts_at,
+            late_after: update.late_after,
+            workdays: update.workdays,
+            holidays: update.holidays,
+            extra_workdays: update.extra_workdays,
+            make_up_window_days: make_up.window_days,
+            make_ups_per_month: make_up.per_month,
+            keep_days: update.keep_days,
+            rewards: update.rewards.map(|rewards| rewards.into_iter().map(reward).collect()),
+        }
+    }
+}
+
+/// List the activities
+#[utoipa::path(get, path = "/v1/activities", responses((status = 200, body = ActivityList)))]
+async fn list_activities(State(app): State<App>) -> Reply<ActivityList> {
+    let activities = app.engine.read(|ledger, _| Ok(ledger.activities.iter().map(Activity::from).collect())).await?;
+    Ok(Json(ActivityList { activities }))
+}
+
+/// Read an activity's settings
+#[utoipa::path(get, path = "/v1/activities/{activity}", responses((status = 200, body = Activity)))]
+async fn get_activity(State(app): State<App>, Path(name): Path<Name>) -> Reply<Activity> {
+    Ok(Json(app.engine.read(|ledger, _| ledger.activities.get(&name).map(Activity::from)).await?))
+}
+
+/// Create an activity, or change the settings that are given
+///
+/// No recorded day moves or changes. What is required, and so absences and streaks, follows the current calendar.
+#[utoipa::path(put, path = "/v1/activities/{activity}", request_body = ActivityUpdate, responses((status = 200, body = Activity)))]
+async fn put_activity(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Json(update): Json<ActivityUpdate>,
+) -> Reply<Activity> {
+    if update.name.as_ref().is_some_and(|given| *given != name) {
+        return Err(super::problem::Problem::invalid(
+            "`name` is not the one in the path: an activity cannot be renamed",
+        ));
+    }
+    let (activity, default_zone) = (name.clone(), app.engine.default_zone);
+    let settings =
+        app.engine.execute(Configure { activity, patch: update.into(), default_zone, audited: true }).await?;
+    Ok(Json(Activity { name, settings }))
+}
+
+/// Delete an activity with its days, roster and audit trail
+///
+/// `sign` is emptied, and stays with its settings.
+#[utoipa::path(delete, path = "/v1/activities/{activity}", responses((status = 200, body = Empty)))]
+async fn delete_activity(State(app): State<App>, Path(name): Path<Name>, _: Json<Empty>) -> Reply<Empty> {
+    app.engine.execute(DeleteActivity(name)).await?;
+    Ok(Json(Empty {}))
+}

@@ -1,0 +1,73 @@
+//! Many sign-ins in one request.
+
+use axum::extract::State;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Json, Path, Reply},
+};
+use crate::{
+    ledger::{
+        Day, DayRef, Dictionary, Instant, MergeCounts, Name, Punch, PunchBook, Refusal, Settings, UserId,
+        commands::Merge,
+    },
+    limits,
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Admin, routes!(add_sign_ins));
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BulkSignIns {
+    sign_ins: Vec<BulkSignIn>,
+}
+
+/// A user, and either a day or the instant of a punch.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BulkSignIn {
+    user: UserId,
+    day: Option<DayRef>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    at: Option<Instant>,
+}
+
+impl BulkSignIn {
+    fn punch(&self, settings: &Settings, today: Day) -> Result<(Day, Punch), Refusal> {
+        let (day, punch) = match (self.day, self.at) {
+            (Some(day), None) => (day.resolve(today), Punch::Untimed),
+            (None, Some(at)) if Day::checked(at.date_naive()).is_some() => settings.punch_at(at, None),
+            (None, Some(_)) => return Err(Refusal::Invalid("`at` is outside the years 1970 to 2199".into())),
+            _ => return Err(Refusal::Invalid("give either `day` or `at`".into())),
+        };
+        if day > today { Err(Refusal::FutureDay { day, today }) } else { Ok((day, punch)) }
+    }
+}
+
+/// Record many sign-ins
+///
+/// All or nothing, safe to repeat, and no reward. Corrected days are left alone.
+#[utoipa::path(post, path = "/v1/activities/{activity}/sign-ins", request_body = BulkSignIns, responses((status = 200, body = MergeCounts)))]
+async fn add_sign_ins(
+    State(app): State<App>,
+    Path(activity): Path<Name>,
+    Json(BulkSignIns { sign_ins }): Json<BulkSignIns>,
+) -> Reply<MergeCounts> {
+    Refusal::unless_within(sign_ins.len(), limits::ROWS, "rows in one request")?;
+    let merge = app.engine.report(move |snapshot| {
+        let (found, today) = snapshot.activity(&activity)?;
+        let (mut ids, mut book) = (Dictionary::default(), PunchBook::default());
+        for (index, row) in sign_ins.iter().enumerate() {
+            let (day, punch) =
+                row.punch(&found.settings, today).map_err(|why| why.at(&format!("sign_ins[{index}]")))?;
+            book.add(&mut ids, &row.user, day, punch);
+        }
+        Ok(Merge { activity, punches: book.finish(&ids), only_without_history: false })
+    });
+    Ok(Json(app.engine.merge(merge.await?, false).await?))
+}

@@ -1,0 +1,103 @@
+//! Health, metrics, the caller's own key, and the test clock.
+
+use std::time::Duration;
+
+use axum::{
+    extract::State,
+    http::{HeaderMap, header},
+    response::IntoResponse,
+};
+use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Empty, Json, Reply},
+};
+use crate::ledger::{Day, Instant, Refusal};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Public, routes!(check_alive))
+        .add(Scope::Public, routes!(check_ready))
+        .add(Scope::Read, routes!(get_metrics))
+        .add(Scope::Read, routes!(get_service))
+        .add(Scope::Admin, routes!(set_test_clock));
+}
+
+/// Installs the recorder that `/metrics` reads.
+pub fn record_metrics() -> PrometheusHandle {
+    let seconds = [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1.0, 5.0, 30.0];
+    let commands = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0, 1024.0];
+    let handle = PrometheusBuilder::new()
+        .set_buckets(&seconds)
+        .and_then(|builder| builder.set_buckets_for_metric(Matcher::Suffix("_commands".into()), &commands))
+        .and_then(PrometheusBuilder::install_recorder)
+        .expect("the buckets are not empty, and there is no other recorder");
+    let upkeep = handle.clone();
+    // Samples pile up until they are folded into their buckets.
+    std::thread::spawn(move || {
+        loop {
+            std::thread::sleep(Duration::from_millis(250));
+            upkeep.run_upkeep();
+        }
+    });
+    handle
+}
+
+/// Check that the process is alive
+#[utoipa::path(get, path = "/healthz", responses((status = 200, body = Empty)))]
+async fn check_alive() -> Json<Empty> {
+    Json(Empty {})
+}
+
+/// Check that the data is loaded and the database answers
+#[utoipa::path(get, path = "/readyz", responses((status = 200, body = Empty)))]
+async fn check_ready(State(app): State<App>) -> Reply<Empty> {
+    app.engine.ready().await?;
+    Ok(Json(Empty {}))
+}
+
+/// Read the metrics, for Prometheus
+#[utoipa::path(get, path = "/metrics", responses((status = 200, body = String, content_type = "text/plain")))]
+async fn get_metrics(State(app): State<App>) -> impl IntoResponse {
+    app.engine.measure();
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.metrics.render())
+}
+
+#[derive(Serialize, ToSchema)]
+struct ServiceInfo {
+    #[schema(example = "0.1.0")]
+    version: &'static str,
+    /// What the caller may do: `read`, `write` or `admin`. With no keys set, it is `admin`.
+    #[schema(example = "admin")]
+    scope: String,
+    /// The service's clock.
+    #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
+    now: Instant,
+}
+
+/// Read the version, the time, and what the caller's key may do
+#[utoipa::path(get, path = "/v1/service", responses((status = 200, body = ServiceInfo)))]
+async fn get_service(State(app): State<App>, headers: HeaderMap) -> Json<ServiceInfo> {
+    let scope = app.access.scope(&headers).to_string();
+    Json(ServiceInfo { version: env!("CARGO_PKG_VERSION"), scope, now: app.engine.clock.now() })
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct TestClock {
+    #[schema(value_type = String, format = DateTime, example = "2025-01-16T09:00:00Z")]
+    now: Instant,
+}
+
+/// Move the test clock, forward or back
+///
+/// It exists only with `--test-clock`, and each replica has its own. The daily job has run when this returns.
+#[utoipa::path(put, path = "/v1/test-clock", request_body = TestClock, responses((status = 200, body = Empty)))]
+async fn set_test_clock(State(app): State<App>, Json(TestClock { now }): Json<TestClock>) -> Reply<Empty> {
+    Day::checked(now.date_naive()).ok_or_else(|| Refusal::Invalid("`now` is outside the years 1970 to 2199".into()))?;
+    app.engine.set_clock(now).await?;
+    Ok(Json(Empty {}))
+}

@@ -1,0 +1,119 @@
+//! Every error as `application/problem+json`, and the one place where each layer's errors get their code.
+
+use std::io;
+
+use axum::{
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{engine::EngineError, ledger::Refusal};
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{detail}")]
+pub struct Problem {
+    status: u16,
+    code: &'static str,
+    detail: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ProblemBody<'a> {
+    #[schema(example = 404)]
+    status: u16,
+    /// A stable name for the cause. Later releases may add others.
+    #[schema(example = "unknown_activity")]
+    code: &'a str,
+    #[schema(example = "Not Found")]
+    title: &'a str,
+    /// The cause, in words.
+    #[schema(example = "there is no activity `sing`")]
+    detail: &'a str,
+}
+
+impl Problem {
+    pub fn new(status: u16, code: &'static str, detail: impl ToString) -> Problem {
+        Problem { status, code, detail: detail.to_string() }
+    }
+
+    pub fn invalid(detail: impl ToString) -> Problem {
+        Problem::new(400, "invalid_request", detail)
+    }
+
+    pub fn forbidden(detail: impl ToString) -> Problem {
+        Problem::new(403, "forbidden", detail)
+    }
+
+    pub fn not_found(detail: impl ToString) -> Problem {
+        Problem::new(404, "not_found", detail)
+    }
+
+    pub fn too_large(detail: impl ToString) -> Problem {
+        Problem::new(413, "too_large", detail)
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Problem {
+        let (status, code) = match refusal {
+            Refusal::Invalid(_) => return Problem::invalid(refusal),
+            Refusal::TooLarge(_) => return Problem::too_large(refusal),
+            Refusal::NotFound(_) => return Problem::not_found(refusal),
+            Refusal::UnknownActivity(_) => (404, "unknown_activity"),
+            Refusal::UnknownBitmap(_) => (404, "unknown_bitmap"),
+            Refusal::NotEmpty(_) => (409, "not_empty"),
+            Refusal::WrongDay { .. } => (409, "wrong_day"),
+            Refusal::FutureDay { .. } => (409, "future_day"),
+            Refusal::MakeUpNotAllowed(_) => (409, "make_up_not_allowed"),
+            Refusal::MakeUpQuotaUsed(_) => (409, "make_up_quota_used"),
+            Refusal::NotNumeric => (422, "not_numeric"),
+        };
+        Problem::new(status, code, refusal)
+    }
+}
+
+impl From<EngineError> for Problem {
+    fn from(error: EngineError) -> Problem {
+        match error {
+            EngineError::Refused(refusal) => refusal.into(),
+            EngineError::Storage(cause) => Problem::new(503, "storage_unavailable", format!("the database: {cause}")),
+            EngineError::Loading => Problem::new(503, "storage_unavailable", error),
+            EngineError::Overloaded(_) => Problem::new(503, "overloaded", error),
+            EngineError::MemoryFull => Problem::new(507, "memory_full", error),
+            EngineError::Panicked => Problem::new(500, "internal", error),
+        }
+    }
+}
+
+/// Readers and writers carry the real cause inside an `io::Error`.
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Problem {
+        let carried = error.downcast::<Problem>().or_else(|error| error.downcast::<Refusal>().map(Problem::from));
+        carried.unwrap_or_else(|error| Problem::invalid(format!("the body broke off: {error}")))
+    }
+}
+
+impl From<tokio::task::JoinError> for Problem {
+    fn from(_: tokio::task::JoinError) -> Problem {
+        EngineError::Panicked.into()
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let title = status.canonical_reason().unwrap_or_default();
+        let body = ProblemBody { status: self.status, code: self.code, title, detail: &self.detail };
+        let mut response = (status, axum::Json(body)).into_response();
+        let headers = response.headers_mut();
+        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
+        match self.status {
+            401 => headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
+            503 => headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1")),
+            _ => None,
+        };
+        response
+    }
+}

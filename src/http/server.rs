@@ -1,0 +1,116 @@
+//! Accepts connections, bounds their number and their time, and gives every reply its common headers.
+
+use std::{
+    convert::Infallible,
+    panic::AssertUnwindSafe,
+    pin::pin,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use axum::{
+    Router,
+    extract::Request,
+    http::{HeaderName, HeaderValue, Method, Uri, header},
+    response::{IntoResponse, Response},
+};
+use futures_util::FutureExt;
+use hyper::{body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::{
+    io::AsyncWriteExt,
+    net::{TcpListener, TcpStream},
+    sync::Semaphore,
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tower::Service as _;
+
+use super::{App, Service, pages, problem::Problem};
+use crate::{engine::EngineError, limits};
+
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+/// How long requests in progress get to finish after a signal.
+const GRACE: Duration = Duration::from_secs(5);
+/// How long a closing connection's input is read and thrown away.
+const LINGER: Duration = Duration::from_secs(10);
+
+/// Serves until `stop` is cancelled, and then waits for the requests in progress.
+pub async fn serve(listener: TcpListener, service: Service, stop: CancellationToken) {
+    let app: App = Box::leak(Box::new(service));
+    let router = pages::add(super::api(Some(app)).router())
+        .fallback(async |uri: Uri| Problem::not_found(format!("there is no route {:.200}: see /docs", uri.path())))
+        .method_not_allowed_fallback(async |method: Method| {
+            Problem::new(405, "method_not_allowed", format!("this route does not take {method}"))
+        })
+        .with_state(app);
+    let (connections, room) = (TaskTracker::new(), Arc::new(Semaphore::new(limits::CONNECTIONS)));
+    let accept = async {
+        while let Ok(slot) = room.clone().acquire_owned().await {
+            match listener.accept().await {
+                Ok((stream, _)) => {
+                    let served = converse(stream, app, router.clone(), stop.child_token());
+                    connections.spawn(served.map(|()| drop(slot)));
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "a connection was not accepted");
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                }
+            }
+        }
+    };
+    stop.run_until_cancelled(accept).await;
+    drop(listener);
+    connections.close();
+    if tokio::time::timeout(GRACE, connections.wait()).await.is_err() {
+        tracing::warn!(connections = connections.len(), "cutting off requests that did not finish");
+    }
+}
+
+async fn converse(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
+    let _ = stream.set_nodelay(true);
+    {
+        let service = service_fn(|request| answer(router.clone(), request).map(Ok::<_, Infallible>));
+        let mut builder = http1::Builder::new();
+        builder.timer(TokioTimer::new()).header_read_timeout(app.header_timeout);
+        let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
+        if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
+            connection.as_mut().graceful_shutdown();
+            let _ = connection.await;
+        }
+    }
+    // Closing with unread input resets the connection, and a client that is still uploading would lose the reply.
+    let _ = stream.shutdown().await;
+    stop.run_until_cancelled(tokio::time::timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink()))).await;
+}
+
+/// The caller's own id if it is fit for a log, else a new one.
+fn request_id(given: Option<&HeaderValue>) -> HeaderValue {
+    static NEXT: std::sync::LazyLock<AtomicU64> = std::sync::LazyLock::new(|| fastrand::u64(..u64::MAX / 2).into());
+    let is_fit = |id: &&HeaderValue| (1..=64).contains(&id.len()) && id.as_bytes().iter().all(u8::is_ascii_graphic);
+    given.filter(is_fit).cloned().unwrap_or_else(|| NEXT.fetch_add(1, Relaxed).into())
+}
+
+async fn answer(mut router: Router, request: Request<Incoming>) -> Response {
+    let id = request_id(request.headers().get(REQUEST_ID));
+    // The path is left out of the usual log, since it holds user ids.
+    let traced = tracing::enabled!(tracing::Level::DEBUG).then(|| (request.method().clone(), request.uri().clone()));
+    let mut response = match AssertUnwindSafe(router.call(request)).catch_unwind().await {
+        Ok(Ok(response)) => response,
+        Err(_) => Problem::from(EngineError::Panicked).into_response(),
+    };
+    let status = response.status().as_u16();
+    if status == 500 {
+        tracing::error!(request_id = id.to_str().ok(), "a request failed");
+    }
+    if let Some((method, uri)) = traced {
+        tracing::debug!(request_id = id.to_str().ok(), %method, path = uri.path(), status, "request");
+    }
+    let headers = response.headers_mut();
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(REQUEST_ID, id);
+    response
+}

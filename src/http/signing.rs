@@ -1,0 +1,85 @@
+//! A user's own sign-in and make-up.
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Json, Path, Reply},
+};
+use crate::ledger::{
+    Day, DayRef, Grant, Name, UserId, Zone,
+    commands::{MakeUp, Receipt, SignIn},
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Write, routes!(sign_in)).add(Scope::Write, routes!(make_up));
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SignInRequest {
+    /// The user's own zone, which decides their today and their wall clock.
+    time_zone: Option<Zone>,
+    /// 409 `wrong_day` unless this is today, so that a retry cannot slip past midnight.
+    day: Option<DayRef>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct MakeUpRequest {
+    day: DayRef,
+    /// The user's own zone, which decides their today.
+    time_zone: Option<Zone>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SignInResult {
+    user: UserId,
+    day: Day,
+    /// True for exactly one of any number of concurrent or repeated calls.
+    first: bool,
+    /// If `first`, the user's place on that day. 1 is the earliest.
+    rank: Option<u64>,
+    late: bool,
+    /// The current streak.
+    streak: u32,
+    /// The grants of that day, so that a retry after a lost reply still sees them.
+    rewards: Vec<Grant>,
+}
+
+fn result(app: App, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
+    let Receipt { day, today, rank, late, new_rewards } = receipt;
+    let (streak, rewards) = app.engine.peek(|ledger, _| {
+        ledger.history(activity, &user).map(|history| (history.streak(today), history.grants(day, &new_rewards)))
+    })?;
+    Ok(Json(SignInResult { user, day, first: rank.is_some(), rank, late, streak, rewards }))
+}
+
+/// Sign a user in for today
+///
+/// It is safe to repeat, and the reply follows the sync to disk.
+#[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/sign-in", request_body = Option<SignInRequest>, responses((status = 200, body = SignInResult)))]
+async fn sign_in(
+    State(app): State<App>,
+    Path((activity, user)): Path<(Name, UserId)>,
+    Json(SignInRequest { time_zone: zone, day }): Json<SignInRequest>,
+) -> Reply<SignInResult> {
+    let receipt = app.engine.sign_in(SignIn { activity: activity.clone(), user: user.clone(), zone, day }).await?;
+    result(app, &activity, user, receipt)
+}
+
+/// Make up a missed day
+///
+/// Checked in this order: already signed (`first` is false, at no cost), future, window, quota.
+#[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/make-up", request_body = MakeUpRequest, responses((status = 200, body = SignInResult)))]
+async fn make_up(
+    State(app): State<App>,
+    Path((activity, user)): Path<(Name, UserId)>,
+    Json(MakeUpRequest { time_zone: zone, day }): Json<MakeUpRequest>,
+) -> Reply<SignInResult> {
+    let receipt = app.engine.execute(MakeUp { activity: activity.clone(), user: user.clone(), zone, day }).await?;
+    result(app, &activity, user, receipt)
+}

@@ -1,0 +1,48 @@
+//! The figures that the rollups keep, and their check.
+
+use axum::extract::State;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Empty, Json, Path, Reply},
+};
+use crate::ledger::{Name, Stats};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(get_stats)).add(Scope::Admin, routes!(verify_rollups));
+}
+
+/// Count the users of today, the last 7 and 30 days, and this month
+///
+/// It takes the same time however many users there are.
+#[utoipa::path(get, path = "/v1/activities/{activity}/stats", responses((status = 200, body = Stats)))]
+async fn get_stats(State(app): State<App>, Path(activity): Path<Name>) -> Reply<Stats> {
+    Ok(Json(app.engine.stats(&activity).await?))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Verification {
+    ok: bool,
+    mismatches: Vec<Mismatch>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Mismatch {
+    /// A field of `stats`.
+    field: &'static str,
+    rollup: u64,
+    recomputed: u64,
+}
+
+/// Recompute `stats` from the daily bitmaps, and compare
+#[utoipa::path(post, path = "/v1/activities/{activity}/rollups/verify", responses((status = 200, body = Verification)))]
+async fn verify_rollups(State(app): State<App>, Path(activity): Path<Name>, _: Json<Empty>) -> Reply<Verification> {
+    let (kept, recomputed) = app.engine.verify(activity).await?;
+    let pairs = kept.fields().into_iter().zip(recomputed.fields());
+    let compared = pairs.map(|((field, rollup), (_, recomputed))| Mismatch { field, rollup, recomputed });
+    let mismatches: Vec<_> = compared.filter(|pair| pair.rollup != pair.recomputed).collect();
+    Ok(Json(Verification { ok: mismatches.is_empty(), mismatches }))
+}

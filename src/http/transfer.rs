@@ -1,0 +1,134 @@
+//! Whole files in and out. The work runs on a blocking thread, and the bytes stream through it.
+
+use std::io::{self, BufWriter, Read, Write};
+
+use axum::{
+    body::{Body, Bytes, HttpBody},
+    extract::{FromRequest, Request},
+    http::header,
+    response::{IntoResponse, Response},
+};
+use http_body_util::BodyExt;
+use tokio::{
+    runtime::Handle,
+    sync::{Semaphore, SemaphorePermit, mpsc},
+};
+use utoipa::ToSchema;
+
+use super::{App, extract::too_slow, problem::Problem};
+use crate::{engine::EngineError, limits};
+
+const CHUNK_BYTES: usize = 64 << 10;
+
+static TRANSFERS: Semaphore = Semaphore::const_new(limits::TRANSFERS);
+
+fn admit() -> Result<SemaphorePermit<'static>, Problem> {
+    TRANSFERS.try_acquire().map_err(|_| EngineError::Overloaded("uploads and downloads").into())
+}
+
+/// The bytes of a file.
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+pub struct File(#[expect(dead_code, reason = "it only describes bodies")] Vec<u8>);
+
+/// A request's body as a blocking reader. Its errors hold a `Problem`: too large, too slow, or memory is full.
+pub struct Upload {
+    app: App,
+    runtime: Handle,
+    body: Body,
+    chunk: Bytes,
+    received: u64,
+    _slot: SemaphorePermit<'static>,
+}
+
+impl FromRequest<App> for Upload {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &App) -> Result<Upload, Problem> {
+        let (runtime, body) = (Handle::current(), request.into_body());
+        let upload = Upload { app, runtime, body, chunk: Bytes::new(), received: 0, _slot: admit()? };
+        upload.check().map(|()| upload)
+    }
+}
+
+impl Upload {
+    /// Runs `read` off the async threads.
+    pub async fn consume<T: Send + 'static, E: Into<Problem>>(
+        self,
+        read: impl FnOnce(Upload) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, Problem> {
+        tokio::task::spawn_blocking(move || read(self).map_err(Into::into)).await?
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        if self.received + self.body.size_hint().lower() > limits::UPLOAD_BYTES {
+            return Err(Problem::too_large(format!("a file has at most {} GiB", limits::UPLOAD_BYTES >> 30)));
+        }
+        Ok(self.app.engine.check_memory()?)
+    }
+}
+
+impl Read for Upload {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.chunk.is_empty() {
+            let next =
+                self.runtime.block_on(async { tokio::time::timeout(self.app.body_timeout, self.body.frame()).await });
+            let Some(frame) = next.map_err(|_| io::Error::other(too_slow(self.app)))? else { return Ok(0) };
+            self.chunk = frame.map_err(io::Error::other)?.into_data().unwrap_or_default();
+            self.received += self.chunk.len() as u64;
+            self.check().map_err(io::Error::other)?;
+        }
+        let piece = self.chunk.split_to(buffer.len().min(self.chunk.len()));
+        buffer[..piece.len()].copy_from_slice(&piece);
+        Ok(piece.len())
+    }
+}
+
+/// `None` marks the end, so that a download that was given up cannot pass for a whole one.
+struct Pipe {
+    app: App,
+    runtime: Handle,
+    chunks: mpsc::Sender<Option<Bytes>>,
+}
+
+impl Pipe {
+    fn send(&self, chunk: Option<Bytes>) -> io::Result<()> {
+        let sent = self.runtime.block_on(self.chunks.send_timeout(chunk, self.app.body_timeout));
+        sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+}
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let bytes = &bytes[..bytes.len().min(CHUNK_BYTES)];
+        self.send(Some(Bytes::copy_from_slice(bytes))).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Streams what `write` writes. `file_name` is made of names and dates, which need no escaping.
+pub fn download(
+    app: App,
+    content_type: &'static str,
+    file_name: String,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()> + Send + 'static,
+) -> Result<Response, Problem> {
+    let (slot, (chunks, mut received)) = (admit()?, mpsc::channel(4));
+    let mut out = BufWriter::with_capacity(CHUNK_BYTES, Pipe { app, runtime: Handle::current(), chunks });
+    tokio::task::spawn_blocking(move || {
+        let _slot = slot;
+        let written = write(&mut out).and_then(|()| out.flush());
+        if let Err(error) = written.and_then(|()| out.into_parts().0.send(None)) {
+            tracing::warn!(%error, "a download broke off");
+        }
+    });
+    let stream = futures_util::stream::poll_fn(move |context| {
+        received.poll_recv(context).map(|chunk| chunk.ok_or(io::Error::from(io::ErrorKind::BrokenPipe)).transpose())
+    });
+    let disposition = format!("attachment; filename=\"{file_name}\"");
+    let headers = [(header::CONTENT_TYPE, content_type.to_string()), (header::CONTENT_DISPOSITION, disposition)];
+    Ok((headers, Body::from_stream(stream)).into_response())
+}

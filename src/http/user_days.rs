@@ -1,0 +1,157 @@
+//! One user's summary and calendar, and corrections of their days.
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Empty, Json, Path, Query, Reply},
+    problem::Problem,
+};
+use crate::ledger::{
+    DayRef, DayRow, Name, Summary, UserId, Zone,
+    commands::{Correct, Wanted},
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(get_user))
+        .add(Scope::Read, routes!(get_user_calendar))
+        .add(Scope::Read, routes!(get_user_day))
+        .add(Scope::Admin, routes!(correct_user_day))
+        .add(Scope::Admin, routes!(clear_user_day));
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct UserZone {
+    /// The user's own zone, which decides their today.
+    time_zone: Option<Zone>,
+}
+
+/// Read a user's streaks and totals
+///
+/// A user who was never seen has no sign-ins.
+#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}", params(UserZone), responses((status = 200, body = Summary)))]
+async fn get_user(
+    State(app): State<App>,
+    Path((activity, user)): Path<(Name, UserId)>,
+    Query(UserZone { time_zone }): Query<UserZone>,
+) -> Reply<Summary> {
+    let summary = app.engine.read(|ledger, now| {
+        let history = ledger.history(&activity, &user)?;
+        Ok(history.summary(history.activity.settings.today(now, time_zone)))
+    });
+    Ok(Json(summary.await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct CalendarQuery {
+    /// By default, the 1st of the month that holds `to`, or of this month.
+    from: Option<DayRef>,
+    /// By default, the last day of this month, or of the month that holds `from` if that is later.
+    to: Option<DayRef>,
+    /// The user's own zone, which decides their today.
+    time_zone: Option<Zone>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Calendar {
+    user: UserId,
+    /// How many of the days are signed.
+    count: u32,
+    days: Vec<DayRow>,
+}
+
+/// Read a user's calendar: a row for every day
+#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days", params(CalendarQuery), responses((status = 200, body = Calendar)))]
+async fn get_user_calendar(
+    State(app): State<App>,
+    Path((activity, user)): Path<(Name, UserId)>,
+    Query(query): Query<CalendarQuery>,
+) -> Reply<Calendar> {
+    let calendar = app.engine.read(|ledger, now| {
+        let history = ledger.history(&activity, &user)?;
+        let today = history.activity.settings.today(now, query.time_zone);
+        let [from, to] = [query.from, query.to].map(|day| day.map(|day| day.resolve(today)));
+        let first = from.unwrap_or_else(|| to.unwrap_or(today).min(today).month().first);
+        let range = first.through(to.unwrap_or_else(|| first.max(today).month().last)).ordered()?.bounded()?;
+        let days = range.days().map(|day| history.row(day, today)).collect();
+        Ok(Calendar { user: user.clone(), count: history.count(range), days })
+    });
+    Ok(Json(calendar.await?))
+}
+
+/// Read one of a user's days
+#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(UserZone), responses((status = 200, body = DayRow)))]
+async fn get_user_day(
+    State(app): State<App>,
+    Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
+    Query(UserZone { time_zone }): Query<UserZone>,
+) -> Reply<DayRow> {
+    let row = app.engine.read(|ledger, now| {
+        let history = ledger.history(&activity, &user)?;
+        let today = history.activity.settings.today(now, time_zone);
+        Ok(history.row(day.resolve(today), today))
+    });
+    Ok(Json(row.await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum CorrectedStatus {
+    Signed,
+    Excused,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct DayCorrection {
+    /// `signed` if left out.
+    status: Option<CorrectedStatus>,
+    /// If left out, a recorded late mark stays.
+    late: Option<bool>,
+    /// For the audit trail.
+    reason: Option<String>,
+}
+
+/// Sign or excuse a user's day, as a correction
+///
+/// There is no window, quota or reward, and later uploads leave the day alone. A future day can only be excused.
+#[utoipa::path(put, path = "/v1/activities/{activity}/users/{user}/days/{day}", request_body = Option<DayCorrection>, responses((status = 200, body = DayRow)))]
+async fn correct_user_day(
+    State(app): State<App>,
+    Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
+    Json(DayCorrection { status, late, reason }): Json<DayCorrection>,
+) -> Reply<DayRow> {
+    let wanted = match (status, late) {
+        (None | Some(CorrectedStatus::Signed), late) => Wanted::Signed { late },
+        (Some(CorrectedStatus::Excused), Some(true)) => {
+            return Err(Problem::invalid("an excused day cannot be `late`"));
+        }
+        (Some(CorrectedStatus::Excused), _) => Wanted::Excused,
+    };
+    Ok(Json(app.engine.execute(Correct { activity, user, day, wanted, reason }).await?.1))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Reason {
+    /// For the audit trail.
+    reason: Option<String>,
+}
+
+/// Clear a user's day, as a correction
+///
+/// It is then not signed, excused, late or made up, and later uploads leave it alone.
+#[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(Reason), responses((status = 200, body = DayRow)))]
+async fn clear_user_day(
+    State(app): State<App>,
+    Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
+    Query(Reason { reason }): Query<Reason>,
+    _: Json<Empty>,
+) -> Reply<DayRow> {
+    Ok(Json(app.engine.execute(Correct { activity, user, day, wanted: Wanted::Cleared, reason }).await?.1))
+}
