@@ -82,9 +82,9 @@ impl Shared {
                 continue;
             }
             let committed = self.write_batch(&mut waiting, &mut decided);
-            decided.drain(..).for_each(|(job, _)| job.answer(committed.clone()));
             if let Err(error) = &committed {
                 // They would meet the same fault, one slow attempt after another.
+                // The queue is emptied before anybody is answered, so that a prompt retry gets a try of its own.
                 waiting.append(&mut self.writes.jobs.lock());
                 waiting.drain(..).for_each(|job| job.answer(committed.clone()));
                 self.follower.wake();
@@ -92,6 +92,7 @@ impl Shared {
                     tracing::error!(%error, "writes are failing");
                 }
             }
+            decided.drain(..).for_each(|(job, _)| job.answer(committed.clone()));
             failing = committed.is_err();
         }
     }
