@@ -92,10 +92,17 @@ impl Shared {
     }
 
     pub(super) fn catch_up(&self) -> Result<()> {
-        let position = self.loaded()?.position;
-        Ok(self.store.follow(position, |batch| {
-            let _order = self.order.lock();
-            self.apply(&batch)
-        })?)
+        loop {
+            let position = self.loaded()?.position;
+            let followed = self.store.follow(position, |batch| {
+                let _order = self.order.lock();
+                self.apply(&batch)
+            });
+            match followed {
+                // The writer moved on meanwhile, and a trim may have taken the batch that this look started from.
+                Err(StoreError::Diverged(seq)) if seq < self.loaded()?.position.seq => {}
+                outcome => return Ok(outcome?),
+            }
+        }
     }
 }
