@@ -171,10 +171,7 @@ impl Command for Correct {
             return Err(Refusal::Invalid(format!("`reason` has at most {} characters", limits::REASON_CHARS)));
         }
         let (to, action) = match self.wanted {
-            // A user further east may have signed tomorrow already, and that day can be corrected.
-            Wanted::Signed { .. } if day > today && !history.signed(day) => {
-                return Err(Refusal::FutureDay { day, today });
-            }
+            Wanted::Signed { .. } if day > today => return Err(Refusal::FutureDay { day, today }),
             Wanted::Signed { late } => {
                 (Correction::Signed { late: late.unwrap_or_else(|| history.has(day, Mark::Late)) }, Action::Sign)
             }
