@@ -15,7 +15,7 @@ use super::{
 use crate::bits::{Bits, TileNo, tile_of};
 
 /// A bulk write of up to this many new user-days mends the rollups user by user. A larger one has them rebuilt.
-const MENDED_USER_DAYS: u64 = 2_048;
+pub(super) const MENDED_USER_DAYS: u64 = 2_048;
 
 #[derive(Default)]
 pub struct Ledger {

@@ -19,6 +19,8 @@ mod schema;
 mod sets;
 mod settings;
 mod state;
+#[cfg(test)]
+pub mod tests;
 
 pub use activity::{Activity, Mark};
 pub use apply::{Effect, Ledger};

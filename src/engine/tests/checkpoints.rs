@@ -1,0 +1,94 @@
+//! Checkpoints and trims that meet other work.
+
+use super::{
+    Disk, checkpoint, count, is_signed, kill, large_import, sign_in, today,
+    watched::{Gate, Step, on_follower},
+};
+use crate::{
+    engine::clock::real_seconds,
+    ledger::commands::Erase,
+    store::{Lane, Manifest},
+};
+
+#[tokio::test]
+async fn a_checkpoint_is_published_only_if_the_last_is_still_the_last() {
+    for overtaken_midway in [false, true] {
+        let disk = Disk::new();
+        let engine = disk.start().await;
+        let last = engine.store.manifest().unwrap();
+        sign_in(&engine, "ana").await.unwrap();
+        let next = Manifest { position: engine.snapshot().await.unwrap().position, records: 1 };
+
+        let overtake = || engine.checkpoint_and_trim(false).unwrap();
+        if !overtaken_midway {
+            overtake();
+        }
+        let changes = [(b"stale".to_vec(), Some(b"stale".to_vec()))].into_iter().inspect(|_| overtake());
+        assert_eq!(engine.store.checkpoint(last, next, changes, &real_seconds), Ok(false));
+        kill(engine).await;
+        disk.assert_no_litter("an overtaken checkpoint");
+
+        let engine = disk.start().await;
+        assert!(is_signed(&engine, "ana", today()).await);
+        kill(engine).await;
+    }
+}
+
+#[tokio::test]
+async fn a_write_during_a_checkpoint_goes_into_the_next_one() {
+    let (disk, gate) = (Disk::new(), Gate::default());
+    let engine = disk.start_watched(gate.watch()).await.unwrap();
+    sign_in(&engine, "1").await.unwrap();
+    let arrival = gate.close_at(|step| step == Step::Begin(Lane::Bulk));
+    let write = async {
+        let _held = arrival.await;
+        sign_in(&engine, "2").await
+    };
+    tokio::try_join!(checkpoint(&engine, false), write).unwrap();
+    checkpoint(&engine, false).await.unwrap();
+    kill(engine).await;
+    disk.assert_no_litter("two checkpoints");
+
+    let engine = disk.start().await;
+    assert_eq!(count(&engine, today()).await, 2);
+    kill(engine).await;
+}
+
+#[tokio::test]
+async fn a_trim_that_overtakes_the_followers_look_causes_no_reload() {
+    let (disk, gate) = (Disk::new(), Gate::default());
+    let engine = disk.start_watched(gate.watch()).await.unwrap();
+    let arrival = gate.close_at(|step| on_follower() && step == Step::Begin(Lane::Glance));
+    engine.follower.wake();
+    let held = arrival.await;
+    sign_in(&engine, "ana").await.unwrap();
+    checkpoint(&engine, false).await.unwrap();
+
+    let reload = gate.close_at(|step| step == Step::Begin(Lane::Read));
+    drop(held);
+    tokio::select! {
+        _ = reload => panic!("the data is loaded anew, and requests are refused meanwhile"),
+        ready = engine.ready() => ready.unwrap(),
+    }
+    kill(engine).await;
+}
+
+#[tokio::test]
+async fn an_erased_id_leaves_the_files_with_the_next_checkpoint() {
+    const ID: &str = "someone-to-be-forgotten";
+    let disk = Disk::new();
+    let is_on_disk = || {
+        let mut files = std::fs::read_dir(disk.0.path()).unwrap().map(|file| std::fs::read(file.unwrap().path()));
+        files.any(|bytes| memchr::memmem::find(&bytes.unwrap(), ID.as_bytes()).is_some())
+    };
+    let engine = disk.start().await;
+    sign_in(&engine, ID).await.unwrap();
+    engine.merge(large_import(today() - 1), false).await.unwrap();
+    checkpoint(&engine, false).await.unwrap();
+    assert!(is_on_disk());
+
+    engine.execute(Erase(ID.parse().unwrap())).await.unwrap();
+    checkpoint(&engine, false).await.unwrap();
+    assert!(!is_on_disk());
+    kill(engine).await;
+}

@@ -1,0 +1,80 @@
+//! A damaged database is refused at the start, by the name of what is damaged.
+
+use super::{Disk, checkpoint, kill, large_import, sign_in, today};
+use crate::{
+    engine::codec,
+    ledger::{Name, RecordKey},
+};
+
+/// A checkpoint as of batch 2, of `sign`'s settings and one tile. Batches 3 to 5 follow, of which 4 is staged.
+async fn written_disk() -> Disk {
+    let disk = Disk::new();
+    let engine = disk.start().await;
+    sign_in(&engine, "1").await.unwrap();
+    checkpoint(&engine, false).await.unwrap();
+    sign_in(&engine, "2").await.unwrap();
+    engine.merge(large_import(today() - 1), false).await.unwrap();
+    sign_in(&engine, "3").await.unwrap();
+    kill(engine).await;
+    disk
+}
+
+async fn refusal(disk: &Disk) -> String {
+    disk.start_watched(|_| Ok(())).await.err().expect("the start is refused").to_string()
+}
+
+/// Flips the first, a middle and the last byte of one value in turn.
+async fn assert_flips_are_refused(table: &str, column: &str, row: &str, expected: &str) {
+    let disk = written_disk().await;
+    let select = format!("SELECT {column} FROM {table} WHERE {row}");
+    let intact: Vec<u8> = disk.connect().query_row(&select, [], |row| row.get(0)).unwrap();
+    for index in [0, intact.len() / 2, intact.len() - 1] {
+        let mut flipped = intact.clone();
+        flipped[index] ^= 0x10;
+        let update = format!("UPDATE {table} SET {column} = ?1 WHERE {row}");
+        assert_eq!(disk.connect().execute(&update, [flipped]), Ok(1));
+        assert_eq!(refusal(&disk).await, expected, "byte {index}");
+    }
+}
+
+async fn refusal_without(rows: &str) -> String {
+    let disk = written_disk().await;
+    assert_eq!(disk.connect().execute(&format!("DELETE FROM {rows}"), []), Ok(1));
+    refusal(&disk).await
+}
+
+/// Chooses the checkpoint's record that is not the settings.
+fn the_tile() -> String {
+    let settings = codec::encode(&RecordKey::Activity(Name::SIGN));
+    format!("key != x'{}'", settings.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+}
+
+#[tokio::test]
+async fn a_flipped_byte_in_a_batch_is_refused() {
+    assert_flips_are_refused("journal", "body", "seq = 3", "batch 3 of the journal is damaged").await;
+    assert_flips_are_refused("journal", "body", "seq = 5", "batch 5 of the journal is damaged").await;
+}
+
+#[tokio::test]
+async fn a_flipped_byte_in_a_staged_part_is_refused() {
+    assert_flips_are_refused("parts", "bytes", "number = 1", "batch 4 of the journal is damaged").await;
+}
+
+#[tokio::test]
+async fn a_flipped_byte_in_a_tile_is_refused() {
+    let expected = "tile 0 of 2025-01-15 (Signed) in activity `sign` is damaged";
+    assert_flips_are_refused("records", "bytes", &the_tile(), expected).await;
+}
+
+#[tokio::test]
+async fn a_missing_batch_or_part_is_refused() {
+    for (rows, batch) in [("journal WHERE seq = 2", 2), ("journal WHERE seq = 3", 3), ("parts WHERE number = 0", 4)] {
+        assert_eq!(refusal_without(rows).await, format!("batch {batch} of the journal is damaged"));
+    }
+}
+
+#[tokio::test]
+async fn a_missing_record_is_refused() {
+    let refusal = refusal_without(&format!("records WHERE {}", the_tile())).await;
+    assert_eq!(refusal, "the checkpoint, with 1 of its 2 records, is damaged");
+}

@@ -1,0 +1,101 @@
+//! Tests of the engine on a real SQLite file, and what they share.
+
+mod checkpoints;
+mod daily;
+mod damage;
+mod faults;
+mod ordering;
+mod watched;
+
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+use watched::{Step, Watched};
+
+use super::{Clock, Engine, Options, Result};
+use crate::{
+    ledger::{
+        Day, Dictionary, Name, Punch, PunchBook, UserId, Zone,
+        commands::{Merge, Receipt, SignIn},
+    },
+    store::{Sqlite, Store, StoreError},
+};
+
+const NOW: &str = "2025-01-15T12:00:00Z";
+
+fn today() -> Day {
+    NOW[..10].parse().unwrap()
+}
+
+/// A database file that outlives the engines started on it.
+struct Disk(TempDir);
+
+impl Disk {
+    fn new() -> Disk {
+        Disk(TempDir::new().unwrap())
+    }
+
+    fn path(&self) -> PathBuf {
+        self.0.path().join("daybit.db")
+    }
+
+    async fn start(&self) -> Engine {
+        self.start_watched(|_| Ok(())).await.unwrap()
+    }
+
+    async fn start_watched(
+        &self,
+        watch: impl Fn(Step) -> std::result::Result<(), StoreError> + Send + Sync + 'static,
+    ) -> Result<Engine> {
+        let store = Store::new(Watched { database: Sqlite::open(&self.path())?, watch: Box::new(watch) });
+        let clock = Clock::frozen_at(NOW.parse().unwrap());
+        let engine = Engine::new(store, Options { clock, default_zone: Zone::default(), max_memory_bytes: u64::MAX });
+        engine.open().await.map(|()| engine)
+    }
+
+    fn connect(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path()).unwrap()
+    }
+
+    /// Once all is in a checkpoint and trimmed, the file holds that checkpoint and the journal's anchor alone.
+    fn assert_no_litter(&self, case: &str) {
+        let select = "SELECT (SELECT count(*) FROM stages), (SELECT count(*) FROM parts), \
+                      (SELECT count(*) FROM records) - records, (SELECT count(*) FROM journal) - 1 FROM manifest";
+        let litter: (i64, i64, i64, i64) = self.connect().query_row(select, [], |row| row.try_into()).unwrap();
+        assert_eq!(litter, (0, 0, 0, 0), "stages, parts, records and batches left over: {case}");
+    }
+}
+
+/// Ends the engine without a checkpoint, as a killed process would.
+async fn kill(engine: Engine) {
+    engine.stop().await.unwrap();
+}
+
+async fn checkpoint(engine: &Engine, scrub: bool) -> Result<()> {
+    engine.blocking(move |engine| engine.checkpoint_and_trim(scrub)).await
+}
+
+async fn sign_in(engine: &Engine, user: &str) -> Result<Receipt> {
+    engine.sign_in(SignIn { activity: Name::SIGN, user: user.parse().unwrap(), zone: None, day: None }).await
+}
+
+async fn is_signed(engine: &Engine, user: &str, day: Day) -> bool {
+    engine.read(|ledger, _| Ok(ledger.history(&Name::SIGN, &user.parse().unwrap())?.signed(day))).await.unwrap()
+}
+
+async fn count(engine: &Engine, day: Day) -> u64 {
+    engine.read(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.signed(day).len())).await.unwrap()
+}
+
+fn import(rows: impl IntoIterator<Item = (UserId, Day)>) -> Merge {
+    let (mut ids, mut book) = (Dictionary::default(), PunchBook::default());
+    rows.into_iter().for_each(|(user, day)| book.add(&mut ids, &user, day, Punch::Untimed));
+    Merge { activity: Name::SIGN, punches: book.finish(&ids), only_without_history: false }
+}
+
+const LARGE_IMPORT_USERS: u64 = 1_100;
+
+/// Its ids are long enough for it to be staged in two parts.
+fn large_import(day: Day) -> Merge {
+    import((0..LARGE_IMPORT_USERS).map(|user| (UserId::Text(format!("u{user:0127}").into()), day)))
+}

@@ -1,0 +1,90 @@
+//! The ledger against a slow, obvious model. Tests of the layers above use the same model and simulation.
+
+mod dice;
+pub mod model;
+mod model_writes;
+pub mod simulation;
+mod stored;
+
+use std::collections::BTreeSet;
+
+use chrono::TimeDelta;
+use simulation::Simulation;
+use stored::StoredLedger;
+
+use super::{
+    DayRow, Instant, Name, SettingsPatch, Stats, UserId, Zone,
+    commands::{Configure, SignIn},
+};
+use crate::bits::Stop;
+
+const SEEDS: u64 = 4;
+const STEPS: usize = 600;
+
+fn with_sorted_rewards(mut row: DayRow) -> DayRow {
+    row.rewards.sort();
+    row
+}
+
+fn assert_same(simulation: &mut Simulation, name: &Name, case: &str) {
+    let Simulation { stored: StoredLedger { ledger, .. }, models, now, dice, .. } = simulation;
+    let (activity, model) = (ledger.activities.get(name).unwrap(), &models[name]);
+    assert_eq!(*activity.settings, model.settings, "{case}");
+    // Rollups stay exact for their own day, since the clock may come back to it.
+    if let Some(stats) = activity.rollups.as_ref().map(|rollups| rollups.stats(activity)) {
+        assert_eq!(stats, model.stats(stats.day), "{case}");
+    }
+    let zone = dice.maybe(dice::Dice::zone);
+    let today = model.today(*now, zone);
+    assert_eq!(activity.settings.today(*now, zone), today, "{case}");
+    if dice.one_in(10) {
+        assert_eq!(Stats::recomputed(activity, today, &Stop::default()), model.stats(today), "{case}");
+    }
+    for user in dice::regulars().chain([dice.pick(dice::crowd())]) {
+        let history = ledger.history(name, &user).unwrap();
+        assert_eq!(history.summary(today), model.summary(&user, today), "{case}");
+        let member = history.number.and_then(|number| activity.roster.get(number));
+        assert_eq!(member, model.member(&user), "{case}, user {user}");
+        for day in (today - 35).through(today + 4).days() {
+            let row = with_sorted_rewards(history.row(day, today));
+            assert_eq!(row, model.row(&user, day, today), "{case}, user {user}");
+        }
+    }
+}
+
+#[test]
+fn the_ledger_agrees_with_the_model_after_every_step() {
+    let mut seen = BTreeSet::new();
+    for seed in 0..SEEDS {
+        let mut simulation = Simulation::new(seed);
+        for step in 0..STEPS {
+            let name = simulation.step();
+            assert_same(&mut simulation, &name, &format!("seed {seed}, step {step}"));
+        }
+        seen.append(&mut simulation.seen);
+    }
+    let refusals = ["invalid_request", "wrong_day", "future_day", "make_up_not_allowed", "make_up_quota_used"];
+    let outcomes = ["late", "reward", "rewarded make-up", "kept", "too many to mend", "dropped"];
+    assert_eq!(seen, refusals.into_iter().chain(outcomes).collect(), "the seeds reach every kind of outcome");
+}
+
+#[test]
+fn a_huge_id_signed_for_a_year_costs_kilobytes() {
+    for id in ["99999999999", "4294967295"] {
+        let (mut stored, user) = (StoredLedger::default(), id.parse::<UserId>().unwrap());
+        let start: Instant = "2025-01-01T12:00:00Z".parse().unwrap();
+        let (patch, default_zone) = (SettingsPatch::default(), Zone::default());
+        stored.execute(Configure { activity: Name::SIGN, patch, default_zone, audited: false }, start).unwrap();
+        for day in 0..365 {
+            let sign_in = SignIn { activity: Name::SIGN, user: user.clone(), zone: None, day: None };
+            stored.execute(sign_in, start + TimeDelta::days(day)).unwrap();
+        }
+        stored.take_checkpoint();
+        stored.restart();
+
+        assert_eq!(stored.ledger.history(&Name::SIGN, &user).unwrap().streak("2025-12-31".parse().unwrap()), 365);
+        let sizes = stored.records.iter().map(|(key, record)| postcard::to_stdvec(key).unwrap().len() + record.len());
+        let bytes: usize = sizes.sum();
+        assert!(bytes < 16 << 10, "{id} costs {bytes} bytes");
+    }
+}

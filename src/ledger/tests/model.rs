@@ -1,0 +1,184 @@
+//! One activity as the manual describes it, slowly and obviously: a map of user-days, and loops over it.
+//!
+//! It borrows the ledger's plain data types, and none of its rules.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::Datelike;
+use chrono_tz::Tz;
+use compact_str::CompactString;
+
+use crate::ledger::{
+    ClockTime, Day, DayRow, Instant, Member, Punch, Settings, Stats, Status, Summary, UserId, Weekday, Zone,
+};
+
+/// What is recorded of one user's day.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    pub signed: bool,
+    pub excused: bool,
+    pub late: bool,
+    pub made_up: bool,
+    pub corrected: bool,
+    pub rewards: BTreeSet<CompactString>,
+}
+
+#[derive(Debug, Default)]
+pub struct User {
+    pub days: BTreeMap<Day, Marks>,
+    pub member: Option<Member>,
+    /// The user's today at each make-up.
+    pub made_up_at: Vec<Day>,
+    pub ever_granted: BTreeSet<CompactString>,
+}
+
+#[derive(Debug)]
+pub struct Model {
+    pub settings: Settings,
+    pub users: BTreeMap<UserId, User>,
+}
+
+pub fn same_month(a: Day, b: Day) -> bool {
+    (a.date().year(), a.date().month()) == (b.date().year(), b.date().month())
+}
+
+impl Model {
+    pub fn new(settings: Settings) -> Model {
+        Model { settings, users: BTreeMap::new() }
+    }
+
+    /// The day that a punch at `now` counts for, and whether it is late.
+    pub fn punch(&self, now: Instant, zone: Option<Zone>) -> (Day, Punch) {
+        let zone: Tz = zone.unwrap_or(self.settings.time_zone).to_string().parse().unwrap();
+        let wall_clock = now.with_timezone(&zone).naive_local();
+        let time = ClockTime::from(wall_clock.time());
+        // Times before the start of the day come at its end.
+        let place = |time: ClockTime| (time < self.settings.day_starts_at, time);
+        let punch = match self.settings.late_after {
+            None => Punch::Untimed,
+            Some(limit) if place(time) > place(limit) => Punch::Late,
+            Some(_) => Punch::OnTime,
+        };
+        (Day::checked(wall_clock.date()).unwrap() - i32::from(place(time).0), punch)
+    }
+
+    pub fn today(&self, now: Instant, zone: Option<Zone>) -> Day {
+        self.punch(now, zone).0
+    }
+
+    pub fn marks(&self, user: &UserId, day: Day) -> Marks {
+        self.users.get(user).and_then(|user| user.days.get(&day)).cloned().unwrap_or_default()
+    }
+
+    pub fn member(&self, user: &UserId) -> Option<&Member> {
+        self.users.get(user)?.member.as_ref()
+    }
+
+    pub fn signed(&self, user: &UserId, day: Day) -> bool {
+        self.marks(user, day).signed
+    }
+
+    /// Ascending.
+    pub fn signed_days(&self, user: &UserId) -> Vec<Day> {
+        let days = self.users.get(user).into_iter().flat_map(|user| &user.days);
+        days.filter(|(_, marks)| marks.signed).map(|(day, _)| *day).collect()
+    }
+
+    pub fn signed_users(&self, day: Day) -> impl Iterator<Item = &UserId> {
+        self.users.keys().filter(move |user| self.signed(user, day))
+    }
+
+    pub fn is_workday(&self, day: Day) -> bool {
+        use Weekday::{Fri, Mon, Sat, Sun, Thu, Tue, Wed};
+        let weekday = [Mon, Tue, Wed, Thu, Fri, Sat, Sun][day.date().weekday().num_days_from_monday() as usize];
+        let Settings { workdays, holidays, extra_workdays, .. } = &self.settings;
+        extra_workdays.contains(&day) || (workdays.contains(&weekday) && !holidays.contains(&day))
+    }
+
+    pub fn is_required(&self, user: &UserId, day: Day) -> bool {
+        let outside_dates = self.member(user).is_some_and(|member| {
+            member.joined.is_some_and(|joined| day < joined) || member.left.is_some_and(|left| day > left)
+        });
+        self.is_workday(day) && !self.marks(user, day).excused && !outside_dates
+    }
+
+    pub fn status(&self, user: &UserId, day: Day, today: Day) -> Status {
+        match self.marks(user, day) {
+            Marks { signed: true, .. } => Status::Signed,
+            Marks { excused: true, .. } => Status::Excused,
+            _ if !self.is_required(user, day) => Status::Off,
+            _ if day < today => Status::Absent,
+            _ => Status::Pending,
+        }
+    }
+
+    /// Its rewards are in the order of their names.
+    pub fn row(&self, user: &UserId, day: Day, today: Day) -> DayRow {
+        let Marks { late, made_up, rewards, .. } = self.marks(user, day);
+        DayRow { day, status: self.status(user, day, today), late, made_up, rewards: Vec::from_iter(rewards) }
+    }
+
+    /// The signed days up to `last`, cut wherever a required day was missed. The final run may be empty.
+    pub fn runs(&self, user: &UserId, last: Day) -> Vec<Vec<Day>> {
+        let mut runs = vec![Vec::new()];
+        for day in self.signed_days(user).first().unwrap_or(&last).through(last).days() {
+            if self.signed(user, day) {
+                runs.last_mut().unwrap().push(day);
+            } else if self.is_required(user, day) {
+                runs.push(Vec::new());
+            }
+        }
+        runs
+    }
+
+    pub fn all_runs(&self, user: &UserId) -> Vec<Vec<Day>> {
+        self.signed_days(user).last().map_or_else(Vec::new, |last| self.runs(user, *last))
+    }
+
+    /// The current streak.
+    pub fn streak(&self, user: &UserId, today: Day) -> u32 {
+        let last = if self.signed(user, today) { today } else { today - 1 };
+        self.runs(user, last).last().unwrap().len() as u32
+    }
+
+    pub fn make_ups_left(&self, user: &UserId, today: Day) -> u32 {
+        let made = self.users.get(user).into_iter().flat_map(|user| &user.made_up_at);
+        self.settings.make_up.per_month.saturating_sub(made.filter(|at| same_month(**at, today)).count() as u32)
+    }
+
+    pub fn summary(&self, user: &UserId, today: Day) -> Summary {
+        let days = self.signed_days(user);
+        Summary {
+            user: user.clone(),
+            today,
+            signed_today: days.contains(&today),
+            streak: self.streak(user, today),
+            longest_streak: self.all_runs(user).iter().map(Vec::len).max().unwrap_or(0) as u32,
+            total_days: days.len() as u32,
+            month_days: days.iter().filter(|day| same_month(**day, today)).count() as u32,
+            year_days: days.iter().filter(|day| day.date().year() == today.date().year()).count() as u32,
+            first_day: days.first().copied(),
+            last_day: days.last().copied(),
+            make_ups_left: self.make_ups_left(user, today),
+        }
+    }
+
+    pub fn stats(&self, today: Day) -> Stats {
+        let histories: Vec<_> = self.users.keys().map(|user| self.signed_days(user)).collect();
+        let users_with = |at_least: u32, of_last: u32| {
+            let before = today - of_last as i32;
+            let up_to = |days: &[Day], last: Day| days.partition_point(|day| *day <= last) as u32;
+            histories.iter().filter(|days| up_to(days, today) - up_to(days, before) >= at_least).count() as u64
+        };
+        let month = today.date().day();
+        Stats {
+            day: today,
+            today: users_with(1, 1),
+            all_7_days: users_with(7, 7),
+            any_7_days: users_with(1, 7),
+            any_30_days: users_with(1, 30),
+            all_month: users_with(month, month),
+            any_month: users_with(1, month),
+        }
+    }
+}

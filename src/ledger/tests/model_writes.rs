@@ -1,0 +1,153 @@
+//! What each write does to the model. A refusal is the API's code for it.
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
+
+use super::model::{Marks, Model, User, same_month};
+use crate::ledger::{
+    Day, DayRow, Instant, Measure, Member, MemberPatch, MergeCounts, Punch, Settings, UserId, Zone,
+    commands::{Receipt, Wanted},
+};
+
+pub type Answer<T> = Result<T, &'static str>;
+
+impl Model {
+    pub fn user_mut(&mut self, user: &UserId) -> &mut User {
+        self.users.entry(user.clone()).or_default()
+    }
+
+    fn marks_mut(&mut self, user: &UserId, day: Day) -> &mut Marks {
+        self.user_mut(user).days.entry(day).or_default()
+    }
+
+    pub fn configure(&mut self, settings: Settings) -> Answer<()> {
+        if !settings.holidays.is_disjoint(&settings.extra_workdays) {
+            return Err("invalid_request");
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    pub fn sign_in(&mut self, user: &UserId, now: Instant, zone: Option<Zone>, guard: Option<Day>) -> Answer<Receipt> {
+        let (today, punch) = self.punch(now, zone);
+        if guard.is_some_and(|day| day != today) {
+            return Err("wrong_day");
+        }
+        let marks = self.marks_mut(user, today);
+        if !marks.signed {
+            marks.late = punch == Punch::Late;
+        } else if punch == Punch::OnTime && !marks.corrected {
+            marks.late = false;
+        }
+        Ok(self.sign(user, today, today))
+    }
+
+    pub fn make_up(&mut self, user: &UserId, now: Instant, zone: Option<Zone>, day: Day) -> Answer<Receipt> {
+        let today = self.today(now, zone);
+        if !self.signed(user, day) {
+            if day > today {
+                return Err("future_day");
+            }
+            if day == today || day < today - self.settings.make_up.window_days as i32 || self.is_too_old(day, today) {
+                return Err("make_up_not_allowed");
+            }
+            if self.make_ups_left(user, today) == 0 {
+                return Err("make_up_quota_used");
+            }
+            self.user_mut(user).made_up_at.push(today);
+            self.marks_mut(user, day).made_up = true;
+        }
+        Ok(self.sign(user, day, today))
+    }
+
+    /// Signs the day unless it is signed, and grants what that earns.
+    fn sign(&mut self, user: &UserId, day: Day, today: Day) -> Receipt {
+        let Marks { signed, late, .. } = self.marks(user, day);
+        if signed {
+            return Receipt { day, today, rank: None, late, new_rewards: Vec::new() };
+        }
+        let (runs_before, marks) = (self.all_runs(user), self.marks_mut(user, day));
+        (marks.signed, marks.excused) = (true, false);
+        let new_rewards = self.rewards_earned(user, day, &runs_before);
+        self.marks_mut(user, day).rewards.extend(new_rewards.clone());
+        self.user_mut(user).ever_granted.extend(new_rewards.clone());
+        Receipt { day, today, rank: Some(self.signed_users(day).count() as u64), late, new_rewards }
+    }
+
+    fn rewards_earned(&self, user: &UserId, day: Day, runs_before: &[Vec<Day>]) -> Vec<CompactString> {
+        let days = self.signed_days(user);
+        let in_month = days.iter().filter(|other| same_month(**other, day)).count();
+        let run = self.all_runs(user).into_iter().find(|run| run.contains(&day)).unwrap();
+        let joined = runs_before.iter().filter(|old| old.iter().all(|day| run.contains(day)));
+        let longest_joined = joined.map(Vec::len).max().unwrap_or(0);
+        let earned = self.settings.rewards.iter().filter(|reward| {
+            let (before, after) = match reward.when {
+                Measure::TotalDays => (days.len() - 1, days.len()),
+                Measure::MonthDays => (in_month - 1, in_month),
+                Measure::Streak => (longest_joined, run.len()),
+            };
+            let thresholds = std::iter::successors(Some(reward.reaches), |last| Some(last + reward.every?));
+            thresholds.take_while(|threshold| *threshold <= after as u32).any(|threshold| threshold > before as u32)
+                && !self.marks(user, day).rewards.contains(&reward.name)
+                && !(reward.once && self.users[user].ever_granted.contains(&reward.name))
+        });
+        earned.map(|reward| reward.name.clone()).collect()
+    }
+
+    pub fn correct(&mut self, user: &UserId, now: Instant, day: Day, wanted: Wanted) -> Answer<DayRow> {
+        let (today, old) = (self.today(now, None), self.marks(user, day));
+        let blank = Marks { corrected: true, rewards: old.rewards, ..Marks::default() };
+        *self.marks_mut(user, day) = match wanted {
+            Wanted::Signed { .. } if day > today => return Err("future_day"),
+            Wanted::Signed { late } => {
+                Marks { signed: true, late: late.unwrap_or(old.late), made_up: old.made_up, ..blank }
+            }
+            Wanted::Excused => Marks { excused: true, ..blank },
+            // Leave that is called off must not block the punches that are yet to come.
+            Wanted::Cleared => Marks { corrected: day <= today || old.signed, ..blank },
+        };
+        Ok(self.row(user, day, today))
+    }
+
+    pub fn merge(&mut self, rows: &[(UserId, Day, Punch)]) -> MergeCounts {
+        let mut user_days = BTreeMap::<_, Vec<Punch>>::new();
+        rows.iter().for_each(|(user, day, punch)| user_days.entry((user, *day)).or_default().push(*punch));
+        let mut counts = MergeCounts::default();
+        for ((user, day), punches) in user_days {
+            let (marks, signs) = (self.marks_mut(user, day), punches.iter().any(|punch| *punch != Punch::Excused));
+            if marks.corrected {
+                counts.kept += 1;
+                continue;
+            }
+            if marks.signed || (marks.excused && !signs) {
+                counts.already += 1;
+            } else {
+                counts.added += 1;
+                (marks.signed, marks.excused) = (signs, !signs);
+                (marks.late, marks.made_up) = (punches.contains(&Punch::Late), punches.contains(&Punch::MadeUp));
+            }
+            marks.late &= !punches.contains(&Punch::OnTime);
+        }
+        counts
+    }
+
+    pub fn save_member(&mut self, user: &UserId, patch: MemberPatch) -> Answer<Member> {
+        let old = self.member(user).cloned().unwrap_or_default();
+        let (joined, left) = (patch.joined.unwrap_or(old.joined), patch.left.unwrap_or(old.left));
+        if joined.zip(left).is_some_and(|(joined, left)| left < joined) {
+            return Err("invalid_request");
+        }
+        Ok(self.user_mut(user).member.insert(Member { name: patch.name.unwrap_or(old.name), joined, left }).clone())
+    }
+
+    fn is_too_old(&self, day: Day, today: Day) -> bool {
+        self.settings.keep_days.is_some_and(|kept| day <= today - kept as i32)
+    }
+
+    pub fn drop_old_days(&mut self, now: Instant) {
+        let (today, mut users) = (self.today(now, None), std::mem::take(&mut self.users));
+        users.values_mut().for_each(|user| user.days.retain(|day, _| !self.is_too_old(*day, today)));
+        self.users = users;
+    }
+}

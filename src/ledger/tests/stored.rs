@@ -1,0 +1,58 @@
+//! A ledger with its journal and checkpoint as encoded bytes, so that it can be restarted.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::ledger::{Event, Instant, Ledger, RecordKey, Refusal, commands::Command};
+
+#[derive(Default)]
+pub struct StoredLedger {
+    pub ledger: Ledger,
+    pub records: BTreeMap<RecordKey, Vec<u8>>,
+    /// The last batch that `records` holds.
+    checkpoint: u64,
+    /// The batches after it.
+    journal: Vec<Vec<u8>>,
+}
+
+impl StoredLedger {
+    fn last_batch(&self) -> u64 {
+        self.checkpoint + self.journal.len() as u64
+    }
+
+    pub fn execute<C: Command>(&mut self, command: C, now: Instant) -> Result<C::Reply, Refusal> {
+        let mut decision = command.decide(&self.ledger, now)?;
+        let events: Vec<Event> = command.prepared().into_iter().chain(decision.events).collect();
+        if !events.is_empty() {
+            self.journal.push(postcard::to_stdvec(&events).unwrap());
+            let effect = self.ledger.apply(self.last_batch(), &events);
+            command.finish(&mut decision.reply, effect, &self.ledger);
+        }
+        Ok(decision.reply)
+    }
+
+    /// Writes only the records that the ledger says have changed.
+    pub fn take_checkpoint(&mut self) {
+        let state = self.ledger.snapshot();
+        for key in self.ledger.changed_after(self.checkpoint) {
+            match state.record(&key) {
+                Some(record) => self.records.insert(key, postcard::to_stdvec(&record).unwrap()),
+                None => self.records.remove(&key),
+            };
+        }
+        assert_eq!(BTreeSet::from_iter(self.records.keys().cloned()), state.record_keys().collect());
+        self.checkpoint = self.last_batch();
+        self.journal.clear();
+        self.ledger.forget_changes_through(self.checkpoint);
+    }
+
+    /// Loads the records backwards, since tiles may come before their activity.
+    pub fn restart(&mut self) {
+        self.ledger = Ledger::default();
+        for (key, bytes) in self.records.iter().rev() {
+            self.ledger.load(key, postcard::from_bytes(bytes).unwrap()).unwrap();
+        }
+        for (batch, bytes) in (self.checkpoint + 1..).zip(&self.journal) {
+            self.ledger.apply(batch, &postcard::from_bytes::<Vec<Event>>(bytes).unwrap());
+        }
+    }
+}
