@@ -1,0 +1,22 @@
+"""The suites, in the order of the table."""
+
+from collections.abc import Callable, Iterator
+
+from ..run import Run
+from ..table import Line
+from . import imports, latency, memory, reads, replicas, restart, scaling, sets, sheet, sign_ins, soak, streaks
+
+SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
+    "sign-ins": sign_ins.measure,
+    "reads": reads.measure,
+    "streaks": streaks.measure,
+    "sheet": sheet.measure,
+    "sets": sets.measure,
+    "latency": latency.measure,
+    "import": imports.measure,
+    "replicas": replicas.measure,
+    "memory": memory.measure,
+    "restart": restart.measure,
+    "scaling": scaling.measure,
+    "soak": soak.measure,
+}
