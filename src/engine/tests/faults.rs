@@ -111,7 +111,8 @@ impl Outage {
             self.began_at = (left == 0).then_some(step);
             return left == 0;
         }
-        self.lasts && self.began_at.is_some()
+        // It is also kept blind after a fault, so that the writer must learn by itself whether a commit landed.
+        self.began_at.is_some() && (self.lasts || on_follower())
     }
 }
 
