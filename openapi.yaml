@@ -14,8 +14,12 @@ tags:
   description: Things that users do once a day, and their settings.
 - name: signing
   description: Sign-ins, make-ups, corrections, and each user's days.
+- name: attendance
+  description: Rosters, and the month's attendance sheet.
 - name: counting
   description: Exact counts, lists and reports over many users.
+- name: bitmaps
+  description: "Named sets of users: tags, segments, who is online, feature flags."
 - name: data
   description: Files in and out, backup and erasure.
 - name: classic
@@ -362,6 +366,107 @@ paths:
           type: string
         example: sign
       x-key: admin
+  "/v1/activities/{activity}/audit":
+    get:
+      summary: List make-ups, corrections, imports and changes of settings, newest first
+      operationId: list_audit_entries
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: user
+        in: query
+        description: Only this user's entries.
+        required: false
+        schema:
+          type: string
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AuditTrail"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - signing
+      x-key: admin
+  "/v1/activities/{activity}/days":
+    get:
+      summary: Count the users of each day
+      operationId: get_day_counts
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: to
+        in: query
+        description: The last day. By default, today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: segment
+        in: query
+        description: Count only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DayCounts"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
+      x-key: read
   "/v1/activities/{activity}/days/{day}/raw":
     get:
       summary: Download who signed in on a day
@@ -457,6 +562,393 @@ paths:
       tags:
       - data
       x-key: admin
+  "/v1/activities/{activity}/frequency":
+    get:
+      summary: Count users by the number of days on which they came
+      operationId: get_frequency
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: to
+        in: query
+        description: The last day. By default, today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: segment
+        in: query
+        description: Count only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Frequency"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
+      x-key: read
+  "/v1/activities/{activity}/leaderboard":
+    get:
+      summary: List the users with the longest streaks or the most days
+      operationId: get_leaderboard
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: by
+        in: query
+        description: >-
+          The current streak, which is the default, or the days signed from `from` to
+          `to`.
+        required: false
+        schema:
+          type: string
+          enum:
+          - streak
+          - days
+      - name: limit
+        in: query
+        description: 10 if left out.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: to
+        in: query
+        description: The last day. By default, today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: segment
+        in: query
+        description: Count only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Leaderboard"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
+      x-key: read
+  "/v1/activities/{activity}/members":
+    get:
+      summary: List the roster
+      operationId: list_members
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MemberList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: read
+    post:
+      summary: Add or change many members
+      description: All or nothing. Members who are not named stay as they are.
+      operationId: save_members
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/MembersUpdate"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Saved"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      x-key: admin
+  "/v1/activities/{activity}/members/{user}":
+    get:
+      summary: Read a member
+      operationId: get_member
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+        example: "42"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Member"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: read
+    put:
+      summary: Add a member, or change the fields that are given
+      operationId: put_member
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+        example: "42"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: "#/components/schemas/MemberUpdate"
+              - type: "null"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Member"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: admin
+    delete:
+      summary: Take a user off the roster
+      description: >-
+        Their days stay. The reply is the member as they were, with nulls if they were
+        none.
+      operationId: delete_member
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+        example: "42"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Member"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: admin
+  "/v1/activities/{activity}/retention":
+    get:
+      summary: Count how many of each cohort came back in each later period
+      operationId: get_retention
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: to
+        in: query
+        description: The last day. By default, today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: segment
+        in: query
+        description: Count only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      - name: period
+        in: query
+        description: "`day` if left out. `from` and `to` are widened to whole periods."
+        required: false
+        schema:
+          type: string
+          description: Weeks start on Monday.
+          enum:
+          - day
+          - week
+          - month
+      - name: cohort
+        in: query
+        description: "`first` if left out."
+        required: false
+        schema:
+          type: string
+          description: "`first`: those whose first sign-in ever is in the period. `active`: all who signed in during it."
+          enum:
+          - first
+          - active
+      - name: until
+        in: query
+        description: >-
+          Cohorts are followed up to the period that holds this day. By default `to`, and
+          not before it.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Retention"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
+      x-key: read
   "/v1/activities/{activity}/rollups/verify":
     post:
       summary: Recompute `stats` from the daily bitmaps, and compare
@@ -483,6 +975,156 @@ paths:
           type: string
         example: sign
       x-key: admin
+  "/v1/activities/{activity}/sheet":
+    get:
+      summary: Read a month's attendance sheet
+      description: >-
+        It has a row for each member whose roster dates touch the month, and for anyone
+        else who signed in during it.
+      operationId: get_sheet
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: month
+        in: query
+        description: This month if left out.
+        required: false
+        schema:
+          type: string
+          description: A month, as `YYYY-MM`.
+          examples:
+          - 2025-01
+      - name: segment
+        in: query
+        description: Only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Sheet"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: read
+  "/v1/activities/{activity}/sheet.csv":
+    get:
+      summary: Download the whole sheet as CSV, with a byte order mark for Excel
+      operationId: get_sheet_csv
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: month
+        in: query
+        description: This month if left out.
+        required: false
+        schema:
+          type: string
+          description: A month, as `YYYY-MM`.
+          examples:
+          - 2025-01
+      - name: segment
+        in: query
+        description: Only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      responses:
+        "200":
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: read
+  "/v1/activities/{activity}/sheet.xlsx":
+    get:
+      summary: Download the whole sheet as a formatted Excel workbook
+      operationId: get_sheet_xlsx
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: month
+        in: query
+        description: This month if left out.
+        required: false
+        schema:
+          type: string
+          description: A month, as `YYYY-MM`.
+          examples:
+          - 2025-01
+      - name: segment
+        in: query
+        description: Only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      responses:
+        "200":
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
+                description: The bytes of a file.
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: read
   "/v1/activities/{activity}/sign-ins":
     post:
       summary: Record many sign-ins
@@ -542,6 +1184,170 @@ paths:
         schema:
           type: string
         example: sign
+      x-key: read
+  "/v1/activities/{activity}/trend":
+    get:
+      summary: "Count active users by day, week or month: first-time, returning and resurrected"
+      operationId: get_trend
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: to
+        in: query
+        description: The last day. By default, today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: segment
+        in: query
+        description: Count only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      - name: period
+        in: query
+        description: "`day` if left out. `from` and `to` are widened to whole periods."
+        required: false
+        schema:
+          type: string
+          description: Weeks start on Monday.
+          enum:
+          - day
+          - week
+          - month
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Trend"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
+      x-key: read
+  "/v1/activities/{activity}/users":
+    get:
+      summary: List the users who signed in, were late, or were absent in a range of days
+      operationId: list_users
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: to
+        in: query
+        description: The last day. By default, today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: segment
+        in: query
+        description: Count only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+      - name: match
+        in: query
+        description: "`any` if left out."
+        required: false
+        schema:
+          type: string
+          description: On any of the range's calendar days, or on all of them.
+          enum:
+          - any
+          - all
+      - name: at_least
+        in: query
+        description: On at least this many days. Not together with `match`.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: mark
+        in: query
+        description: "`signed` if left out. `pending` for today is who has yet to come."
+        required: false
+        schema:
+          type: string
+          description: >-
+            What a user's day must be to count. `absent` and `pending` hold roster members
+            only.
+          enum:
+          - signed
+          - late
+          - made_up
+          - excused
+          - absent
+          - pending
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UserList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
       x-key: read
   "/v1/activities/{activity}/users/{user}":
     get:
@@ -875,6 +1681,261 @@ paths:
       tags:
       - signing
       x-key: write
+  /v1/bitmaps:
+    get:
+      summary: List the named bitmaps, by name (SCAN)
+      operationId: list_bitmaps
+      parameters:
+      - name: prefix
+        in: query
+        description: Only names that start with this.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BitmapList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      x-key: read
+  "/v1/bitmaps/{bitmap}":
+    get:
+      summary: Read a bitmap's count and expiry (BITCOUNT, TTL)
+      description: >-
+        With `from` or `to`, only numeric ids in that range count. A missing or expired
+        bitmap is empty.
+      operationId: get_bitmap
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      - name: from
+        in: query
+        description: The first bit offset, 0 if left out.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+      - name: to
+        in: query
+        description: The last bit offset, 2^32-1 if left out.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Bitmap"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      x-key: read
+    put:
+      summary: Store a set expression as a bitmap (BITOP)
+      description: It replaces both the contents and the expiry.
+      operationId: store_bitmap
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/BitmapContents"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Bitmap"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      x-key: write
+    delete:
+      summary: Delete a bitmap (DEL)
+      operationId: delete_bitmap
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Existed"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      x-key: write
+    patch:
+      summary: Set or clear a bitmap's expiry (EXPIRE, PERSIST)
+      operationId: set_bitmap_expiry
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/BitmapExpiry"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Bitmap"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      x-key: write
+  "/v1/bitmaps/{bitmap}/fields":
+    post:
+      summary: Read and write integers packed into a bitmap, as one step (BITFIELD)
+      operationId: run_bit_fields
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FieldOperations"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FieldResults"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      x-key: write
+  "/v1/bitmaps/{bitmap}/position":
+    get:
+      summary: Find the first 0 or 1 (BITPOS)
+      operationId: find_bit
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      - name: bit
+        in: query
+        description: 0 or 1.
+        required: true
+        schema:
+          type: integer
+          format: int32
+          maximum: 1
+          minimum: 0
+        example: 1
+      - name: from
+        in: query
+        description: The first bit offset, 0 if left out.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+      - name: to
+        in: query
+        description: The last bit offset, 2^32-1 if left out.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BitPosition"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      x-key: read
   "/v1/bitmaps/{bitmap}/raw":
     get:
       summary: Download a named bitmap
@@ -957,6 +2018,201 @@ paths:
       tags:
       - data
       x-key: write
+  "/v1/bitmaps/{bitmap}/users":
+    get:
+      summary: List a bitmap's users
+      operationId: list_bitmap_users
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UserList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      x-key: read
+    post:
+      summary: Add and remove many users, all or nothing
+      operationId: change_bitmap_users
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/BitChanges"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BitsChanged"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      x-key: write
+  "/v1/bitmaps/{bitmap}/users/{user}":
+    get:
+      summary: Say whether a bitmap holds a user (GETBIT)
+      operationId: get_bit
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+        example: "42"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Bit"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      x-key: read
+    put:
+      summary: Add a user to a bitmap (SETBIT 1)
+      operationId: set_bit
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+        example: "42"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PreviousBit"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      x-key: write
+    delete:
+      summary: Remove a user from a bitmap (SETBIT 0)
+      operationId: clear_bit
+      parameters:
+      - name: bitmap
+        in: path
+        required: true
+        description: The bitmap's name.
+        schema:
+          type: string
+        example: vip
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+        example: "42"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PreviousBit"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - bitmaps
+      x-key: write
+  /v1/query:
+    post:
+      summary: List the users in a set expression
+      description: >-
+        Days, streaks, rosters and named bitmaps combine with `and`, `or`, `xor` and
+        `minus`.
+      operationId: query_users
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UserQuery"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UserList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
+      parameters: []
+      x-key: read
   /v1/service:
     get:
       summary: Read the version, the time, and what the caller's key may do
@@ -1105,6 +2361,167 @@ components:
             $ref: "#/components/schemas/RewardUpdate"
           description: Replaces all rewards.
       additionalProperties: false
+    AuditEntry:
+      type: object
+      required:
+      - at
+      - action
+      properties:
+        at:
+          type: string
+          format: date-time
+          example: "2025-01-15T09:30:00Z"
+        action:
+          type: string
+          description: "`make_up`, `sign`, `excuse`, `clear`, `import` or `settings`. Later releases may add others."
+          example: excuse
+        user:
+          type:
+          - string
+          - "null"
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        day:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        reason:
+          type:
+          - string
+          - "null"
+          example: doctor's note
+    AuditTrail:
+      type: object
+      required:
+      - entries
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: "#/components/schemas/AuditEntry"
+        next:
+          type:
+          - string
+          - "null"
+    Bit:
+      type: object
+      required:
+      - value
+      properties:
+        value:
+          type: boolean
+    BitChanges:
+      type: object
+      properties:
+        add:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: "A user id: 1 to 128 bytes, compared exactly."
+            examples:
+            - "42"
+        remove:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: "A user id: 1 to 128 bytes, compared exactly."
+            examples:
+            - "42"
+      additionalProperties: false
+    BitPosition:
+      type: object
+      properties:
+        position:
+          type:
+          - integer
+          - "null"
+          format: int64
+          minimum: 0
+    Bitmap:
+      type: object
+      required:
+      - name
+      - exists
+      - count
+      properties:
+        name:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        exists:
+          type: boolean
+        count:
+          type: integer
+          format: int64
+          minimum: 0
+        expires_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+    BitmapContents:
+      type: object
+      required:
+      - set
+      properties:
+        set:
+          $ref: "#/components/schemas/UserSet"
+        ttl_seconds:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: If left out, the bitmap does not expire.
+          minimum: 0
+      additionalProperties: false
+    BitmapExpiry:
+      type: object
+      required:
+      - ttl_seconds
+      properties:
+        ttl_seconds:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: Null makes the bitmap stay.
+          minimum: 0
+      additionalProperties: false
+    BitmapList:
+      type: object
+      required:
+      - bitmaps
+      properties:
+        bitmaps:
+          type: array
+          items:
+            $ref: "#/components/schemas/Bitmap"
+        next:
+          type:
+          - string
+          - "null"
+    BitsChanged:
+      type: object
+      description: The users whose bit changed.
+      required:
+      - added
+      - removed
+      properties:
+        added:
+          type: integer
+          minimum: 0
+        removed:
+          type: integer
+          minimum: 0
     BulkSignIn:
       type: object
       description: A user, and either a day or the instant of a punch.
@@ -1160,6 +2577,29 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/DayRow"
+    Cohort:
+      type: object
+      required:
+      - start
+      - size
+      - retained
+      properties:
+        start:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        size:
+          type: integer
+          format: int64
+          minimum: 0
+        retained:
+          type: array
+          items:
+            type: integer
+            format: int64
+            minimum: 0
+          description: Entry k is how many of them were active k periods later.
     CorrectedStatus:
       type: string
       enum:
@@ -1194,6 +2634,36 @@ components:
           - "null"
           description: For the audit trail.
       additionalProperties: false
+    DayCount:
+      type: object
+      required:
+      - day
+      - count
+      properties:
+        day:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        count:
+          type: integer
+          format: int64
+          minimum: 0
+    DayCounts:
+      type: object
+      required:
+      - days
+      properties:
+        days:
+          type: array
+          items:
+            $ref: "#/components/schemas/DayCount"
+    DayMatch:
+      type: string
+      description: On any of the range's calendar days, or on all of them.
+      enum:
+      - any
+      - all
     DayRow:
       type: object
       required:
@@ -1222,10 +2692,157 @@ components:
           items:
             type: string
           description: The names of the rewards granted for this day.
+    DaysSet:
+      type: object
+      description: >-
+        Users with a mark on some days of a range. `to` defaults to today, and `from`
+        to 29 days before `to`.
+      required:
+      - activity
+      properties:
+        activity:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        from:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+        to:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+        match:
+          oneOf:
+          - $ref: "#/components/schemas/DayMatch"
+          - type: "null"
+        at_least:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: On at least this many days. Not together with `match`.
+          minimum: 0
+        mark:
+          oneOf:
+          - $ref: "#/components/schemas/Mark"
+          - type: "null"
+      additionalProperties: false
     Empty:
       type: object
       description: An object with no fields.
       additionalProperties: false
+    Existed:
+      type: object
+      required:
+      - existed
+      properties:
+        existed:
+          type: boolean
+    FieldOp:
+      type: string
+      enum:
+      - get
+      - set
+      - incrby
+    FieldOperation:
+      type: object
+      required:
+      - op
+      - type
+      - offset
+      properties:
+        op:
+          $ref: "#/components/schemas/FieldOp"
+        type:
+          type: string
+          description: "`i1` to `i64`, or `u1` to `u63`."
+          examples:
+          - u4
+        offset:
+          type: integer
+          format: int64
+          description: The offset of the field's highest bit.
+          minimum: 0
+        value:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: What `set` writes, or `incrby` adds.
+        overflow:
+          oneOf:
+          - $ref: "#/components/schemas/Overflow"
+          - type: "null"
+      additionalProperties: false
+    FieldOperations:
+      type: object
+      required:
+      - operations
+      properties:
+        operations:
+          type: array
+          items:
+            $ref: "#/components/schemas/FieldOperation"
+      additionalProperties: false
+    FieldResults:
+      type: object
+      required:
+      - results
+      properties:
+        results:
+          type: array
+          items:
+            type:
+            - integer
+            - "null"
+            format: int64
+          description: >-
+            The value for `get`, the old value for `set`, the new one for `incrby`, and
+            null where `fail` stopped a write.
+    FirstDaySet:
+      type: object
+      description: Users whose first sign-in ever is in a range.
+      required:
+      - activity
+      properties:
+        activity:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        from:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+        to:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      additionalProperties: false
+    Frequency:
+      type: object
+      required:
+      - users_by_days
+      properties:
+        users_by_days:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsersByDays"
+          description: Ascending, and only rows with users.
     Grant:
       type: object
       required:
@@ -1243,6 +2860,31 @@ components:
         is_new:
           type: boolean
           description: True if this call granted it.
+    Leader:
+      type: object
+      required:
+      - user
+      - value
+      properties:
+        user:
+          type: string
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        value:
+          type: integer
+          format: int32
+          minimum: 0
+    Leaderboard:
+      type: object
+      required:
+      - leaders
+      properties:
+        leaders:
+          type: array
+          items:
+            $ref: "#/components/schemas/Leader"
+          description: Highest first, ties in the order of lists, and no zeros.
     MakeUpRequest:
       type: object
       required:
@@ -1295,6 +2937,18 @@ components:
           format: int32
           minimum: 0
       additionalProperties: false
+    Mark:
+      type: string
+      description: >-
+        What a user's day must be to count. `absent` and `pending` hold roster members
+        only.
+      enum:
+      - signed
+      - late
+      - made_up
+      - excused
+      - absent
+      - pending
     Measure:
       type: string
       description: What a reward counts.
@@ -1302,6 +2956,91 @@ components:
       - streak
       - month_days
       - total_days
+    Member:
+      type: object
+      required:
+      - user
+      properties:
+        user:
+          type: string
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        name:
+          type:
+          - string
+          - "null"
+        joined:
+          type:
+          - string
+          - "null"
+          description: The first day at work.
+          examples:
+          - "2025-01-15"
+        left:
+          type:
+          - string
+          - "null"
+          description: The last day at work.
+          examples:
+          - "2025-01-15"
+    MemberList:
+      type: object
+      required:
+      - count
+      - members
+      properties:
+        count:
+          type: integer
+          minimum: 0
+        members:
+          type: array
+          items:
+            $ref: "#/components/schemas/Member"
+        next:
+          type:
+          - string
+          - "null"
+    MemberUpdate:
+      type: object
+      description: A field that is left out is kept, and null clears it.
+      properties:
+        user:
+          type:
+          - string
+          - "null"
+          description: Needed in a list of members. With an id in the path, it must be the same.
+          examples:
+          - "42"
+        name:
+          type:
+          - string
+          - "null"
+        joined:
+          type:
+          - string
+          - "null"
+          description: The first day at work.
+          examples:
+          - "2025-01-15"
+        left:
+          type:
+          - string
+          - "null"
+          description: The last day at work.
+          examples:
+          - "2025-01-15"
+      additionalProperties: false
+    MembersUpdate:
+      type: object
+      required:
+      - members
+      properties:
+        members:
+          type: array
+          items:
+            $ref: "#/components/schemas/MemberUpdate"
+      additionalProperties: false
     MergeCounts:
       type: object
       description: Distinct user-days.
@@ -1343,6 +3082,45 @@ components:
           type: integer
           format: int64
           minimum: 0
+    Overflow:
+      type: string
+      description: "What a value that does not fit becomes: wrapped, the nearest that fits, or a null result and no write."
+      enum:
+      - wrap
+      - sat
+      - fail
+    PreviousBit:
+      type: object
+      required:
+      - previous
+      properties:
+        previous:
+          type: boolean
+    RangeSet:
+      type: object
+      description: The numeric ids from `from` to `to`, both included.
+      required:
+      - from
+      - to
+      properties:
+        from:
+          type: integer
+          format: int64
+          minimum: 0
+        to:
+          type: integer
+          format: int64
+          minimum: 0
+      additionalProperties: false
+    Retention:
+      type: object
+      required:
+      - cohorts
+      properties:
+        cohorts:
+          type: array
+          items:
+            $ref: "#/components/schemas/Cohort"
     Reward:
       type: object
       required:
@@ -1401,6 +3179,34 @@ components:
           - "null"
           description: Grant it at most once to a user.
       additionalProperties: false
+    RosterSet:
+      type: object
+      description: The members whose roster dates hold a day, which defaults to today.
+      required:
+      - activity
+      properties:
+        activity:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        day:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      additionalProperties: false
+    Saved:
+      type: object
+      required:
+      - saved
+      properties:
+        saved:
+          type: integer
+          description: Distinct members.
+          minimum: 0
     ServiceInfo:
       type: object
       required:
@@ -1480,6 +3286,110 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Reward"
+    Sheet:
+      type: object
+      required:
+      - month
+      - days
+      - count
+      - rows
+      properties:
+        month:
+          type: string
+          description: A month, as `YYYY-MM`.
+          examples:
+          - 2025-01
+        days:
+          type: array
+          items:
+            type: string
+            description: A day, as `YYYY-MM-DD`.
+            examples:
+            - "2025-01-15"
+        count:
+          type: integer
+          format: int64
+          description: The number of rows in the whole sheet.
+          minimum: 0
+        rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/SheetRow"
+        next:
+          type:
+          - string
+          - "null"
+    SheetRow:
+      type: object
+      description: required = signed - signed_off_days + excused + absent + pending.
+      required:
+      - user
+      - statuses
+      - late_days
+      - required
+      - signed
+      - signed_off_days
+      - late
+      - excused
+      - absent
+      - pending
+      properties:
+        user:
+          type: string
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        name:
+          type:
+          - string
+          - "null"
+        statuses:
+          type: array
+          items:
+            type: string
+            description: "`signed`, `excused`, `off`, `absent` or `pending`. Later releases may add others."
+            examples:
+            - signed
+          description: One for each day of the month.
+        late_days:
+          type: array
+          items:
+            type: string
+            description: A day, as `YYYY-MM-DD`.
+            examples:
+            - "2025-01-15"
+          description: The days with a late mark.
+        required:
+          type: integer
+          format: int32
+          description: The calendar's workdays within the member's dates.
+          minimum: 0
+        signed:
+          type: integer
+          format: int32
+          minimum: 0
+        signed_off_days:
+          type: integer
+          format: int32
+          description: Signed days that are not among the required ones.
+          minimum: 0
+        late:
+          type: integer
+          format: int32
+          minimum: 0
+        excused:
+          type: integer
+          format: int32
+          description: Excused days among the required ones.
+          minimum: 0
+        absent:
+          type: integer
+          format: int32
+          minimum: 0
+        pending:
+          type: integer
+          format: int32
+          minimum: 0
     SignInRequest:
       type: object
       properties:
@@ -1583,6 +3493,23 @@ components:
           type: integer
           format: int64
           minimum: 0
+    StreakSet:
+      type: object
+      description: Users whose current streak is at least this long.
+      required:
+      - activity
+      - at_least
+      properties:
+        activity:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        at_least:
+          type: integer
+          format: int32
+          minimum: 0
+      additionalProperties: false
     Summary:
       type: object
       required:
@@ -1656,6 +3583,174 @@ components:
           format: date-time
           example: "2025-01-16T09:00:00Z"
       additionalProperties: false
+    Trend:
+      type: object
+      required:
+      - periods
+      properties:
+        periods:
+          type: array
+          items:
+            $ref: "#/components/schemas/TrendRow"
+    TrendRow:
+      type: object
+      required:
+      - start
+      - complete
+      - active
+      - first_time
+      - returning
+      - resurrected
+      - dormant
+      properties:
+        start:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        complete:
+          type: boolean
+          description: False for a period that ends today or later.
+        active:
+          type: integer
+          format: int64
+          minimum: 0
+        first_time:
+          type: integer
+          format: int64
+          description: Their first sign-in ever is in this period.
+          minimum: 0
+        returning:
+          type: integer
+          format: int64
+          description: Active in the period before too.
+          minimum: 0
+        resurrected:
+          type: integer
+          format: int64
+          description: The rest of `active`.
+          minimum: 0
+        dormant:
+          type: integer
+          format: int64
+          description: Active in the period before, and not in this.
+          minimum: 0
+    UserList:
+      type: object
+      description: Numeric ids come first, ascending, and then the others in a stable order.
+      required:
+      - count
+      - users
+      properties:
+        count:
+          type: integer
+          format: int64
+          description: The size of the whole set.
+          minimum: 0
+        users:
+          type: array
+          items:
+            type: string
+            description: "A user id: 1 to 128 bytes, compared exactly."
+            examples:
+            - "42"
+        next:
+          type:
+          - string
+          - "null"
+          description: Pass it as `after` for the next page. Null on the last.
+    UserQuery:
+      type: object
+      required:
+      - set
+      properties:
+        set:
+          $ref: "#/components/schemas/UserSet"
+        limit:
+          type:
+          - integer
+          - "null"
+          description: "The most users to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+          minimum: 0
+        after:
+          type:
+          - string
+          - "null"
+          description: The `next` of the page before.
+      additionalProperties: false
+    UserSet:
+      type: object
+      description: "A set of users: exactly one of these fields. Null and `[]` count as absent."
+      properties:
+        days:
+          oneOf:
+          - $ref: "#/components/schemas/DaysSet"
+          - type: "null"
+        streak:
+          oneOf:
+          - $ref: "#/components/schemas/StreakSet"
+          - type: "null"
+        first_day:
+          oneOf:
+          - $ref: "#/components/schemas/FirstDaySet"
+          - type: "null"
+        roster:
+          oneOf:
+          - $ref: "#/components/schemas/RosterSet"
+          - type: "null"
+        bitmap:
+          type:
+          - string
+          - "null"
+          description: A named bitmap. A missing one is a 404, so that a typo cannot pass for zero.
+          examples:
+          - sign
+        range:
+          oneOf:
+          - $ref: "#/components/schemas/RangeSet"
+          - type: "null"
+        and:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/UserSet"
+        or:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/UserSet"
+        xor:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/UserSet"
+          description: In an odd number of the sets.
+        minus:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/UserSet"
+          description: In the first set, and in no other.
+      additionalProperties: false
+    UsersByDays:
+      type: object
+      required:
+      - days
+      - users
+      properties:
+        days:
+          type: integer
+          format: int32
+          minimum: 0
+        users:
+          type: integer
+          format: int64
+          description: How many users signed in on exactly that many days.
+          minimum: 0
     Verification:
       type: object
       required:

@@ -10,6 +10,7 @@ mod http;
 mod ledger;
 mod limits;
 mod memory;
+mod reports;
 mod store;
 
 #[doc(hidden)]

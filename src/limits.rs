@@ -11,6 +11,8 @@ pub const JSON_BODY_BYTES: u64 = 8 * MIB;
 pub const UPLOAD_BYTES: u64 = 2_048 * MIB;
 pub const XLSX_BYTES: u64 = 64 * MIB;
 pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
+/// Users in a sheet as a workbook. Excel takes 1,048,576 rows.
+pub const XLSX_ROWS: usize = 1_000_000;
 pub const FILE_ROW_BYTES: u64 = MIB;
 
 /// Ids or rows in one JSON request, and the largest page.

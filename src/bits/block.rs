@@ -193,6 +193,11 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// Adds to each total the size of the intersection with the block at its index.
+    pub fn count_and_each(&self, others: &[Block], totals: &mut [u64]) {
+        totals.iter_mut().zip(others).for_each(|(total, other)| *total += self.count_and(other));
+    }
+
     /// Stops drawing operands once the result is full.
     pub fn union(blocks: impl IntoIterator<Item = Self>) -> Self {
         let mut blocks = blocks.into_iter().filter(|block| !block.is_void()).peekable();

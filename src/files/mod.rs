@@ -1,3 +1,5 @@
 //! Reading and writing the files that people have: CSV, xlsx, and the strings of Redis.
 
+mod formula;
 pub mod raw;
+pub mod sheet;

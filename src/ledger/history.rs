@@ -12,13 +12,25 @@ use super::{
 use crate::bits::Bits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(into = "&str")]
 pub enum Status {
     Signed,
     Excused,
     Off,
     Absent,
     Pending,
+}
+
+impl From<Status> for &'static str {
+    fn from(status: Status) -> &'static str {
+        match status {
+            Status::Signed => "signed",
+            Status::Excused => "excused",
+            Status::Off => "off",
+            Status::Absent => "absent",
+            Status::Pending => "pending",
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]

@@ -36,7 +36,7 @@ pub use refusal::Refusal;
 pub use rollups::{Rollups, Stats};
 pub use roster::{Member, MemberPatch};
 pub use sets::{Attendance, Quorum, SetExpr};
-pub use settings::{MakeUpRule, Measure, Reward, Settings, SettingsPatch, Weekday, Zone};
+pub use settings::{Measure, Reward, Settings, SettingsPatch, Weekday, Zone};
 pub use state::State;
 
 /// Serde for a type that is text in JSON and URLs. The journal uses the text too, unless `$stored` is given.

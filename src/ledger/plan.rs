@@ -73,7 +73,8 @@ impl Inputs {
         })
     }
 
-    fn streaks(&self, walk: &Walk, block: BlockNo) -> Counts {
+    /// Streaks shorter than `least` may be counted as 0.
+    fn streaks(&self, walk: &Walk, block: BlockNo, least: u32) -> Counts {
         let (mut counter, mut unbroken) = (Counter::default(), Block::FULL);
         for (index, (signed, exempt)) in self.walk(walk, block).enumerate() {
             let counted = unbroken.view().and(signed).detached();
@@ -83,6 +84,9 @@ impl Inputs {
                 if index % 4 == 3 {
                     unbroken = unbroken.settled();
                 }
+            }
+            if unbroken.is_void() && index + 1 < least as usize {
+                return Counts::of([]);
             }
             counter.add(counted);
             if unbroken.is_void() {
@@ -130,7 +134,7 @@ impl Inputs {
                     .filter_map(|(signed, exempt)| Some(roster.view().minus(&exempt?).minus(&signed).detached()));
                 Inputs::at_least(*least, walk.steps.iter().filter(|step| step.required).count(), missed)
             }
-            Node::Streak(least, walk) => self.streaks(walk, block).at_least(*least),
+            Node::Streak(least, walk) => self.streaks(walk, block, *least).at_least(*least),
         }
     }
 }
@@ -154,10 +158,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn of(bits: &Bits) -> Plan {
-        Plan { root: Node::Input(0), inputs: Inputs(vec![bits.clone()]) }
-    }
-
     fn scan(&self, stop: &Stop) -> Scan {
         let mut ranges = Vec::new();
         self.root.range_tiles(&mut ranges);
@@ -217,7 +217,8 @@ impl Streaks {
         Scan::over(&self.inputs.0, stop)
     }
 
-    pub fn counts(&self, block: BlockNo) -> Counts {
-        self.inputs.streaks(&self.walk, block)
+    /// Streaks shorter than `least` may be counted as 0.
+    pub fn counts(&self, block: BlockNo, least: u32) -> Counts {
+        self.inputs.streaks(&self.walk, block, least)
     }
 }

@@ -30,7 +30,7 @@ pub enum Quorum {
     AtLeast(u32),
 }
 
-/// The lists of `And`, `Or`, `Xor` and `Minus` are never empty.
+/// The lists of `And` and `Minus` are never empty.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SetExpr {
     Days {

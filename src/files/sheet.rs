@@ -1,0 +1,143 @@
+//! The attendance sheet as a CSV or xlsx file.
+
+use std::io::{self, Write};
+
+use chrono::Datelike;
+use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
+
+use super::formula;
+use crate::{
+    ledger::Status,
+    reports::{Sheet, SheetRow},
+};
+
+pub fn write_csv(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
+    // Without the mark, Excel reads the file in the system's code page.
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    let days = sheet.month.days().days().map(|day| day.to_string());
+    csv.write_record(
+        ["user", "name"].map(String::from).into_iter().chain(days).chain(SheetRow::TOTALS.map(String::from)),
+    )?;
+    for row in sheet.rows() {
+        csv.write_field(&*formula::escape(&row.user.to_string()))?;
+        csv.write_field(&*formula::escape(row.name.as_deref().unwrap_or_default()))?;
+        row.statuses.iter().try_for_each(|status| csv.write_field(<&str>::from(*status)))?;
+        csv.write_record(row.totals().map(|total| total.to_string()))?;
+    }
+    csv.flush()
+}
+
+/// A mark for each kind of day, its meaning, and its text and fill colours. The marks tell them apart in print too.
+const MARKS: [(&str, &str, u32, u32); 6] = [
+    ("✓", "signed", 0x1B6B3A, 0xD9F2E1),
+    ("L", "late", 0x8A5300, 0xFFE9B8),
+    ("E", "excused", 0x1D4F91, 0xDCE9FA),
+    ("A", "absent", 0xA61B1B, 0xFBDADA),
+    ("–", "off", 0x8A9099, 0xF0F1F3),
+    ("·", "pending", 0x8A9099, 0xFFFFFF),
+];
+const TOTALS: [&str; 7] = ["Required", "Signed", "On days off", "Late", "Excused", "Absent", "Pending"];
+const FIRST_DAY_COLUMN: u16 = 2;
+const HEADER_ROW: u32 = 2;
+
+fn mark(status: Status, late: bool) -> usize {
+    match status {
+        Status::Signed => usize::from(late),
+        Status::Excused => 2,
+        Status::Absent => 3,
+        Status::Off => 4,
+        Status::Pending => 5,
+    }
+}
+
+struct Styles {
+    text: Format,
+    number: Format,
+    header: Format,
+    marks: [Format; 6],
+}
+
+impl Styles {
+    fn new() -> Styles {
+        let cell = Format::new()
+            .set_border(FormatBorder::Thin)
+            .set_border_color(0xD5D9DE)
+            .set_align(FormatAlign::VerticalCenter);
+        let number = cell.clone().set_align(FormatAlign::Center);
+        Styles {
+            // As text, so that editing the cell does not turn `007` into 7.
+            text: cell.set_num_format("@"),
+            header: number.clone().set_bold().set_text_wrap().set_font_color(0xFFFFFF).set_background_color(0x27364B),
+            marks: MARKS.map(|(_, _, ink, fill)| number.clone().set_font_color(ink).set_background_color(fill)),
+            number,
+        }
+    }
+}
+
+pub fn write_xlsx(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
+    let mut workbook = Workbook::new();
+    let filled = workbook.add_worksheet_with_constant_memory().and_then(|page| fill(page, sheet));
+    out.write_all(&filled.and_then(|()| workbook.save_to_buffer()).map_err(io::Error::other)?)
+}
+
+fn write_head(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) -> Result<(), XlsxError> {
+    let title = format!("Attendance {}: {}", sheet.month, sheet.activity.name);
+    page.write_string_with_format(0, 0, title, &Format::new().set_bold().set_font_size(14))?;
+    let note = Format::new().set_font_color(0x5B6470);
+    page.write_string_with_format(1, 0, format!("As of {}", sheet.today), &note)?;
+    for (column, ((symbol, meaning, ..), style)) in (FIRST_DAY_COLUMN..).step_by(4).zip(MARKS.iter().zip(&styles.marks))
+    {
+        page.write_string_with_format(1, column, *symbol, style)?.write_string_with_format(
+            1,
+            column + 1,
+            *meaning,
+            &note,
+        )?;
+    }
+
+    page.set_row_height(HEADER_ROW, 32)?;
+    let day_off = styles.header.clone().set_background_color(0x76849A);
+    let days = sheet.month.days().days().map(|day| {
+        let style = if sheet.activity.settings.is_workday(day) { &styles.header } else { &day_off };
+        (format!("{}\n{:.2}", day.date().day(), day.date().weekday().to_string()), 4, style)
+    });
+    let plain = |width| move |text: &str| (text.to_string(), width, &styles.header);
+    let columns = [plain(20)("User"), plain(22)("Name")].into_iter().chain(days).chain(TOTALS.map(plain(10)));
+    for (column, (text, width, style)) in (0..).zip(columns) {
+        page.set_column_width(column, width)?.write_string_with_format(HEADER_ROW, column, text, style)?;
+    }
+    Ok(())
+}
+
+fn fill(page: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
+    let (styles, days) = (Styles::new(), sheet.month.days());
+    page.set_name(sheet.month.to_string())?
+        .set_freeze_panes(HEADER_ROW + 1, FIRST_DAY_COLUMN)?
+        .set_screen_gridlines(false);
+    page.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(HEADER_ROW, HEADER_ROW)?.set_footer("&C&P / &N");
+    write_head(page, sheet, &styles)?;
+
+    let (mut line, mut sums) = (HEADER_ROW + 1, vec![0; days.len() + TOTALS.len()]);
+    for row in sheet.rows() {
+        page.write_string_with_format(line, 0, row.user.to_string(), &styles.text)?;
+        page.write_string_with_format(line, 1, row.name.as_deref().unwrap_or_default(), &styles.text)?;
+        for (column, (day, status)) in (FIRST_DAY_COLUMN..).zip(days.days().zip(&row.statuses)) {
+            let mark = mark(*status, row.late_days.contains(&day));
+            page.write_string_with_format(line, column, MARKS[mark].0, &styles.marks[mark])?;
+        }
+        for (column, total) in (FIRST_DAY_COLUMN + days.len() as u16..).zip(row.totals()) {
+            page.write_number_with_format(line, column, total, &styles.number)?;
+        }
+        let signed = row.statuses.iter().map(|status| u32::from(*status == Status::Signed));
+        sums.iter_mut().zip(signed.chain(row.totals())).for_each(|(sum, value)| *sum += value);
+        line += 1;
+    }
+
+    let total = styles.number.clone().set_bold().set_background_color(0xE7EAEE).set_shrink();
+    page.write_string_with_format(line, 0, "Total", &total)?.write_blank(line, 1, &total)?;
+    for (column, sum) in (FIRST_DAY_COLUMN..).zip(sums) {
+        page.write_number_with_format(line, column, sum, &total)?;
+    }
+    Ok(())
+}

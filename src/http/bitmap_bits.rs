@@ -1,0 +1,166 @@
+//! The bits of a named bitmap: single users, lists of users, and packed integers.
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Empty, Json, Path, Query, Reply},
+    paging::{Page, UserList},
+    problem::Problem,
+};
+use crate::{
+    ledger::{
+        self, Name, Refusal, SetExpr, UserId,
+        commands::{ChangeBits, FieldAction, FieldType, Fields, Overflow},
+    },
+    limits,
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(get_bit))
+        .add(Scope::Write, routes!(set_bit))
+        .add(Scope::Write, routes!(clear_bit))
+        .add(Scope::Read, routes!(list_bitmap_users))
+        .add(Scope::Write, routes!(change_bitmap_users))
+        .add(Scope::Write, routes!(run_bit_fields));
+}
+
+#[derive(Serialize, ToSchema)]
+struct Bit {
+    value: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+struct PreviousBit {
+    previous: bool,
+}
+
+/// Say whether a bitmap holds a user (GETBIT)
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/users/{user}", responses((status = 200, body = Bit)))]
+async fn get_bit(State(app): State<App>, Path((name, user)): Path<(Name, UserId)>) -> Reply<Bit> {
+    let value = app.engine.read(|ledger, now| {
+        Ok(ledger.dictionary.number(&user).is_some_and(|number| ledger.bitmaps.bits(&name, now).contains(number)))
+    });
+    Ok(Json(Bit { value: value.await? }))
+}
+
+/// Add a user to a bitmap (SETBIT 1)
+#[utoipa::path(put, path = "/v1/bitmaps/{bitmap}/users/{user}", responses((status = 200, body = PreviousBit)))]
+async fn set_bit(
+    State(app): State<App>,
+    Path((name, user)): Path<(Name, UserId)>,
+    _: Json<Empty>,
+) -> Reply<PreviousBit> {
+    let (added, _) = app.engine.execute(ChangeBits::new(name, vec![user], Vec::new())?).await?;
+    Ok(Json(PreviousBit { previous: added == 0 }))
+}
+
+/// Remove a user from a bitmap (SETBIT 0)
+#[utoipa::path(delete, path = "/v1/bitmaps/{bitmap}/users/{user}", responses((status = 200, body = PreviousBit)))]
+async fn clear_bit(
+    State(app): State<App>,
+    Path((name, user)): Path<(Name, UserId)>,
+    _: Json<Empty>,
+) -> Reply<PreviousBit> {
+    let (_, removed) = app.engine.execute(ChangeBits::new(name, Vec::new(), vec![user])?).await?;
+    Ok(Json(PreviousBit { previous: removed == 1 }))
+}
+
+/// List a bitmap's users
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/users", params(Page), responses((status = 200, body = UserList)))]
+async fn list_bitmap_users(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(page): Query<Page>,
+) -> Reply<UserList> {
+    let list = app.engine.report(move |snapshot| {
+        let exists = snapshot.state.bitmaps.get(&name, snapshot.now).is_some();
+        page.of_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", snapshot)
+    });
+    Ok(Json(list.await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BitChanges {
+    add: Option<Vec<UserId>>,
+    remove: Option<Vec<UserId>>,
+}
+
+/// The users whose bit changed.
+#[derive(Serialize, ToSchema)]
+struct BitsChanged {
+    added: usize,
+    removed: usize,
+}
+
+/// Add and remove many users, all or nothing
+#[utoipa::path(post, path = "/v1/bitmaps/{bitmap}/users", request_body = BitChanges, responses((status = 200, body = BitsChanged)))]
+async fn change_bitmap_users(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Json(BitChanges { add, remove }): Json<BitChanges>,
+) -> Reply<BitsChanged> {
+    let command = ChangeBits::new(name, add.unwrap_or_default(), remove.unwrap_or_default())?;
+    let (added, removed) = app.engine.execute(command).await?;
+    Ok(Json(BitsChanged { added, removed }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum FieldOp {
+    Get,
+    Set,
+    Incrby,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct FieldOperation {
+    op: FieldOp,
+    r#type: FieldType,
+    /// The offset of the field's highest bit.
+    #[schema(format = Int64)]
+    offset: u32,
+    /// What `set` writes, or `incrby` adds.
+    value: Option<i64>,
+    overflow: Option<Overflow>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct FieldOperations {
+    operations: Vec<FieldOperation>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct FieldResults {
+    /// The value for `get`, the old value for `set`, the new one for `incrby`, and null where `fail` stopped a write.
+    results: Vec<Option<i64>>,
+}
+
+/// Read and write integers packed into a bitmap, as one step (BITFIELD)
+#[utoipa::path(post, path = "/v1/bitmaps/{bitmap}/fields", request_body = FieldOperations, responses((status = 200, body = FieldResults)))]
+async fn run_bit_fields(
+    State(app): State<App>,
+    Path(bitmap): Path<Name>,
+    Json(FieldOperations { operations }): Json<FieldOperations>,
+) -> Reply<FieldResults> {
+    Refusal::unless_within(operations.len(), limits::ROWS, "operations in one request")?;
+    let checked = |(index, FieldOperation { op, r#type: kind, offset, value, overflow })| {
+        let action = match (op, value) {
+            (FieldOp::Get, _) => FieldAction::Get,
+            (FieldOp::Set, Some(value)) => FieldAction::Set(value),
+            (FieldOp::Incrby, Some(value)) => FieldAction::Add(value),
+            (_, None) => {
+                return Err(Problem::invalid(format!("operations[{index}]: `set` and `incrby` need a `value`")));
+            }
+        };
+        Ok(ledger::commands::FieldOperation { action, kind, offset, overflow: overflow.unwrap_or_default() })
+    };
+    let operations = operations.into_iter().enumerate().map(checked).collect::<Result<_, _>>()?;
+    Ok(Json(FieldResults { results: app.engine.execute(Fields { bitmap, operations }).await? }))
+}

@@ -1,0 +1,187 @@
+//! Named bitmaps as wholes: listing, counting, searching, storing a set, expiry and deletion.
+
+use std::ops::RangeInclusive;
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Empty, Json, Path, Query, Reply, clearable},
+    paging::Page,
+    problem::Problem,
+    sets::Set,
+};
+use crate::ledger::{
+    Name,
+    commands::{BitmapInfo, DeleteBitmap, SetExpiry, StoreSet},
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(list_bitmaps))
+        .add(Scope::Read, routes!(get_bitmap))
+        .add(Scope::Read, routes!(find_bit))
+        .add(Scope::Write, routes!(store_bitmap))
+        .add(Scope::Write, routes!(set_bitmap_expiry))
+        .add(Scope::Write, routes!(delete_bitmap));
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Prefix {
+    /// Only names that start with this.
+    prefix: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BitmapList {
+    bitmaps: Vec<BitmapInfo>,
+    next: Option<String>,
+}
+
+/// List the named bitmaps, by name (SCAN)
+#[utoipa::path(get, path = "/v1/bitmaps", params(Prefix, Page), responses((status = 200, body = BitmapList)))]
+async fn list_bitmaps(
+    State(app): State<App>,
+    Query(query): Query<Prefix>,
+    Query(page): Query<Page>,
+) -> Reply<BitmapList> {
+    let list = app.engine.report(move |snapshot| {
+        let prefix = query.prefix.unwrap_or_default();
+        let mut listed = snapshot.state.bitmaps.listed(&prefix, page.after.as_deref(), snapshot.now);
+        let bitmaps: Vec<_> =
+            listed.by_ref().take(page.limit()?).map(|(name, named)| BitmapInfo::new(name, Some(named))).collect();
+        let next = listed.next().and(bitmaps.last()).map(|last| last.name.to_string());
+        Ok(BitmapList { bitmaps, next })
+    });
+    Ok(Json(list.await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Offsets {
+    /// The first bit offset, 0 if left out.
+    #[param(format = Int64)]
+    from: Option<u32>,
+    /// The last bit offset, 2^32-1 if left out.
+    #[param(format = Int64)]
+    to: Option<u32>,
+}
+
+impl Offsets {
+    fn range(&self) -> Result<RangeInclusive<u64>, Problem> {
+        let (from, to) = (self.from.unwrap_or(0), self.to.unwrap_or(u32::MAX));
+        if from > to {
+            return Err(Problem::invalid(format!("`from`, {from}, is above `to`, {to}")));
+        }
+        Ok(from.into()..=to.into())
+    }
+}
+
+/// Read a bitmap's count and expiry (BITCOUNT, TTL)
+///
+/// With `from` or `to`, only numeric ids in that range count. A missing or expired bitmap is empty.
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}", params(Offsets), responses((status = 200, body = BitmapInfo)))]
+async fn get_bitmap(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(offsets): Query<Offsets>,
+) -> Reply<BitmapInfo> {
+    let range = offsets.from.or(offsets.to).map(|_| offsets.range()).transpose()?;
+    let info = app.engine.read(|ledger, now| {
+        let whole = BitmapInfo::new(&name, ledger.bitmaps.get(&name, now));
+        let count = range.map_or(whole.count, |range| ledger.bitmaps.bits(&name, now).count_in(range));
+        Ok(BitmapInfo { count, ..whole })
+    });
+    Ok(Json(info.await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Sought {
+    /// 0 or 1.
+    #[param(maximum = 1, example = 1)]
+    bit: u8,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BitPosition {
+    position: Option<u64>,
+}
+
+/// Find the first 0 or 1 (BITPOS)
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/position", params(Sought, Offsets), responses((status = 200, body = BitPosition)))]
+async fn find_bit(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(Sought { bit }): Query<Sought>,
+    Query(offsets): Query<Offsets>,
+) -> Reply<BitPosition> {
+    if bit > 1 {
+        return Err(Problem::invalid("`bit` is 0 or 1"));
+    }
+    let range = offsets.range()?;
+    let found = app
+        .engine
+        .report(move |snapshot| Ok(snapshot.state.bitmaps.bits(&name, snapshot.now).position(bit == 1, range)));
+    Ok(Json(BitPosition { position: found.await? }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BitmapContents {
+    set: Set,
+    /// If left out, the bitmap does not expire.
+    ttl_seconds: Option<u64>,
+}
+
+/// Store a set expression as a bitmap (BITOP)
+///
+/// It replaces both the contents and the expiry.
+#[utoipa::path(put, path = "/v1/bitmaps/{bitmap}", request_body = BitmapContents, responses((status = 200, body = BitmapInfo)))]
+async fn store_bitmap(
+    State(app): State<App>,
+    Path(bitmap): Path<Name>,
+    Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
+) -> Reply<BitmapInfo> {
+    let set = set.checked()?;
+    app.engine.check_memory()?;
+    let command = app.engine.report(move |snapshot| {
+        let plan = set.plan(&snapshot.state, snapshot.now, "set")?;
+        Ok(StoreSet { bitmap, set, ttl_seconds, result: plan.collect(&snapshot.stop), plan })
+    });
+    Ok(Json(app.engine.execute(command.await?).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BitmapExpiry {
+    /// Null makes the bitmap stay.
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<u64>, required)]
+    ttl_seconds: Option<Option<u64>>,
+}
+
+/// Set or clear a bitmap's expiry (EXPIRE, PERSIST)
+#[utoipa::path(patch, path = "/v1/bitmaps/{bitmap}", request_body = BitmapExpiry, responses((status = 200, body = BitmapInfo)))]
+async fn set_bitmap_expiry(
+    State(app): State<App>,
+    Path(bitmap): Path<Name>,
+    Json(expiry): Json<BitmapExpiry>,
+) -> Reply<BitmapInfo> {
+    let ttl_seconds = expiry.ttl_seconds.ok_or_else(|| Problem::invalid("give `ttl_seconds`: a number, or null"))?;
+    Ok(Json(app.engine.execute(SetExpiry { bitmap, ttl_seconds }).await?))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Existed {
+    existed: bool,
+}
+
+/// Delete a bitmap (DEL)
+#[utoipa::path(delete, path = "/v1/bitmaps/{bitmap}", responses((status = 200, body = Existed)))]
+async fn delete_bitmap(State(app): State<App>, Path(bitmap): Path<Name>, _: Json<Empty>) -> Reply<Existed> {
+    Ok(Json(Existed { existed: app.engine.execute(DeleteBitmap(bitmap)).await? }))
+}

@@ -1,0 +1,177 @@
+//! Reports over a range of days: counts, trend, retention, frequency and leaderboards.
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Json, Path, Query, Reply},
+    paging,
+    problem::Problem,
+};
+use crate::{
+    ledger::{DayRange, DayRef, Name, Refusal},
+    reports::{self, Cohort, CohortKind, DayCount, Leader, Period, Subject, TrendRow, UsersByDays},
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(get_day_counts))
+        .add(Scope::Read, routes!(get_trend))
+        .add(Scope::Read, routes!(get_retention))
+        .add(Scope::Read, routes!(get_frequency))
+        .add(Scope::Read, routes!(get_leaderboard));
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Span {
+    /// The first day. By default, 29 days before `to`.
+    pub from: Option<DayRef>,
+    /// The last day. By default, today.
+    pub to: Option<DayRef>,
+    /// Count only the users in this named bitmap.
+    pub segment: Option<Name>,
+}
+
+impl Span {
+    async fn report<T: Send + 'static>(
+        self,
+        app: App,
+        name: Name,
+        report: impl FnOnce(Subject, DayRange) -> Result<T, Refusal> + Send + 'static,
+    ) -> Reply<T> {
+        let report = app.engine.report(move |snapshot| {
+            let (activity, today) = snapshot.activity(&name)?;
+            let range = DayRange::requested(self.from, self.to, today)?;
+            let segment = self.segment.map(|name| snapshot.state.segment(&name, snapshot.now)).transpose()?;
+            report(Subject { activity, today, segment, names: &snapshot.state.names, stop: &snapshot.stop }, range)
+        });
+        Ok(Json(report.await?))
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct DayCounts {
+    days: Vec<DayCount>,
+}
+
+/// Count the users of each day
+#[utoipa::path(get, path = "/v1/activities/{activity}/days", params(Span), responses((status = 200, body = DayCounts)))]
+async fn get_day_counts(State(app): State<App>, Path(name): Path<Name>, Query(span): Query<Span>) -> Reply<DayCounts> {
+    span.report(app, name, |subject, range| Ok(DayCounts { days: reports::day_counts(subject, range) })).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct By {
+    /// `day` if left out. `from` and `to` are widened to whole periods.
+    #[serde(default)]
+    #[param(inline)]
+    period: Period,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Trend {
+    periods: Vec<TrendRow>,
+}
+
+/// Count active users by day, week or month: first-time, returning and resurrected
+#[utoipa::path(get, path = "/v1/activities/{activity}/trend", params(Span, By), responses((status = 200, body = Trend)))]
+async fn get_trend(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(span): Query<Span>,
+    Query(By { period }): Query<By>,
+) -> Reply<Trend> {
+    span.report(app, name, move |subject, range| Ok(Trend { periods: reports::trend(subject, range, period) })).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Cohorts {
+    /// `first` if left out.
+    #[serde(default)]
+    #[param(inline)]
+    cohort: CohortKind,
+    /// Cohorts are followed up to the period that holds this day. By default `to`, and not before it.
+    until: Option<DayRef>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Retention {
+    cohorts: Vec<Cohort>,
+}
+
+/// Count how many of each cohort came back in each later period
+#[utoipa::path(get, path = "/v1/activities/{activity}/retention", params(Span, By, Cohorts), responses((status = 200, body = Retention)))]
+async fn get_retention(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(span): Query<Span>,
+    Query(By { period }): Query<By>,
+    Query(Cohorts { cohort, until }): Query<Cohorts>,
+) -> Reply<Retention> {
+    let retention = move |subject: Subject, range: DayRange| {
+        let until = until.map_or(range.last, |day| day.resolve(subject.today));
+        reports::retention(subject, range, until, period, cohort).map(|cohorts| Retention { cohorts })
+    };
+    span.report(app, name, retention).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct Frequency {
+    /// Ascending, and only rows with users.
+    users_by_days: Vec<UsersByDays>,
+}
+
+/// Count users by the number of days on which they came
+#[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(Span), responses((status = 200, body = Frequency)))]
+async fn get_frequency(State(app): State<App>, Path(name): Path<Name>, Query(span): Query<Span>) -> Reply<Frequency> {
+    span.report(app, name, |subject, range| Ok(Frequency { users_by_days: reports::frequency(subject, range) })).await
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Ranking {
+    #[default]
+    Streak,
+    Days,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Ranked {
+    /// The current streak, which is the default, or the days signed from `from` to `to`.
+    #[serde(default)]
+    #[param(inline)]
+    by: Ranking,
+    /// 10 if left out.
+    limit: Option<usize>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Leaderboard {
+    /// Highest first, ties in the order of lists, and no zeros.
+    leaders: Vec<Leader>,
+}
+
+/// List the users with the longest streaks or the most days
+#[utoipa::path(get, path = "/v1/activities/{activity}/leaderboard", params(Ranked, Span), responses((status = 200, body = Leaderboard)))]
+async fn get_leaderboard(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(span): Query<Span>,
+    Query(Ranked { by, limit }): Query<Ranked>,
+) -> Reply<Leaderboard> {
+    let limit = paging::limit(limit, 10)?;
+    if by == Ranking::Streak && span.from.or(span.to).is_some() {
+        return Err(Problem::invalid("`from` and `to` go with `by=days`: a streak is always the current one"));
+    }
+    let leaders = move |subject: Subject, range| match by {
+        Ranking::Streak => reports::leaders_by_streak(subject, limit),
+        Ranking::Days => reports::leaders_by_days(subject, range, limit),
+    };
+    span.report(app, name, move |subject, range| Ok(Leaderboard { leaders: leaders(subject, range) })).await
+}

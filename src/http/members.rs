@@ -1,0 +1,162 @@
+//! An activity's roster.
+
+use axum::extract::State;
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Empty, Json, Path, Query, Reply, clearable},
+    paging::Page,
+    problem::Problem,
+};
+use crate::{
+    ledger::{
+        self, Day, MemberPatch, Name, Refusal, UserId,
+        commands::{RemoveMember, SaveMembers},
+    },
+    limits,
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(list_members))
+        .add(Scope::Admin, routes!(save_members))
+        .add(Scope::Read, routes!(get_member))
+        .add(Scope::Admin, routes!(put_member))
+        .add(Scope::Admin, routes!(delete_member));
+}
+
+#[derive(Serialize, ToSchema)]
+struct Member {
+    user: UserId,
+    #[schema(value_type = Option<String>)]
+    name: Option<CompactString>,
+    /// The first day at work.
+    joined: Option<Day>,
+    /// The last day at work.
+    left: Option<Day>,
+}
+
+impl Member {
+    fn new(user: UserId, ledger::Member { name, joined, left }: ledger::Member) -> Member {
+        Member { user, name, joined, left }
+    }
+}
+
+/// A field that is left out is kept, and null clears it.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct MemberUpdate {
+    /// Needed in a list of members. With an id in the path, it must be the same.
+    user: Option<UserId>,
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<String>)]
+    name: Option<Option<CompactString>>,
+    /// The first day at work.
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<Day>)]
+    joined: Option<Option<Day>>,
+    /// The last day at work.
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<Day>)]
+    left: Option<Option<Day>>,
+}
+
+impl From<MemberUpdate> for MemberPatch {
+    fn from(MemberUpdate { name, joined, left, .. }: MemberUpdate) -> MemberPatch {
+        MemberPatch { name, joined, left }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct MemberList {
+    count: usize,
+    members: Vec<Member>,
+    next: Option<String>,
+}
+
+/// List the roster
+#[utoipa::path(get, path = "/v1/activities/{activity}/members", params(Page), responses((status = 200, body = MemberList)))]
+async fn list_members(State(app): State<App>, Path(name): Path<Name>, Query(page): Query<Page>) -> Reply<MemberList> {
+    let list = app.engine.report(move |snapshot| {
+        let roster = &snapshot.state.activities.get(&name)?.roster;
+        let mut members: Vec<_> = roster.starting_at(page.place()?.unwrap_or(0)).take(page.limit()? + 1).collect();
+        let next = page.cut(&mut members, |(number, _)| *number)?;
+        let members =
+            members.into_iter().map(|(user, member)| Member::new(snapshot.state.names.id(user), member.clone()));
+        Ok(MemberList { count: roster.len(), members: members.collect(), next })
+    });
+    Ok(Json(list.await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct MembersUpdate {
+    members: Vec<MemberUpdate>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Saved {
+    /// Distinct members.
+    pub saved: usize,
+}
+
+/// Add or change many members
+///
+/// All or nothing. Members who are not named stay as they are.
+#[utoipa::path(post, path = "/v1/activities/{activity}/members", request_body = MembersUpdate, responses((status = 200, body = Saved)))]
+async fn save_members(
+    State(app): State<App>,
+    Path(activity): Path<Name>,
+    Json(MembersUpdate { members }): Json<MembersUpdate>,
+) -> Reply<Saved> {
+    Refusal::unless_within(members.len(), limits::ROWS, "members in one request")?;
+    let named = |(index, mut update): (usize, MemberUpdate)| {
+        let user =
+            update.user.take().ok_or_else(|| Problem::invalid(format!("members[{index}]: missing field `user`")));
+        user.map(|user| (user, update.into()))
+    };
+    let members = members.into_iter().enumerate().map(named).collect::<Result<_, _>>()?;
+    Ok(Json(Saved { saved: app.engine.execute(SaveMembers { activity, members }).await?.len() }))
+}
+
+/// Read a member
+#[utoipa::path(get, path = "/v1/activities/{activity}/members/{user}", responses((status = 200, body = Member)))]
+async fn get_member(State(app): State<App>, Path((activity, user)): Path<(Name, UserId)>) -> Reply<Member> {
+    let member = app.engine.read(|ledger, _| {
+        let roster = &ledger.activities.get(&activity)?.roster;
+        let member = ledger.dictionary.number(&user).and_then(|number| roster.get(number)).cloned();
+        member.ok_or_else(|| Refusal::NotFound(format!("`{user}` is not on the roster of `{activity}`")))
+    });
+    let member = member.await?;
+    Ok(Json(Member::new(user, member)))
+}
+
+/// Add a member, or change the fields that are given
+#[utoipa::path(put, path = "/v1/activities/{activity}/members/{user}", request_body = Option<MemberUpdate>, responses((status = 200, body = Member)))]
+async fn put_member(
+    State(app): State<App>,
+    Path((activity, user)): Path<(Name, UserId)>,
+    Json(update): Json<MemberUpdate>,
+) -> Reply<Member> {
+    if update.user.as_ref().is_some_and(|given| *given != user) {
+        return Err(Problem::invalid("`user` is not the one in the path"));
+    }
+    let mut saved = app.engine.execute(SaveMembers { activity, members: vec![(user.clone(), update.into())] }).await?;
+    Ok(Json(Member::new(user, saved.pop().map(|(_, member)| member).unwrap_or_default())))
+}
+
+/// Take a user off the roster
+///
+/// Their days stay. The reply is the member as they were, with nulls if they were none.
+#[utoipa::path(delete, path = "/v1/activities/{activity}/members/{user}", responses((status = 200, body = Member)))]
+async fn delete_member(
+    State(app): State<App>,
+    Path((activity, user)): Path<(Name, UserId)>,
+    _: Json<Empty>,
+) -> Reply<Member> {
+    let member = app.engine.execute(RemoveMember { activity, user: user.clone() }).await?;
+    Ok(Json(Member::new(user, member.unwrap_or_default())))
+}

@@ -1,0 +1,212 @@
+//! Lists of users: by the days that they came, and by any set expression.
+
+use axum::extract::State;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    counting::Span,
+    extract::{Json, Path, Query, Reply},
+    paging::{Page, UserList},
+};
+use crate::{
+    ledger::{Attendance, DayRef, Name, Quorum, Refusal, SetExpr},
+    limits,
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(list_users)).add(Scope::Read, routes!(query_users));
+}
+
+/// On any of the range's calendar days, or on all of them.
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = DayMatch)]
+enum Match {
+    Any,
+    All,
+}
+
+fn at_least_one(at_least: u32) -> Result<u32, Refusal> {
+    if at_least == 0 { Err(Refusal::Invalid("`at_least` must be 1 or more".into())) } else { Ok(at_least) }
+}
+
+fn quorum(matching: Option<Match>, at_least: Option<u32>) -> Result<Quorum, Refusal> {
+    match (matching, at_least) {
+        (Some(_), Some(_)) => Err(Refusal::Invalid("give `match` or `at_least`, not both".into())),
+        (Some(Match::All), None) => Ok(Quorum::All),
+        (_, at_least) => at_least_one(at_least.unwrap_or(1)).map(Quorum::AtLeast),
+    }
+}
+
+/// A set of users: exactly one of these fields. Null and `[]` count as absent.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = UserSet)]
+pub struct Set {
+    days: Option<DaysSet>,
+    streak: Option<StreakSet>,
+    first_day: Option<FirstDaySet>,
+    roster: Option<RosterSet>,
+    /// A named bitmap. A missing one is a 404, so that a typo cannot pass for zero.
+    bitmap: Option<Name>,
+    range: Option<RangeSet>,
+    #[schema(no_recursion)]
+    and: Option<Vec<Set>>,
+    #[schema(no_recursion)]
+    or: Option<Vec<Set>>,
+    /// In an odd number of the sets.
+    #[schema(no_recursion)]
+    xor: Option<Vec<Set>>,
+    /// In the first set, and in no other.
+    #[schema(no_recursion)]
+    minus: Option<Vec<Set>>,
+}
+
+/// Users with a mark on some days of a range. `to` defaults to today, and `from` to 29 days before `to`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct DaysSet {
+    activity: Name,
+    from: Option<DayRef>,
+    to: Option<DayRef>,
+    r#match: Option<Match>,
+    /// On at least this many days. Not together with `match`.
+    at_least: Option<u32>,
+    mark: Option<Attendance>,
+}
+
+/// Users whose current streak is at least this long.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct StreakSet {
+    activity: Name,
+    at_least: u32,
+}
+
+/// Users whose first sign-in ever is in a range.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct FirstDaySet {
+    activity: Name,
+    from: Option<DayRef>,
+    to: Option<DayRef>,
+}
+
+/// The members whose roster dates hold a day, which defaults to today.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RosterSet {
+    activity: Name,
+    day: Option<DayRef>,
+}
+
+/// The numeric ids from `from` to `to`, both included.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RangeSet {
+    #[schema(format = Int64)]
+    from: u32,
+    #[schema(format = Int64)]
+    to: u32,
+}
+
+impl Set {
+    pub fn checked(self) -> Result<SetExpr, Refusal> {
+        self.expression("set", 1, &mut 0)
+    }
+
+    fn expression(self, place: &str, depth: usize, nodes: &mut usize) -> Result<SetExpr, Refusal> {
+        *nodes += 1;
+        Refusal::unless_within(*nodes, limits::SET_NODES, "nodes in a set expression")?;
+        Refusal::unless_within(depth, limits::SET_DEPTH, "levels in a set expression")?;
+        let at = |field: &'static str| move |why: Refusal| why.at(&format!("{place}.{field}"));
+        let mut given = Vec::new();
+        if let Some(DaysSet { activity, from, to, r#match, at_least, mark }) = self.days {
+            let (quorum, mark) = (quorum(r#match, at_least).map_err(at("days"))?, mark.unwrap_or_default());
+            given.push(SetExpr::Days { activity, from, to, quorum, mark });
+        }
+        if let Some(StreakSet { activity, at_least }) = self.streak {
+            given.push(SetExpr::Streak { activity, at_least: at_least_one(at_least).map_err(at("streak"))? });
+        }
+        if let Some(RosterSet { activity, day }) = self.roster {
+            let day = day.unwrap_or(DayRef::Today);
+            given.push(SetExpr::Roster { activity, from: day, to: day });
+        }
+        if let Some(RangeSet { from, to }) = self.range {
+            if from > to {
+                return Err(at("range")(Refusal::Invalid(format!("`from`, {from}, is above `to`, {to}"))));
+            }
+            given.push(SetExpr::Range { from, to });
+        }
+        given.extend(self.first_day.map(|FirstDaySet { activity, from, to }| SetExpr::FirstDay { activity, from, to }));
+        given.extend(self.bitmap.map(SetExpr::Bitmap));
+        let operators: [(_, _, fn(_) -> _); 4] = [
+            ("and", self.and, SetExpr::And),
+            ("or", self.or, SetExpr::Or),
+            ("xor", self.xor, SetExpr::Xor),
+            ("minus", self.minus, SetExpr::Minus),
+        ];
+        for (field, sets, operator) in operators {
+            let inner =
+                |(index, set): (usize, Set)| set.expression(&format!("{place}.{field}[{index}]"), depth + 1, nodes);
+            let operands = sets.into_iter().flatten().enumerate().map(inner).collect::<Result<Vec<_>, _>>()?;
+            given.extend((!operands.is_empty()).then(|| operator(operands)));
+        }
+        <[SetExpr; 1]>::try_from(given).map(|[only]| only).map_err(|given| {
+            let fields = "days, streak, first_day, roster, bitmap, range, and, or, xor, minus";
+            Refusal::Invalid(format!("{place}: a set has exactly one of {fields}; this has {}", given.len()))
+        })
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct UsersQuery {
+    /// `any` if left out.
+    #[param(inline)]
+    r#match: Option<Match>,
+    /// On at least this many days. Not together with `match`.
+    at_least: Option<u32>,
+    /// `signed` if left out. `pending` for today is who has yet to come.
+    #[param(inline)]
+    mark: Option<Attendance>,
+}
+
+/// List the users who signed in, were late, or were absent in a range of days
+#[utoipa::path(get, path = "/v1/activities/{activity}/users", params(Span, UsersQuery, Page), responses((status = 200, body = UserList)))]
+async fn list_users(
+    State(app): State<App>,
+    Path(activity): Path<Name>,
+    Query(Span { from, to, segment }): Query<Span>,
+    Query(query): Query<UsersQuery>,
+    Query(page): Query<Page>,
+) -> Reply<UserList> {
+    let (quorum, mark) = (quorum(query.r#match, query.at_least)?, query.mark.unwrap_or_default());
+    let set = SetExpr::Days { activity, from, to, quorum, mark }.within(segment);
+    Ok(Json(app.engine.report(move |snapshot| page.of_users(&set, "", snapshot)).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct UserQuery {
+    set: Set,
+    /// The most users to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone.
+    limit: Option<usize>,
+    /// The `next` of the page before.
+    after: Option<String>,
+}
+
+/// List the users in a set expression
+///
+/// Days, streaks, rosters and named bitmaps combine with `and`, `or`, `xor` and `minus`.
+#[utoipa::path(post, path = "/v1/query", request_body = UserQuery, responses((status = 200, body = UserList)))]
+async fn query_users(
+    State(app): State<App>,
+    Json(UserQuery { set, limit, after }): Json<UserQuery>,
+) -> Reply<UserList> {
+    let (set, page) = (set.checked()?, Page { limit, after });
+    Ok(Json(app.engine.report(move |snapshot| page.of_users(&set, "set", snapshot)).await?))
+}

@@ -1,0 +1,104 @@
+//! The attendance sheet, as JSON, CSV and xlsx.
+
+use axum::{extract::State, response::Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Json, Path, Query, Reply},
+    paging::Page,
+    problem::Problem,
+    transfer::{File, download},
+};
+use crate::{
+    engine::Snapshot,
+    files,
+    ledger::{Day, Month, Name, Refusal},
+    limits,
+    reports::{Sheet, SheetRow},
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Read, routes!(get_sheet))
+        .add(Scope::Read, routes!(get_sheet_csv))
+        .add(Scope::Read, routes!(get_sheet_xlsx));
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct SheetQuery {
+    /// This month if left out.
+    month: Option<Month>,
+    /// Only the users in this named bitmap.
+    segment: Option<Name>,
+}
+
+impl SheetQuery {
+    fn sheet(self, activity: Name, snapshot: &Snapshot) -> Result<Sheet, Refusal> {
+        Sheet::new(&snapshot.state, activity, self.month, self.segment, snapshot.now)
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Sheet)]
+struct SheetPage {
+    month: Month,
+    days: Vec<Day>,
+    /// The number of rows in the whole sheet.
+    count: u64,
+    rows: Vec<SheetRow>,
+    next: Option<String>,
+}
+
+/// Read a month's attendance sheet
+///
+/// It has a row for each member whose roster dates touch the month, and for anyone else who signed in during it.
+#[utoipa::path(get, path = "/v1/activities/{activity}/sheet", params(SheetQuery, Page), responses((status = 200, body = SheetPage)))]
+async fn get_sheet(
+    State(app): State<App>,
+    Path(activity): Path<Name>,
+    Query(query): Query<SheetQuery>,
+    Query(page): Query<Page>,
+) -> Reply<SheetPage> {
+    let sheet = app.engine.report(move |snapshot| {
+        let sheet = query.sheet(activity, snapshot)?;
+        let mut users = sheet.users.page(page.place()?.unwrap_or(0), page.limit()? + 1, &snapshot.stop);
+        let next = page.cut(&mut users, |user| *user)?;
+        let (month, count) = (sheet.month, sheet.users.count(&snapshot.stop));
+        let rows = users.into_iter().map(|user| sheet.row(user)).collect();
+        Ok(SheetPage { month, days: month.days().days().collect(), count, rows, next })
+    });
+    Ok(Json(sheet.await?))
+}
+
+/// Download the whole sheet as CSV, with a byte order mark for Excel
+#[utoipa::path(get, path = "/v1/activities/{activity}/sheet.csv", params(SheetQuery), responses((status = 200, body = String, content_type = "text/csv")))]
+async fn get_sheet_csv(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(query): Query<SheetQuery>,
+) -> Result<Response, Problem> {
+    let sheet = app.engine.report(move |snapshot| query.sheet(name, snapshot)).await?;
+    let file_name = format!("{}-{}.csv", sheet.activity.name, sheet.month);
+    download(app, "text/csv; charset=utf-8", file_name, move |out| files::sheet::write_csv(&sheet, out))
+}
+
+/// Download the whole sheet as a formatted Excel workbook
+#[utoipa::path(get, path = "/v1/activities/{activity}/sheet.xlsx", params(SheetQuery), responses((status = 200, body = File, content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")))]
+async fn get_sheet_xlsx(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(query): Query<SheetQuery>,
+) -> Result<Response, Problem> {
+    let sheet = app.engine.report(move |snapshot| {
+        let sheet = query.sheet(name, snapshot)?;
+        let rows = sheet.users.count(&snapshot.stop) as usize;
+        Refusal::unless_within(rows, limits::XLSX_ROWS, "rows in a workbook").map(|()| sheet)
+    });
+    let sheet = sheet.await?;
+    let file_name = format!("{}-{}.xlsx", sheet.activity.name, sheet.month);
+    let content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+    download(app, content_type, file_name, move |out| files::sheet::write_xlsx(&sheet, out))
+}

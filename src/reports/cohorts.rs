@@ -1,0 +1,124 @@
+//! Who came back: the trend of active users, and retention.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Period, Subject};
+use crate::{
+    bits::{Bits, Block, BlockNo},
+    ledger::{Day, DayRange, Refusal},
+    limits,
+};
+
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct TrendRow {
+    pub start: Day,
+    /// False for a period that ends today or later.
+    pub complete: bool,
+    pub active: u64,
+    /// Their first sign-in ever is in this period.
+    pub first_time: u64,
+    /// Active in the period before too.
+    pub returning: u64,
+    /// The rest of `active`.
+    pub resurrected: u64,
+    /// Active in the period before, and not in this.
+    pub dormant: u64,
+}
+
+fn any<'a>(days: &[&'a Bits], block: BlockNo) -> Block<'a> {
+    Block::union(days.iter().map(|users| users.block(block)))
+}
+
+pub fn trend(subject: Subject, range: DayRange, period: Period) -> Vec<TrendRow> {
+    // The period before the first is counted too, since `returning` and `dormant` look back.
+    let periods = period.covering((period.holding(range.first).first - 1).through(range.last));
+    let days: Vec<_> = periods.iter().map(|period| subject.days(*period)).collect();
+    let earlier = subject.days(Day::FIRST.through(periods[0].first - 1));
+    let scan = subject.scan(periods[0].first.through(period.holding(range.last).last));
+    let totals = scan.totals(3 * periods.len(), |totals, block| {
+        let Some(within) = subject.within(block) else { return };
+        let (mut seen, mut previous) = (any(&earlier, block), Block::EMPTY);
+        for ([active, seen_before, returning], days) in totals.as_chunks_mut().0.iter_mut().zip(&days) {
+            let users = any(days, block).and(within.view()).settled();
+            *active += users.count();
+            *seen_before += users.count_and(&seen);
+            *returning += users.count_and(&previous);
+            seen = seen.or(users.clone());
+            previous = users;
+        }
+    });
+    let row = |(period, pair): (&DayRange, &[[u64; 3]])| {
+        let ([active_before, ..], [active, seen_before, returning]) = (pair[0], pair[1]);
+        TrendRow {
+            start: period.first,
+            complete: period.last < subject.today,
+            active,
+            first_time: active - seen_before,
+            returning,
+            resurrected: seen_before - returning,
+            dormant: active_before - returning,
+        }
+    };
+    periods[1..].iter().zip(totals.as_chunks().0.windows(2)).map(row).collect()
+}
+
+/// `first`: those whose first sign-in ever is in the period. `active`: all who signed in during it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum CohortKind {
+    #[default]
+    First,
+    Active,
+}
+
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct Cohort {
+    pub start: Day,
+    pub size: u64,
+    /// Entry k is how many of them were active k periods later.
+    pub retained: Vec<u64>,
+}
+
+pub fn retention(
+    subject: Subject,
+    range: DayRange,
+    until: Day,
+    period: Period,
+    kind: CohortKind,
+) -> Result<Vec<Cohort>, Refusal> {
+    if until < range.last {
+        return Err(Refusal::Invalid(format!("`until`, {until}, is before `to`, {}", range.last)));
+    }
+    let cohorts = period.covering(range).len();
+    Refusal::unless_within(cohorts, limits::COHORTS, "cohorts in a retention table")?;
+    let periods = period.covering(range.first.through(until).bounded()?);
+    let days: Vec<_> = periods.iter().map(|period| subject.days(*period)).collect();
+    let earlier = subject.days(Day::FIRST.through(periods[0].first - 1));
+    let scan = subject.scan(periods[0].first.through(periods[cohorts - 1].last));
+    // A row for each period, and in it a total for each cohort.
+    let totals = scan.totals(periods.len() * cohorts, |totals, block| {
+        let Some(mut eligible) = subject.within(block) else { return };
+        if kind == CohortKind::First {
+            eligible = eligible.minus(&any(&earlier, block));
+        }
+        let mut members = Vec::with_capacity(cohorts);
+        for (totals, days) in totals.chunks_mut(cohorts).zip(&days) {
+            let active = any(days, block).settled();
+            active.count_and_each(&members, totals);
+            if members.len() < cohorts {
+                let cohort = if eligible.is_full() { active } else { eligible.view().and(active).settled().detached() };
+                totals[members.len()] += cohort.count();
+                if kind == CohortKind::First {
+                    eligible = eligible.minus(&cohort);
+                }
+                members.push(cohort);
+            }
+        }
+    });
+    let cohort = |index: usize| {
+        let retained: Vec<u64> = totals.chunks(cohorts).skip(index).map(|row| row[index]).collect();
+        Cohort { start: periods[index].first, size: retained[0], retained }
+    };
+    Ok((0..cohorts).map(cohort).collect())
+}

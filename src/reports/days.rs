@@ -1,0 +1,28 @@
+//! How many came on each day.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Subject;
+use crate::{
+    bits::Bits,
+    ledger::{Day, DayRange},
+};
+
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct DayCount {
+    pub day: Day,
+    pub count: u64,
+}
+
+pub fn day_counts(subject: Subject, range: DayRange) -> Vec<DayCount> {
+    let days: Vec<&Bits> = range.days().map(|day| subject.activity.signed(day)).collect();
+    let counts = match subject.segment {
+        None => days.iter().map(|users| users.len()).collect(),
+        Some(_) => subject.scan(range).totals(days.len(), |totals, block| {
+            let Some(within) = subject.within(block).map(|users| users.settled()) else { return };
+            totals.iter_mut().zip(&days).for_each(|(total, users)| *total += within.count_and(&users.block(block)));
+        }),
+    };
+    range.days().zip(counts).map(|(day, count)| DayCount { day, count }).collect()
+}

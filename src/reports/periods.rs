@@ -1,0 +1,32 @@
+//! Days, weeks and months as the steps of a report.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::ledger::{Day, DayRange};
+
+/// Weeks start on Monday.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Period {
+    #[default]
+    Day,
+    Week,
+    Month,
+}
+
+impl Period {
+    pub(super) fn holding(self, day: Day) -> DayRange {
+        match self {
+            Period::Day => day.through(day),
+            Period::Week => day.week(),
+            Period::Month => day.month(),
+        }
+    }
+
+    /// The whole periods that the range touches.
+    pub(super) fn covering(self, range: DayRange) -> Vec<DayRange> {
+        let periods = std::iter::successors(Some(self.holding(range.first)), |last| Some(self.holding(last.last + 1)));
+        periods.take_while(|period| period.first <= range.last).collect()
+    }
+}
