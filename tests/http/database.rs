@@ -1,0 +1,59 @@
+//! A test's own database, which is removed with its last handle.
+
+use std::{path::PathBuf, sync::Arc};
+
+use tempfile::TempDir;
+
+#[derive(Clone)]
+pub struct Database(Arc<Kind>);
+
+enum Kind {
+    Sqlite(TempDir),
+    Postgres { server_url: String, name: String },
+}
+
+impl Database {
+    /// On the store that this run of the suite is for.
+    pub fn fresh() -> Database {
+        let Ok(server_url) = std::env::var("DAYBIT_TEST_POSTGRES") else { return Database::sqlite() };
+        let name = format!("daybit_test_{:016x}", fastrand::u64(..));
+        execute(&server_url, &format!("CREATE DATABASE {name}")).expect("DAYBIT_TEST_POSTGRES names a usable server");
+        Database(Arc::new(Kind::Postgres { server_url, name }))
+    }
+
+    /// For tests that are about the file itself.
+    pub fn sqlite() -> Database {
+        Database(Arc::new(Kind::Sqlite(TempDir::new().unwrap())))
+    }
+
+    pub fn file(&self) -> PathBuf {
+        let Kind::Sqlite(folder) = &*self.0 else { panic!("only `Database::sqlite` has a file") };
+        folder.path().join("daybit.db")
+    }
+
+    /// The value of `--database`.
+    pub fn target(&self) -> String {
+        let Kind::Postgres { server_url, name } = &*self.0 else { return self.file().display().to_string() };
+        let (address, options) = server_url.split_at(server_url.find('?').unwrap_or(server_url.len()));
+        let scheme_and_host: Vec<_> = address.split('/').take(3).collect();
+        format!("{}/{name}{options}", scheme_and_host.join("/"))
+    }
+}
+
+impl Drop for Kind {
+    fn drop(&mut self) {
+        if let Kind::Postgres { server_url, name } = self
+            && let Err(error) = execute(server_url, &format!("DROP DATABASE {name} WITH (FORCE)"))
+        {
+            eprintln!("the database {name} is left behind: {error}");
+        }
+    }
+}
+
+fn execute(url: &str, sql: &str) -> Result<(), tokio_postgres::Error> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let (client, connection) = tokio_postgres::connect(url, tokio_postgres::NoTls).await?;
+        tokio::spawn(connection);
+        client.batch_execute(sql).await
+    })
+}

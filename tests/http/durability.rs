@@ -1,0 +1,101 @@
+//! What is acknowledged survives the end of the process, however it ends.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rustix::process::Signal;
+
+use crate::prelude::*;
+
+const NOW: &str = "2025-03-12T10:00:00Z";
+const CLIENTS: usize = 8;
+
+/// Signs in new users, numeric and not, until `signal` has ended the service. Gives those that were acknowledged.
+fn sign_in_until(app: &TestApp, signal: Signal, round: usize) -> Vec<String> {
+    let replies = AtomicUsize::new(0);
+    let client = |client: usize| {
+        let mut acknowledged = Vec::new();
+        loop {
+            let number = (round * CLIENTS + client) * 1_000_000 + acknowledged.len();
+            let user = if number.is_multiple_of(2) { number.to_string() } else { format!("user-{number}") };
+            let Ok(reply) = app.try_send("POST", &format!("users/{user}/sign-in"), "") else { return acknowledged };
+            reply.has(json!({"first": true}));
+            acknowledged.push(user);
+            if replies.fetch_add(1, Relaxed) == 200 {
+                app.signal(signal);
+            }
+        }
+    };
+    in_parallel(CLIENTS, client).concat()
+}
+
+/// Each client may have had one more sign-in recorded, whose reply was lost.
+fn assert_recovered(app: &TestApp, acknowledged: &[String], rounds: usize) {
+    assert!(acknowledged.len() > 200 * rounds);
+    for user in acknowledged {
+        app.summary(user).has(json!({"user": user, "signed_today": true}));
+    }
+    let recovered = app.stats()["today"].as_u64().unwrap() as usize;
+    assert!(recovered <= acknowledged.len() + CLIENTS * rounds, "{recovered} of {}", acknowledged.len());
+}
+
+#[test]
+fn kill_9_under_load_loses_nothing_that_was_acknowledged() {
+    let mut app = TestApp::at(NOW);
+    let mut acknowledged = Vec::new();
+    for round in 1..=3 {
+        acknowledged.extend(sign_in_until(&app, Signal::KILL, round));
+        app.restart();
+        assert_recovered(&app, &acknowledged, round);
+    }
+}
+
+#[test]
+fn sigterm_under_load_loses_nothing_that_was_acknowledged() {
+    let mut app = TestApp::at(NOW);
+    let acknowledged = sign_in_until(&app, Signal::TERM, 1);
+    app.terminate();
+    app.restart();
+    assert_recovered(&app, &acknowledged, 1);
+}
+
+#[test]
+fn sigterm_takes_a_checkpoint_so_that_the_next_start_replays_nothing() {
+    let mut app = TestApp::at(NOW);
+    app.sign_in("ana");
+    assert!(app.metric("daybit_journal_batches") > 0.0);
+    app.terminate();
+    app.log_line(&["checkpoint taken"]);
+    app.restart();
+    assert_eq!(app.metric("daybit_journal_batches"), 0.0);
+    app.sign_in("ana").has(json!({"first": false}));
+    app.sign_in("bo").has(json!({"rank": 2}));
+}
+
+#[test]
+fn a_journal_is_replayed_on_top_of_its_checkpoint() {
+    let mut app = TestApp::at(NOW);
+    app.upload("ana", "2025-03-01", "2025-03-12");
+    app.terminate();
+    app.restart();
+    app.clear("ana", "2025-03-10");
+    app.sign_in("bo");
+    app.across_restarts(|app| {
+        app.summary("ana").has(json!({"total_days": 11, "streak": 2}));
+        app.stats().has(json!({"today": 2, "all_7_days": 0}));
+    });
+}
+
+#[test]
+fn a_year_of_one_huge_id_costs_kilobytes() {
+    let mut app = TestApp::start(Database::sqlite(), Some(NOW), &[]);
+    app.upload("99999999999", "2024-03-13", "2025-03-12").has(json!({"added": 365}));
+    app.upload("4294967295", "2024-03-13", "2025-03-12").has(json!({"added": 365}));
+    app.terminate();
+    let bytes = app.database.file().metadata().unwrap().len();
+    assert!(bytes < 256 << 10, "the database has {bytes} bytes");
+    // A Redis string would take 512 MiB for each day of the smaller id.
+    app.flags = vec!["--max-memory=256MiB".into()];
+    app.restart();
+    app.advance_days(1);
+    app.sign_in("99999999999").has(json!({"first": true, "streak": 366}));
+}

@@ -1,0 +1,35 @@
+//! Tests of the real binary, from outside: a file per topic, on the harness in `app`, `client` and `database`.
+//!
+//! They run on SQLite. With a server's URL in `DAYBIT_TEST_POSTGRES`, each test gets a database of its own there.
+
+mod app;
+mod client;
+mod database;
+mod story;
+
+mod activities;
+mod bulk;
+mod classic;
+mod clock;
+mod corrections;
+mod daily_job;
+mod description;
+mod durability;
+mod local_days;
+mod problems;
+mod raw_days;
+mod signing;
+mod start_up;
+mod stats;
+
+/// What every topic uses.
+mod prelude {
+    pub use serde_json::{Value, json};
+
+    pub use crate::{
+        app::{TestApp, daybit, failure_line, in_parallel},
+        client::Fields,
+        database::Database,
+        story::{MON_TO_FRI, days},
+    };
+}
