@@ -22,7 +22,7 @@ fn it_runs_by_itself_when_the_day_turns_on_the_real_clock() {
             (signed["day"] != turn.date().to_string()).then(|| (activity, turn.date().to_string()))
         })
         .unwrap();
-    app.log_line(&["daily job done", &format!("activity={activity} "), &format!("day={turn}"), "any_30_days=1"]);
+    app.log_line(&["daily job done", &format!("activity={activity} "), &format!("day={turn}")]);
     app.get(&format!("/v1/activities/{activity}/stats")).has(json!({"day": turn, "today": 0, "any_7_days": 1}));
 }
 

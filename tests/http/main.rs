@@ -8,6 +8,7 @@ mod database;
 mod story;
 
 mod activities;
+mod audit;
 mod bulk;
 mod classic;
 mod clock;
@@ -15,12 +16,19 @@ mod corrections;
 mod daily_job;
 mod description;
 mod durability;
+mod guides;
+mod late_marks;
 mod local_days;
+mod make_ups;
 mod problems;
 mod raw_days;
+mod rewards;
+mod roster;
+mod sheet;
 mod signing;
 mod start_up;
 mod stats;
+mod streaks;
 
 /// What every topic uses.
 mod prelude {

@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::prelude::*;
+use crate::{client::Reply, prelude::*};
 
 pub const MON_TO_FRI: [&str; 5] = ["mon", "tue", "wed", "thu", "fri"];
 
@@ -42,6 +42,12 @@ impl TestApp {
     pub fn sign_in_at(&self, now: &str, user: &str) -> Value {
         self.set_clock(now);
         self.sign_in(user)
+    }
+
+    /// Unlike the others, it may be refused.
+    #[track_caller]
+    pub fn make_up(&self, user: &str, day: &str) -> Reply {
+        self.post(&user_path(user, "/make-up"), json!({"day": day}))
     }
 
     /// Gives the user a history, in bulk.

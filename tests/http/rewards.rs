@@ -1,0 +1,95 @@
+//! Rewards, and the grant ids that keep them from being paid twice.
+
+use std::collections::HashSet;
+
+use crate::prelude::*;
+
+fn game(rewards: Value) -> TestApp {
+    TestApp::at("2025-03-12T10:00:00Z").with(json!({"rewards": rewards, "make_up": {"window_days": 7, "per_month": 9}}))
+}
+
+/// Plays a day for each character, signing in on each `x`. Gives the grants' names by day, `.` for none.
+fn play(app: &TestApp, plan: &str) -> String {
+    let day = |step| {
+        let grants = if step == 'x' { app.sign_in("ana")["rewards"].clone() } else { json!([]) };
+        app.advance_days(1);
+        let names: String = grants.as_array().unwrap().iter().map(|grant| grant["name"].as_str().unwrap()).collect();
+        if names.is_empty() { ".".into() } else { names }
+    };
+    plan.chars().map(day).collect()
+}
+
+#[test]
+fn a_streak_earns_at_each_threshold_and_a_new_run_earns_again() {
+    let app = game(json!([{"name": "S", "when": "streak", "reaches": 2, "every": 3}]));
+    assert_eq!(play(&app, "xxxxxx xx"), ".S..S...S");
+}
+
+#[test]
+fn once_means_once() {
+    let app = game(json!([{"name": "S", "when": "streak", "reaches": 2, "once": true}]));
+    assert_eq!(play(&app, "xx xx"), ".S...");
+}
+
+#[test]
+fn a_month_starts_afresh_and_a_total_does_not() {
+    let app = game(json!([
+        {"name": "M", "when": "month_days", "reaches": 2}, {"name": "T", "when": "total_days", "reaches": 3}
+    ]));
+    app.set_clock("2025-03-29T10:00:00Z");
+    assert_eq!(play(&app, "x xx x"), "..MT.M");
+}
+
+#[test]
+fn a_retry_sees_the_same_grant_and_only_one_reply_calls_it_new() {
+    let mut app = game(json!([{"name": "coin", "when": "streak", "reaches": 1}]));
+    let grants = in_parallel(50, |_| app.sign_in("ana")["rewards"][0].clone());
+    let id = &grants[0]["id"];
+    assert!(id.is_string() && grants.iter().all(|grant| grant["id"] == *id));
+    assert_eq!(grants.iter().filter(|grant| grant["is_new"] == true).count(), 1);
+    app.across_restarts(|app| {
+        app.sign_in("ana").has(json!({"rewards": [{"id": id, "name": "coin", "is_new": false}]}));
+        app.day("ana", "today").has(json!({"rewards": ["coin"]}));
+    });
+    app.clear("ana", "today");
+    app.sign_in("ana").has(json!({"first": true, "rewards": [{"id": id, "name": "coin", "is_new": false}]}));
+}
+
+#[test]
+fn each_activity_user_day_and_reward_has_a_grant_id_of_its_own() {
+    // Names and ids that would run together if they were only joined.
+    let daily = |name| json!({"name": name, "when": "total_days", "reaches": 1, "every": 1});
+    let rewards = json!([daily("a"), daily("a:b"), daily("b:a")]);
+    let app = game(rewards.clone());
+    app.put("/v1/activities/gym", json!({"rewards": rewards})).json();
+    let mut ids = HashSet::new();
+    for _ in 0..2 {
+        for path in ["sign/users/c", "sign/users/b:c", "sign/users/c:b", "gym/users/c"] {
+            let reply = app.post(&format!("/v1/activities/{path}/sign-in"), json!({})).json();
+            ids.extend(reply["rewards"].as_array().unwrap().iter().map(|grant| grant["id"].to_string()));
+        }
+        app.advance_days(1);
+    }
+    assert_eq!(ids.len(), 2 * 4 * 3);
+}
+
+#[test]
+fn a_make_up_earns_only_thresholds_that_neither_run_had_reached() {
+    let app = game(json!([
+        {"name": "three", "when": "streak", "reaches": 3}, {"name": "five", "when": "streak", "reaches": 5}
+    ]));
+    app.upload("ana", "2025-03-07", "2025-03-09");
+    app.upload("ana", "2025-03-11", "2025-03-12");
+    assert_eq!(app.make_up("ana", "2025-03-10").json()["rewards"].column("name"), json!(["five"]));
+    app.day("ana", "2025-03-10").has(json!({"rewards": ["five"]}));
+}
+
+#[test]
+fn uploads_and_corrections_earn_nothing_but_count_towards_the_next_reward() {
+    let app = game(json!([{"name": "coin", "when": "streak", "reaches": 1, "every": 3}]));
+    app.upload("ana", "2025-03-09", "2025-03-10");
+    app.correct("ana", "2025-03-11", json!({}));
+    assert_eq!(app.sign_in("ana")["rewards"].column("is_new"), json!([true]));
+    let calendar = app.get("users/ana/days?from=2025-03-09&to=today").json();
+    assert_eq!(calendar["days"].column("rewards"), json!([[], [], [], ["coin"]]));
+}
