@@ -562,6 +562,53 @@ paths:
       tags:
       - data
       x-key: admin
+  "/v1/activities/{activity}/export":
+    get:
+      summary: Download the signed and excused days as CSV
+      description: |-
+        The columns are `user,day,status,late,made_up`, and import reads them back exactly. An id that a spreadsheet would run
+        as a formula has `'` before it. Rewards, the standing of corrections and the audit trail travel in a backup only.
+      operationId: export_sign_ins
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: from
+        in: query
+        description: The first day. By default, the earliest.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      - name: to
+        in: query
+        description: The last day. By default the latest, which may be an excused day to come.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+      responses:
+        "200":
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - data
+      x-key: read
   "/v1/activities/{activity}/frequency":
     get:
       summary: Count users by the number of days on which they came
@@ -1681,6 +1728,28 @@ paths:
       tags:
       - signing
       x-key: write
+  /v1/backup:
+    get:
+      summary: Download a backup of everything
+      description: It is consistent while writes go on. `daybit restore` reads it.
+      operationId: get_backup
+      responses:
+        "200":
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+                description: The bytes of a file.
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - data
+      parameters: []
+      x-key: admin
   /v1/bitmaps:
     get:
       summary: List the named bitmaps, by name (SCAN)
@@ -2259,6 +2328,32 @@ paths:
       tags:
       - operations
       parameters: []
+      x-key: admin
+  "/v1/users/{user}":
+    delete:
+      summary: Erase a user from every activity, bitmap, roster and audit entry
+      operationId: erase_user
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Empty"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - data
+      parameters:
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+        example: "42"
       x-key: admin
 components:
   schemas:

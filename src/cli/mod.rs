@@ -1,6 +1,8 @@
 //! The command line: flags, start-up, and the commands that call a running service.
 
+mod backup;
 mod client;
+mod export;
 mod serve;
 
 use std::{io::Write, process::ExitCode};
@@ -21,6 +23,12 @@ struct Cli {
 enum Command {
     /// Run the service
     Serve(serve::Serve),
+    /// Write an activity's days to standard output, as CSV
+    Export(export::Export),
+    /// Save everything in a running service to one consistent file
+    Backup(backup::Save),
+    /// Fill an empty database from a backup
+    Restore(backup::Restore),
     /// Exit with 0 if the service is ready
     Health(client::Client),
     /// Print the OpenAPI description of the routes
@@ -30,6 +38,9 @@ enum Command {
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run(),
+        Command::Export(export) => export.run(),
+        Command::Backup(save) => save.run(),
+        Command::Restore(restore) => restore.run(),
         Command::Health(client) => client.get("/readyz", &[]).map(drop),
         Command::Openapi => Ok(std::io::stdout().write_all(crate::http::openapi().as_bytes())?),
     }

@@ -1,6 +1,7 @@
 //! Keeps the ledger in memory a view of the journal: the writer, the follower, the daily job and checkpoints.
 
 mod audit;
+mod backup;
 mod checkpoint;
 mod clock;
 mod codec;
@@ -23,6 +24,7 @@ use std::{
 };
 
 pub use audit::AuditEntry;
+pub use backup::Backup;
 pub use clock::Clock;
 use parking_lot::{Mutex, RwLock};
 pub use reporting::{Snapshot, start_report_threads};

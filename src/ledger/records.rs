@@ -32,6 +32,20 @@ pub enum Record {
     Bitmap(Option<i64>),
 }
 
+impl Record {
+    /// True if it is of the kind that `Ledger::load` takes under this key.
+    pub fn fits(&self, key: &RecordKey) -> bool {
+        matches!(
+            (key, self),
+            (RecordKey::Names(_), Record::Names(_))
+                | (RecordKey::Activity(_), Record::Activity(_))
+                | (RecordKey::Members(..), Record::Members(_))
+                | (RecordKey::ActivityTile(..) | RecordKey::BitmapTile(..), Record::Tile(_))
+                | (RecordKey::Bitmap(_), Record::Bitmap(_))
+        )
+    }
+}
+
 impl RecordKey {
     pub(super) fn members(activity: &Name, user: u64) -> RecordKey {
         RecordKey::Members(activity.clone(), user / MEMBERS_PER_PAGE)

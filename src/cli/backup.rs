@@ -1,0 +1,65 @@
+//! `daybit backup` and `daybit restore`.
+
+use std::{
+    fs::File,
+    io::{BufReader, Seek},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
+use clap::Args;
+
+use super::client::Client;
+use crate::{
+    engine::Backup,
+    store::{self, Store},
+};
+
+#[derive(Args)]
+pub struct Save {
+    /// Where to save it. A file that is there is replaced only by a whole backup
+    file: PathBuf,
+    #[command(flatten)]
+    client: Client,
+}
+
+impl Save {
+    pub fn run(self) -> Result<()> {
+        let unwritable = || format!("cannot write {}", self.file.display());
+        ensure!(self.file.is_file() || !self.file.exists(), "{}: it is not a plain file", unwritable());
+        let folder = self.file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let mut partial = tempfile::NamedTempFile::new_in(folder).with_context(unwritable)?;
+        let mut body = self.client.get("/v1/backup", &[])?.into_reader();
+        let bytes = std::io::copy(&mut body, &mut partial).context("the backup broke off")?;
+        partial.rewind()?;
+        Backup::check(BufReader::new(&partial)).context("the backup that arrived is unusable")?;
+        partial.as_file().sync_all().with_context(unwritable)?;
+        partial.persist(&self.file).with_context(unwritable)?;
+        File::open(folder).and_then(|folder| folder.sync_all()).with_context(unwritable)?;
+        println!("saved {} ({})", self.file.display(), ByteSize(bytes));
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct Restore {
+    /// A file that `daybit backup` saved
+    file: PathBuf,
+    /// A new SQLite file, or the postgres:// URL of a database that daybit has never served
+    #[arg(long, env = "DAYBIT_DATABASE", value_name = "TARGET", hide_env_values = true)]
+    database: String,
+}
+
+impl Restore {
+    pub fn run(self) -> Result<()> {
+        let (file, database) = (self.file.display(), store::describe(&self.database));
+        let input = File::open(&self.file).with_context(|| format!("cannot read {file}"))?;
+        let backup = Backup::read(BufReader::new(input)).with_context(|| format!("cannot restore {file}"))?;
+        let store = Store::open(&self.database).with_context(|| format!("cannot open the database {database}"))?;
+        let restored = backup.restore(&store).with_context(|| format!("cannot write the database {database}"))?;
+        ensure!(restored, "the database {database} is not empty: restore fills a new one, and overwrites nothing");
+        println!("restored {file} into {database}");
+        Ok(())
+    }
+}

@@ -1,0 +1,37 @@
+//! `daybit export`.
+
+use std::io;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::client::Client;
+use crate::ledger::{DayRef, Name};
+
+#[derive(Args)]
+pub struct Export {
+    /// The activity to export
+    #[arg(long, value_name = "NAME", default_value = "sign")]
+    activity: Name,
+    /// The first day [default: the earliest]
+    #[arg(long, value_name = "DAY")]
+    from: Option<DayRef>,
+    /// The last day [default: the latest]
+    #[arg(long, value_name = "DAY")]
+    to: Option<DayRef>,
+    #[command(flatten)]
+    client: Client,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let ends = [("from", self.from), ("to", self.to)];
+        let query: Vec<_> = ends.into_iter().filter_map(|(name, day)| Some((name, day?.to_string()))).collect();
+        let mut body = self.client.get(&format!("/v1/activities/{}/export", self.activity), &query)?.into_reader();
+        match io::copy(&mut body, &mut io::stdout().lock()) {
+            // A reader such as `head` has had enough.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            copied => copied.map(drop).context("the export broke off"),
+        }
+    }
+}
