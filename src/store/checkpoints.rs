@@ -130,7 +130,7 @@ impl Store {
                       AND newer.stage NOT IN (SELECT id FROM stages))) ORDER BY stage";
         let replaced = self
             .database
-            .begin(Lane::Glance)?
+            .begin(Lane::Read)?
             .rows(select, &[], |row| Ok((row.number(2)? as usize, (row.bytes(0)?.to_vec(), row.number(1)?))))?;
         in_steps(replaced.into_iter(), |rows| {
             let mut sql = self.database.begin(Lane::Bulk)?;

@@ -3,6 +3,7 @@
 mod audit;
 mod checkpoints;
 mod journal;
+mod postgres;
 mod seal;
 mod sql;
 mod sqlite;
@@ -33,11 +34,22 @@ pub enum StoreError {
     Diverged(u64),
 }
 
+const MIGRATIONS_TABLE: &str = "daybit_migrations";
+
 type Result<T> = std::result::Result<T, StoreError>;
 
 /// The target as it may be shown.
 pub fn describe(target: &str) -> String {
-    target.into()
+    match target {
+        _ if postgres::is_url(target) => postgres::describe(target),
+        _ if is_path(target) => target.into(),
+        _ => "that --database names".into(),
+    }
+}
+
+/// False for what was meant as a connection string, and must not become the name of a file.
+fn is_path(target: &str) -> bool {
+    !["://", "host=", "password="].iter().any(|sign| target.contains(sign))
 }
 
 pub struct Store {
@@ -51,7 +63,11 @@ impl Store {
 
     /// Opens the database, creating and migrating its tables as needed.
     pub fn open(target: &str) -> Result<Store> {
-        Sqlite::open(Path::new(target)).map(Store::new)
+        match target {
+            _ if postgres::is_url(target) => postgres::Postgres::open(target).map(Store::new),
+            _ if is_path(target) => Sqlite::open(Path::new(target)).map(Store::new),
+            _ => Err(StoreError::Unavailable("give the path of a SQLite file, or a postgres:// URL".into())),
+        }
     }
 
     /// True if other processes write to the same database.

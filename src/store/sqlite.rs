@@ -10,7 +10,7 @@ use parking_lot::{FairMutex, FairMutexGuard, Mutex};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, types::ToSqlOutput};
 
 use super::{
-    Result, StoreError,
+    MIGRATIONS_TABLE, Result, StoreError,
     sql::{Database, Lane, Param, Row, Transaction},
 };
 
@@ -71,8 +71,8 @@ impl Sqlite {
     pub fn open(path: &Path) -> Result<Sqlite> {
         let (path, lock) = lock_beside(path)?;
         let mut writer = connect(&path)?;
-        let foreign = "SELECT count(*) > 0 AND sum(name = 'refinery_schema_history') = 0 FROM sqlite_schema";
-        if writer.query_row(foreign, [], |row| row.get(0))? {
+        let foreign = "SELECT count(*) > 0 AND sum(name = ?1) = 0 FROM sqlite_schema";
+        if writer.query_row(foreign, [MIGRATIONS_TABLE], |row| row.get(0))? {
             return Err(StoreError::Unavailable("it holds another program's tables".into()));
         }
         if writer.is_readonly(rusqlite::MAIN_DB)? {
@@ -83,7 +83,8 @@ impl Sqlite {
              PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
              PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 4194304;",
         )?;
-        let migrated = migrations::runner().set_abort_missing(false).set_grouped(true).run(&mut writer);
+        let mut runner = migrations::runner().set_abort_missing(false).set_grouped(true);
+        let migrated = runner.set_migration_table_name(MIGRATIONS_TABLE).run(&mut writer);
         migrated.map_err(|error| StoreError::Unavailable(error.to_string()))?;
         Ok(Sqlite { path, readers: Mutex::default(), writer: writer.into(), bulk: Mutex::default(), _lock: lock })
     }

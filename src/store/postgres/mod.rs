@@ -1,0 +1,73 @@
+//! The database that replicas share. Only plain SQL, row locks and unnamed statements, so that poolers work.
+
+mod link;
+mod session;
+mod tls;
+mod url;
+
+use parking_lot::Mutex;
+pub use url::{describe, is_url};
+
+use self::{link::Link, session::Session};
+use super::{
+    MIGRATIONS_TABLE, Result,
+    sql::{Database, Lane, Transaction},
+};
+
+refinery::embed_migrations!("migrations/postgres");
+
+/// Connections that are kept open while idle: the writer's, the follower's, and two for bulk work and the audit trail.
+const IDLE_LINKS: usize = 4;
+/// The advisory lock under which replicas migrate: "daybit" in ASCII.
+const MIGRATION_LOCK: u64 = 0x6461_7962_6974;
+
+pub struct Postgres {
+    config: tokio_postgres::Config,
+    tls: tokio_postgres_rustls::MakeRustlsConnect,
+    idle: Mutex<Vec<Link>>,
+}
+
+impl Postgres {
+    pub fn open(url: &str) -> Result<Postgres> {
+        let (config, tls) = url::parse(url)?;
+        let postgres = Postgres { config, tls: tls.connector()?, idle: Mutex::default() };
+        postgres.migrate().map(|()| postgres)
+    }
+
+    /// One transaction under a lock, since replicas start together. Refinery's runner takes no lock, and uses several.
+    fn migrate(&self) -> Result<()> {
+        let mut session = Session::migrating(self, MIGRATION_LOCK);
+        session.script(&format!("CREATE TABLE IF NOT EXISTS {MIGRATIONS_TABLE} (version BIGINT PRIMARY KEY)"));
+        let applied =
+            (&mut session as &mut dyn Transaction).numbers(&format!("SELECT version FROM {MIGRATIONS_TABLE}"), &[])?;
+        let mut known = migrations::runner().get_migrations().clone();
+        known.sort();
+        for migration in known.iter().filter(|migration| !applied.contains(&(migration.version() as u64))) {
+            session.script(migration.sql().unwrap_or_default());
+            session.script(&format!("INSERT INTO {MIGRATIONS_TABLE} VALUES ({})", migration.version()));
+        }
+        Box::new(session).commit()
+    }
+
+    fn keep(&self, link: Link) {
+        let mut idle = self.idle.lock();
+        if idle.len() < IDLE_LINKS {
+            idle.push(link);
+        }
+    }
+}
+
+impl Database for Postgres {
+    fn is_shared(&self) -> bool {
+        true
+    }
+
+    fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
+        Ok(Box::new(Session::new(self, lane)))
+    }
+
+    /// That is autovacuum's work.
+    fn reclaim(&self, _scrub: bool) -> Result<()> {
+        Ok(())
+    }
+}
