@@ -662,6 +662,92 @@ paths:
       tags:
       - counting
       x-key: read
+  "/v1/activities/{activity}/import":
+    post:
+      summary: Import a file of sign-ins
+      description: |-
+        The body is delimited text or an `.xlsx` workbook. All or nothing, safe to repeat, and no reward. Corrected days
+        are left alone.
+      operationId: import_sign_ins
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: user_column
+        in: query
+        description: "The column of user ids: its header text, or its number from 1."
+        required: false
+        schema:
+          type: string
+      - name: time_column
+        in: query
+        description: "The column of dates or timestamps: its header text, or its number from 1."
+        required: false
+        schema:
+          type: string
+      - name: date_order
+        in: query
+        description: How to read a date such as 1/2/25, where the file does not settle it.
+        required: false
+        schema:
+          type: string
+          description: How to read a date such as `1/2/25`.
+          enum:
+          - dmy
+          - mdy
+          - ymd
+      - name: encoding
+        in: query
+        description: >-
+          The text's encoding, such as gbk or windows-1252. UTF-8 by default, and a BOM
+          wins.
+        required: false
+        schema:
+          type: string
+      - name: sheet
+        in: query
+        description: "A workbook's sheet: its name, or its number from 1. The first by default."
+        required: false
+        schema:
+          type: string
+      - name: skip_bad_rows
+        in: query
+        description: Leave out bad rows, instead of refusing the file.
+        required: false
+        schema:
+          type: boolean
+      - name: dry_run
+        in: query
+        description: Show what would be imported, and write nothing.
+        required: false
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The bytes of a file.
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Imported"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - data
+      x-key: admin
   "/v1/activities/{activity}/leaderboard":
     get:
       summary: List the users with the longest streaks or the most days
@@ -1021,6 +1107,92 @@ paths:
         schema:
           type: string
         example: sign
+      x-key: admin
+  "/v1/activities/{activity}/roster/import":
+    post:
+      summary: Import a file of members
+      description: |-
+        Its columns are the user, and any of `name`, `joined` and `left`. A column that the file lacks keeps what is
+        recorded, and an empty cell clears it. All or nothing.
+      operationId: import_roster
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: user_column
+        in: query
+        description: "The column of user ids: its header text, or its number from 1."
+        required: false
+        schema:
+          type: string
+      - name: time_column
+        in: query
+        description: "The column of dates or timestamps: its header text, or its number from 1."
+        required: false
+        schema:
+          type: string
+      - name: date_order
+        in: query
+        description: How to read a date such as 1/2/25, where the file does not settle it.
+        required: false
+        schema:
+          type: string
+          description: How to read a date such as `1/2/25`.
+          enum:
+          - dmy
+          - mdy
+          - ymd
+      - name: encoding
+        in: query
+        description: >-
+          The text's encoding, such as gbk or windows-1252. UTF-8 by default, and a BOM
+          wins.
+        required: false
+        schema:
+          type: string
+      - name: sheet
+        in: query
+        description: "A workbook's sheet: its name, or its number from 1. The first by default."
+        required: false
+        schema:
+          type: string
+      - name: skip_bad_rows
+        in: query
+        description: Leave out bad rows, instead of refusing the file.
+        required: false
+        schema:
+          type: boolean
+      - name: dry_run
+        in: query
+        description: Show what would be imported, and write nothing.
+        required: false
+        schema:
+          type: boolean
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The bytes of a file.
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Saved"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - data
       x-key: admin
   "/v1/activities/{activity}/sheet":
     get:
@@ -2955,6 +3127,63 @@ components:
         is_new:
           type: boolean
           description: True if this call granted it.
+    Imported:
+      type: object
+      required:
+      - rows
+      - added
+      - already
+      - kept
+      - skipped
+      - user_column
+      - time_column
+      properties:
+        rows:
+          type: integer
+          format: int64
+          description: Rows of data, the skipped ones included.
+          minimum: 0
+        added:
+          type: integer
+          format: int64
+          description: User-days that are new.
+          minimum: 0
+        already:
+          type: integer
+          format: int64
+          description: User-days that were there already.
+          minimum: 0
+        kept:
+          type: integer
+          format: int64
+          description: User-days left alone because they were corrected.
+          minimum: 0
+        skipped:
+          type: integer
+          format: int64
+          description: Rows that say absent, and bad rows under `skip_bad_rows`.
+          minimum: 0
+        first_day:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        last_day:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        user_column:
+          type: string
+          description: The header of the column that was read, or its number from 1.
+          example: Employee ID
+        time_column:
+          type: string
+          example: Date
     Leader:
       type: object
       required:

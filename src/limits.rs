@@ -13,7 +13,13 @@ pub const XLSX_BYTES: u64 = 64 * MIB;
 pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
 /// Users in a sheet as a workbook. Excel takes 1,048,576 rows.
 pub const XLSX_ROWS: usize = 1_000_000;
+/// A workbook's table of texts, and its styles, unpacked. They are held in memory.
+pub const XLSX_SHARED_BYTES: u64 = 256 * MIB;
+/// Columns further right are not read.
+pub const XLSX_COLUMNS: usize = 1_024;
 pub const FILE_ROW_BYTES: u64 = MIB;
+/// The first rows of a file, in which its header is sought and from which its layout is learnt.
+pub const FILE_HEAD_ROWS: usize = 100;
 
 /// Ids or rows in one JSON request, and the largest page.
 pub const ROWS: usize = 100_000;

@@ -3,6 +3,7 @@
 mod backup;
 mod client;
 mod export;
+mod import;
 mod serve;
 
 use std::{io::Write, process::ExitCode};
@@ -23,6 +24,8 @@ struct Cli {
 enum Command {
     /// Run the service
     Serve(serve::Serve),
+    /// Send a CSV or .xlsx file of sign-ins to a running service
+    Import(import::Import),
     /// Write an activity's days to standard output, as CSV
     Export(export::Export),
     /// Save everything in a running service to one consistent file
@@ -38,6 +41,7 @@ enum Command {
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run(),
+        Command::Import(import) => import.run(),
         Command::Export(export) => export.run(),
         Command::Backup(save) => save.run(),
         Command::Restore(restore) => restore.run(),

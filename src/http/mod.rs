@@ -12,6 +12,7 @@ mod counting;
 mod data;
 mod extract;
 mod guard;
+mod import;
 mod members;
 mod operations;
 mod pages;
@@ -64,6 +65,7 @@ fn api(app: Option<App>) -> Api {
     bitmaps::add(api.tag("bitmaps", "Named sets of users: tags, segments, who is online, feature flags."));
     bitmap_bits::add(&mut api);
     raw::add(api.tag("data", "Files in and out, backup and erasure."));
+    import::add(&mut api);
     data::add(&mut api);
     classic::add(api.tag("classic", "The routes of the usual Redis sign-in controller. They act on `sign`."));
     operations::add(api.tag("operations", "Health, metrics and the test clock."));

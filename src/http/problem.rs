@@ -9,7 +9,7 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{engine::EngineError, ledger::Refusal};
+use crate::{engine::EngineError, files::FileError, ledger::Refusal};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{detail}")]
@@ -83,6 +83,21 @@ impl From<EngineError> for Problem {
             EngineError::Overloaded(_) => Problem::new(503, "overloaded", error),
             EngineError::MemoryFull => Problem::new(507, "memory_full", error),
             EngineError::Panicked => Problem::new(500, "internal", error),
+        }
+    }
+}
+
+impl From<FileError> for Problem {
+    fn from(error: FileError) -> Problem {
+        match error {
+            FileError::BadRows(_) => Problem::new(422, "bad_rows", error),
+            FileError::AmbiguousDate(_) => Problem::new(422, "ambiguous_date", error),
+            FileError::BadEncoding { .. } => Problem::new(422, "bad_encoding", error),
+            FileError::UnknownColumns(_) => Problem::new(422, "unknown_columns", error),
+            FileError::TooLarge(_) => Problem::too_large(error),
+            FileError::Invalid(_) => Problem::invalid(error),
+            FileError::Upload(error) => error.into(),
+            FileError::Engine(error) => error.into(),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{Activity, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, Names, UserId};
 use crate::bits::Bits;
 
 /// What one row says of a user's day.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Punch {
     /// Signed, at a time that is unknown or that no rule judges.
     Untimed,
@@ -129,33 +129,49 @@ impl DayPunches {
     }
 }
 
+/// Rows that wait in lists before they go into the bitmaps, which is several times faster than a bit at a time.
+const WAITING_ROWS: usize = 1 << 20;
+
 /// Collects rows. Its size follows the distinct user-days, not the rows.
 #[derive(Clone, Default)]
 pub struct PunchBook {
-    days: hashbrown::HashMap<Day, DayPunches>,
+    days: BTreeMap<Day, DayPunches>,
+    waiting: hashbrown::HashMap<(Day, Punch), Vec<u64>>,
+    waiting_rows: usize,
 }
 
 impl PunchBook {
+    #[inline]
     pub fn add(&mut self, ids: &mut Dictionary, user: &UserId, day: Day, punch: Punch) {
-        let (user, rows) = (ids.intern(user), self.days.entry(day).or_default());
-        match punch {
-            Punch::Untimed => false,
-            Punch::OnTime => rows.on_time.set(user, true),
-            Punch::Late => rows.late.set(user, true),
-            Punch::MadeUp => rows.made_up.set(user, true),
-            Punch::Excused => rows.excused.set(user, true),
-        };
-        if punch != Punch::Excused {
-            rows.signed.set(user, true);
+        self.waiting.entry((day, punch)).or_default().push(ids.intern(user));
+        self.waiting_rows += 1;
+        if self.waiting_rows == WAITING_ROWS {
+            self.enter_waiting();
         }
     }
 
-    pub fn finish(self, ids: &Dictionary) -> Punches {
-        let compact = |(day, mut rows): (Day, DayPunches)| {
-            let DayPunches { signed, on_time, late, made_up, excused } = &mut rows;
+    fn enter_waiting(&mut self) {
+        self.waiting_rows = 0;
+        for ((day, punch), users) in self.waiting.drain() {
+            let (users, rows) = (Bits::from_iter(users), self.days.entry(day).or_default());
+            match punch {
+                Punch::Untimed => {}
+                Punch::OnTime => rows.on_time.add_all(&users),
+                Punch::Late => rows.late.add_all(&users),
+                Punch::MadeUp => rows.made_up.add_all(&users),
+                Punch::Excused => rows.excused.add_all(&users),
+            }
+            if punch != Punch::Excused {
+                rows.signed.add_all(&users);
+            }
+        }
+    }
+
+    pub fn finish(mut self, ids: &Dictionary) -> Punches {
+        self.enter_waiting();
+        for DayPunches { signed, on_time, late, made_up, excused } in self.days.values_mut() {
             [signed, on_time, late, made_up, excused].into_iter().for_each(Bits::compact);
-            (day, rows)
-        };
-        Punches { names: ids.names().clone(), days: self.days.into_iter().map(compact).collect() }
+        }
+        Punches { names: ids.names().clone(), days: self.days }
     }
 }

@@ -1,0 +1,81 @@
+//! `daybit import`.
+
+use std::{fs::File, io, path::PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::Value;
+use ureq::{SendBody, http::Method};
+
+use super::client::Client;
+use crate::{files::ImportOptions, ledger::Name};
+
+#[derive(Args)]
+pub struct Import {
+    /// Delimited text or an .xlsx workbook, or - for standard input
+    file: PathBuf,
+    /// The activity to import into
+    #[arg(long, value_name = "NAME", default_value = "sign")]
+    activity: Name,
+    /// The file lists the members of the roster, and not sign-ins
+    #[arg(long)]
+    roster: bool,
+    #[command(flatten)]
+    options: ImportOptions,
+    #[command(flatten)]
+    client: Client,
+}
+
+impl Import {
+    pub fn run(self) -> Result<()> {
+        let (input, bytes) = self.open().with_context(|| format!("cannot read {}", self.file.display()))?;
+        let activity = format!("/v1/activities/{}", self.activity);
+        // A wrong key or activity is refused before the body is read, which a sender sees only as a broken pipe.
+        self.client.get(&format!("{activity}/audit"), &[("limit", "1".into())])?;
+
+        let path = format!("{activity}/{}", if self.roster { "roster/import" } else { "import" });
+        let query = serde_urlencoded::to_string(&self.options)?;
+        let query: Vec<(&str, String)> = serde_urlencoded::from_str(&query)?;
+        let mut input = progress_bar(bytes)?.wrap_read(input);
+        let reply = self.client.send(Method::POST, &path, &query, SendBody::from_reader(&mut input))?.read_json()?;
+        drop(input);
+        println!("{}", self.summary(&reply));
+        Ok(())
+    }
+
+    /// The bytes, and how many they are unless they come through a pipe.
+    fn open(&self) -> Result<(Box<dyn io::Read>, Option<u64>)> {
+        if self.file.as_os_str() == "-" {
+            return Ok((Box::new(io::stdin()), None));
+        }
+        let file = File::open(&self.file)?;
+        let about = file.metadata()?;
+        ensure!(!about.is_dir(), "it is a folder");
+        Ok((Box::new(file), about.is_file().then_some(about.len())))
+    }
+
+    fn summary(&self, reply: &Value) -> String {
+        let text = |field: &str| reply[field].as_str().unwrap_or_default();
+        let ending = if self.options.dry_run { "\ndry run: nothing was written" } else { "" };
+        if self.roster {
+            return format!("{} members saved{ending}", reply["saved"]);
+        }
+        let [rows, skipped, added, already, kept] = ["rows", "skipped", "added", "already", "kept"].map(|n| &reply[n]);
+        let [user, time, first, last] = ["user_column", "time_column", "first_day", "last_day"].map(text);
+        let days = if first.is_empty() { String::new() } else { format!(", from {first} to {last}") };
+        format!(
+            "{rows} rows, {skipped} skipped; users from column `{user}`, days from column `{time}`\n\
+             {added} user-days added, {already} already there, {kept} kept as corrected{days}{ending}"
+        )
+    }
+}
+
+/// It shows on a terminal only, and is cleared when it is dropped.
+fn progress_bar(bytes: Option<u64>) -> Result<ProgressBar> {
+    let (bar, template) = match bytes {
+        Some(bytes) => (ProgressBar::new(bytes), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {bytes} {bytes_per_sec}"),
+    };
+    Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
+}

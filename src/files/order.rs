@@ -1,0 +1,108 @@
+//! Lets the whole file decide whether `1/2/2025` is day first or month first, in one pass.
+
+use chrono::NaiveDate;
+
+use super::{DateOrder, FileError, error::quoted, stamp::Date};
+use crate::ledger::Day;
+
+/// What has been read so far under each order that the file may still have: two while it is open, else one.
+pub(super) struct Readings<T> {
+    readings: Vec<(DateOrder, T)>,
+    is_given: bool,
+    /// The first date that needs an order, and the first that gave one, as messages cite them.
+    first_unordered: Option<String>,
+    decided_by: Option<String>,
+    /// The values that the first and the last part of such dates took, as bits.
+    first_parts: u128,
+    last_parts: u128,
+}
+
+impl<T: Clone + Default> Readings<T> {
+    pub fn new(given: Option<DateOrder>) -> Readings<T> {
+        Readings {
+            readings: vec![(given.unwrap_or(DateOrder::Dmy), T::default())],
+            is_given: given.is_some(),
+            first_unordered: None,
+            decided_by: None,
+            first_parts: 0,
+            last_parts: 0,
+        }
+    }
+
+    /// Learns what a date says of the order. Call it before the date's row goes into the readings.
+    #[inline]
+    pub fn witness(&mut self, date: Date, line: u64, cell: &str) -> Result<(), FileError> {
+        let (Date::Unordered([first, _, last]), false) = (date, self.is_given) else { return Ok(()) };
+        let shown = match (date.in_order(DateOrder::Dmy), date.in_order(DateOrder::Mdy)) {
+            (None, None) => return Ok(()),
+            (Some(_), Some(_)) => None,
+            (Some(_), None) => Some(DateOrder::Dmy),
+            (None, Some(_)) => Some(DateOrder::Mdy),
+        };
+        self.first_parts |= 1 << first;
+        self.last_parts |= 1 << last.min(127);
+        let cited = || format!("{} on line {line}", quoted(cell));
+        if self.first_unordered.is_none() {
+            self.first_unordered = Some(cited());
+            self.readings.push((DateOrder::Mdy, self.readings[0].1.clone()));
+        }
+        match (shown, &self.decided_by) {
+            (Some(shown), None) => {
+                self.readings.retain(|(order, _)| *order == shown);
+                self.decided_by = Some(cited());
+            }
+            (Some(shown), Some(earlier)) if shown != self.readings[0].0 => {
+                let why = format!("{earlier} is {}, but {} is {shown}", self.readings[0].0, cited());
+                return Err(FileError::AmbiguousDate(format!(
+                    "{why}. Mend the file, or set `date_order` to dmy or mdy"
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn each(&mut self) -> impl Iterator<Item = (DateOrder, &mut T)> {
+        self.readings.iter_mut().map(|(order, reading)| (*order, reading))
+    }
+
+    pub fn finish(mut self) -> Result<T, FileError> {
+        // `25-01-02`, `25-01-03`, `25-01-04` are hardly the 25th of January in three years.
+        let looks_year_first = self.first_parts.trailing_zeros() > 12
+            && self.last_parts >> 32 == 0
+            && self.last_parts.count_ones() > self.first_parts.count_ones();
+        let why = match (self.first_unordered, self.decided_by) {
+            (Some(date), None) => {
+                format!("{date} may be day first or month first, and no row settles it. Set `date_order` to dmy or mdy")
+            }
+            (Some(date), _) if looks_year_first => {
+                format!("{date} may be day first or year first. Set `date_order` to dmy or ymd")
+            }
+            _ => return Ok(self.readings.swap_remove(0).1),
+        };
+        Err(FileError::AmbiguousDate(why))
+    }
+}
+
+/// The date that `cell` is in that order, or the cause of a bad row.
+#[inline]
+pub(super) fn ordered(date: Date, order: DateOrder, cell: &str) -> Result<NaiveDate, String> {
+    date.in_order(order).ok_or_else(|| format!("{} is not a date when read {order}", quoted(cell)))
+}
+
+#[inline]
+pub(super) fn day_of(date: NaiveDate, cell: &str) -> Result<Day, String> {
+    Day::checked(date).ok_or_else(|| format!("{} is outside the years 1970 to 2199", quoted(cell)))
+}
+
+/// The cause of a bad row whose cell is no date.
+pub(super) fn not_a_date(cell: &str) -> String {
+    match cell.parse::<f64>() {
+        _ if cell.is_empty() => "the date is empty".into(),
+        Ok(25_569.0..110_000.0) => {
+            format!("{} looks like a spreadsheet's serial number: format the column as dates", quoted(cell))
+        }
+        _ => format!("{} is not a date that can be read (`time_column` picks another column)", quoted(cell)),
+    }
+}

@@ -1,0 +1,133 @@
+//! One row of a table, in buffers that the next row uses again.
+
+use std::ops::Range;
+
+use super::{FileError, error::quoted, formula};
+use crate::ledger::UserId;
+
+/// What a failed formula leaves in a cell.
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Row {
+    /// Where the row starts, counted from 1 as an editor or a spreadsheet does.
+    pub line: u64,
+    /// A quote opens a cell and none closes it, so the cells can't be trusted.
+    pub has_open_quote: bool,
+    text: String,
+    cells: Vec<Range<usize>>,
+}
+
+impl Row {
+    pub fn restart(&mut self, line: u64) {
+        (self.line, self.has_open_quote) = (line, false);
+        self.text.clear();
+        self.cells.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, cell: &str) {
+        let start = self.text.len();
+        self.text.push_str(trimmed(cell));
+        self.cells.push(start..self.text.len());
+    }
+
+    /// Adds a word to the last cell.
+    pub fn extend_last(&mut self, word: &str) {
+        self.text.extend([" ", trimmed(word)]);
+        if let Some(last) = self.cells.last_mut() {
+            last.end = self.text.len();
+        }
+    }
+
+    /// Adds empty cells until there are `len`.
+    pub fn pad_to(&mut self, len: usize) {
+        self.cells.resize(len.max(self.len()), 0..0);
+    }
+
+    /// Drops the empty cells that follow the first filled one.
+    pub fn close_gaps(&mut self) {
+        self.cells.retain(|cell| !cell.is_empty() || cell.start == 0);
+    }
+
+    /// Empty past the row's end.
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |range| &self.text[range.clone()])
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|column| self.cell(column))
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The cells up to the last filled one.
+    pub fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn same_text_as(&self, other: &Row) -> bool {
+        self.text == other.text
+    }
+
+    /// Refuses the file if one of these cells has bytes that did not decode, or the NULs of UTF-16 read as bytes.
+    #[inline]
+    pub fn check_encoding(&self, columns: impl IntoIterator<Item = usize>) -> Result<(), FileError> {
+        if self.text.bytes().fold(true, |plain, byte| plain & (1..0x80).contains(&byte)) {
+            return Ok(());
+        }
+        match columns.into_iter().map(|column| self.cell(column)).find(|cell| cell.contains(['\u{FFFD}', '\0'])) {
+            Some(cell) => Err(FileError::BadEncoding { line: self.line, cell: cell.into() }),
+            None => Ok(()),
+        }
+    }
+
+    /// Why the cells may not be the ones that were meant, if so. `most` is the number of cells that a row may fill.
+    #[inline]
+    pub fn check_shape(&self, most: usize) -> Result<(), String> {
+        if self.has_open_quote {
+            Err("a quote opens a cell and is not closed".into())
+        } else if self.len() > most && self.width() > most {
+            Err(format!("it has {} cells and the header {most}: quote a cell that holds the delimiter", self.width()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The id in a cell. `escaped` says that export wrote it.
+    #[inline]
+    pub fn user(&self, column: usize, escaped: bool) -> Result<UserId, String> {
+        match self.cell(column) {
+            "" => Err("the user id is empty".into()),
+            cell if formula::is_rounded_number(cell) => Err(format!(
+                "the user id {} was rounded by a spreadsheet, which keeps long ids only in a column of text",
+                quoted(cell)
+            )),
+            cell if escaped => formula::unescape(cell).parse(),
+            cell if cell.starts_with('#') && SPREADSHEET_ERRORS.contains(&cell) => {
+                Err(format!("the user id {} is a spreadsheet's error", quoted(cell)))
+            }
+            cell => cell.parse(),
+        }
+    }
+}
+
+/// Without spaces, the NULs that clocks pad with, and DOS's end-of-file mark.
+#[inline]
+fn trimmed(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\x1a')),
+    }
+}

@@ -1,0 +1,40 @@
+//! Steps through a cell, without allocating.
+
+/// The text that is yet to be read.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a>(pub &'a str);
+
+impl<'a> Cursor<'a> {
+    /// Moves on only if `read` succeeds.
+    #[inline]
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        read(&mut ahead).inspect(|_| *self = ahead)
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let taken;
+        (taken, self.0) = self.0.split_at(self.0.find(|c| !wanted(c)).unwrap_or(self.0.len()));
+        taken
+    }
+
+    pub fn skip(&mut self, marks: &str) {
+        self.take_while(|c| c.is_whitespace() || marks.contains(c));
+    }
+
+    pub fn eat(&mut self, words: &[&str]) -> bool {
+        let starts_with = |word: &&&str| self.0.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        words.iter().find(starts_with).map(|word| self.0 = &self.0[word.len()..]).is_some()
+    }
+
+    /// A number with one of these counts of digits.
+    pub fn number(&mut self, lengths: &[usize]) -> Option<u32> {
+        let (digits, rest) = self.0.split_at(self.0.bytes().take_while(u8::is_ascii_digit).count());
+        lengths.contains(&digits.len()).then(|| self.0 = rest).and_then(|()| value_of(digits.as_bytes()))
+    }
+}
+
+#[inline]
+pub fn value_of(digits: &[u8]) -> Option<u32> {
+    digits.iter().try_fold(0, |value, digit| digit.is_ascii_digit().then(|| value * 10 + u32::from(digit - b'0')))
+}

@@ -1,0 +1,121 @@
+//! Reads a date, a time or both, in the ways that people and programs write them.
+
+mod cursor;
+mod date;
+#[cfg(test)]
+mod tests;
+mod time;
+
+use chrono::{DateTime, NaiveDate, NaiveTime};
+
+use self::{
+    cursor::Cursor,
+    date::{compact_date, date_of},
+    time::compact_clock,
+};
+use super::DateOrder;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Date {
+    Known(NaiveDate),
+    /// As in `1/2/25`. The last part has two digits or four.
+    Unordered([u32; 3]),
+    /// As in `02.01.25`: day first, unless the caller says that the year is.
+    Dotted([u32; 3]),
+}
+
+impl Date {
+    #[inline]
+    pub fn in_order(self, order: DateOrder) -> Option<NaiveDate> {
+        match (self, order) {
+            (Date::Known(date), _) => Some(date),
+            (Date::Unordered([year, month, day]) | Date::Dotted([year, month, day]), DateOrder::Ymd) if day < 100 => {
+                date_of(year, month, day)
+            }
+            (Date::Unordered([month, day, year]), DateOrder::Mdy)
+            | (Date::Unordered([day, month, year]), DateOrder::Dmy)
+            | (Date::Dotted([day, month, year]), _) => date_of(year, month, day),
+            (Date::Unordered(_), DateOrder::Ymd) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Time {
+    pub clock: NaiveTime,
+    /// East of UTC.
+    pub offset_seconds: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stamp {
+    pub date: Date,
+    pub time: Option<Time>,
+}
+
+#[inline]
+pub(super) fn parse_stamp(text: &str) -> Option<Stamp> {
+    let mut cursor = Cursor(text);
+    let date = match cursor.iso_date() {
+        Some(date) if cursor.0.is_empty() => return Some(Stamp { date: Date::Known(date), time: None }),
+        Some(date) => Date::Known(date),
+        None => match bare_number(text) {
+            Some(stamp) => return Some(stamp),
+            None => cursor.written_date()?,
+        },
+    };
+    let time = cursor.attempt(Cursor::iso_time).map(Some).or_else(|| cursor.time_after_date())?;
+    cursor.0.is_empty().then_some(Stamp { date, time })
+}
+
+/// A time of day alone.
+pub(super) fn parse_time(text: &str) -> Option<Time> {
+    let mut cursor = Cursor(text);
+    // `08:00-12:00` is a shift, not a time with an offset.
+    cursor.time().filter(|_| cursor.0.is_empty() && !text.contains('-'))
+}
+
+pub(super) fn is_date(text: &str) -> bool {
+    let is_real = |date: Date| [DateOrder::Dmy, DateOrder::Mdy].iter().any(|&order| date.in_order(order).is_some());
+    parse_stamp(text).is_some_and(|stamp| is_real(stamp.date))
+}
+
+/// A date that is more than a number, which might as well be an id or an amount.
+pub(super) fn is_written_date(text: &str) -> bool {
+    is_date(text) && bare_number(text).is_none()
+}
+
+pub(super) fn is_clock(text: &str) -> bool {
+    parse_time(text).is_some()
+}
+
+/// True for a word such as `PM` or `+08:00`.
+pub(super) fn ends_a_time(word: &str) -> bool {
+    let mut cursor = Cursor(word);
+    (cursor.half_of_day().is_some() || (word.len() >= 3 && cursor.offset().is_some())) && cursor.0.is_empty()
+}
+
+/// `YYYYMMDD`, `YYYYMMDDhhmm[ss]`, or Unix seconds or milliseconds.
+fn bare_number(text: &str) -> Option<Stamp> {
+    let (whole, fraction) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    if !fraction.is_empty() && !fraction.strip_prefix('.')?.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let number: i64 = whole.parse().ok()?;
+    let compact = |number: i64| {
+        let time = Time { clock: compact_clock((number % 1_000_000) as u32)?, offset_seconds: None };
+        Some(Stamp { date: Date::Known(compact_date((number / 1_000_000) as u32)?), time: Some(time) })
+    };
+    let unix = |seconds| {
+        let utc = DateTime::from_timestamp(seconds, 0).filter(|_| !whole.starts_with('0'))?.naive_utc();
+        Some(Stamp { date: Date::Known(utc.date()), time: Some(Time { clock: utc.time(), offset_seconds: Some(0) }) })
+    };
+    match whole.len() {
+        8 => Some(Stamp { date: Date::Known(compact_date(number as u32)?), time: None }),
+        9 | 10 => unix(number),
+        12 => compact(number * 100).or_else(|| unix(number / 1_000)),
+        13 => unix(number / 1_000),
+        14 => compact(number),
+        _ => None,
+    }
+}

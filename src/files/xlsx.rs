@@ -1,0 +1,170 @@
+//! One sheet of an `.xlsx` workbook as a stream of rows, with each cell as the text that a CSV would hold.
+
+use std::{
+    borrow::Cow,
+    fmt::Display,
+    io::{self, Cursor, Read},
+};
+
+use bytesize::ByteSize;
+use calamine::{Cell, DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
+use chrono::{NaiveTime, SubsecRound};
+
+use super::{FileError, error::quoted, options::index_in, row::Row, table::Rows};
+use crate::limits;
+
+/// A spreadsheet keeps 15 digits of a number, so one from here up has lost some.
+const FIRST_ROUNDED_NUMBER: f64 = 1e15;
+
+type Bytes = Cursor<Vec<u8>>;
+
+pub(super) struct Workbook(Xlsx<Bytes>);
+
+impl Workbook {
+    /// A zip's index is at its end, so the whole file is held.
+    pub fn open(input: impl Read) -> Result<Workbook, FileError> {
+        let mut bytes = Vec::new();
+        if input.take(limits::XLSX_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::XLSX_BYTES {
+            return Err(too_large("an .xlsx file", limits::XLSX_BYTES));
+        }
+        check_unpacked_size(&bytes)?;
+        Xlsx::new(Cursor::new(bytes)).map(Workbook).map_err(unreadable)
+    }
+
+    /// The sheet with that name or number, or else the first that is not hidden.
+    pub fn rows(&mut self, choice: Option<&str>) -> Result<SheetRows<'_>, FileError> {
+        let sheets: Vec<_> =
+            self.0.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
+        let sheet = match choice {
+            None => sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible).or(sheets.first()),
+            Some(choice) => sheets
+                .iter()
+                .find(|sheet| sheet.name.trim().to_lowercase() == choice.trim().to_lowercase())
+                .or_else(|| sheets.get(index_in(choice)?)),
+        };
+        let Some(name) = sheet.map(|sheet| sheet.name.clone()) else {
+            let names: Vec<_> = sheets.iter().take(50).map(|sheet| quoted(&sheet.name)).collect();
+            let (wanted, names) = (choice.map_or("to read".into(), quoted), names.join(", "));
+            return Err(FileError::Invalid(format!("`sheet`: the workbook has no sheet {wanted}. It has: {names}")));
+        };
+        Ok(SheetRows { cells: self.0.worksheet_cells_reader(&name).map_err(unreadable)?, ahead: None, at_end: false })
+    }
+}
+
+fn unreadable(why: impl Display) -> FileError {
+    FileError::Invalid(format!("the file is a zip archive, but not an .xlsx workbook that can be read: {why}"))
+}
+
+fn too_large(what: &str, limit_bytes: u64) -> FileError {
+    FileError::TooLarge(format!("the limit for {what} is {}. Save the sheet as CSV", ByteSize(limit_bytes)))
+}
+
+/// Unpacks every part into nothing, since the sizes that a zip declares may be false.
+fn check_unpacked_size(bytes: &[u8]) -> Result<(), FileError> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let mut left = limits::XLSX_UNPACKED_BYTES;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(unreadable)?;
+        // Sheets are streamed, but these parts are held in memory.
+        let name = part.name_raw().to_ascii_lowercase();
+        let is_held = name.ends_with(b"sharedstrings.xml") || name.ends_with(b"styles.xml");
+        let (most, refusal) = if is_held && limits::XLSX_SHARED_BYTES < left {
+            (limits::XLSX_SHARED_BYTES, too_large("a workbook's unpacked text or styles", limits::XLSX_SHARED_BYTES))
+        } else {
+            (left, too_large("an unpacked .xlsx file", limits::XLSX_UNPACKED_BYTES))
+        };
+        let size = match part.size() {
+            declared if declared > most => declared,
+            _ => io::copy(&mut part.take(most + 1), &mut io::sink()).map_err(unreadable)?,
+        };
+        if size > most {
+            return Err(refusal);
+        }
+        left -= size;
+    }
+    Ok(())
+}
+
+/// A cell and the number of its style.
+type StyledCell<'a> = (Cell<DataRef<'a>>, usize);
+
+pub(super) struct SheetRows<'a> {
+    cells: XlsxCellReader<'a, Bytes>,
+    /// The first cell of the next row.
+    ahead: Option<StyledCell<'a>>,
+    at_end: bool,
+}
+
+impl<'a> SheetRows<'a> {
+    fn next_cell(&mut self) -> Result<Option<StyledCell<'a>>, FileError> {
+        if self.ahead.is_some() || self.at_end {
+            return Ok(self.ahead.take());
+        }
+        let cell = self.cells.next_cell_with_style_id().map_err(unreadable)?;
+        self.at_end = cell.is_none();
+        Ok(cell)
+    }
+}
+
+impl Rows for SheetRows<'_> {
+    fn read(&mut self, row: &mut Row) -> Result<bool, FileError> {
+        row.restart(0);
+        while let Some((cell, style)) = self.next_cell()? {
+            let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+            if line != row.line && !row.is_empty() {
+                self.ahead = Some((cell, style));
+                break;
+            } else if line != row.line {
+                row.restart(line);
+            }
+            if column >= limits::XLSX_COLUMNS {
+                continue;
+            } else if column < row.len() {
+                return Err(unreadable(format!("the cells of row {line} are out of order")));
+            }
+            let format = self.cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+            row.pad_to(column);
+            row.push(&cell_text(cell.get_value(), format.map_or("", |format| &format.format_code)));
+            if row.text_bytes() as u64 > limits::FILE_ROW_BYTES {
+                return Err(FileError::long_row(line));
+            }
+        }
+        Ok(!row.is_empty())
+    }
+}
+
+fn cell_text<'a>(value: &'a DataRef, format: &str) -> Cow<'a, str> {
+    match value {
+        DataRef::Empty => "".into(),
+        DataRef::SharedString(text) => (*text).into(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.into(),
+        DataRef::Int(number) => number_text(*number as f64, format).into(),
+        DataRef::Float(number) => number_text(*number, format).into(),
+        DataRef::Bool(value) => value.to_string().into(),
+        DataRef::DateTime(serial) => date_text(serial, format).unwrap_or_else(|| serial.as_f64().to_string()).into(),
+        DataRef::Error(error) => error.to_string().into(),
+    }
+}
+
+fn number_text(number: f64, format: &str) -> String {
+    if number.abs() >= FIRST_ROUNDED_NUMBER {
+        return format!("{number:E}").replace('E', "E+");
+    }
+    // The format `00000` is how a sheet shows the id 00042.
+    let width = if format.bytes().all(|byte| byte == b'0') { format.len().min(limits::USER_ID_BYTES) } else { 0 };
+    format!("{number:0width$}")
+}
+
+fn date_text(serial: &ExcelDateTime, format: &str) -> Option<String> {
+    // Beyond the year 9999, the crate's arithmetic may overflow.
+    let days = Some(serial.as_f64()).filter(|days| (0.0..3e6).contains(days))?;
+    let stamp = serial.as_datetime()?.trunc_subsecs(0);
+    let shows_hours = || ["h:", "H:", "h\"", "h\\"].iter().any(|hours| format.contains(hours));
+    Some(if days < 1.0 {
+        stamp.time().to_string()
+    } else if stamp.time() == NaiveTime::MIN && !shows_hours() {
+        stamp.date().to_string()
+    } else {
+        stamp.to_string()
+    })
+}

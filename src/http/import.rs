@@ -1,0 +1,110 @@
+//! Files of sign-ins and of members.
+
+use std::{collections::HashSet, io};
+
+use axum::extract::State;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Api, App, Scope,
+    extract::{Json, Path, Query, Reply},
+    members::Saved,
+    problem::Problem,
+    transfer::{File, Upload},
+};
+use crate::{
+    files::{self, FileError, ImportOptions},
+    ledger::{
+        Day, MergeCounts, Name,
+        commands::{Merge, SaveMembers},
+    },
+};
+
+pub fn add(api: &mut Api) {
+    api.add(Scope::Admin, routes!(import_sign_ins)).add(Scope::Admin, routes!(import_roster));
+}
+
+#[derive(Serialize, ToSchema)]
+struct Imported {
+    /// Rows of data, the skipped ones included.
+    rows: u64,
+    /// User-days that are new.
+    added: u64,
+    /// User-days that were there already.
+    already: u64,
+    /// User-days left alone because they were corrected.
+    kept: u64,
+    /// Rows that say absent, and bad rows under `skip_bad_rows`.
+    skipped: u64,
+    first_day: Option<Day>,
+    last_day: Option<Day>,
+    /// The header of the column that was read, or its number from 1.
+    #[schema(example = "Employee ID")]
+    user_column: String,
+    #[schema(example = "Date")]
+    time_column: String,
+}
+
+/// Most clients hear no answer until they have sent everything, so a file that is refused halfway is read to its end.
+async fn read_file<T: Send + 'static>(
+    upload: Upload,
+    read: impl FnOnce(&mut Upload) -> Result<T, FileError> + Send + 'static,
+) -> Result<T, Problem> {
+    let read_all = |mut input: Upload| {
+        read(&mut input).inspect_err(|error| {
+            if !matches!(error, FileError::Upload(_)) {
+                io::copy(&mut input, &mut io::sink()).ok();
+            }
+        })
+    };
+    upload.consume(read_all).await
+}
+
+/// Import a file of sign-ins
+///
+/// The body is delimited text or an `.xlsx` workbook. All or nothing, safe to repeat, and no reward. Corrected days
+/// are left alone.
+#[utoipa::path(post, path = "/v1/activities/{activity}/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Imported)))]
+async fn import_sign_ins(
+    State(app): State<App>,
+    Path(activity): Path<Name>,
+    Query(options): Query<ImportOptions>,
+    upload: Upload,
+) -> Reply<Imported> {
+    let rules = app.engine.read(|ledger, now| Ok((ledger.activities.get(&activity)?.settings.clone(), now)));
+    let ((settings, now), dry_run) = (rules.await?, options.dry_run);
+    let file = read_file(upload, move |input| {
+        files::read_sign_ins(input, &options, &settings, settings.today(now, None), &|| app.engine.check_memory())
+    });
+    let file = file.await?;
+    let (first_day, last_day) = (file.punches.first_day(), file.punches.last_day());
+    let merge = Merge { activity, punches: file.punches, only_without_history: false };
+    let MergeCounts { added, already, kept } = app.engine.merge(merge, dry_run).await?;
+    let (rows, skipped, user_column, time_column) = (file.rows, file.skipped, file.user_column, file.time_column);
+    Ok(Json(Imported { rows, added, already, kept, skipped, first_day, last_day, user_column, time_column }))
+}
+
+/// Import a file of members
+///
+/// Its columns are the user, and any of `name`, `joined` and `left`. A column that the file lacks keeps what is
+/// recorded, and an empty cell clears it. All or nothing.
+#[utoipa::path(post, path = "/v1/activities/{activity}/roster/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Saved)))]
+async fn import_roster(
+    State(app): State<App>,
+    Path(activity): Path<Name>,
+    Query(options): Query<ImportOptions>,
+    upload: Upload,
+) -> Reply<Saved> {
+    app.engine.read(|ledger, _| ledger.activities.get(&activity).map(drop)).await?;
+    let dry_run = options.dry_run;
+    let members = read_file(upload, move |input| files::read_roster(input, &options, &|| app.engine.check_memory()));
+    let members = members.await?;
+    let saved = if dry_run {
+        app.engine.report(move |_| Ok(members.iter().map(|(user, _)| user).collect::<HashSet<_>>().len())).await?
+    } else {
+        app.engine.execute(SaveMembers { activity, members }).await?.len()
+    };
+    Ok(Json(Saved { saved }))
+}
