@@ -86,7 +86,7 @@ impl Sheet {
             // Nothing is required of someone who is not on the roster.
             let is_scheduled = member.is_some() && history.is_scheduled(day);
             let status = match history.status(day, self.today) {
-                Status::Absent | Status::Pending if !is_scheduled => Status::Off,
+                Status::Absent | Status::Pending | Status::Excused if member.is_none() => Status::Off,
                 status => status,
             };
             statuses.push(status);
