@@ -5,6 +5,8 @@ mod days;
 mod periods;
 mod rankings;
 mod sheet;
+#[cfg(test)]
+mod tests;
 
 pub use cohorts::{Cohort, CohortKind, TrendRow, retention, trend};
 pub use days::{DayCount, day_counts};

@@ -94,3 +94,15 @@ fn the_rewards_guide_is_true() {
 fn the_attendance_guide_is_true() {
     follow(include_str!("../../docs/attendance.md"));
 }
+
+#[test]
+#[ignore = "needs bash and curl"]
+fn the_reports_guide_is_true() {
+    follow(include_str!("../../docs/reports.md"));
+}
+
+#[test]
+#[ignore = "needs bash and curl"]
+fn the_bitmaps_guide_is_true() {
+    follow(include_str!("../../docs/bitmaps.md"));
+}

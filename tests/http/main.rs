@@ -5,14 +5,17 @@
 mod app;
 mod client;
 mod database;
+mod redis;
 mod story;
 
 mod activities;
 mod audit;
+mod bitmaps;
 mod bulk;
 mod classic;
 mod clock;
 mod corrections;
+mod counting;
 mod daily_job;
 mod description;
 mod durability;
@@ -24,6 +27,8 @@ mod problems;
 mod raw_days;
 mod rewards;
 mod roster;
+mod same_as_redis;
+mod sets;
 mod sheet;
 mod signing;
 mod start_up;

@@ -3,8 +3,10 @@
 mod dice;
 pub mod model;
 mod model_writes;
+mod sets;
 pub mod simulation;
 mod stored;
+pub mod worlds;
 
 use std::collections::BTreeSet;
 
