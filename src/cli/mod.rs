@@ -4,6 +4,7 @@ mod backup;
 mod client;
 mod export;
 mod import;
+mod import_redis;
 mod serve;
 
 use std::{io::Write, process::ExitCode};
@@ -32,6 +33,8 @@ enum Command {
     Backup(backup::Save),
     /// Fill an empty database from a backup
     Restore(backup::Restore),
+    /// Copy sign-ins out of a live Redis
+    ImportRedis(import_redis::ImportRedis),
     /// Exit with 0 if the service is ready
     Health(client::Client),
     /// Print the OpenAPI description of the routes
@@ -45,6 +48,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Export(export) => export.run(),
         Command::Backup(save) => save.run(),
         Command::Restore(restore) => restore.run(),
+        Command::ImportRedis(import) => import.run(),
         Command::Health(client) => client.get("/readyz", &[]).map(drop),
         Command::Openapi => Ok(std::io::stdout().write_all(crate::http::openapi().as_bytes())?),
     }

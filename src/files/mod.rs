@@ -8,6 +8,7 @@ mod header;
 mod options;
 mod order;
 pub mod raw;
+pub mod redis_keys;
 mod roster;
 mod row;
 pub mod sheet;

@@ -19,6 +19,7 @@ mod counting;
 mod daily_job;
 mod description;
 mod durability;
+mod from_redis;
 mod guides;
 mod late_marks;
 mod local_days;

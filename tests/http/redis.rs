@@ -2,6 +2,7 @@
 
 use std::{
     net::TcpListener,
+    path::PathBuf,
     process::{Child, Command, Stdio},
 };
 
@@ -13,12 +14,12 @@ use crate::app::eventually;
 pub struct Redis {
     pub url: String,
     connection: Connection,
-    _server: Server,
+    server: Server,
 }
 
 struct Server {
     child: Child,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Drop for Server {
@@ -28,15 +29,19 @@ impl Drop for Server {
     }
 }
 
+fn free_port() -> String {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string()
+}
+
 impl Redis {
     pub fn start() -> Redis {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+        let port = free_port();
         let folder = tempfile::tempdir().unwrap();
         let log = folder.path().join("log");
         let mut command = Command::new("redis-server");
         command.args(["--bind", "127.0.0.1", "--port", &port, "--save", "", "--logfile"]).arg(&log);
         let child = command.current_dir(&folder).stdin(Stdio::null()).spawn().expect("redis-server is installed");
-        let mut server = Server { child, _folder: folder };
+        let mut server = Server { child, folder };
         // Its own word that it listens, since something else may have taken the port meanwhile.
         eventually("Redis to listen", || {
             let said = std::fs::read_to_string(&log).unwrap_or_default();
@@ -45,7 +50,20 @@ impl Redis {
         });
         let url = format!("redis://127.0.0.1:{port}");
         let connection = redis::Client::open(url.as_str()).unwrap().get_connection().unwrap();
-        Redis { url, connection, _server: server }
+        Redis { url, connection, server }
+    }
+
+    /// Opens a second port. Gives its URL and its self-signed certificate, which names only 127.0.0.1.
+    pub fn listen_with_tls(&mut self) -> (String, PathBuf) {
+        let (folder, port) = (self.server.folder.path().to_owned(), free_port());
+        let request = "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=redis -keyout key.pem -out cert.pem \
+            -config /dev/null -addext subjectAltName=IP:127.0.0.1";
+        let made = Command::new("openssl").args(request.split(' ')).current_dir(&folder).output();
+        let made = made.expect("openssl is installed");
+        assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+        let files = "tls-cert-file cert.pem tls-key-file key.pem";
+        self.run::<()>(&format!("CONFIG SET {files} tls-auth-clients no tls-port {port}"));
+        (format!("rediss://127.0.0.1:{port}"), folder.join("cert.pem"))
     }
 
     /// Runs a command whose words are separated by spaces.

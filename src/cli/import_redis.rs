@@ -1,0 +1,215 @@
+//! `daybit import-redis`: copies sign-ins, or one bitmap, out of a live Redis.
+
+mod report;
+mod source;
+mod target;
+
+use std::{collections::BTreeMap, time::Duration};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use self::{
+    report::{Reason, Report, count_of},
+    source::{Address, Piece, Source, quoted},
+    target::Target,
+};
+use super::client::Client;
+use crate::{
+    bits::{Bits, RedisDecoder},
+    files::redis_keys::{self, BadKey, KeyPattern, Layout, Subject},
+    ledger::{Day, DayRange, Name, UserId},
+};
+
+const BAR_STEPS: u64 = 1_000;
+
+#[derive(Args)]
+pub struct ImportRedis {
+    #[command(flatten)]
+    address: Address,
+    /// The keys: sign:{yyyyMMdd} (offset = user), sign:{user}:{yyyyMM} (offset = day of the month) or
+    /// sign:{user}:{yyyy} (offset = day of the year)
+    #[arg(long)]
+    pattern: String,
+    /// The offset of the first day of the month or year [default: 0]
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u64).range(0..=1))]
+    first_offset: Option<u64>,
+    /// The activity to add the sign-ins to
+    #[arg(long, value_name = "NAME", default_value = "sign")]
+    activity: Name,
+    /// Add to this named bitmap instead. The pattern is then the name of one key
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["activity", "first_offset"])]
+    bitmap: Option<Name>,
+    /// Read and report, but write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Succeed even if bits are passed over for a future date, an invalid user id or an offset that is no day
+    #[arg(long)]
+    skip_bad_bits: bool,
+    /// Name every key that is passed over, not just the first few for each reason
+    #[arg(long)]
+    list_all: bool,
+    #[command(flatten)]
+    client: Client,
+}
+
+impl ImportRedis {
+    pub fn run(self) -> Result<()> {
+        let job = match &self.bitmap {
+            Some(name) => Job::Bitmap(name),
+            None => Job::SignIns(self.key_pattern()?),
+        };
+        let mut source = self.address.connect()?;
+        if source.is_cluster_node() {
+            eprintln!("This is one node of a cluster, and only its keys are read: run the command for each primary.");
+        }
+        let style = ProgressStyle::with_template("{spinner} {wide_bar} {percent}% {msg} {elapsed}")?;
+        let progress = ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
+        progress.enable_steady_tick(Duration::from_millis(100));
+        let target = Target::new(&self.client, &self.activity, self.dry_run);
+        let mut copier = Copier { source, target, report: Report::new(self.list_all), progress };
+        match job {
+            Job::Bitmap(name) => copier.copy_bitmap(self.pattern.as_bytes(), name)?,
+            Job::SignIns(pattern) => copier.copy_sign_ins(&pattern, self.first_offset.unwrap_or(0))?,
+        }
+        let Copier { target, report, progress, .. } = copier;
+        progress.finish_and_clear();
+
+        let held = (!self.dry_run).then_some(target.held);
+        report.write(held, &mut std::io::stdout().lock())?;
+        let pattern = quoted(self.pattern.as_bytes());
+        ensure!(report.keys_read > 0, "no bitmap in Redis matches {pattern}: check it, and the URL's database number");
+        report.check(held, self.skip_bad_bits)
+    }
+
+    fn key_pattern(&self) -> Result<KeyPattern> {
+        let pattern: KeyPattern = self.pattern.parse().map_err(|why| anyhow!("--pattern is not valid: {why}"))?;
+        let is_shifted = pattern.layout == Layout::Day && self.first_offset == Some(1);
+        ensure!(!is_shifted, "--first-offset is for patterns with {{user}}: in a day's key, the offset is the user");
+        Ok(pattern)
+    }
+}
+
+enum Job<'a> {
+    SignIns(KeyPattern),
+    Bitmap(&'a Name),
+}
+
+/// `open` holds the days that the activity takes.
+fn admit(day: Day, open: DayRange) -> Result<Day, Reason> {
+    if open.contains(day) { Ok(day) } else { Err(if day > open.last { Reason::Future } else { Reason::NotKept }) }
+}
+
+struct Copier<'a> {
+    source: Source,
+    target: Target<'a>,
+    report: Report,
+    progress: ProgressBar,
+}
+
+impl Copier<'_> {
+    fn copy_bitmap(&mut self, key: &[u8], name: &Name) -> Result<()> {
+        let head = self.source.heads(&[key])?.pop().flatten();
+        let head = head.ok_or_else(|| anyhow!("the key {} is not a string", quoted(key)))?;
+        if head.length_bytes == 0 {
+            return Ok(());
+        }
+        self.progress.set_style(ProgressStyle::with_template("{spinner} {wide_bar} {bytes}/{total_bytes} {elapsed}")?);
+        self.progress.set_length(head.length_bytes);
+        let users = self.read_users(key, head, self.progress.clone())?;
+        self.target.add_bitmap(name, &users)
+    }
+
+    fn copy_sign_ins(&mut self, pattern: &KeyPattern, first_offset: u64) -> Result<()> {
+        let (glob, open) = (pattern.glob(), self.target.open_days()?);
+        let mut shown = 0.0;
+        while let Some(found) = self.source.scan(&glob)? {
+            let (mut keys, mut subjects) = (Vec::new(), Vec::new());
+            for key in &found {
+                match pattern.subject(key) {
+                    Err(bad @ (BadKey::NoMatch | BadKey::ImpossibleDate)) => self.report.pass_over(key, bad.into(), 0),
+                    // A key with an invalid id does hold somebody's sign-ins, so it is read, to count what is lost.
+                    subject => {
+                        keys.push(key.as_slice());
+                        subjects.push(subject);
+                    }
+                }
+            }
+            let scanned = self.source.share_scanned().max(shown);
+            let share_of_a_key = (scanned - shown) / keys.len().max(1) as f64;
+            for ((head, key), subject) in self.source.heads(&keys)?.into_iter().zip(keys).zip(subjects) {
+                match (head, subject) {
+                    (None, _) => self.report.pass_over(key, Reason::NotString, 0),
+                    (Some(head), _) if head.length_bytes == 0 => self.report.pass_over(key, Reason::Gone, 0),
+                    (Some(head), Ok(Subject::Day(day))) => self.copy_day(key, head, admit(day, open))?,
+                    (Some(head), Ok(Subject::User(user, days))) => {
+                        let day_at = |offset| admit(redis_keys::day_at(offset, first_offset, days)?, open);
+                        self.copy_user(key, head, &user, day_at)?;
+                    }
+                    (Some(head), Err(bad)) => self.count_lost(key, head, bad.into())?,
+                }
+                shown += share_of_a_key;
+                self.show_progress(shown);
+            }
+            shown = scanned;
+            self.show_progress(shown);
+        }
+        self.target.flush()
+    }
+
+    fn show_progress(&self, share: f64) {
+        self.progress.set_position((share * BAR_STEPS as f64) as u64);
+        self.progress.set_message(count_of(self.report.keys_read, "key"));
+    }
+
+    fn read_users(&mut self, key: &[u8], head: Piece, bytes_read: ProgressBar) -> Result<Bits> {
+        let mut decoder = RedisDecoder::default();
+        let counted = self.source.read(key, head, |_, bytes| {
+            decoder.push(bytes);
+            bytes_read.inc(bytes.len() as u64);
+        })?;
+        self.report.count(counted);
+        Ok(decoder.finish())
+    }
+
+    fn count_lost(&mut self, key: &[u8], head: Piece, reason: Reason) -> Result<()> {
+        let counted = self.source.read(key, head, |_, _| {})?;
+        self.report.count(counted);
+        self.report.pass_over(key, reason, counted.read);
+        Ok(())
+    }
+
+    fn copy_day(&mut self, key: &[u8], head: Piece, day: Result<Day, Reason>) -> Result<()> {
+        match day {
+            Ok(day) => {
+                let users = self.read_users(key, head, ProgressBar::hidden())?;
+                self.target.add_day(day, &users)
+            }
+            Err(reason) => self.count_lost(key, head, reason),
+        }
+    }
+
+    fn copy_user(
+        &mut self,
+        key: &[u8],
+        head: Piece,
+        user: &UserId,
+        day_at: impl Fn(u64) -> Result<Day, Reason>,
+    ) -> Result<()> {
+        let (mut days, mut lost) = (Vec::new(), BTreeMap::new());
+        let counted = self.source.read(key, head, |start_byte, bytes| {
+            for offset in redis_keys::offsets(start_byte, bytes) {
+                match day_at(offset) {
+                    Ok(day) => days.push(day),
+                    Err(reason) => *lost.entry(reason).or_default() += 1,
+                }
+            }
+        })?;
+        self.report.count(counted);
+        for (reason, bits) in lost {
+            self.report.pass_over(key, reason, bits);
+        }
+        days.into_iter().try_for_each(|day| self.target.add_sign_in(user.clone(), day))
+    }
+}

@@ -1,0 +1,152 @@
+//! Writes what was read to the service, and learns what it holds afterwards.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ureq::http::Method;
+
+use crate::{
+    bits::Bits,
+    cli::client::Client,
+    files::raw::{self, RawFormat},
+    ledger::{Day, DayRange, Name, UserId},
+    limits,
+};
+
+/// As many rows as fit a JSON body if every id is of the longest, and all escapes.
+const BATCH_ROWS: usize = limits::JSON_BODY_BYTES as usize / (2 * limits::USER_ID_BYTES + 64);
+
+/// What the service has of the bits that were sent.
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct Held {
+    pub added: u64,
+    pub already: u64,
+    pub kept: u64,
+}
+
+#[derive(Serialize)]
+struct SignIn {
+    user: UserId,
+    day: Day,
+}
+
+#[derive(Serialize)]
+struct Batch {
+    sign_ins: Vec<SignIn>,
+}
+
+/// A day or a named bitmap.
+struct Set {
+    raw_path: String,
+    list_path: String,
+    list_query: Vec<(&'static str, String)>,
+}
+
+pub struct Target<'a> {
+    client: &'a Client,
+    activity_path: String,
+    dry_run: bool,
+    batch: Batch,
+    pub held: Held,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(client: &'a Client, activity: &Name, dry_run: bool) -> Target<'a> {
+        let (activity_path, batch) = (format!("/v1/activities/{activity}"), Batch { sign_ins: Vec::new() });
+        Target { client, activity_path, dry_run, batch, held: Held::default() }
+    }
+
+    /// From the first day that the activity keeps to its today.
+    pub fn open_days(&self) -> Result<DayRange> {
+        let settings: Value = self.client.get(&self.activity_path, &[])?.read_json()?;
+        let mut stats: Value = self.client.get(&format!("{}/stats", self.activity_path), &[])?.read_json()?;
+        let today: Day = serde_json::from_value(stats["day"].take()).context("the service did not say its day")?;
+        let keep_days = settings["keep_days"].as_i64().and_then(|days| i32::try_from(days).ok());
+        Ok(keep_days.map_or(Day::FIRST, |days| today - (days - 1)).through(today))
+    }
+
+    /// It is sent with the batch that it fills, or by `flush`.
+    pub fn add_sign_in(&mut self, user: UserId, day: Day) -> Result<()> {
+        self.batch.sign_ins.push(SignIn { user, day });
+        if self.batch.sign_ins.len() < BATCH_ROWS { Ok(()) } else { self.flush() }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        if !self.dry_run && !self.batch.sign_ins.is_empty() {
+            let (path, body) = (format!("{}/sign-ins", self.activity_path), serde_json::to_vec(&self.batch)?);
+            let Held { added, already, kept } = self.client.send(Method::POST, &path, &[], body)?.read_json()?;
+            self.held.added += added;
+            self.held.already += already;
+            self.held.kept += kept;
+        }
+        self.batch.sign_ins.clear();
+        Ok(())
+    }
+
+    pub fn add_day(&mut self, day: Day, users: &Bits) -> Result<()> {
+        let set = Set {
+            raw_path: format!("{}/days/{day}/raw", self.activity_path),
+            list_path: format!("{}/users", self.activity_path),
+            list_query: vec![("from", day.to_string()), ("to", day.to_string())],
+        };
+        // A raw upload does not say whom it left alone because of a correction. A batch does.
+        self.add_set(&set, users)?.iter().try_for_each(|user| self.add_sign_in(UserId::Numeric(user as u32), day))
+    }
+
+    pub fn add_bitmap(&mut self, name: &Name, users: &Bits) -> Result<()> {
+        let [raw_path, list_path] = ["raw", "users"].map(|route| format!("/v1/bitmaps/{name}/{route}"));
+        self.add_set(&Set { raw_path, list_path, list_query: Vec::new() }, users).map(drop)
+    }
+
+    /// Uploads the users that the set lacks, reads it back, and gives those that it still lacks.
+    fn add_set(&mut self, set: &Set, users: &Bits) -> Result<Bits> {
+        if self.dry_run {
+            return Ok(Bits::default());
+        }
+        let new = users.minus(&self.numeric_users(set)?);
+        self.held.already += users.len() - new.len();
+        // An empty set is uploaded too, so that a key of zeros becomes a bitmap that exists.
+        if new.is_empty() && !users.is_empty() {
+            return Ok(new);
+        }
+        self.client
+            .send(Method::PUT, &set.raw_path, &[("format", "roaring".into())], new.to_roaring())?
+            .read_to_vec()?;
+        let lacking = new.minus(&self.numeric_users(set)?);
+        self.held.added += new.len() - lacking.len();
+        Ok(lacking)
+    }
+
+    fn numeric_users(&self, set: &Set) -> Result<Bits> {
+        match self.client.get(&set.raw_path, &[("format", "roaring".into())]) {
+            Ok(body) => Ok(raw::read(RawFormat::Roaring, body.into_reader())?),
+            Err(error) if error.to_string().ends_with("(not_numeric)") => self.listed_numeric_users(set),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The slower way, for a set that holds other ids too. Those come last in its list.
+    fn listed_numeric_users(&self, set: &Set) -> Result<Bits> {
+        #[derive(Deserialize)]
+        struct Page {
+            users: Vec<UserId>,
+            next: Option<String>,
+        }
+
+        let (mut users, mut after) = (Bits::default(), None);
+        loop {
+            let mut query = set.list_query.clone();
+            query.push(("limit", limits::ROWS.to_string()));
+            query.extend(after.map(|after| ("after", after)));
+            let page: Page = self.client.get(&set.list_path, &query)?.into_with_config().read_json()?;
+            for user in page.users {
+                let UserId::Numeric(number) = user else { return Ok(users) };
+                users.set(number.into(), true);
+            }
+            after = page.next;
+            if after.is_none() {
+                return Ok(users);
+            }
+        }
+    }
+}
