@@ -714,6 +714,12 @@ paths:
         required: false
         schema:
           type: string
+      - name: exact_ids
+        in: query
+        description: Take ids such as 1001.0 or NULL as they are, instead of as bad rows.
+        required: false
+        schema:
+          type: boolean
       - name: skip_bad_rows
         in: query
         description: Leave out bad rows, instead of refusing the file.
@@ -1160,6 +1166,12 @@ paths:
         required: false
         schema:
           type: string
+      - name: exact_ids
+        in: query
+        description: Take ids such as 1001.0 or NULL as they are, instead of as bad rows.
+        required: false
+        schema:
+          type: boolean
       - name: skip_bad_rows
         in: query
         description: Leave out bad rows, instead of refusing the file.

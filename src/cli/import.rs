@@ -2,14 +2,15 @@
 
 use std::{fs::File, io, path::PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use clap::Args;
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use bytesize::ByteSize;
+use clap::{Args, Command};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
 use ureq::{SendBody, http::Method};
 
 use super::client::Client;
-use crate::{files::ImportOptions, ledger::Name};
+use crate::{files::ImportOptions, ledger::Name, limits};
 
 #[derive(Args)]
 pub struct Import {
@@ -38,9 +39,9 @@ impl Import {
         let query = serde_urlencoded::to_string(&self.options)?;
         let query: Vec<(&str, String)> = serde_urlencoded::from_str(&query)?;
         let mut input = progress_bar(bytes)?.wrap_read(input);
-        let reply = self.client.send(Method::POST, &path, &query, SendBody::from_reader(&mut input))?.read_json()?;
+        let reply = self.client.send(Method::POST, &path, &query, SendBody::from_reader(&mut input));
         drop(input);
-        println!("{}", self.summary(&reply));
+        println!("{}", self.summary(&reply.map_err(naming_flags)?.read_json()?));
         Ok(())
     }
 
@@ -52,6 +53,7 @@ impl Import {
         let file = File::open(&self.file)?;
         let about = file.metadata()?;
         ensure!(!about.is_dir(), "it is a folder");
+        ensure!(about.len() <= limits::UPLOAD_BYTES, "the limit for a file is {}", ByteSize(limits::UPLOAD_BYTES));
         Ok((Box::new(file), about.is_file().then_some(about.len())))
     }
 
@@ -69,6 +71,14 @@ impl Import {
              {added} user-days added, {already} already there, {kept} kept as corrected{days}{ending}"
         )
     }
+}
+
+/// The service's advice names parameters, which here are flags.
+fn naming_flags(error: Error) -> Error {
+    let flags = ImportOptions::augment_args(Command::new(""));
+    anyhow!(flags.get_arguments().fold(format!("{error:#}"), |message, flag| {
+        message.replace(&format!("`{}`", flag.get_id()), &format!("--{}", flag.get_long().unwrap_or_default()))
+    }))
 }
 
 /// It shows on a terminal only, and is cleared when it is dropped.

@@ -8,6 +8,7 @@ use super::{
     table::{Opening, Table},
 };
 
+#[derive(Default)]
 pub(super) struct Columns {
     pub user: usize,
     pub time: usize,
@@ -16,6 +17,7 @@ pub(super) struct Columns {
     /// The time of day for a row whose `time` is a date alone.
     pub clock: Option<usize>,
     pub status: Option<usize>,
+    pub status_is_attendance: bool,
     /// The header is the one that export writes.
     pub is_export: bool,
     header: Row,
@@ -57,14 +59,15 @@ impl Columns {
             .filter(is_other)
             .find(|&column| count(rows, column, stamp::is_clock) > 0);
         let status = columns_named(&header, header::STATUS).find(is_other);
+        let status_is_attendance = status.is_some_and(|column| header::same_name(header.cell(column), "attendance"));
         let is_export = header.cells().take(header.width()).eq(export::HEADER);
-        Ok(Columns { user, time, date, clock, status, is_export, header })
+        Ok(Columns { user, time, date, clock, status, status_is_attendance, is_export, header })
     }
 
     fn unnamed(rows: &[Row], wanted: [Wanted; 2]) -> Result<Columns, FileError> {
         let (user, time) = unnamed_columns(rows, wanted).ok_or_else(|| header::unknown_columns(rows, &wanted))?;
         let clock = Some(time + 1).filter(|&next| next != user && count(rows, next, stamp::is_clock) > 0);
-        Ok(Columns { user, time, date: None, clock, status: None, is_export: false, header: Row::default() })
+        Ok(Columns { user, time, clock, ..Columns::default() })
     }
 
     pub fn used(&self) -> impl Iterator<Item = usize> {

@@ -90,7 +90,7 @@ pub(super) fn unknown_columns(head: &[Row], wanted: &[Wanted]) -> FileError {
         (wanted.iter().any(|column| column.is_named_in(row)), filled > 1 && !row.cells().any(stamp::is_date), filled)
     };
     let Some(header) = head.iter().rev().max_by_key(likeness) else {
-        return FileError::UnknownColumns("the file is empty (in a workbook, `sheet` picks another sheet)".into());
+        return FileError::UnknownColumns("there are no rows to read".into());
     };
     if let Err(error) = header.check_encoding(0..header.len()) {
         return error;

@@ -17,7 +17,10 @@ mod split;
 mod stamp;
 mod status;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
+mod user_cell;
 mod xlsx;
 
 pub use error::FileError;

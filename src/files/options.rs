@@ -28,6 +28,11 @@ pub struct ImportOptions {
     /// A workbook's sheet: its name, or its number from 1. The first by default.
     #[arg(long)]
     pub sheet: Option<String>,
+    /// Take ids such as 1001.0 or NULL as they are, instead of as bad rows.
+    #[arg(long)]
+    #[serde(default)]
+    #[param(required = false)]
+    pub exact_ids: bool,
     /// Leave out bad rows, instead of refusing the file.
     #[arg(long)]
     #[serde(default)]

@@ -88,7 +88,12 @@ impl<T: Clone + Default> Readings<T> {
 /// The date that `cell` is in that order, or the cause of a bad row.
 #[inline]
 pub(super) fn ordered(date: Date, order: DateOrder, cell: &str) -> Result<NaiveDate, String> {
-    date.in_order(order).ok_or_else(|| format!("{} is not a date when read {order}", quoted(cell)))
+    date.in_order(order).ok_or_else(|| match date {
+        Date::Dotted(_) if order != DateOrder::Ymd => {
+            format!("{} is not a date: one with points is read day first", quoted(cell))
+        }
+        _ => format!("{} is not a date when read {order} (`date_order` sets the order)", quoted(cell)),
+    })
 }
 
 #[inline]

@@ -10,6 +10,7 @@ use super::{
     row::Row,
     stamp::parse_stamp,
     table::{Opening, with_table},
+    user_cell::Ids,
 };
 use crate::{
     ledger::{Day, Member, MemberPatch, UserId},
@@ -41,6 +42,7 @@ pub fn read_roster(input: impl Read, options: &ImportOptions, check_memory: Memo
         let [name, joined, left] = [NAME, JOINED, LEFT].map(|names| columns_named(&header, names).next());
         let user = wanted[0].column_in(&header).ok_or_else(|| header::unknown_columns(&[header], &wanted))?;
 
+        let users = Ids::new(options.exact_ids, false);
         let (mut tallies, mut row) = (Readings::<Tally>::new(options.date_order), Row::default());
         while table.read(&mut row)? {
             if table.rows() > limits::MEMBERS as u64 {
@@ -52,7 +54,7 @@ pub fn read_roster(input: impl Read, options: &ImportOptions, check_memory: Memo
                 parse_stamp(cell).map_or(Ok(()), |stamp| tallies.witness(stamp.date, row.line, cell))?;
             }
             for (order, tally) in tallies.each() {
-                let user = row.check_shape(table.most_cells()).and_then(|()| row.user(user, false));
+                let user = row.check_shape(table.most_cells()).and_then(|()| users.read(row.cell(user)));
                 match user.and_then(|user| Ok((user, patch(name, joined, left, order)?))) {
                     Ok(member) => tally.members.push(member),
                     Err(cause) => tally.bad.add(row.line, &cause),

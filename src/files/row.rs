@@ -2,11 +2,7 @@
 
 use std::ops::Range;
 
-use super::{FileError, error::quoted, formula};
-use crate::ledger::UserId;
-
-/// What a failed formula leaves in a cell.
-const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
+use super::FileError;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row {
@@ -77,6 +73,12 @@ impl Row {
         self.text.is_empty()
     }
 
+    /// True for an empty row, and for a line that is drawn with characters, as in a table that a terminal printed.
+    #[inline]
+    pub fn is_rule(&self) -> bool {
+        self.text.bytes().all(|byte| matches!(byte, b'-' | b'=' | b'+' | b'_' | b':' | b'|' | b'`' | b' '))
+    }
+
     pub fn same_text_as(&self, other: &Row) -> bool {
         self.text == other.text
     }
@@ -102,23 +104,6 @@ impl Row {
             Err(format!("it has {} cells and the header {most}: quote a cell that holds the delimiter", self.width()))
         } else {
             Ok(())
-        }
-    }
-
-    /// The id in a cell. `escaped` says that export wrote it.
-    #[inline]
-    pub fn user(&self, column: usize, escaped: bool) -> Result<UserId, String> {
-        match self.cell(column) {
-            "" => Err("the user id is empty".into()),
-            cell if formula::is_rounded_number(cell) => Err(format!(
-                "the user id {} was rounded by a spreadsheet, which keeps long ids only in a column of text",
-                quoted(cell)
-            )),
-            cell if escaped => formula::unescape(cell).parse(),
-            cell if cell.starts_with('#') && SPREADSHEET_ERRORS.contains(&cell) => {
-                Err(format!("the user id {} is a spreadsheet's error", quoted(cell)))
-            }
-            cell => cell.parse(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use chrono::{NaiveTime, TimeDelta};
+use chrono::TimeDelta;
 
 use super::{
     DateOrder, FileError, ImportOptions, MemoryCheck,
@@ -13,6 +13,7 @@ use super::{
     stamp::{Stamp, parse_stamp, parse_time},
     status::Status,
     table::with_table,
+    user_cell::Ids,
 };
 use crate::ledger::{Day, Dictionary, Punch, PunchBook, Punches, Settings};
 
@@ -45,6 +46,7 @@ pub fn read_sign_ins(
 ) -> Result<SignIns, FileError> {
     with_table(input, options, check_memory, &|row| columns::opening(row, options), |mut table| {
         let columns = Columns::find(&mut table, options)?;
+        let users = Ids::new(options.exact_ids, columns.is_export);
         let rules = Rules { columns: &columns, settings, today };
         // Cells that slip before the date make it unreadable. Only those after it could slip unseen.
         let reads_past_time = columns.used().any(|column| column > columns.time);
@@ -59,8 +61,11 @@ pub fn read_sign_ins(
             if let Ok((stamp, cell)) = stamp {
                 tallies.witness(stamp.date, row.line, cell)?;
             }
-            match (status, row.user(columns.user, columns.is_export), stamp) {
+            match (status, users.read(row.cell(columns.user)), stamp) {
                 (Ok(Status::Absent), ..) => absent += 1,
+                (Ok(Status::Away), _, stamp) if !stamp.as_ref().is_ok_and(|(stamp, _)| stamp.has_clock()) => {
+                    absent += 1
+                }
                 (Ok(status), Ok(user), Ok((stamp, cell))) => {
                     for (order, tally) in tallies.each() {
                         match rules.punch(stamp, order, status, cell) {
@@ -101,9 +106,8 @@ impl Rules<'_> {
     fn stamp<'r>(&self, row: &'r Row, is_excused: bool) -> Result<(Stamp, &'r str), String> {
         let cell = row.cell(self.columns.time);
         let Some(mut stamp) = parse_stamp(cell) else { return self.stamp_from_date_column(row, is_excused) };
-        // Databases write a bare date as its midnight.
         if let Some(clock) = self.columns.clock.map(|column| row.cell(column)).filter(|clock| !clock.is_empty())
-            && stamp.time.is_none_or(|time| time.clock == NaiveTime::MIN && time.offset_seconds.is_none())
+            && !stamp.has_clock()
             && !is_excused
         {
             stamp.time = Some(parse_time(clock).ok_or_else(|| format!("{} is not a time of day", quoted(clock)))?);

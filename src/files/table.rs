@@ -54,7 +54,15 @@ pub(super) fn with_table<T>(
     if let Some((_, what)) = OTHER_FORMATS.iter().find(|(start, _)| signature.starts_with(start)) {
         Err(FileError::Invalid(format!("the file is {what}")))
     } else if signature == ZIP_SIGNATURE {
-        read(Table::new(&mut Workbook::open(input)?.rows(options.sheet.as_deref())?, false, check_memory)?)
+        let mut workbook = Workbook::open(input)?;
+        let sheets = workbook.sheet_names();
+        let table = &mut workbook.rows(options.sheet.as_deref())?;
+        read(Table::new(table, false, check_memory)?).map_err(|error| match error {
+            FileError::UnknownColumns(why) if sheets.len() > 1 => {
+                FileError::UnknownColumns(format!("{why}. `sheet` picks one of the sheets {}", sheets.join(", ")))
+            }
+            other => other,
+        })
     } else {
         read(Table::new(&mut TextRows::open(input, options.encoding, opening)?, true, check_memory)?)
     }

@@ -79,7 +79,7 @@ impl<R: Read> Rows for TextRows<R> {
             }
             let taken = split_row(&self.text[self.start..], self.delimiter, &mut self.line, row);
             self.start += taken;
-            if !row.is_empty() {
+            if !row.is_rule() {
                 return if taken > ROW_BYTES { Err(FileError::long_row(row.line)) } else { Ok(true) };
             }
         }
@@ -92,7 +92,7 @@ fn fit(text: &str, delimiter: Delimiter, opening: &dyn Fn(&Row) -> Opening) -> (
     while !rest.is_empty() && rows.len() < limits::FILE_HEAD_ROWS {
         let mut row = Row::default();
         rest = &rest[split_row(rest, delimiter, &mut 0, &mut row)..];
-        rows.extend((!row.is_empty()).then_some(row));
+        rows.extend((!row.is_rule()).then_some(row));
     }
     let header = rows.iter().find(|row| opening(row) == Opening::Header);
     let found = header.or(rows.first()).map_or(Opening::Other, opening);

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bytesize::ByteSize;
-use calamine::{Cell, DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
+use calamine::{Cell, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xlsx, XlsxCellReader};
 use chrono::{NaiveTime, SubsecRound};
 
 use super::{FileError, error::quoted, options::index_in, row::Row, table::Rows};
@@ -15,6 +15,8 @@ use crate::limits;
 
 /// A spreadsheet keeps 15 digits of a number, so one from here up has lost some.
 const FIRST_ROUNDED_NUMBER: f64 = 1e15;
+
+const SHOWN_SHEETS: usize = 50;
 
 type Bytes = Cursor<Vec<u8>>;
 
@@ -27,14 +29,22 @@ impl Workbook {
         if input.take(limits::XLSX_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::XLSX_BYTES {
             return Err(too_large("an .xlsx file", limits::XLSX_BYTES));
         }
-        check_unpacked_size(&bytes)?;
+        check_parts(&bytes)?;
         Xlsx::new(Cursor::new(bytes)).map(Workbook).map_err(unreadable)
+    }
+
+    fn sheets(&self) -> impl Iterator<Item = &Sheet> {
+        self.0.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
+    }
+
+    /// As a message shows them.
+    pub fn sheet_names(&self) -> Vec<String> {
+        self.sheets().take(SHOWN_SHEETS).map(|sheet| quoted(&sheet.name)).collect()
     }
 
     /// The sheet with that name or number, or else the first that is not hidden.
     pub fn rows(&mut self, choice: Option<&str>) -> Result<SheetRows<'_>, FileError> {
-        let sheets: Vec<_> =
-            self.0.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
+        let sheets: Vec<_> = self.sheets().collect();
         let sheet = match choice {
             None => sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible).or(sheets.first()),
             Some(choice) => sheets
@@ -43,8 +53,7 @@ impl Workbook {
                 .or_else(|| sheets.get(index_in(choice)?)),
         };
         let Some(name) = sheet.map(|sheet| sheet.name.clone()) else {
-            let names: Vec<_> = sheets.iter().take(50).map(|sheet| quoted(&sheet.name)).collect();
-            let (wanted, names) = (choice.map_or("to read".into(), quoted), names.join(", "));
+            let (wanted, names) = (choice.map_or("to read".into(), quoted), self.sheet_names().join(", "));
             return Err(FileError::Invalid(format!("`sheet`: the workbook has no sheet {wanted}. It has: {names}")));
         };
         Ok(SheetRows { cells: self.0.worksheet_cells_reader(&name).map_err(unreadable)?, ahead: None, at_end: false })
@@ -59,28 +68,25 @@ fn too_large(what: &str, limit_bytes: u64) -> FileError {
     FileError::TooLarge(format!("the limit for {what} is {}. Save the sheet as CSV", ByteSize(limit_bytes)))
 }
 
-/// Unpacks every part into nothing, since the sizes that a zip declares may be false.
-fn check_unpacked_size(bytes: &[u8]) -> Result<(), FileError> {
+/// Checks the sizes that the parts declare, then unpacks each into nothing. The zip reader stops at a size that was
+/// false, and verifies a checksum only at a part's end, which the reader of cells does not reach.
+fn check_parts(bytes: &[u8]) -> Result<(), FileError> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut left = limits::XLSX_UNPACKED_BYTES;
+    let mut total = 0_u64;
     for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(unreadable)?;
+        let part = archive.by_index_raw(index).map_err(unreadable)?;
+        total = total.saturating_add(part.size());
         // Sheets are streamed, but these parts are held in memory.
         let name = part.name_raw().to_ascii_lowercase();
         let is_held = name.ends_with(b"sharedstrings.xml") || name.ends_with(b"styles.xml");
-        let (most, refusal) = if is_held && limits::XLSX_SHARED_BYTES < left {
-            (limits::XLSX_SHARED_BYTES, too_large("a workbook's unpacked text or styles", limits::XLSX_SHARED_BYTES))
-        } else {
-            (left, too_large("an unpacked .xlsx file", limits::XLSX_UNPACKED_BYTES))
-        };
-        let size = match part.size() {
-            declared if declared > most => declared,
-            _ => io::copy(&mut part.take(most + 1), &mut io::sink()).map_err(unreadable)?,
-        };
-        if size > most {
-            return Err(refusal);
+        if total > limits::XLSX_UNPACKED_BYTES {
+            return Err(too_large("an unpacked .xlsx file", limits::XLSX_UNPACKED_BYTES));
+        } else if is_held && part.size() > limits::XLSX_SHARED_BYTES {
+            return Err(too_large("a workbook's unpacked text or styles", limits::XLSX_SHARED_BYTES));
         }
-        left -= size;
+    }
+    for index in 0..archive.len() {
+        io::copy(&mut archive.by_index(index).map_err(unreadable)?, &mut io::sink()).map_err(unreadable)?;
     }
     Ok(())
 }

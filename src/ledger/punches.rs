@@ -67,10 +67,6 @@ impl Punches {
         self.days.keys().next_back().copied()
     }
 
-    pub fn last_signed_day(&self) -> Option<Day> {
-        self.days.iter().rfind(|(_, rows)| !rows.signed.is_empty()).map(|(day, _)| *day)
-    }
-
     /// The days, with local numbers turned into `numbers[local]`.
     pub(super) fn renumbered<'a>(&'a self, numbers: &'a [u64]) -> impl Iterator<Item = (Day, DayPunches)> + 'a {
         let same = (FIRST_TEXT_NUMBER..).zip(numbers).all(|(local, number)| local == *number);
@@ -173,5 +169,22 @@ impl PunchBook {
             [signed, on_time, late, made_up, excused].into_iter().for_each(Bits::compact);
         }
         Punches { names: ids.names().clone(), days: self.days }
+    }
+}
+
+#[cfg(test)]
+impl Punches {
+    /// Each user-day as `user day[ late| excused]`, by day.
+    pub fn listed(&self) -> Vec<String> {
+        let mut listed = Vec::new();
+        for (day, rows) in &self.days {
+            let late = rows.late.minus(&rows.on_time);
+            let kinds =
+                [(rows.signed.minus(&late), ""), (late, " late"), (rows.excused.minus(&rows.signed), " excused")];
+            for (users, mark) in kinds {
+                listed.extend(users.iter().map(|user| format!("{} {day}{mark}", self.names.id(user))));
+            }
+        }
+        listed
     }
 }

@@ -106,3 +106,9 @@ fn the_reports_guide_is_true() {
 fn the_bitmaps_guide_is_true() {
     follow(include_str!("../../docs/bitmaps.md"));
 }
+
+#[test]
+#[ignore = "needs bash and curl"]
+fn the_import_guide_is_true() {
+    follow(include_str!("../../docs/import.md"));
+}

@@ -21,6 +21,8 @@ mod description;
 mod durability;
 mod from_redis;
 mod guides;
+mod import;
+mod import_command;
 mod late_marks;
 mod local_days;
 mod make_ups;

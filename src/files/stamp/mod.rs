@@ -53,6 +53,14 @@ pub(super) struct Stamp {
     pub time: Option<Time>,
 }
 
+impl Stamp {
+    /// False for a bare date, which databases write as its midnight.
+    #[inline]
+    pub fn has_clock(self) -> bool {
+        self.time.is_some_and(|time| time.clock != NaiveTime::MIN || time.offset_seconds.is_some())
+    }
+}
+
 #[inline]
 pub(super) fn parse_stamp(text: &str) -> Option<Stamp> {
     let mut cursor = Cursor(text);

@@ -1,0 +1,87 @@
+//! What the cells of a row mean: ids, the order of dates, times and statuses.
+
+use super::*;
+
+fn with_id(id: &str) -> String {
+    format!("user\tday\n{id}\t2025-01-02\n")
+}
+
+#[test]
+fn ids_are_exact() {
+    for id in ["007", "1790412365508771841", "1E16", "1.10", "12.345.678", "123 456", "'t Hart", "nan", "-1"] {
+        assert_eq!(read(with_id(id), ""), [format!("{id} 2025-01-02")]);
+    }
+    assert_eq!(read(with_id("=\"007\""), ""), ["007 2025-01-02"]);
+}
+
+#[test]
+fn what_a_spreadsheet_left_of_an_id_is_a_bad_row_unless_ids_are_exact() {
+    for id in ["1.02045E+16", "1001.0", "1001,00", "1,001", "20\u{A0}417", "1,001.00", "#N/A", "NULL"] {
+        refused(with_id(id), "", &["line 2", id]);
+        assert_eq!(read(with_id(id), "exact_ids=true"), [format!("{id} 2025-01-02")]);
+    }
+}
+
+#[test]
+fn the_last_row_can_settle_the_order_of_all_dates() {
+    assert_eq!(read("user,day\na,1/2/25\nb,13/2/25\n", ""), ["a 2025-02-01", "b 2025-02-13"]);
+    assert_eq!(read("user,day\na,1/2/25\nb,2/13/25\n", ""), ["a 2025-01-02", "b 2025-02-13"]);
+    // Month first, the first row would be in the future.
+    assert_eq!(read("user,day\na,12/1/25\nb,13/1/25\n", ""), ["a 2025-01-12", "b 2025-01-13"]);
+}
+
+#[test]
+fn an_order_that_is_open_or_disputed_needs_the_parameter() {
+    for rows in ["a,1/2/25\nb,3/4/25", "a,13/2/25\nb,2/13/25", "a,25-01-02\nb,25-01-03"] {
+        let error = refused(format!("user,day\n{rows}"), "skip_bad_rows=true", &["line 2", "`date_order`"]);
+        assert!(matches!(error, FileError::AmbiguousDate(_)));
+    }
+    assert_eq!(read("user,day\na,1/2/25", "date_order=mdy"), ["a 2025-01-02"]);
+    assert_eq!(read("user,day\na,25-01-02", "date_order=ymd"), ["a 2025-01-02"]);
+    refused("user,day\na,13/2/25", "date_order=mdy", &["line 2", "month first"]);
+}
+
+#[test]
+fn only_a_time_with_an_offset_is_moved_to_the_zone() {
+    let file = "user,timestamp\na,2025-01-02T16:30:00Z\nb,2025-01-02 16:30\nc,2025-01-02\nd,1735835400";
+    assert_eq!(read(file, ""), ["c 2025-01-02", "b 2025-01-02 late", "a 2025-01-03", "d 2025-01-03"]);
+}
+
+#[test]
+fn a_column_of_times_is_read_with_the_dates() {
+    let file = "user,date,check in,status\na,2025-01-02,09:01,\nb,2025-01-02,,absent\nc,2025-01-02,,leave";
+    assert_eq!(read(file, ""), ["a 2025-01-02 late", "c 2025-01-02 excused"]);
+    assert_eq!(read("user,date,time\na,2025-01-02 00:00:00,09:01", ""), ["a 2025-01-02 late"]);
+    refused("user,time\na,09:01", "", &["line 2", "no date"]);
+    refused("user,date,check in\na,2025-01-02,08:00\nb,2025-01-02,", "", &["line 3", "`check in` is empty"]);
+}
+
+#[test]
+fn a_status_signs_skips_or_excuses() {
+    let outcome = |status| read(format!("user,day,attendance\na,2025-01-02,{status}"), "");
+    for status in ["", "Present", "P", "1", "Late", "Early leave", "Tardy (excused)", "迟到"] {
+        assert_eq!(outcome(status), ["a 2025-01-02"], "{status}");
+    }
+    for status in ["ABSENT", "Absent (not excused)", "Not present", "No-show", "A", "0", "缺卡", "旷工1天", "休息"]
+    {
+        assert!(outcome(status).is_empty(), "{status}");
+    }
+    for status in ["excused", "Leave", "Sick leave", "Absent - excused", "请假"] {
+        assert_eq!(outcome(status), ["a 2025-01-02 excused"], "{status}");
+    }
+}
+
+#[test]
+fn a_punch_on_a_day_off_counts() {
+    let file = "user,timestamp,status\na,2025-01-02 08:00,Holiday\nb,,Holiday\nc,2025-01-02 08:00,0";
+    assert_eq!(read(file, ""), ["a 2025-01-02", "c 2025-01-02"]);
+}
+
+#[test]
+fn only_an_export_may_reach_past_today() {
+    let export = |row| format!("user,day,status,late,made_up\n{row}");
+    assert_eq!(read(export("'=a,2025-07-02,signed,TRUE,FALSE"), ""), ["=a 2025-07-02 late"]);
+    assert_eq!(read(export("1.0,2026-01-01,excused,false,false"), ""), ["1.0 2026-01-01 excused"]);
+    refused(export("a,2025-07-03,signed,false,false"), "", &["after today"]);
+    refused("user,day,status\na,2025-07-01,excused", "", &["after today"]);
+}

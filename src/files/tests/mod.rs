@@ -1,0 +1,37 @@
+//! Files that are made here, read by the readers of sign-ins.
+
+mod cells;
+mod layouts;
+mod workbooks;
+
+use std::io::Read;
+
+use super::{FileError, ImportOptions, read_sign_ins, sign_ins::SignIns};
+use crate::ledger::Settings;
+
+/// In Shanghai on 2025-06-30, where a punch after 09:00 is late. `query` holds the parameters.
+fn try_read(file: impl Read, query: &str) -> Result<SignIns, FileError> {
+    let options: ImportOptions = serde_urlencoded::from_str(query).unwrap();
+    let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
+    settings.late_after = Some("09:00".parse().unwrap());
+    read_sign_ins(file, &options, &settings, "2025-06-30".parse().unwrap(), &|| Ok(()))
+}
+
+/// Each user-day as `user day[ late| excused]`, by day.
+#[track_caller]
+fn read(file: impl AsRef<[u8]>, query: &str) -> Vec<String> {
+    match try_read(file.as_ref(), query) {
+        Ok(file) => file.punches.listed(),
+        Err(error) => panic!("{error}, in {:.300}", String::from_utf8_lossy(file.as_ref())),
+    }
+}
+
+/// Asserts a refusal whose message has each of `words`.
+#[track_caller]
+fn refused(file: impl AsRef<[u8]>, query: &str, words: &[&str]) -> FileError {
+    let error = try_read(file.as_ref(), query).unwrap_err();
+    for word in words {
+        assert!(error.to_string().contains(word), "`{word}` is not in: {error}");
+    }
+    error
+}

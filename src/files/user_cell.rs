@@ -1,0 +1,65 @@
+//! The user id in a cell, unless a spreadsheet or a script has left something else in its place.
+
+use super::{error::quoted, formula};
+use crate::ledger::UserId;
+
+/// What formulas, databases and data frames write for a value that is missing.
+const NO_VALUE: [&str; 12] =
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "NULL", "\\N", "NaN", "N/A", "n/a"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ids {
+    Checked,
+    /// The caller vouches for every cell.
+    Exact,
+    /// Export wrote them.
+    Escaped,
+}
+
+impl Ids {
+    pub fn new(exact: bool, is_export: bool) -> Ids {
+        match (is_export, exact) {
+            (true, _) => Ids::Escaped,
+            (_, true) => Ids::Exact,
+            _ => Ids::Checked,
+        }
+    }
+
+    /// The id, or the cause of a bad row.
+    #[inline]
+    pub fn read(self, cell: &str) -> Result<UserId, String> {
+        let doubt = |why| Err(format!("the user id {} {why} (`exact_ids` takes it as it is)", quoted(cell)));
+        match self {
+            _ if cell.is_empty() => Err("the user id is empty".into()),
+            _ if self == Ids::Exact || is_digits(cell) => cell.parse(),
+            _ if formula::is_rounded_number(cell) => Err(format!(
+                "the user id {} was rounded by a spreadsheet, which keeps long ids only in a column of text",
+                quoted(cell)
+            )),
+            Ids::Escaped => formula::unescape(cell).parse(),
+            _ if NO_VALUE.contains(&cell) => doubt("stands for a missing value"),
+            _ if is_formatted_number(cell) => doubt("was formatted as an amount, so it would make a new user"),
+            // `="007"` is how reports keep a spreadsheet from dropping the zeros.
+            _ => cell.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(cell).parse(),
+        }
+    }
+}
+
+#[inline]
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// True for `1001.0` and `1,001`. Real ids are grouped by points and plain spaces, so those do not count.
+fn is_formatted_number(cell: &str) -> bool {
+    if !cell.starts_with(|first: char| first.is_ascii_digit()) {
+        return false;
+    }
+    let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
+    let mut groups = whole.unwrap_or(cell).split([',', '\u{A0}', '\u{202F}']);
+    let first = groups.next().unwrap_or_default();
+    match groups.clone().next() {
+        None => whole.is_some() && is_digits(first),
+        Some(_) => is_digits(first) && first.len() <= 3 && groups.all(|group| group.len() == 3 && is_digits(group)),
+    }
+}
