@@ -180,3 +180,22 @@ fn a_damaged_roaring_upload_is_refused_whole() {
     }
     app.get(B).has(json!({"exists": false}));
 }
+
+#[test]
+fn a_roaring_upload_of_the_right_length_is_still_validated() {
+    let app = TestApp::at(NOW);
+    let words = |words: &[u16]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    // The cookie, a flag that says "runs", key 0, the count less one, and each run's start and length less one.
+    let runs = |count: u16, runs: &[u16]| {
+        [words(&[12_347, 0]), vec![1], words(&[0, count - 1, runs.len() as u16 / 2]), words(runs)].concat()
+    };
+    let (past_the_container, overlapping) = (runs(10, &[65_530, 9]), runs(20, &[0, 9, 5, 9]));
+    let mut miscounted = portable(&(0..10_000).step_by(2).collect());
+    *miscounted.last_mut().unwrap() = 0xff;
+    let mut keys_out_of_order = portable(&[1, 65_537].into());
+    keys_out_of_order.swap(8, 12);
+    for damaged in [past_the_container, overlapping, miscounted, keys_out_of_order] {
+        app.send("PUT", &at("raw?format=roaring"), damaged).invalid("roaring");
+    }
+    app.send("PUT", &at("raw?format=roaring"), runs(10, &[5, 9])).has(json!({"count": 10}));
+}
