@@ -154,7 +154,7 @@ fn write_something(world: &mut World) {
     let (stored, now) = (&mut world.stored, world.now);
     match world.dice.0.u32(..8) {
         0 => world.now += TimeDelta::days(1),
-        1 => _ = stored.execute(Erase(user), now).unwrap(),
+        1 => stored.execute(Erase(user), now).unwrap(),
         2 => _ = stored.execute(ChangeBits::new(segment(), vec![user], Vec::new()).unwrap(), now).unwrap(),
         3 => _ = stored.execute(ChangeBits::new(segment(), Vec::new(), vec![user]).unwrap(), now).unwrap(),
         _ => {
