@@ -54,11 +54,13 @@ fn is_path(target: &str) -> bool {
 
 pub struct Store {
     database: Box<dyn Database>,
+    /// Stages that were given up while the database could not be told so.
+    given_up: parking_lot::Mutex<Vec<stages::Stage>>,
 }
 
 impl Store {
     pub fn new(database: impl Database + 'static) -> Store {
-        Store { database: Box::new(database) }
+        Store { database: Box::new(database), given_up: Default::default() }
     }
 
     /// Opens the database, creating and migrating its tables as needed.

@@ -58,20 +58,29 @@ impl Store {
         sql.commit()
     }
 
-    /// Does nothing to a stage that was published. If this fails, `sweep` finds the stage later.
+    /// Does nothing to a stage that was published. If this fails, as it does on a full disk, `sweep` tries again.
     pub(super) fn abandon(&self, stage: Stage) {
-        let abandoned = self.database.begin(Lane::Bulk).and_then(|mut sql| {
-            let update = "UPDATE stages SET abandoned = 1 WHERE id = $1 AND owner = $2";
-            sql.execute(update, &[stage.id.into(), stage.owner.into()])?;
-            sql.commit()
-        });
-        if let Err(error) = abandoned.and_then(|()| self.sweep_abandoned()) {
+        self.given_up.lock().push(stage);
+        if let Err(error) = self.mark_given_up().and_then(|()| self.sweep_abandoned()) {
             tracing::debug!(%error, "a staged write is left for later clean-up");
+        }
+    }
+
+    fn mark_given_up(&self) -> Result<()> {
+        loop {
+            let Some(stage) = self.given_up.lock().pop() else { return Ok(()) };
+            let marked = self.database.begin(Lane::Bulk).and_then(|mut sql| {
+                let update = "UPDATE stages SET abandoned = 1 WHERE id = $1 AND owner = $2";
+                sql.execute(update, &[stage.id.into(), stage.owner.into()])?;
+                sql.commit()
+            });
+            marked.inspect_err(|_| self.given_up.lock().push(stage))?;
         }
     }
 
     /// Deletes what interrupted bulk writes left behind. `starting` says that this process has staged nothing yet.
     pub fn sweep(&self, now_seconds: u64, starting: bool) -> Result<()> {
+        self.mark_given_up()?;
         let before = if starting && !self.is_shared() { i64::MAX as u64 } else { now_seconds - STALE_SECONDS };
         let select = "SELECT id FROM stages WHERE touched_at < $1 OR abandoned = 1";
         if self.database.begin(Lane::Glance)?.numbers(select, &[before.into()])?.is_empty() {
