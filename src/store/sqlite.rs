@@ -20,6 +20,8 @@ refinery::embed_migrations!("migrations/sqlite");
 const VACUUM_STEP_PAGES: u32 = 32;
 /// Free pages that are kept for the journal to grow into again, unless they are most of the file.
 const SPARE_PAGES: u32 = 16_384;
+/// A scrub rebuilds a file of up to this many pages, 32 MiB. Writes wait for that, so a larger one is left as it is.
+const REBUILT_PAGES: u32 = 8_192;
 
 pub struct Sqlite {
     path: PathBuf,
@@ -121,10 +123,14 @@ impl Database for Sqlite {
                 self.bulk_writer().pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
             }
         }
+        // `secure_delete` misses the copies that rebalancing leaves in live pages. Ids are kept out of such pages, but
+        // members' names and audit reasons are not.
+        let rebuild = scrub && pages("page_count")? <= REBUILT_PAGES;
+        let rebuilt = if rebuild { self.bulk_writer().execute_batch("VACUUM") } else { Ok(()) };
         if scrub && self.bulk_writer().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
             return Err(StoreError::Unavailable("a reader keeps the write-ahead log from being emptied".into()));
         }
-        Ok(())
+        Ok(rebuilt?)
     }
 }
 
