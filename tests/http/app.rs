@@ -3,6 +3,7 @@
 use std::{
     io::{BufRead, BufReader},
     ops::Deref,
+    path::Path,
     process::{Child, Command, ExitStatus, Stdio},
     sync::Barrier,
     time::{Duration, Instant},
@@ -11,7 +12,7 @@ use std::{
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::{client::Client, database::Database};
 
@@ -50,6 +51,14 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// What is in a folder, sorted.
+pub fn file_names(folder: &Path) -> Vec<String> {
+    let mut names =
+        Vec::from_iter(folder.read_dir().unwrap().map(|file| file.unwrap().file_name().display().to_string()));
+    names.sort();
+    names
 }
 
 /// Runs `work(0)` to `work(count - 1)` on threads that start together.
@@ -103,6 +112,8 @@ pub struct TestApp {
     /// Before `database`, so that it is dropped first.
     process: Process,
     pub database: Database,
+    /// The process's `TMPDIR`.
+    pub temporary_files: TempDir,
     /// What the process printed on standard output when it was ready.
     pub greeting: String,
     /// The flags of the next start, but for the address, the database and the clock.
@@ -127,6 +138,8 @@ impl TestApp {
     /// Without `now`, on the real clock. Replicas are started on clones of one database.
     pub fn start(database: Database, now: Option<&str>, flags: &[&str]) -> TestApp {
         let mut command = daybit(&["--listen", "127.0.0.1:0", "--database", &database.target()]);
+        let temporary_files = TempDir::new().unwrap();
+        command.env("TMPDIR", temporary_files.path());
         let mut process = Process::spawn(command.args(flags).args(now.iter().flat_map(|now| ["--test-clock", now])));
         let (mut output, mut greeting) = (BufReader::new(process.child.stdout.take().unwrap()), String::new());
         while !greeting.contains("curl") {
@@ -134,7 +147,7 @@ impl TestApp {
         }
         let client = Client::new(greeting.split(' ').find(|word| word.starts_with("http://")).unwrap());
         let flags = flags.iter().map(ToString::to_string).collect();
-        TestApp { client, process, database, greeting, flags, now: Mutex::new(now.map(String::from)) }
+        TestApp { client, process, database, temporary_files, greeting, flags, now: Mutex::new(now.map(String::from)) }
     }
 
     /// What this process has written to standard error.
@@ -156,9 +169,13 @@ impl TestApp {
         *self.now.lock() = Some(now.into());
     }
 
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.process.child)
+    }
+
     /// Sends a signal, and does not wait.
     pub fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.process.child), signal).unwrap();
+        kill_process(self.pid(), signal).unwrap();
     }
 
     /// `kill -9`.

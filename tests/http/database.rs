@@ -1,8 +1,10 @@
 //! A test's own database, which is removed with its last handle.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, process::Command, sync::Arc};
 
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
+
+use crate::app::daybit;
 
 #[derive(Clone)]
 pub struct Database(Arc<Kind>);
@@ -29,6 +31,32 @@ impl Database {
     pub fn file(&self) -> PathBuf {
         let Kind::Sqlite(folder) = &*self.0 else { panic!("only `Database::sqlite` has a file") };
         folder.path().join("daybit.db")
+    }
+
+    /// A connection to the SQLite file, behind the service's back.
+    pub fn sql(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.file()).unwrap()
+    }
+
+    /// `rows` is a table of the SQLite file, with or without a condition.
+    pub fn count(&self, rows: &str) -> u32 {
+        self.sql().query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0)).unwrap()
+    }
+
+    /// The command that restores `backup` here, and the file that it reads.
+    pub fn restore(&self, backup: &[u8]) -> (Command, NamedTempFile) {
+        let file = NamedTempFile::new().unwrap();
+        std::fs::write(&file, backup).unwrap();
+        (daybit(&["restore", file.path().to_str().unwrap(), "--database", &self.target()]), file)
+    }
+
+    #[track_caller]
+    pub fn restored(backup: &[u8]) -> Database {
+        let database = Database::fresh();
+        let (mut command, _file) = database.restore(backup);
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        database
     }
 
     /// The value of `--database`.

@@ -112,3 +112,9 @@ fn the_bitmaps_guide_is_true() {
 fn the_import_guide_is_true() {
     follow(include_str!("../../docs/import.md"));
 }
+
+#[test]
+#[ignore = "needs bash and curl"]
+fn the_data_guide_is_true() {
+    follow(include_str!("../../docs/data.md"));
+}

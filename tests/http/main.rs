@@ -5,11 +5,13 @@
 mod app;
 mod client;
 mod database;
+mod office;
 mod redis;
 mod story;
 
 mod activities;
 mod audit;
+mod backup;
 mod bitmaps;
 mod bulk;
 mod classic;
@@ -19,10 +21,14 @@ mod counting;
 mod daily_job;
 mod description;
 mod durability;
+mod erasure;
+mod export;
+mod formats;
 mod from_redis;
 mod guides;
 mod import;
 mod import_command;
+mod interruptions;
 mod late_marks;
 mod local_days;
 mod make_ups;

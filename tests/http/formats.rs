@@ -1,0 +1,64 @@
+//! Every release opens the databases and backups of every format version: `tests/fixtures/` has one of each.
+
+use std::{fs, path::Path};
+
+use crate::{
+    office::{NOW, Office},
+    prelude::*,
+};
+
+const CHECKPOINTED: Office = Office("old");
+const JOURNALLED: Office = Office("new");
+/// Enough for its batch to be staged.
+const LARGE: [u8; 72 << 10] = [0b0011_0011; 72 << 10];
+
+fn write_files(folder: &Path) {
+    let mut app = TestApp::start(Database::sqlite(), Some(NOW), &[]);
+    CHECKPOINTED.fill(&app);
+    app.terminate();
+    app.restart();
+    app.send("PUT", "/v1/bitmaps/large/raw", LARGE).json();
+    JOURNALLED.fill(&app);
+    app.kill();
+    // This folds the write-ahead log into the file.
+    app.database.sql().execute_batch("VACUUM").unwrap();
+    fs::create_dir_all(folder).unwrap();
+    fs::copy(app.database.file(), folder.join("daybit.db")).unwrap();
+    app.restart();
+    fs::write(folder.join("daybit.backup"), app.get("/v1/backup").bytes()).unwrap();
+}
+
+fn check_files(folder: &Path) {
+    let copy = Database::sqlite();
+    fs::copy(folder.join("daybit.db"), copy.file()).unwrap();
+    let restored = Database::restored(&fs::read(folder.join("daybit.backup")).unwrap());
+    for database in [copy, restored] {
+        TestApp::start(database, Some(NOW), &[]).across_restarts(|app| {
+            CHECKPOINTED.check(app);
+            JOURNALLED.check(app);
+            assert!(app.get("/v1/bitmaps/large/raw").bytes() == LARGE);
+            // Callers have paid out by it.
+            assert_eq!(CHECKPOINTED.grants(app).column("id"), json!(["74e276858f7e2be31807119ac2f49a6b"]));
+        });
+    }
+}
+
+#[test]
+fn the_database_and_the_backup_of_version_1_open() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
+    let copy = Database::sqlite();
+    fs::copy(folder.join("daybit.db"), copy.file()).unwrap();
+    for rows in ["records", "parts", "journal WHERE seq > (SELECT seq FROM manifest)"] {
+        assert_ne!(copy.count(rows), 0, "the fixture has no {rows}");
+    }
+    check_files(&folder);
+}
+
+/// With a folder in `DAYBIT_SAVE_FIXTURES`, the files are written there and stay.
+#[test]
+fn files_written_now_pass_the_checks_of_the_fixtures() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = std::env::var_os("DAYBIT_SAVE_FIXTURES").map_or(scratch.path().into(), std::path::PathBuf::from);
+    write_files(&folder);
+    check_files(&folder);
+}
