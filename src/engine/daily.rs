@@ -1,6 +1,10 @@
 //! The daily job: when an activity's day turns, drop what has expired and precompute its rollups.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+    time::Duration,
+};
 
 use tokio::sync::Mutex;
 
@@ -74,12 +78,11 @@ impl Engine {
         })?;
         done.retain(|name, turn| turns.get(name) == Some(turn));
         for (name, turn) in turns {
-            if !done.contains_key(&name) {
-                match self.turn_day(&name).await {
-                    Ok(()) | Err(EngineError::Refused(Refusal::UnknownActivity(_))) => done.insert(name, turn),
-                    Err(error) => return Err(error),
-                };
-            }
+            let Entry::Vacant(due) = done.entry(name) else { continue };
+            match self.turn_day(due.key()).await {
+                Ok(()) | Err(EngineError::Refused(Refusal::UnknownActivity(_))) => due.insert(turn),
+                Err(error) => return Err(error),
+            };
         }
         Ok(())
     }

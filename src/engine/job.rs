@@ -111,8 +111,11 @@ impl Engine {
         let prepared = prepare.await?;
         let reply = self.submit(command, Some(prepared.clone())).await;
         if reply.is_err() {
-            self.blocking(move |engine| Ok(prepared.staged.iter().for_each(|staged| engine.store.unstage(staged))))
-                .await?;
+            let unstage = self.blocking(move |engine| {
+                prepared.staged.iter().for_each(|staged| engine.store.unstage(staged));
+                Ok(())
+            });
+            unstage.await?;
         }
         reply
     }
@@ -126,10 +129,11 @@ impl Engine {
 
     /// With an embedded database, everything in memory is durable, so a repeat need not wait for the writer.
     pub async fn sign_in(&self, command: SignIn) -> Result<Receipt> {
-        if !self.store.is_shared() && !self.in_doubt.load(Relaxed) {
-            if let Some(receipt) = self.peek(|ledger, now| command.repeat(ledger, now))? {
-                return Ok(receipt);
-            }
+        if !self.store.is_shared()
+            && !self.in_doubt.load(Relaxed)
+            && let Some(receipt) = self.peek(|ledger, now| command.repeat(ledger, now))?
+        {
+            return Ok(receipt);
         }
         self.submit(command, None).await
     }

@@ -43,7 +43,9 @@ struct Driver(Option<Runtime>);
 impl Drop for Driver {
     fn drop(&mut self) {
         // A plain drop would wait for a name lookup that hangs, and is not allowed on an async thread.
-        self.0.take().map(Runtime::shutdown_background);
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 
