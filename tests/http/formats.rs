@@ -10,7 +10,7 @@ use crate::{
 const CHECKPOINTED: Office = Office("old");
 const JOURNALLED: Office = Office("new");
 /// Enough for its batch to be staged.
-const LARGE: [u8; 72 << 10] = [0b0011_0011; 72 << 10];
+static LARGE: [u8; 72 << 10] = [0b0011_0011; 72 << 10];
 
 fn write_files(folder: &Path) {
     let mut app = TestApp::start(Database::sqlite(), Some(NOW), &[]);
