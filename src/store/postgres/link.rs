@@ -9,13 +9,13 @@ use std::{
 };
 
 use tokio::runtime::{Builder, Runtime};
-use tokio_postgres::{AsyncMessage, Client, error::Severity};
+use tokio_postgres::{AsyncMessage, Client, Config, error::Severity};
+use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::Postgres;
 use crate::store::{Result, StoreError};
 
-/// For all of a URL's hosts together, including TLS and authentication.
-const CONNECT_DEADLINE: Duration = Duration::from_secs(15);
+/// For TLS and authentication, which `connect_timeout` does not cover.
+const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(5);
 
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> StoreError {
@@ -62,13 +62,13 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn connect(postgres: &Postgres) -> Result<Link> {
+    pub fn connect(host: &Config, tls: &MakeRustlsConnect) -> Result<Link> {
+        let deadline = host.get_connect_timeout().copied().unwrap_or_default().saturating_add(HANDSHAKE_DEADLINE);
         let runtime = Builder::new_current_thread().enable_all().build();
         let driver = Driver(Some(runtime.map_err(|error| StoreError::Unavailable(error.to_string()))?));
         let warned = Arc::new(AtomicBool::new(false));
         let client = driver.run(async {
-            let (client, mut connection) =
-                within(CONNECT_DEADLINE, postgres.config.connect(postgres.tls.clone())).await?;
+            let (client, mut connection) = within(deadline, host.connect(tls.clone())).await?;
             let warned = warned.clone();
             tokio::spawn(async move {
                 while let Some(Ok(message)) = std::future::poll_fn(|context| connection.poll_message(context)).await {

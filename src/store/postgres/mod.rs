@@ -5,12 +5,14 @@ mod session;
 mod tls;
 mod url;
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use parking_lot::Mutex;
 pub use url::{describe, is_url};
 
 use self::{link::Link, session::Session};
 use super::{
-    MIGRATIONS_TABLE, Result,
+    MIGRATIONS_TABLE, Result, StoreError,
     sql::{Database, Lane, Transaction},
 };
 
@@ -22,15 +24,17 @@ const IDLE_LINKS: usize = 4;
 const MIGRATION_LOCK: u64 = 0x6461_7962_6974;
 
 pub struct Postgres {
-    config: tokio_postgres::Config,
+    hosts: Vec<tokio_postgres::Config>,
+    /// Which of them last took a connection. It is tried first, so that a dead one costs one wait and not many.
+    primary: AtomicUsize,
     tls: tokio_postgres_rustls::MakeRustlsConnect,
     idle: Mutex<Vec<Link>>,
 }
 
 impl Postgres {
     pub fn open(url: &str) -> Result<Postgres> {
-        let (config, tls) = url::parse(url)?;
-        let postgres = Postgres { config, tls: tls.connector()?, idle: Mutex::default() };
+        let (hosts, tls) = url::parse(url)?;
+        let postgres = Postgres { hosts, primary: AtomicUsize::new(0), tls: tls.connector()?, idle: Mutex::default() };
         postgres.migrate().map(|()| postgres)
     }
 
@@ -47,6 +51,24 @@ impl Postgres {
             session.script(&format!("INSERT INTO {MIGRATIONS_TABLE} VALUES ({})", migration.version()));
         }
         Box::new(session).commit()
+    }
+
+    /// To whichever host takes writes.
+    fn connect(&self) -> Result<Link> {
+        let mut refusals = Vec::new();
+        for (index, host) in
+            self.hosts.iter().enumerate().cycle().skip(self.primary.load(Relaxed)).take(self.hosts.len())
+        {
+            match Link::connect(host, &self.tls) {
+                Ok(link) => {
+                    self.primary.store(index, Relaxed);
+                    return Ok(link);
+                }
+                Err(error) if self.hosts.len() == 1 => return Err(error),
+                Err(error) => refusals.push(format!("{}: {error}", url::host_of(host))),
+            }
+        }
+        Err(StoreError::Unavailable(refusals.join("; ")))
     }
 
     fn keep(&self, link: Link) {

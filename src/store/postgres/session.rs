@@ -112,7 +112,7 @@ impl<'a> Session<'a> {
             (None, true) => {
                 let idle = self.postgres.idle.lock().pop();
                 pooled = idle.is_some();
-                idle.map_or_else(|| Link::connect(self.postgres), Ok)?
+                idle.map_or_else(|| self.postgres.connect(), Ok)?
             }
             (None, false) => return Err(StoreError::Unavailable("the transaction has failed".into())),
         };
@@ -129,7 +129,7 @@ impl<'a> Session<'a> {
             if !std::mem::take(&mut pooled) || answered || !link.is_closed() {
                 return outcome;
             }
-            link = Link::connect(self.postgres)?;
+            link = self.postgres.connect()?;
         }
     }
 }

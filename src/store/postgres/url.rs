@@ -11,6 +11,8 @@ use tokio_postgres::{
 use super::tls::{Tls, Verify};
 use crate::store::{Result, StoreError};
 
+const DEFAULT_PORT: u16 = 5432;
+
 pub fn is_url(target: &str) -> bool {
     target.starts_with("postgres://") || target.starts_with("postgresql://")
 }
@@ -44,13 +46,24 @@ fn split_tls(url: &str) -> Result<(String, SslMode, Tls)> {
     Ok((format!("{}?{}", &url[..query_at], others.join("&")), mode, tls))
 }
 
-pub fn parse(url: &str) -> Result<(Config, Tls)> {
+/// The URL without its hosts and ports, which cannot be taken out of a `Config`.
+fn without_hosts(url: &str) -> String {
+    let start = url.find('@').map_or_else(|| url.find("//").map_or(0, |at| at + 2), |at| at + 1);
+    let (path, query) = url[start..].split_once('?').unwrap_or((&url[start..], ""));
+    let names_a_host = |pair: &&str| ["host=", "hostaddr=", "port="].iter().any(|name| pair.starts_with(name));
+    let others: Vec<_> = query.split('&').filter(|pair| !names_a_host(pair)).collect();
+    format!("{}{}?{}", &url[..start], path.find('/').map_or("", |at| &path[at..]), others.join("&"))
+}
+
+/// A configuration for each host, in the URL's order, so that each can have a deadline of its own.
+pub fn parse(url: &str) -> Result<(Vec<Config>, Tls)> {
     // The parser ends the password at the first `@`, and would take the rest of it for a host, which errors name.
     if url.matches('@').count() > 1 || url.find('@').is_some_and(|at| url[..at].contains("password=")) {
         return Err(malformed("write `@` in a user name or password as %40"));
     }
     let (url, mode, tls) = split_tls(url)?;
-    let mut config: Config = url.parse().map_err(|error: tokio_postgres::Error| malformed(StoreError::from(error)))?;
+    let read = |url: &str| url.parse::<Config>().map_err(|error| malformed(StoreError::from(error)));
+    let (whole, mut config) = (read(&url)?, read(&without_hosts(&url))?);
     // A standby would answer reads with stale data, so only the primary will do, whatever the URL says.
     config.ssl_mode(mode).target_session_attrs(TargetSessionAttrs::ReadWrite);
     if config.get_connect_timeout().is_none() {
@@ -62,18 +75,44 @@ pub fn parse(url: &str) -> Result<(Config, Tls)> {
     if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
         config.password(password);
     }
-    Ok((config, tls))
+    let (hosts, addresses, ports) = (whole.get_hosts(), whole.get_hostaddrs(), whole.get_ports());
+    let count = hosts.len().max(addresses.len());
+    if count == 0 {
+        return Err(malformed("it names no host"));
+    }
+    if ![hosts.len(), addresses.len()].iter().all(|&given| given == 0 || given == count)
+        || ![0, 1, count].contains(&ports.len())
+    {
+        return Err(malformed("the numbers of its hosts, addresses and ports differ"));
+    }
+    let for_host = |index: usize| {
+        let mut config = config.clone();
+        hosts.get(index).map(|host| match host {
+            Host::Tcp(name) => config.host(name),
+            Host::Unix(folder) => config.host_path(folder),
+        });
+        addresses.get(index).map(|address| config.hostaddr(*address));
+        config.port(ports.get(index).or(ports.first()).copied().unwrap_or(DEFAULT_PORT));
+        config
+    };
+    Ok(((0..count).map(for_host).collect(), tls))
+}
+
+/// `host:port`, for one of the configurations that `parse` gives.
+pub fn host_of(config: &Config) -> String {
+    let host = match config.get_hosts().first() {
+        Some(Host::Tcp(name)) => name.clone(),
+        Some(Host::Unix(folder)) => folder.display().to_string(),
+        None => config.get_hostaddrs().iter().map(ToString::to_string).collect(),
+    };
+    format!("{host}:{}", config.get_ports().first().unwrap_or(&DEFAULT_PORT))
 }
 
 /// The hosts and the database, without the user, the password or any parameter.
 pub fn describe(url: &str) -> String {
-    let Ok((config, _)) = parse(url) else { return "postgres://…".into() };
-    let ports = config.get_ports().iter().cycle().chain(std::iter::repeat(&5432));
-    let hosts = config.get_hosts().iter().zip(ports).map(|(host, port)| match host {
-        Host::Tcp(name) => format!("{name}:{port}"),
-        Host::Unix(folder) => format!("{}:{port}", folder.display()),
-    });
-    format!("postgres://{}/{}", hosts.collect::<Vec<_>>().join(","), config.get_dbname().unwrap_or_default())
+    let Ok((configs, _)) = parse(url) else { return "postgres://…".into() };
+    let hosts: Vec<_> = configs.iter().map(host_of).collect();
+    format!("postgres://{}/{}", hosts.join(","), configs.first().and_then(Config::get_dbname).unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -98,9 +137,19 @@ mod tests {
     #[test]
     fn several_hosts_and_tls_parameters_are_read() {
         let url = "postgres://ana@a:1,b:2/app?sslmode=verify-full&sslrootcert=%2Fca.pem&target_session_attrs=any";
-        let (config, tls) = parse(url).unwrap();
+        let (hosts, tls) = parse(url).unwrap();
         assert_eq!(describe(url), "postgres://a:1,b:2/app");
-        assert_eq!(config.get_target_session_attrs(), TargetSessionAttrs::ReadWrite);
+        assert!(hosts.iter().all(|host| host.get_target_session_attrs() == TargetSessionAttrs::ReadWrite));
         assert_eq!((tls.verify, tls.roots), (Verify::IssuerAndName, Some("/ca.pem".into())));
+    }
+
+    #[test]
+    fn hosts_may_be_parameters_and_must_match_their_ports() {
+        assert_eq!(describe("postgres:///app?host=%2Frun&port=7&user=ana"), "postgres:///run:7/app");
+        assert_eq!(describe("postgres://?hostaddr=127.0.0.1&dbname=app"), "postgres://127.0.0.1:5432/app");
+        assert_eq!(describe("postgresql://a,b:2"), "postgres://a:5432,b:2/");
+        for url in ["postgres:///app", "postgres://a,b/app?port=1", "postgres://a,b/app?hostaddr=127.0.0.1"] {
+            assert!(parse(url).is_err(), "{url}");
+        }
     }
 }
