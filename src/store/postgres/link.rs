@@ -9,9 +9,13 @@ use std::{
 };
 
 use tokio::runtime::{Builder, Runtime};
-use tokio_postgres::{AsyncMessage, Client, Config, error::Severity};
+use tokio_postgres::{
+    AsyncMessage, Client, Config,
+    error::{Severity, SqlState},
+};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::locks;
 use crate::store::{Result, StoreError};
 
 /// For TLS and authentication, which `connect_timeout` does not cover.
@@ -20,6 +24,7 @@ const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(5);
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> StoreError {
         StoreError::Unavailable(match (error.as_db_error(), std::error::Error::source(&error)) {
+            (Some(refusal), _) if *refusal.code() == SqlState::LOCK_NOT_AVAILABLE => locks::TIMED_OUT.into(),
             (Some(refusal), _) => refusal.message().into(),
             (None, Some(cause)) => format!("{error}: {cause}"),
             (None, None) => error.to_string(),

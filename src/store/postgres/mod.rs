@@ -1,6 +1,7 @@
 //! The database that replicas share. Only plain SQL, row locks and unnamed statements, so that poolers work.
 
 mod link;
+mod locks;
 mod session;
 mod tls;
 mod url;
@@ -20,8 +21,6 @@ refinery::embed_migrations!("migrations/postgres");
 
 /// Connections that are kept open while idle: the writer's, the follower's, and two for bulk work and the audit trail.
 const IDLE_LINKS: usize = 4;
-/// The advisory lock under which replicas migrate: "daybit" in ASCII.
-const MIGRATION_LOCK: u64 = 0x6461_7962_6974;
 
 pub struct Postgres {
     hosts: Vec<tokio_postgres::Config>,
@@ -40,7 +39,7 @@ impl Postgres {
 
     /// One transaction under a lock, since replicas start together. Refinery's runner takes no lock, and uses several.
     fn migrate(&self) -> Result<()> {
-        let mut session = Session::migrating(self, MIGRATION_LOCK);
+        let mut session = Session::migrating(self);
         session.script(&format!("CREATE TABLE IF NOT EXISTS {MIGRATIONS_TABLE} (version BIGINT PRIMARY KEY)"));
         let applied =
             (&mut session as &mut dyn Transaction).numbers(&format!("SELECT version FROM {MIGRATIONS_TABLE}"), &[])?;

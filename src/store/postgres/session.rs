@@ -11,6 +11,7 @@ use tokio_postgres::{
 use super::{
     Postgres,
     link::{Link, within},
+    locks::{self, Lock},
 };
 use crate::store::{
     Result, StoreError,
@@ -48,23 +49,13 @@ impl Statement {
     }
 }
 
-/// Each timeout bounds a stall that the others miss: a holder that is frozen, one that has stopped reading, and a long
-/// queue. Whatever the server's default, a commit must reach the disk.
-fn locking(hold_seconds: u64, lock: &str) -> String {
-    format!(
-        "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '{hold_seconds}s'; \
-         SET LOCAL tcp_user_timeout = '{hold_seconds}s'; SET LOCAL lock_timeout = '{}s'; \
-         SELECT CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END{lock}",
-        2 * hold_seconds
-    )
-}
-
 type Visit<'a> = &'a mut dyn FnMut(&dyn Row) -> Result<()>;
 
 pub struct Session<'a> {
     postgres: &'a Postgres,
     /// `None` until the first round trip, and after a failed one.
     link: Option<Link>,
+    lock: Option<Lock>,
     has_started: bool,
     in_transaction: bool,
     waiting: Vec<Statement>,
@@ -77,25 +68,27 @@ impl<'a> Session<'a> {
         let snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL statement_timeout = 0; \
                         SET LOCAL idle_in_transaction_session_timeout = '60s'";
         match lane {
-            Lane::Journal => {
-                Session::starting(postgres, Some(locking(3, " FROM locks WHERE lane = 'journal' FOR UPDATE")), 8)
-            }
-            Lane::Bulk => {
-                Session::starting(postgres, Some(locking(10, " FROM locks WHERE lane = 'bulk' FOR UPDATE")), 25)
-            }
+            Lane::Journal => Session::locking(postgres, locks::JOURNAL),
+            Lane::Bulk => Session::locking(postgres, locks::BULK),
             Lane::Read => Session::starting(postgres, Some(snapshot.into()), 30),
             Lane::Glance => Session::starting(postgres, None, 3),
         }
     }
 
-    pub fn migrating(postgres: &'a Postgres, lock: u64) -> Session<'a> {
-        Session::starting(postgres, Some(locking(30, &format!(", pg_advisory_xact_lock({lock})"))), 120)
+    fn locking(postgres: &'a Postgres, lock: Lock) -> Session<'a> {
+        let mut session = Session::starting(postgres, Some(lock.begin()), lock.deadline_seconds);
+        session.lock = Some(lock);
+        session
+    }
+
+    pub fn migrating(postgres: &'a Postgres) -> Session<'a> {
+        Session::starting(postgres, Some(locks::begin_migration()), 120)
     }
 
     fn starting(postgres: &'a Postgres, begin: Option<String>, deadline_seconds: u64) -> Session<'a> {
         let (in_transaction, deadline) = (begin.is_some(), Duration::from_secs(deadline_seconds));
         let waiting = begin.into_iter().map(|sql| Statement { sql, values: Vec::new() }).collect();
-        Session { postgres, link: None, has_started: false, in_transaction, waiting, deadline }
+        Session { postgres, link: None, lock: None, has_started: false, in_transaction, waiting, deadline }
     }
 
     /// Any number of statements without parameters.
@@ -122,6 +115,11 @@ impl<'a> Session<'a> {
             if outcome.is_ok() {
                 self.link = Some(link);
                 return outcome;
+            }
+            if let (Some(lock), Err(StoreError::Unavailable(why))) = (self.lock, &outcome)
+                && why == locks::TIMED_OUT
+            {
+                lock.evict_stalled_holder(&link, self.deadline);
             }
             // What has hit this connection has probably hit the idle ones too.
             self.postgres.idle.lock().clear();
