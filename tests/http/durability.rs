@@ -60,7 +60,7 @@ fn sigterm_under_load_loses_nothing_that_was_acknowledged() {
 
 #[test]
 fn sigterm_takes_a_checkpoint_so_that_the_next_start_replays_nothing() {
-    let mut app = TestApp::at(NOW);
+    let mut app = TestApp::start(Database::sqlite(), Some(NOW), &[]);
     app.sign_in("ana");
     assert!(app.metric("daybit_journal_batches") > 0.0);
     app.terminate();
