@@ -3,6 +3,7 @@
 use std::{path::PathBuf, process::Command, sync::Arc};
 
 use tempfile::{NamedTempFile, TempDir};
+use tokio_postgres::SimpleQueryMessage;
 
 use crate::app::daybit;
 
@@ -12,6 +13,7 @@ pub struct Database(Arc<Kind>);
 enum Kind {
     Sqlite(TempDir),
     Postgres { server_url: String, name: String },
+    Given(String),
 }
 
 impl Database {
@@ -26,6 +28,11 @@ impl Database {
     /// For tests that are about the file itself.
     pub fn sqlite() -> Database {
         Database(Arc::new(Kind::Sqlite(TempDir::new().unwrap())))
+    }
+
+    /// On a server that the test runs itself.
+    pub fn at(url: &str) -> Database {
+        Database(Arc::new(Kind::Given(url.into())))
     }
 
     pub fn file(&self) -> PathBuf {
@@ -52,16 +59,24 @@ impl Database {
 
     #[track_caller]
     pub fn restored(backup: &[u8]) -> Database {
-        let database = Database::fresh();
-        let (mut command, _file) = database.restore(backup);
+        Database::fresh().filled_from(backup)
+    }
+
+    #[track_caller]
+    pub fn filled_from(self, backup: &[u8]) -> Database {
+        let (mut command, _file) = self.restore(backup);
         let output = command.output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        database
+        self
     }
 
     /// The value of `--database`.
     pub fn target(&self) -> String {
-        let Kind::Postgres { server_url, name } = &*self.0 else { return self.file().display().to_string() };
+        let (server_url, name) = match &*self.0 {
+            Kind::Sqlite(_) => return self.file().display().to_string(),
+            Kind::Given(url) => return url.clone(),
+            Kind::Postgres { server_url, name } => (server_url, name),
+        };
         let (address, options) = server_url.split_at(server_url.find('?').unwrap_or(server_url.len()));
         let scheme_and_host: Vec<_> = address.split('/').take(3).collect();
         format!("{}/{name}{options}", scheme_and_host.join("/"))
@@ -78,10 +93,15 @@ impl Drop for Kind {
     }
 }
 
-fn execute(url: &str, sql: &str) -> Result<(), tokio_postgres::Error> {
+/// Gives the first column of each row.
+pub fn execute(url: &str, sql: &str) -> Result<Vec<String>, tokio_postgres::Error> {
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         let (client, connection) = tokio_postgres::connect(url, tokio_postgres::NoTls).await?;
         tokio::spawn(connection);
-        client.batch_execute(sql).await
+        let first_column = |message| match message {
+            SimpleQueryMessage::Row(row) => row.get(0).map(String::from),
+            _ => None,
+        };
+        Ok(client.simple_query(sql).await?.into_iter().filter_map(first_column).collect())
     })
 }

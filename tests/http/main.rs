@@ -34,6 +34,7 @@ mod local_days;
 mod make_ups;
 mod problems;
 mod raw_days;
+mod replicas;
 mod rewards;
 mod roster;
 mod same_as_redis;
