@@ -1,6 +1,6 @@
 //! Replicas on PostgreSQL servers that each test starts, and breaks, itself.
 //!
-//! They need PostgreSQL's server programs, `pgbouncer` and `openssl` on the `PATH`: `scripts/test replicas` sees to that.
+//! They need PostgreSQL's server programs, `pgbouncer`, `haproxy` and `openssl`: `scripts/test replicas` sees to that.
 
 mod load;
 mod relay;
@@ -10,6 +10,7 @@ mod connecting;
 mod exactness;
 mod failover;
 mod faults;
+mod proxy;
 
 use crate::{app::eventually, prelude::*};
 

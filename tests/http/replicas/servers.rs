@@ -1,4 +1,4 @@
-//! PostgreSQL and PgBouncer, each in a temporary folder and on a loopback port of its own.
+//! PostgreSQL, PgBouncer and HAProxy, each in a temporary folder and on a loopback port of its own.
 
 use std::{
     fs::{self, File},
@@ -15,7 +15,7 @@ use crate::{app::eventually, database::execute};
 
 pub const PASSWORD: &str = "correct-horse-battery";
 
-/// Both servers refuse to run as root, so root runs them as `nobody`.
+/// PostgreSQL and PgBouncer refuse to run as root, so root runs them as `nobody`.
 fn other_user() -> Option<u32> {
     geteuid().is_root().then_some(65_534)
 }
@@ -26,21 +26,26 @@ pub fn url(ports: &[u16]) -> String {
     format!("postgres://daybit:{PASSWORD}@{}/postgres?connect_timeout=5", hosts.join(","))
 }
 
+/// Bound and not listening, so that nothing else is given the port while its server is down. 0 takes a free one.
+pub fn reserve(port: u16) -> TcpSocket {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_reuseaddr(true).unwrap();
+    socket.bind(([127, 0, 0, 1], port).into()).unwrap();
+    socket
+}
+
 pub struct Server {
     pub port: u16,
     command_line: &'static str,
     child: Option<Child>,
     folder: TempDir,
-    /// Bound and not listening, so that nothing else is given the port while the server is down.
     _reservation: TcpSocket,
 }
 
 impl Server {
     fn new(command_line: &'static str) -> Server {
-        let (folder, socket) = (TempDir::new().unwrap(), TcpSocket::new_v4().unwrap());
+        let (folder, socket) = (TempDir::new().unwrap(), reserve(0));
         chown(folder.path(), other_user(), other_user()).unwrap();
-        socket.set_reuseaddr(true).unwrap();
-        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
         Server { port: socket.local_addr().unwrap().port(), command_line, child: None, folder, _reservation: socket }
     }
 
@@ -95,6 +100,19 @@ impl Server {
         pooler
     }
 
+    /// The proxy of `compose.yaml`, with these ports for its two replicas.
+    pub fn haproxy([first, second]: [u16; 2]) -> Server {
+        let mut proxy = Server::new("haproxy -f haproxy.cfg");
+        let mut settings = include_str!("../../../deploy/haproxy.cfg").to_string();
+        for (address, port) in [("daybit-1:8080", first), ("daybit-2:8080", second), (":8080", proxy.port)] {
+            settings = settings.replace(&format!(" {address}\n"), &format!(" 127.0.0.1:{port}\n"));
+        }
+        assert!(!settings.contains(":8080\n"), "an address is not replaced");
+        proxy.write("haproxy.cfg", &settings);
+        proxy.spawn();
+        proxy
+    }
+
     pub fn url(&self) -> String {
         url(&[self.port])
     }
@@ -131,10 +149,14 @@ impl Server {
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
     }
 
-    pub fn start(&mut self) {
+    fn spawn(&mut self) {
         let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
         let spawned = self.command(self.command_line).stderr(log).spawn();
         self.child = Some(spawned.unwrap_or_else(|error| panic!("{}: {error}", self.command_line)));
+    }
+
+    pub fn start(&mut self) {
+        self.spawn();
         eventually("the server to start", || execute(&self.url(), "SELECT 1").ok());
     }
 

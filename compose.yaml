@@ -1,0 +1,49 @@
+# PostgreSQL, two replicas and a proxy, on one machine. docs/replicas.md explains it.
+name: daybit
+
+x-replica: &replica
+  build: .
+  restart: unless-stopped
+  depends_on:
+    postgres:
+      condition: service_healthy
+  environment:
+    DAYBIT_DATABASE: postgres://daybit@postgres/daybit
+    # Apart from the URL, so that it needs no escaping.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set a password for the database}
+    DAYBIT_ADMIN_KEY: ${DAYBIT_ADMIN_KEY:?set an admin key}
+    # With no value here, each is passed on only if it is set.
+    DAYBIT_WRITE_KEY:
+    DAYBIT_READ_KEY:
+    DAYBIT_TIME_ZONE:
+    DAYBIT_MAX_MEMORY:
+
+services:
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: daybit
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set a password for the database}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, which the server that sets up a new volume does not listen on.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=daybit]
+      interval: 2s
+      start_period: 1m
+
+  daybit-1: *replica
+  daybit-2: *replica
+
+  proxy:
+    image: haproxy:lts
+    restart: unless-stopped
+    depends_on: [daybit-1, daybit-2]
+    ports:
+      - ${DAYBIT_PUBLISH:-127.0.0.1:8080}:8080
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+
+volumes:
+  postgres:

@@ -1,0 +1,32 @@
+//! The proxy's configuration in `deploy/`, on a real HAProxy.
+
+use super::{
+    replicas,
+    servers::{Server, reserve},
+};
+use crate::{app::eventually, client::Client, prelude::*};
+
+#[test]
+#[ignore = "needs PostgreSQL and HAProxy"]
+fn the_proxy_serves_while_any_replica_does_and_then_answers_as_one_would() {
+    let postgres = Server::postgres();
+    let mut apps = replicas::<2>(&postgres.url());
+    let ports = apps.each_ref().map(|app| app.url.rsplit(':').next().unwrap().parse().unwrap());
+    let haproxy = Server::haproxy(ports);
+    let proxy = Client::new(&format!("http://127.0.0.1:{}", haproxy.port));
+    eventually("the proxy to start", || proxy.try_send("GET", "/readyz", "").ok()?.status.eq(&200).then_some(()));
+    let sign_in = |user: usize| proxy.send("POST", &format!("users/{user}/sign-in"), "");
+
+    (1..=20).for_each(|user| sign_in(user).has(json!({"rank": user})));
+    assert!(apps.iter().all(|app| app.get("/metrics").text().contains("/sign-in")), "a replica got no request");
+
+    apps[0].terminate();
+    let _first = reserve(ports[0]);
+    (21..=40).for_each(|user| sign_in(user).has(json!({"rank": user})));
+
+    apps[1].terminate();
+    let _second = reserve(ports[1]);
+    let refusal = sign_in(41);
+    refusal.problem(503, "storage_unavailable");
+    assert_eq!(refusal.header("retry-after"), "1");
+}
