@@ -4,8 +4,9 @@ ARG RUNTIME_IMAGE=debian:bookworm-slim
 
 FROM ${BUILDER_IMAGE} AS builder
 WORKDIR /build
-# The dependencies get a layer of their own, which only a change of these two files rebuilds.
+# The dependencies get a layer of their own, which only a change of these files rebuilds.
 COPY Cargo.toml Cargo.lock ./
+COPY .cargo .cargo
 RUN mkdir src && echo 'fn main() {}' > src/main.rs && cargo build --locked --release && rm -r src
 COPY . .
 # Cargo goes by the times of files, and the copied ones may be older than the stand-in.

@@ -75,6 +75,8 @@ async fn converse(mut stream: TcpStream, app: App, router: Router, stop: Cancell
         let service = service_fn(|request| answer(router.clone(), request).map(Ok::<_, Infallible>));
         let mut builder = http1::Builder::new();
         builder.timer(TokioTimer::new()).header_read_timeout(app.header_timeout);
+        // Most replies are tiny, and copying one behind its headers costs less than a vectored write.
+        builder.writev(false);
         let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
         if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
             connection.as_mut().graceful_shutdown();
