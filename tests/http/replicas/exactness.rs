@@ -45,8 +45,11 @@ fn first_rank_rewards_and_quotas_are_exact_across_replicas() {
 
     let missed = days("2025-03-03", "2025-03-11");
     let replies = in_parallel(missed.len(), |index| apps[index % 3].make_up("0", &missed[index]));
-    let refused = replies.iter().filter(|reply| reply.status != 200);
-    assert_eq!(refused.map(|reply| reply.problem(409, "make_up_quota_used")).count(), missed.len() - 2);
+    let (granted, refused): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.status == 200);
+    assert_eq!(granted.len(), 2);
+    for reply in refused {
+        reply.problem(409, "make_up_quota_used");
+    }
     for app in &apps {
         app.summary("0").has(json!({"total_days": 3, "make_ups_left": 0}));
     }
