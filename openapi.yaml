@@ -2,7 +2,7 @@ openapi: "3.1.0"
 info:
   title: daybit
   version: "0.1.0"
-  description: "A sign-in and attendance service: one bit for each user and day, and nothing acknowledged is ever lost. Bodies are JSON whatever their `Content-Type`, and an absent body is `{}`. An unknown field or parameter is a 400. Every error is `application/problem+json` with a stable `code`."
+  description: "A sign-in and attendance service: one bit for each user and day, and nothing acknowledged is ever lost. Bodies are JSON whatever their `Content-Type`, and an absent body is `{}`. An unknown field or parameter is a 400. Every error is `application/problem+json` with a stable `code`. The examples are real calls, made with `--test-clock 2025-01-15T09:30:00Z --time-zone UTC`."
   license:
     name: MIT OR Apache-2.0
     identifier: MIT OR Apache-2.0
@@ -37,6 +37,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Empty"
+              example: {}
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -56,6 +57,9 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: |
+                # TYPE daybit_requests_total counter
+                daybit_requests_total{method="POST",route="/v1/query",status="200"} 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -75,6 +79,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Empty"
+              example: {}
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -97,6 +102,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: ""
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -116,6 +122,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: 用户【42】今日已签到
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -143,6 +150,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: 签到成功
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -169,6 +177,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: 月全部签到过的用户数：0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -188,6 +197,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: 近7天连续签到用户数：0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -207,6 +217,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: 近7天有过签到的用户数：5
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -226,6 +237,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: "今日已签到人数: 1"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -245,6 +257,7 @@ paths:
             text/plain:
               schema:
                 type: string
+              example: 本年已累计签到： 3 次
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -271,6 +284,50 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ActivityList"
+              example:
+                activities:
+                - name: gym
+                  time_zone: Asia/Shanghai
+                  day_starts_at: 00:00
+                  late_after: 09:00
+                  workdays:
+                  - mon
+                  - tue
+                  - wed
+                  - thu
+                  - fri
+                  holidays:
+                  - "2025-01-01"
+                  extra_workdays: []
+                  make_up:
+                    window_days: 7
+                    per_month: 3
+                  keep_days: null
+                  rewards:
+                  - name: week
+                    when: streak
+                    reaches: 7
+                    every: null
+                    once: false
+                - name: sign
+                  time_zone: UTC
+                  day_starts_at: 00:00
+                  late_after: null
+                  workdays:
+                  - mon
+                  - tue
+                  - wed
+                  - thu
+                  - fri
+                  - sat
+                  - sun
+                  holidays: []
+                  extra_workdays: []
+                  make_up:
+                    window_days: 0
+                    per_month: 0
+                  keep_days: null
+                  rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -290,6 +347,26 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Activity"
+              example:
+                name: sign
+                time_zone: UTC
+                day_starts_at: 00:00
+                late_after: null
+                workdays:
+                - mon
+                - tue
+                - wed
+                - thu
+                - fri
+                - sat
+                - sun
+                holidays: []
+                extra_workdays: []
+                make_up:
+                  window_days: 0
+                  per_month: 0
+                keep_days: null
+                rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -317,6 +394,24 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/ActivityUpdate"
+            example:
+              time_zone: Asia/Shanghai
+              late_after: 09:00
+              workdays:
+              - mon
+              - tue
+              - wed
+              - thu
+              - fri
+              holidays:
+              - "2025-01-01"
+              make_up:
+                window_days: 7
+                per_month: 3
+              rewards:
+              - name: week
+                when: streak
+                reaches: 7
         required: true
       responses:
         "200":
@@ -324,6 +419,30 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Activity"
+              example:
+                name: gym
+                time_zone: Asia/Shanghai
+                day_starts_at: 00:00
+                late_after: 09:00
+                workdays:
+                - mon
+                - tue
+                - wed
+                - thu
+                - fri
+                holidays:
+                - "2025-01-01"
+                extra_workdays: []
+                make_up:
+                  window_days: 7
+                  per_month: 3
+                keep_days: null
+                rewards:
+                - name: week
+                  when: streak
+                  reaches: 7
+                  every: null
+                  once: false
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -338,7 +457,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
-        example: sign
+        example: gym
       x-key: admin
     delete:
       summary: Delete an activity with its days, roster and audit trail
@@ -350,6 +469,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Empty"
+              example: {}
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -364,7 +484,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
-        example: sign
+        example: gym
       x-key: admin
   "/v1/activities/{activity}/audit":
     get:
@@ -385,8 +505,7 @@ paths:
         schema:
           type: string
           description: "A user id: 1 to 128 bytes, compared exactly."
-          examples:
-          - "42"
+        example: "43"
       - name: limit
         in: query
         description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
@@ -406,6 +525,19 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/AuditTrail"
+              example:
+                entries:
+                - at: "2025-01-15T09:30:00Z"
+                  action: clear
+                  user: "43"
+                  day: "2025-01-12"
+                  reason: wrong badge
+                - at: "2025-01-15T09:30:00Z"
+                  action: excuse
+                  user: "43"
+                  day: "2025-01-14"
+                  reason: doctor's note
+                next: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -433,8 +565,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-13"
       - name: to
         in: query
         description: The last day. By default, today.
@@ -442,8 +573,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-15"
       - name: segment
         in: query
         description: Count only the users in this named bitmap.
@@ -451,14 +581,20 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/DayCounts"
+              example:
+                days:
+                - day: "2025-01-13"
+                  count: 2
+                - day: "2025-01-14"
+                  count: 1
+                - day: "2025-01-15"
+                  count: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -486,7 +622,7 @@ paths:
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
-        example: "2025-01-15"
+        example: "2025-01-10"
       - name: format
         in: query
         required: false
@@ -496,6 +632,7 @@ paths:
           enum:
           - redis
           - roaring
+        example: redis
       responses:
         "200":
           content:
@@ -504,6 +641,7 @@ paths:
                 type: string
                 format: binary
                 description: The bytes of a file.
+              example: p
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -530,7 +668,7 @@ paths:
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
-        example: "2025-01-15"
+        example: "2025-01-10"
       - name: format
         in: query
         required: false
@@ -540,6 +678,7 @@ paths:
           enum:
           - redis
           - roaring
+        example: redis
       requestBody:
         content:
           application/octet-stream:
@@ -547,6 +686,7 @@ paths:
               type: string
               format: binary
               description: The bytes of a file.
+            example: p
         required: true
       responses:
         "200":
@@ -554,6 +694,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Count"
+              example:
+                count: 3
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -584,8 +726,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-13"
       - name: to
         in: query
         description: The last day. By default the latest, which may be an excused day to come.
@@ -593,14 +734,20 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-15"
       responses:
         "200":
           content:
             text/csv:
               schema:
                 type: string
+              example: |
+                user,day,status,late,made_up
+                42,2025-01-13,signed,false,false
+                43,2025-01-13,signed,false,false
+                42,2025-01-14,signed,false,false
+                43,2025-01-14,excused,false,false
+                42,2025-01-15,signed,false,false
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -628,8 +775,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-13"
       - name: to
         in: query
         description: The last day. By default, today.
@@ -637,8 +783,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-15"
       - name: segment
         in: query
         description: Count only the users in this named bitmap.
@@ -646,14 +791,18 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Frequency"
+              example:
+                users_by_days:
+                - days: 1
+                  users: 1
+                - days: 3
+                  users: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -739,6 +888,10 @@ paths:
               type: string
               format: binary
               description: The bytes of a file.
+            example: |
+              Employee ID,Date
+              42,2025-01-13
+              42,2025-01-14
         required: true
       responses:
         "200":
@@ -746,6 +899,16 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Imported"
+              example:
+                rows: 2
+                added: 1
+                already: 1
+                kept: 0
+                skipped: 0
+                first_day: "2025-01-13"
+                last_day: "2025-01-14"
+                user_column: Employee ID
+                time_column: Date
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -777,6 +940,7 @@ paths:
           enum:
           - streak
           - days
+        example: days
       - name: limit
         in: query
         description: 10 if left out.
@@ -791,8 +955,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-13"
       - name: to
         in: query
         description: The last day. By default, today.
@@ -800,8 +963,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-15"
       - name: segment
         in: query
         description: Count only the users in this named bitmap.
@@ -809,14 +971,18 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Leaderboard"
+              example:
+                leaders:
+                - user: "42"
+                  value: 3
+                - user: "43"
+                  value: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -856,6 +1022,18 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/MemberList"
+              example:
+                count: 2
+                members:
+                - user: "42"
+                  name: Ana
+                  joined: "2025-01-13"
+                  left: null
+                - user: "43"
+                  name: Bo
+                  joined: "2025-01-13"
+                  left: null
+                next: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -873,6 +1051,11 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/MembersUpdate"
+            example:
+              members:
+              - user: "43"
+                name: Bo
+                joined: "2025-01-13"
         required: true
       responses:
         "200":
@@ -880,6 +1063,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Saved"
+              example:
+                saved: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -921,6 +1106,11 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Member"
+              example:
+                user: "42"
+                name: Ana
+                joined: "2025-01-13"
+                left: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -951,15 +1141,21 @@ paths:
         content:
           application/json:
             schema:
-              oneOf:
-              - $ref: "#/components/schemas/MemberUpdate"
-              - type: "null"
+              $ref: "#/components/schemas/MemberUpdate"
+            example:
+              name: Ana
+              joined: "2025-01-13"
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Member"
+              example:
+                user: "42"
+                name: Ana
+                joined: "2025-01-13"
+                left: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -988,13 +1184,18 @@ paths:
         description: The user's id.
         schema:
           type: string
-        example: "42"
+        example: "44"
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Member"
+              example:
+                user: "44"
+                name: Chen
+                joined: "2025-01-14"
+                left: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1022,8 +1223,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-13"
       - name: to
         in: query
         description: The last day. By default, today.
@@ -1031,8 +1231,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-13"
       - name: segment
         in: query
         description: Count only the users in this named bitmap.
@@ -1040,8 +1239,6 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       - name: period
         in: query
         description: "`day` if left out. `from` and `to` are widened to whole periods."
@@ -1072,14 +1269,21 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-15"
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Retention"
+              example:
+                cohorts:
+                - start: "2025-01-13"
+                  size: 2
+                  retained:
+                  - 2
+                  - 1
+                  - 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1098,6 +1302,9 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Verification"
+              example:
+                ok: true
+                mismatches: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1191,6 +1398,9 @@ paths:
               type: string
               format: binary
               description: The bytes of a file.
+            example: |
+              user,name,joined
+              44,Chen,2025-01-14
         required: true
       responses:
         "200":
@@ -1198,6 +1408,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Saved"
+              example:
+                saved: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1228,8 +1440,7 @@ paths:
         schema:
           type: string
           description: A month, as `YYYY-MM`.
-          examples:
-          - 2025-01
+        example: 2025-01
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -1237,8 +1448,6 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       - name: limit
         in: query
         description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
@@ -1246,6 +1455,7 @@ paths:
         schema:
           type: integer
           minimum: 0
+        example: 1
       - name: after
         in: query
         description: The `next` of the page before.
@@ -1258,6 +1468,85 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Sheet"
+              example:
+                month: 2025-01
+                days:
+                - "2025-01-01"
+                - "2025-01-02"
+                - "2025-01-03"
+                - "2025-01-04"
+                - "2025-01-05"
+                - "2025-01-06"
+                - "2025-01-07"
+                - "2025-01-08"
+                - "2025-01-09"
+                - "2025-01-10"
+                - "2025-01-11"
+                - "2025-01-12"
+                - "2025-01-13"
+                - "2025-01-14"
+                - "2025-01-15"
+                - "2025-01-16"
+                - "2025-01-17"
+                - "2025-01-18"
+                - "2025-01-19"
+                - "2025-01-20"
+                - "2025-01-21"
+                - "2025-01-22"
+                - "2025-01-23"
+                - "2025-01-24"
+                - "2025-01-25"
+                - "2025-01-26"
+                - "2025-01-27"
+                - "2025-01-28"
+                - "2025-01-29"
+                - "2025-01-30"
+                - "2025-01-31"
+                count: 2
+                rows:
+                - user: "42"
+                  name: Ana
+                  statuses:
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - "off"
+                  - signed
+                  - signed
+                  - signed
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  - pending
+                  late_days: []
+                  required: 19
+                  signed: 3
+                  signed_off_days: 0
+                  late: 0
+                  excused: 0
+                  absent: 0
+                  pending: 16
+                next: 2b
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1285,8 +1574,7 @@ paths:
         schema:
           type: string
           description: A month, as `YYYY-MM`.
-          examples:
-          - 2025-01
+        example: 2025-01
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -1294,14 +1582,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       responses:
         "200":
           content:
             text/csv:
               schema:
                 type: string
+              example: "\uFEFFuser,name,2025-01-01,2025-01-02,2025-01-03,2025-01-04,2025-01-05,2025-01-06,2025-01-07,2025-01-08,2025-01-09,2025-01-10,2025-01-11,2025-01-12,2025-01-13,2025-01-14,2025-01-15,2025-01-16,2025-01-17,2025-01-18,2025-01-19,2025-01-20,2025-01-21,2025-01-22,2025-01-23,2025-01-24,2025-01-25,2025-01-26,2025-01-27,2025-01-28,2025-01-29,2025-01-30,2025-01-31,required,signed,signed_off_days,late,excused,absent,pending\r\n42,Ana,off,off,off,off,off,off,off,off,off,off,off,off,signed,signed,signed,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,19,3,0,0,0,0,16\r\n43,Bo,off,off,off,off,off,off,off,off,off,off,off,off,signed,excused,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,19,1,0,0,1,0,17\r\n"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1329,8 +1616,7 @@ paths:
         schema:
           type: string
           description: A month, as `YYYY-MM`.
-          examples:
-          - 2025-01
+        example: 2025-01
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -1338,8 +1624,6 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       responses:
         "200":
           content:
@@ -1366,6 +1650,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/BulkSignIns"
+            example:
+              sign_ins:
+              - user: "42"
+                day: "2025-01-13"
+              - user: "43"
+                at: "2025-01-13T08:55:00Z"
         required: true
       responses:
         "200":
@@ -1373,6 +1663,10 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/MergeCounts"
+              example:
+                added: 2
+                already: 0
+                kept: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1400,6 +1694,14 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Stats"
+              example:
+                day: "2025-01-15"
+                today: 1
+                all_7_days: 0
+                any_7_days: 2
+                any_30_days: 2
+                all_month: 0
+                any_month: 2
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1435,8 +1737,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-14"
       - name: to
         in: query
         description: The last day. By default, today.
@@ -1444,8 +1745,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-15"
       - name: segment
         in: query
         description: Count only the users in this named bitmap.
@@ -1453,8 +1753,6 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       - name: period
         in: query
         description: "`day` if left out. `from` and `to` are widened to whole periods."
@@ -1466,12 +1764,29 @@ paths:
           - day
           - week
           - month
+        example: day
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Trend"
+              example:
+                periods:
+                - start: "2025-01-14"
+                  complete: true
+                  active: 1
+                  first_time: 0
+                  returning: 1
+                  resurrected: 0
+                  dormant: 1
+                - start: "2025-01-15"
+                  complete: false
+                  active: 1
+                  first_time: 0
+                  returning: 1
+                  resurrected: 0
+                  dormant: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1499,8 +1814,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-13"
       - name: to
         in: query
         description: The last day. By default, today.
@@ -1508,8 +1822,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-15"
       - name: segment
         in: query
         description: Count only the users in this named bitmap.
@@ -1517,8 +1830,6 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
-          examples:
-          - sign
       - name: match
         in: query
         description: "`any` if left out."
@@ -1529,6 +1840,7 @@ paths:
           enum:
           - any
           - all
+        example: any
       - name: at_least
         in: query
         description: On at least this many days. Not together with `match`.
@@ -1572,6 +1884,12 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/UserList"
+              example:
+                count: 2
+                users:
+                - "42"
+                - "43"
+                next: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1607,14 +1925,24 @@ paths:
         schema:
           type: string
           description: An IANA time zone.
-          examples:
-          - Asia/Shanghai
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Summary"
+              example:
+                user: "42"
+                today: "2025-01-15"
+                signed_today: true
+                streak: 3
+                longest_streak: 3
+                total_days: 3
+                month_days: 3
+                year_days: 3
+                first_day: "2025-01-13"
+                last_day: "2025-01-15"
+                make_ups_left: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1649,8 +1977,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-14"
       - name: to
         in: query
         description: >-
@@ -1660,8 +1987,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
-          examples:
-          - "2025-01-15"
+        example: "2025-01-16"
       - name: time_zone
         in: query
         description: The user's own zone, which decides their today.
@@ -1669,14 +1995,31 @@ paths:
         schema:
           type: string
           description: An IANA time zone.
-          examples:
-          - Asia/Shanghai
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Calendar"
+              example:
+                user: "42"
+                count: 2
+                days:
+                - day: "2025-01-14"
+                  status: signed
+                  late: false
+                  made_up: false
+                  rewards: []
+                - day: "2025-01-15"
+                  status: signed
+                  late: false
+                  made_up: false
+                  rewards: []
+                - day: "2025-01-16"
+                  status: pending
+                  late: false
+                  made_up: false
+                  rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1710,7 +2053,7 @@ paths:
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
-        example: "2025-01-15"
+        example: today
       - name: time_zone
         in: query
         description: The user's own zone, which decides their today.
@@ -1718,14 +2061,18 @@ paths:
         schema:
           type: string
           description: An IANA time zone.
-          examples:
-          - Asia/Shanghai
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/DayRow"
+              example:
+                day: "2025-01-15"
+                status: signed
+                late: false
+                made_up: false
+                rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1754,27 +2101,34 @@ paths:
         description: The user's id.
         schema:
           type: string
-        example: "42"
+        example: "43"
       - name: day
         in: path
         required: true
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
-        example: "2025-01-15"
+        example: "2025-01-14"
       requestBody:
         content:
           application/json:
             schema:
-              oneOf:
-              - $ref: "#/components/schemas/DayCorrection"
-              - type: "null"
+              $ref: "#/components/schemas/DayCorrection"
+            example:
+              status: excused
+              reason: doctor's note
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/DayRow"
+              example:
+                day: "2025-01-14"
+                status: excused
+                late: false
+                made_up: false
+                rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1803,26 +2157,33 @@ paths:
         description: The user's id.
         schema:
           type: string
-        example: "42"
+        example: "43"
       - name: day
         in: path
         required: true
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
-        example: "2025-01-15"
+        example: "2025-01-12"
       - name: reason
         in: query
         description: For the audit trail.
         required: false
         schema:
           type: string
+        example: wrong badge
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/DayRow"
+              example:
+                day: "2025-01-12"
+                status: "off"
+                late: false
+                made_up: false
+                rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1843,7 +2204,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
-        example: sign
+        example: gym
       - name: user
         in: path
         required: true
@@ -1856,6 +2217,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/MakeUpRequest"
+            example:
+              day: "2025-01-14"
         required: true
       responses:
         "200":
@@ -1863,6 +2226,14 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/SignInResult"
+              example:
+                user: "42"
+                day: "2025-01-14"
+                first: true
+                rank: 1
+                late: false
+                streak: 1
+                rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1895,15 +2266,22 @@ paths:
         content:
           application/json:
             schema:
-              oneOf:
-              - $ref: "#/components/schemas/SignInRequest"
-              - type: "null"
+              $ref: "#/components/schemas/SignInRequest"
+            example: {}
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/SignInResult"
+              example:
+                user: "42"
+                day: "2025-01-15"
+                first: true
+                rank: 1
+                late: false
+                streak: 3
+                rewards: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1964,6 +2342,17 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/BitmapList"
+              example:
+                bitmaps:
+                - name: regulars
+                  exists: true
+                  count: 1
+                  expires_at: "2025-01-15T10:30:00Z"
+                - name: vip
+                  exists: true
+                  count: 2
+                  expires_at: "2025-01-16T09:30:00Z"
+                next: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2009,6 +2398,11 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Bitmap"
+              example:
+                name: vip
+                exists: true
+                count: 2
+                expires_at: "2025-01-16T09:30:00Z"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2026,6 +2420,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/BitmapContents"
+            example:
+              set:
+                streak:
+                  activity: sign
+                  at_least: 3
+              ttl_seconds: 3600
         required: true
       responses:
         "200":
@@ -2033,6 +2433,11 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Bitmap"
+              example:
+                name: regulars
+                exists: true
+                count: 1
+                expires_at: "2025-01-15T10:30:00Z"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2047,7 +2452,7 @@ paths:
         description: The bitmap's name.
         schema:
           type: string
-        example: vip
+        example: regulars
       x-key: write
     delete:
       summary: Delete a bitmap (DEL)
@@ -2058,6 +2463,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Existed"
+              example:
+                existed: true
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2072,7 +2479,7 @@ paths:
         description: The bitmap's name.
         schema:
           type: string
-        example: vip
+        example: beta
       x-key: write
     patch:
       summary: Set or clear a bitmap's expiry (EXPIRE, PERSIST)
@@ -2082,6 +2489,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/BitmapExpiry"
+            example:
+              ttl_seconds: 86400
         required: true
       responses:
         "200":
@@ -2089,6 +2498,11 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Bitmap"
+              example:
+                name: vip
+                exists: true
+                count: 2
+                expires_at: "2025-01-16T09:30:00Z"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2114,6 +2528,16 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/FieldOperations"
+            example:
+              operations:
+              - op: incrby
+                type: u4
+                offset: 168
+                value: 20
+                overflow: sat
+              - op: get
+                type: u4
+                offset: 168
         required: true
       responses:
         "200":
@@ -2121,6 +2545,10 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/FieldResults"
+              example:
+                results:
+                - 15
+                - 15
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2135,7 +2563,7 @@ paths:
         description: The bitmap's name.
         schema:
           type: string
-        example: vip
+        example: levels
       x-key: write
   "/v1/bitmaps/{bitmap}/position":
     get:
@@ -2181,6 +2609,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/BitPosition"
+              example:
+                position: 42
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2203,7 +2633,7 @@ paths:
         description: The bitmap's name.
         schema:
           type: string
-        example: vip
+        example: beta
       - name: format
         in: query
         required: false
@@ -2213,6 +2643,7 @@ paths:
           enum:
           - redis
           - roaring
+        example: redis
       responses:
         "200":
           content:
@@ -2221,6 +2652,7 @@ paths:
                 type: string
                 format: binary
                 description: The bytes of a file.
+              example: p
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2239,7 +2671,7 @@ paths:
         description: The bitmap's name.
         schema:
           type: string
-        example: vip
+        example: beta
       - name: format
         in: query
         required: false
@@ -2249,6 +2681,7 @@ paths:
           enum:
           - redis
           - roaring
+        example: redis
       requestBody:
         content:
           application/octet-stream:
@@ -2256,6 +2689,7 @@ paths:
               type: string
               format: binary
               description: The bytes of a file.
+            example: p
         required: true
       responses:
         "200":
@@ -2263,6 +2697,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Count"
+              example:
+                count: 3
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2302,6 +2738,12 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/UserList"
+              example:
+                count: 2
+                users:
+                - "42"
+                - ana@example.com
+                next: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2318,6 +2760,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/BitChanges"
+            example:
+              add:
+              - "43"
+              - ana@example.com
+              remove:
+              - "7"
         required: true
       responses:
         "200":
@@ -2325,6 +2773,9 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/BitsChanged"
+              example:
+                added: 2
+                removed: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2366,6 +2817,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Bit"
+              example:
+                value: true
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2398,6 +2851,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/PreviousBit"
+              example:
+                previous: false
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2423,13 +2878,15 @@ paths:
         description: The user's id.
         schema:
           type: string
-        example: "42"
+        example: "43"
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/PreviousBit"
+              example:
+                previous: true
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2450,6 +2907,23 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/UserQuery"
+            example:
+              set:
+                minus:
+                - roster:
+                    activity: sign
+                    day: today
+                - or:
+                  - days:
+                      activity: sign
+                      from: today
+                      to: today
+                  - days:
+                      activity: sign
+                      from: today
+                      to: today
+                      mark: excused
+              limit: 100
         required: true
       responses:
         "200":
@@ -2457,6 +2931,11 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/UserList"
+              example:
+                count: 1
+                users:
+                - "43"
+                next: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2476,6 +2955,10 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ServiceInfo"
+              example:
+                version: "0.1.0"
+                scope: admin
+                now: "2025-01-15T09:30:00Z"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2497,6 +2980,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/TestClock"
+            example:
+              now: "2025-01-16T09:00:00Z"
         required: true
       responses:
         "200":
@@ -2504,6 +2989,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Empty"
+              example: {}
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2523,6 +3009,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Empty"
+              example: {}
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2537,22 +3024,77 @@ paths:
         description: The user's id.
         schema:
           type: string
-        example: "42"
+        example: ana@example.com
       x-key: admin
 components:
   schemas:
     Activity:
-      allOf:
-      - $ref: "#/components/schemas/Settings"
-      - type: object
-        required:
-        - name
-        properties:
-          name:
+      type: object
+      properties:
+        name:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        time_zone:
+          type: string
+          description: An IANA time zone.
+          examples:
+          - Asia/Shanghai
+        day_starts_at:
+          type: string
+          description: Before this time on the wall clock, it is still the day before.
+          examples:
+          - 09:00
+        late_after:
+          type:
+          - string
+          - "null"
+          description: A first punch after this time is late.
+          examples:
+          - 09:00
+        workdays:
+          type: array
+          items:
+            $ref: "#/components/schemas/Weekday"
+        holidays:
+          type: array
+          items:
             type: string
-            description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+            description: A day, as `YYYY-MM-DD`.
             examples:
-            - sign
+            - "2025-01-15"
+        extra_workdays:
+          type: array
+          items:
+            type: string
+            description: A day, as `YYYY-MM-DD`.
+            examples:
+            - "2025-01-15"
+        make_up:
+          $ref: "#/components/schemas/MakeUpRule"
+        keep_days:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: The daily job drops all but this many days, today included.
+          minimum: 0
+        rewards:
+          type: array
+          items:
+            $ref: "#/components/schemas/Reward"
+      required:
+      - name
+      - time_zone
+      - day_starts_at
+      - late_after
+      - workdays
+      - holidays
+      - extra_workdays
+      - make_up
+      - keep_days
+      - rewards
     ActivityList:
       type: object
       required:
@@ -2645,6 +3187,9 @@ components:
       required:
       - at
       - action
+      - user
+      - day
+      - reason
       properties:
         at:
           type: string
@@ -2677,6 +3222,7 @@ components:
       type: object
       required:
       - entries
+      - next
       properties:
         entries:
           type: array
@@ -2724,12 +3270,15 @@ components:
           - "null"
           format: int64
           minimum: 0
+      required:
+      - position
     Bitmap:
       type: object
       required:
       - name
       - exists
       - count
+      - expires_at
       properties:
         name:
           type: string
@@ -2779,6 +3328,7 @@ components:
       type: object
       required:
       - bitmaps
+      - next
       properties:
         bitmaps:
           type: array
@@ -3017,7 +3567,6 @@ components:
     Empty:
       type: object
       description: An object with no fields.
-      additionalProperties: false
     Existed:
       type: object
       required:
@@ -3147,6 +3696,8 @@ components:
       - already
       - kept
       - skipped
+      - first_day
+      - last_day
       - user_column
       - time_column
       properties:
@@ -3296,6 +3847,9 @@ components:
       type: object
       required:
       - user
+      - name
+      - joined
+      - left
       properties:
         user:
           type: string
@@ -3325,6 +3879,7 @@ components:
       required:
       - count
       - members
+      - next
       properties:
         count:
           type: integer
@@ -3463,6 +4018,7 @@ components:
       - name
       - when
       - reaches
+      - every
       - once
       properties:
         name:
@@ -3562,66 +4118,6 @@ components:
           format: date-time
           description: The service's clock.
           example: "2025-01-15T09:30:00Z"
-    Settings:
-      type: object
-      description: The journal stores these fields in this order.
-      required:
-      - time_zone
-      - day_starts_at
-      - workdays
-      - holidays
-      - extra_workdays
-      - make_up
-      - rewards
-      properties:
-        time_zone:
-          type: string
-          description: An IANA time zone.
-          examples:
-          - Asia/Shanghai
-        day_starts_at:
-          type: string
-          description: Before this time on the wall clock, it is still the day before.
-          examples:
-          - 09:00
-        late_after:
-          type:
-          - string
-          - "null"
-          description: A first punch after this time is late.
-          examples:
-          - 09:00
-        workdays:
-          type: array
-          items:
-            $ref: "#/components/schemas/Weekday"
-        holidays:
-          type: array
-          items:
-            type: string
-            description: A day, as `YYYY-MM-DD`.
-            examples:
-            - "2025-01-15"
-        extra_workdays:
-          type: array
-          items:
-            type: string
-            description: A day, as `YYYY-MM-DD`.
-            examples:
-            - "2025-01-15"
-        make_up:
-          $ref: "#/components/schemas/MakeUpRule"
-        keep_days:
-          type:
-          - integer
-          - "null"
-          format: int32
-          description: The daily job drops all but this many days, today included.
-          minimum: 0
-        rewards:
-          type: array
-          items:
-            $ref: "#/components/schemas/Reward"
     Sheet:
       type: object
       required:
@@ -3629,6 +4125,7 @@ components:
       - days
       - count
       - rows
+      - next
       properties:
         month:
           type: string
@@ -3660,6 +4157,7 @@ components:
       description: required = signed - signed_off_days + excused + absent + pending.
       required:
       - user
+      - name
       - statuses
       - late_days
       - required
@@ -3750,6 +4248,7 @@ components:
       - user
       - day
       - first
+      - rank
       - late
       - streak
       - rewards
@@ -3857,6 +4356,8 @@ components:
       - total_days
       - month_days
       - year_days
+      - first_day
+      - last_day
       - make_ups_left
       properties:
         user:
@@ -3977,6 +4478,7 @@ components:
       required:
       - count
       - users
+      - next
       properties:
         count:
           type: integer
@@ -4124,7 +4626,13 @@ components:
           minimum: 0
         code:
           type: string
-          description: A stable name for the cause. Later releases may add others.
+          description: |-
+            A stable name for the cause. Later releases may add others.
+
+            400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
+            405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
+            `make_up_quota_used`. 413 `too_large`. 422 `bad_rows`, `ambiguous_date`, `bad_encoding`, `unknown_columns`,
+            `not_numeric`. 500 `internal`. 503 `overloaded`, `storage_unavailable`. 507 `memory_full`.
           example: unknown_activity
         title:
           type: string
@@ -4136,6 +4644,11 @@ components:
   responses:
     Problem:
       description: The request was refused, or failed.
+      headers:
+        Retry-After:
+          description: "With a 503: the seconds to wait."
+          schema:
+            type: integer
       content:
         application/problem+json:
           schema:

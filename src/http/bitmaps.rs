@@ -102,7 +102,7 @@ async fn get_bitmap(
 #[into_params(parameter_in = Query)]
 struct Sought {
     /// 0 or 1.
-    #[param(maximum = 1, example = 1)]
+    #[param(maximum = 1)]
     bit: u8,
 }
 

@@ -14,26 +14,63 @@ pub struct Operation {
 
 const ABOUT: &str = "A sign-in and attendance service: one bit for each user and day, and nothing acknowledged is ever lost. \
                      Bodies are JSON whatever their `Content-Type`, and an absent body is `{}`. An unknown field or \
-                     parameter is a 400. Every error is `application/problem+json` with a stable `code`.";
+                     parameter is a 400. Every error is `application/problem+json` with a stable `code`. \
+                     The examples are real calls, made with `--test-clock 2025-01-15T09:30:00Z --time-zone UTC`.";
 
-fn path_parameter(name: &str) -> Value {
-    let (description, example) = match name {
-        "activity" => ("The activity's name. `sign` always exists.", "sign"),
-        "bitmap" => ("The bitmap's name.", "vip"),
-        "day" => ("`YYYY-MM-DD`, `YYYYMMDD` or `today`.", "2025-01-15"),
-        _ => ("The user's id.", "42"),
+/// A real call of each operation, by `operationId`. A test makes them in order, and compares the replies.
+const EXAMPLES: &str = include_str!("examples.json");
+
+fn path_parameter(name: &str, example: Option<&str>) -> Value {
+    let description = match name {
+        "activity" => "The activity's name. `sign` always exists.",
+        "bitmap" => "The bitmap's name.",
+        "day" => "`YYYY-MM-DD`, `YYYYMMDD` or `today`.",
+        _ => "The user's id.",
     };
-    json!({"name": name, "in": "path", "required": true, "description": description,
-           "schema": {"type": "string"}, "example": example})
+    let mut parameter =
+        json!({"name": name, "in": "path", "required": true, "description": description, "schema": {"type": "string"}});
+    if let Some(example) = example {
+        parameter["example"] = example.into();
+    }
+    parameter
 }
 
-fn complete_operation(described: &mut Value, operation: &Operation) {
+/// Swagger UI sends every parameter that has an example, so only those in the example's `query` get one.
+fn query_parameter(mut parameter: Value, query: &str) -> Value {
+    let given = form_urlencoded::parse(query.as_bytes()).find(|(name, _)| parameter["name"] == **name);
+    if let Some((_, text)) = given {
+        let is_text = !matches!(parameter["schema"]["type"].as_str(), Some("integer" | "boolean"));
+        parameter["example"] = text.parse().ok().filter(|_| !is_text).unwrap_or_else(|| json!(text));
+    }
+    parameter
+}
+
+fn show_example(message: &mut Value, example: Option<&Value>) {
+    if let (Some(content), Some(example)) = (message["content"].as_object_mut(), example) {
+        content.values_mut().for_each(|media| media["example"] = example.clone());
+    }
+}
+
+fn complete_operation(described: &mut Value, operation: &Operation, example: &Value) {
     described["tags"] = json!([operation.tag]);
-    let names = operation.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
-    let mut parameters: Vec<Value> = names.map(path_parameter).collect();
-    parameters.extend(described["parameters"].as_array().into_iter().flatten().filter(|p| p["in"] == "query").cloned());
-    described["parameters"] = parameters.into();
+    let target = example["request"].as_str().and_then(|request| request.split(' ').nth(1)).unwrap_or_default();
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
+    let in_path = operation.path.split('/').enumerate().filter_map(|(place, part)| {
+        Some(path_parameter(part.strip_prefix('{')?.strip_suffix('}')?, path.split('/').nth(place)))
+    });
+    let in_query = described["parameters"].as_array().into_iter().flatten().filter(|p| p["in"] == "query");
+    described["parameters"] = in_path.chain(in_query.map(|p| query_parameter(p.clone(), query))).collect();
+    if let Some(body) = described.get_mut("requestBody") {
+        // An optional body may be left out. It may not be `null`.
+        if let Some(schema) = body.pointer_mut("/content/application~1json/schema")
+            && let Some(inner) = inside_nullable(schema)
+        {
+            *schema = inner.clone();
+        }
+        show_example(body, example.get("body"));
+    }
     described["responses"]["200"]["description"] = json!("Success.");
+    show_example(&mut described["responses"]["200"], example.get("reply"));
     let problem = json!({"$ref": "#/components/responses/Problem"});
     described["responses"]["4XX"] = problem.clone();
     described["responses"]["5XX"] = problem;
@@ -43,44 +80,72 @@ fn complete_operation(described: &mut Value, operation: &Operation) {
     }
 }
 
+/// The `T` of "`T` or null".
+fn inside_nullable(schema: &Value) -> Option<&Value> {
+    match schema["oneOf"].as_array()?.as_slice() {
+        [null, inner] | [inner, null] if null["type"] == "null" => Some(inner),
+        _ => None,
+    }
+}
+
 /// Writes named strings out in place, since generators would make a class of each.
 fn simplify(value: &mut Value, strings: &Map<String, Value>) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| simplify(item, strings)),
-        Value::Object(fields) => {
-            fields.values_mut().for_each(|field| simplify(field, strings));
-            let named = fields.get("$ref").and_then(|name| strings.get(name.as_str()?.rsplit('/').next()?));
-            let nullable = match fields.get("oneOf").and_then(Value::as_array).map(Vec::as_slice) {
-                Some([a, b]) => [(a, b), (b, a)].into_iter().find(|(null, _)| null["type"] == "null"),
-                _ => None,
-            };
-            let mut plain = match (named, nullable) {
-                (Some(named), _) => named.clone(),
-                (_, Some((_, inner))) if inner["type"] == "string" && inner.get("enum").is_none() => {
-                    let mut inner = inner.clone();
-                    inner["type"] = json!(["string", "null"]);
-                    inner
-                }
-                _ => return,
-            };
-            let own = fields.iter().filter(|(key, _)| !matches!(key.as_str(), "$ref" | "oneOf"));
-            own.for_each(|(key, field)| plain[key] = field.clone());
-            *value = plain;
-        }
+        Value::Object(fields) => fields.values_mut().for_each(|field| simplify(field, strings)),
         _ => {}
+    }
+    let named = value["$ref"].as_str().and_then(|name| strings.get(name.rsplit('/').next()?));
+    let mut plain = match (named, inside_nullable(value)) {
+        (Some(named), _) => named.clone(),
+        (_, Some(inner)) if is_text(inner) => {
+            let mut inner = inner.clone();
+            inner["type"] = json!(["string", "null"]);
+            inner
+        }
+        _ => return,
+    };
+    let own = value.as_object().into_iter().flatten().filter(|(key, _)| !matches!(key.as_str(), "$ref" | "oneOf"));
+    own.for_each(|(key, field)| plain[key] = field.clone());
+    *value = plain;
+}
+
+fn is_text(schema: &Value) -> bool {
+    schema["type"] == "string" && schema.get("enum").is_none()
+}
+
+fn complete_schemas(schemas: &mut Map<String, Value>) {
+    schemas.insert("Problem".into(), json!(ProblemBody::schema()));
+    // Generators make one plain class of one plain object, and a family of them of `allOf`.
+    let settings = schemas.shift_remove("Settings").unwrap_or_default();
+    let mut properties = json!({"name": {"$ref": "#/components/schemas/Name"}});
+    settings["properties"].as_object().into_iter().flatten().for_each(|(key, field)| properties[key] = field.clone());
+    schemas.insert("Activity".into(), json!({"type": "object", "properties": properties}));
+    // Requests refuse unknown fields. The rest are replies, which may gain fields, and leave none out, even if null.
+    schemas.insert("Empty".into(), json!({"type": "object", "description": "An object with no fields."}));
+    for reply in schemas.values_mut().filter(|schema| schema["additionalProperties"] != false) {
+        if let Some(properties) = reply["properties"].as_object() {
+            reply["required"] = properties.keys().cloned().collect();
+        }
     }
 }
 
 /// `generated` is what the handlers declare.
 pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Operation]) -> Value {
+    let examples: Value = serde_json::from_str(EXAMPLES).expect("examples.json is JSON");
     for operation in operations {
-        complete_operation(&mut generated["paths"][&operation.path][&operation.method], operation);
+        let described = &mut generated["paths"][&operation.path][&operation.method];
+        let example = &examples[described["operationId"].as_str().unwrap_or_default()];
+        complete_operation(described, operation, example);
     }
-    generated["components"]["schemas"]["Problem"] = json!(ProblemBody::schema());
-    let schemas = generated["components"]["schemas"].as_object().cloned().unwrap_or_default();
-    let is_string = |(_, schema): &(String, Value)| schema["type"] == "string" && schema.get("enum").is_none();
-    let (strings, schemas): (Map<_, _>, Map<_, _>) = schemas.into_iter().partition(is_string);
-    let problem = json!({"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}});
+    let mut schemas = generated["components"]["schemas"].as_object().cloned().unwrap_or_default();
+    complete_schemas(&mut schemas);
+    let (strings, schemas): (Map<_, _>, Map<_, _>) = schemas.into_iter().partition(|(_, schema)| is_text(schema));
+    let problem = json!({
+        "description": "The request was refused, or failed.",
+        "headers": {"Retry-After": {"description": "With a 503: the seconds to wait.", "schema": {"type": "integer"}}},
+        "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    });
     let mut spec = json!({
         "openapi": "3.1.0",
         "info": {
@@ -94,7 +159,7 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
         "paths": generated["paths"],
         "components": {
             "schemas": schemas,
-            "responses": {"Problem": {"description": "The request was refused, or failed.", "content": problem}},
+            "responses": {"Problem": problem},
             "securitySchemes": {"key": {
                 "type": "http",
                 "scheme": "bearer",
@@ -103,6 +168,13 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
         },
     });
     simplify(&mut spec, &strings);
+    for operation in operations {
+        let parameters = spec["paths"][&operation.path][&operation.method]["parameters"].as_array_mut();
+        for schema in parameters.into_iter().flatten().filter_map(|parameter| parameter["schema"].as_object_mut()) {
+            // The type's own example, such as `sign` for a segment, need not fit the call.
+            schema.shift_remove("examples");
+        }
+    }
     spec
 }
 

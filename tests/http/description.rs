@@ -1,8 +1,82 @@
 //! The OpenAPI description, and Swagger UI.
 
-use crate::prelude::*;
+use serde_json::Map;
+
+use crate::{client::Reply, prelude::*};
 
 const COMMITTED: &str = include_str!("../../openapi.yaml");
+
+fn examples() -> Map<String, Value> {
+    serde_json::from_str(include_str!("../../src/http/examples.json")).unwrap()
+}
+
+fn method_and_target(example: &Value) -> (&str, &str) {
+    example["request"].as_str().unwrap().split_once(' ').unwrap()
+}
+
+fn call(app: &TestApp, operation: &str, example: &Value) -> Reply {
+    if operation == "classic_init" {
+        // It takes only an empty history, so it comes last.
+        app.delete("").json();
+    }
+    let (method, target) = method_and_target(example);
+    match &example["body"] {
+        Value::Null => app.send(method, target, ""),
+        Value::String(file) => app.send(method, target, file),
+        body => app.send(method, target, body.to_string()),
+    }
+}
+
+#[test]
+fn every_operation_has_an_example_that_calls_it() {
+    let (mut examples, mut path, mut method) = (examples(), "", "");
+    for line in COMMITTED.lines() {
+        let key = line.trim().trim_end_matches(':').trim_matches('"');
+        match (line.len() - line.trim_start().len(), key.strip_prefix("operationId: ")) {
+            (2, _) => path = key,
+            (4, _) => method = key,
+            (_, Some(operation)) => {
+                let example = examples.remove(operation).unwrap_or_else(|| panic!("examples.json lacks {operation}"));
+                let (called_method, target) = method_and_target(&example);
+                let parts = target.split('?').next().unwrap().split('/').zip(path.split('/').chain([""]));
+                let route = Vec::from_iter(parts.map(|(given, part)| if part.starts_with('{') { part } else { given }));
+                assert_eq!((called_method.to_lowercase(), route.join("/")), (method.into(), path.into()));
+            }
+            _ => {}
+        }
+    }
+    assert!(examples.is_empty(), "these are examples of nothing: {examples:?}");
+}
+
+#[test]
+fn the_examples_show_what_the_service_answers() {
+    let app = TestApp::at("2025-01-15T09:30:00Z");
+    for (operation, example) in examples() {
+        let reply = call(&app, &operation, &example);
+        match &example["reply"] {
+            // A workbook or a backup cannot be shown.
+            Value::Null => assert!(std::str::from_utf8(&reply.bytes()).is_err(), "{operation} can show its reply"),
+            Value::String(excerpt) if operation == "get_metrics" => {
+                excerpt.lines().for_each(|line| assert!(reply.text().contains(line), "{line}"));
+            }
+            Value::String(text) => assert_eq!(&reply.text(), text, "{operation}"),
+            fields => assert_eq!(&reply.json(), fields, "{operation}"),
+        }
+    }
+}
+
+#[test]
+fn the_examples_can_be_tried_years_later() {
+    let app = TestApp::at("2031-06-20T22:00:00Z");
+    for (operation, example) in examples() {
+        let reply = call(&app, &operation, &example);
+        match operation.as_str() {
+            // No fixed day stays within a window.
+            "make_up" => drop(reply.problem(409, "make_up_not_allowed")),
+            _ => drop(reply.bytes()),
+        }
+    }
+}
 
 #[test]
 fn the_committed_description_is_that_of_the_routes() {
