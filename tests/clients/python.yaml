@@ -1,0 +1,5 @@
+generatorName: python
+inputSpec: openapi.yaml
+outputDir: target/clients/python
+additionalProperties:
+  packageName: daybit_client

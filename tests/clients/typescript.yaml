@@ -1,0 +1,5 @@
+generatorName: typescript-fetch
+inputSpec: openapi.yaml
+outputDir: target/clients/typescript
+additionalProperties:
+  importFileExtension: .js
