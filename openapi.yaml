@@ -288,8 +288,8 @@ paths:
                 activities:
                 - name: gym
                   time_zone: Asia/Shanghai
-                  day_starts_at: 00:00
-                  late_after: 09:00
+                  day_starts_at: "00:00"
+                  late_after: "09:00"
                   workdays:
                   - mon
                   - tue
@@ -311,7 +311,7 @@ paths:
                     once: false
                 - name: sign
                   time_zone: UTC
-                  day_starts_at: 00:00
+                  day_starts_at: "00:00"
                   late_after: null
                   workdays:
                   - mon
@@ -350,7 +350,7 @@ paths:
               example:
                 name: sign
                 time_zone: UTC
-                day_starts_at: 00:00
+                day_starts_at: "00:00"
                 late_after: null
                 workdays:
                 - mon
@@ -396,7 +396,7 @@ paths:
               $ref: "#/components/schemas/ActivityUpdate"
             example:
               time_zone: Asia/Shanghai
-              late_after: 09:00
+              late_after: "09:00"
               workdays:
               - mon
               - tue
@@ -422,8 +422,8 @@ paths:
               example:
                 name: gym
                 time_zone: Asia/Shanghai
-                day_starts_at: 00:00
-                late_after: 09:00
+                day_starts_at: "00:00"
+                late_after: "09:00"
                 workdays:
                 - mon
                 - tue
@@ -606,7 +606,7 @@ paths:
   "/v1/activities/{activity}/days/{day}/raw":
     get:
       summary: Download who signed in on a day
-      description: 422 `not_numeric` if any of them has an id that is not a number below 2^32.
+      description: "422 `not_numeric` if any of them has an id that is not a number below 2^32."
       operationId: get_day_raw
       parameters:
       - name: activity
@@ -943,7 +943,7 @@ paths:
         example: days
       - name: limit
         in: query
-        description: 10 if left out.
+        description: "10 if left out."
         required: false
         schema:
           type: integer
@@ -1440,7 +1440,7 @@ paths:
         schema:
           type: string
           description: A month, as `YYYY-MM`.
-        example: 2025-01
+        example: "2025-01"
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -1469,7 +1469,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Sheet"
               example:
-                month: 2025-01
+                month: "2025-01"
                 days:
                 - "2025-01-01"
                 - "2025-01-02"
@@ -1546,7 +1546,7 @@ paths:
                   excused: 0
                   absent: 0
                   pending: 16
-                next: 2b
+                next: "2b"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1574,7 +1574,7 @@ paths:
         schema:
           type: string
           description: A month, as `YYYY-MM`.
-        example: 2025-01
+        example: "2025-01"
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -1616,7 +1616,7 @@ paths:
         schema:
           type: string
           description: A month, as `YYYY-MM`.
-        example: 2025-01
+        example: "2025-01"
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -2579,7 +2579,7 @@ paths:
         example: vip
       - name: bit
         in: query
-        description: 0 or 1.
+        description: "0 or 1."
         required: true
         schema:
           type: integer
@@ -3045,14 +3045,14 @@ components:
           type: string
           description: Before this time on the wall clock, it is still the day before.
           examples:
-          - 09:00
+          - "09:00"
         late_after:
           type:
           - string
           - "null"
           description: A first punch after this time is late.
           examples:
-          - 09:00
+          - "09:00"
         workdays:
           type: array
           items:
@@ -3132,14 +3132,14 @@ components:
           - "null"
           description: A time on the wall clock, as `HH:MM` or `HH:MM:SS`.
           examples:
-          - 09:00
+          - "09:00"
         late_after:
           type:
           - string
           - "null"
           description: A time on the wall clock, as `HH:MM` or `HH:MM:SS`.
           examples:
-          - 09:00
+          - "09:00"
         workdays:
           type:
           - array
@@ -3681,7 +3681,7 @@ components:
         id:
           type: string
           description: "Unique and stable: pay out by it."
-          example: 5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a
+          example: "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a"
         name:
           type: string
           example: week
@@ -4131,7 +4131,7 @@ components:
           type: string
           description: A month, as `YYYY-MM`.
           examples:
-          - 2025-01
+          - "2025-01"
         days:
           type: array
           items:
@@ -4238,7 +4238,7 @@ components:
           type:
           - string
           - "null"
-          description: 409 `wrong_day` unless this is today, so that a retry cannot slip past midnight.
+          description: "409 `wrong_day` unless this is today, so that a retry cannot slip past midnight."
           examples:
           - "2025-01-15"
       additionalProperties: false

@@ -1,6 +1,8 @@
 //! Completes the generated OpenAPI description with what all routes share, in the form that client generators take best.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
+use serde_saphyr::DoubleQuoted;
 use utoipa::PartialSchema;
 
 use super::{Scope, problem::ProblemBody};
@@ -178,6 +180,22 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
     spec
 }
 
+/// Quotes all text that starts with a digit. YAML 1.1 takes a bare `18:00` for a number, and some parsers `09:00` too.
+struct QuotedDigits<'a>(&'a Value);
+
+impl Serialize for QuotedDigits<'_> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Array(items) => output.collect_seq(items.iter().map(QuotedDigits)),
+            Value::Object(fields) => output.collect_map(fields.iter().map(|(key, field)| (key, QuotedDigits(field)))),
+            Value::String(text) if text.starts_with(|first: char| first.is_ascii_digit()) => {
+                DoubleQuoted(text).serialize(output)
+            }
+            other => other.serialize(output),
+        }
+    }
+}
+
 pub fn yaml(spec: Value) -> String {
-    serde_saphyr::to_string(&spec).expect("JSON is YAML")
+    serde_saphyr::to_string(&QuotedDigits(&spec)).expect("JSON is YAML")
 }

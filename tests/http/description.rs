@@ -92,6 +92,11 @@ fn the_service_serves_the_description_that_the_command_prints() {
 }
 
 #[test]
+fn a_time_of_day_is_quoted_so_that_no_parser_takes_it_for_a_number() {
+    assert!(COMMITTED.contains("late_after: \"09:00\"\n") && !COMMITTED.contains(" 09:00\n"));
+}
+
+#[test]
 fn swagger_ui_loads_nothing_from_outside() {
     let app = TestApp::at("2025-03-12T10:00:00Z");
     let reply = app.get("/docs");
