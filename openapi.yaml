@@ -2267,7 +2267,8 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/SignInRequest"
-            example: {}
+            example:
+              day: today
       responses:
         "200":
           content:
