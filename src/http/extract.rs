@@ -1,5 +1,7 @@
 //! Parses paths, queries and JSON bodies into types. A failure is a problem that says where.
 
+use std::cell::Cell;
+
 use axum::{
     body::{Body, HttpBody},
     extract::{FromRequest, FromRequestParts, Request},
@@ -18,6 +20,16 @@ use crate::{engine::EngineError, limits};
 const SMALL_BODY_BYTES: usize = 16 << 10;
 
 static BODY_BUDGET: Semaphore = Semaphore::const_new(limits::BODY_BYTES_IN_FLIGHT as usize);
+
+tokio::task_local! {
+    /// The share of the budget that this request's body has taken.
+    static BODY_SHARE: Cell<Option<SemaphorePermit<'static>>>;
+}
+
+/// Keeps a large body in the budget until `reply` is ready, since what was parsed from it may wait in a queue.
+pub fn budgeted<F: Future>(reply: F) -> impl Future<Output = F::Output> {
+    BODY_SHARE.scope(Cell::new(None), reply)
+}
 
 pub type Reply<T> = Result<Json<T>, Problem>;
 
@@ -79,7 +91,10 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<App> for Json<T> {
         let arrived = tokio::time::timeout(app.body_timeout, collect(request.into_body())).await;
         match arrived.map_err(|_| too_slow(app))?? {
             (bytes, None) => parse(&bytes),
-            (bytes, Some(_budget)) => tokio::task::spawn_blocking(move || parse(&bytes)).await?,
+            (bytes, share) => {
+                BODY_SHARE.with(|held| held.set(share));
+                tokio::task::spawn_blocking(move || parse(&bytes)).await?
+            }
         }
     }
 }

@@ -28,7 +28,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::Service as _;
 
-use super::{App, Service, pages, problem::Problem};
+use super::{App, Service, extract::budgeted, pages, problem::Problem};
 use crate::{engine::EngineError, limits};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -99,7 +99,7 @@ async fn answer(mut router: Router, request: Request<Incoming>) -> Response {
     let id = request_id(request.headers().get(REQUEST_ID));
     // The path is left out of the usual log, since it holds user ids.
     let traced = tracing::enabled!(tracing::Level::DEBUG).then(|| (request.method().clone(), request.uri().clone()));
-    let mut response = match AssertUnwindSafe(router.call(request)).catch_unwind().await {
+    let mut response = match AssertUnwindSafe(budgeted(router.call(request))).catch_unwind().await {
         Ok(Ok(response)) => response,
         Err(_) => Problem::from(EngineError::Panicked).into_response(),
     };
