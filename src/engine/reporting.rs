@@ -1,6 +1,6 @@
 //! Long reads: on a snapshot, off the async threads, a few at a time, and only while somebody waits for them.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tokio::sync::Semaphore;
 
@@ -12,6 +12,9 @@ use crate::{
     store::Position,
 };
 
+/// How often memory is checked while a result that is to be stored grows.
+const MEMORY_CHECK_PERIOD: Duration = Duration::from_millis(2);
+
 pub struct Slots {
     admitted: Semaphore,
     running: Arc<Semaphore>,
@@ -21,6 +24,15 @@ impl Default for Slots {
     fn default() -> Slots {
         let admitted = Semaphore::new(limits::REPORTS_RUNNING + limits::REPORTS_WAITING);
         Slots { admitted, running: Arc::new(Semaphore::new(limits::REPORTS_RUNNING)) }
+    }
+}
+
+impl Slots {
+    pub fn running_and_waiting(&self) -> (usize, usize) {
+        let running = limits::REPORTS_RUNNING - self.running.available_permits();
+        let admitted = limits::REPORTS_RUNNING + limits::REPORTS_WAITING - self.admitted.available_permits();
+        // A report whose caller has gone is no longer admitted, and runs until it notices.
+        (running, admitted.saturating_sub(running))
     }
 }
 
@@ -83,5 +95,19 @@ impl Engine {
             Ok(report(&snapshot)?)
         })
         .await
+    }
+
+    /// A report whose result is to be stored, and may be as large as any bitmap. It is stopped once memory is full.
+    pub async fn report_to_store<T: Send + 'static>(
+        &self,
+        report: impl FnOnce(&Snapshot) -> std::result::Result<T, Refusal> + Send + 'static,
+    ) -> Result<T> {
+        let mut report = std::pin::pin!(self.report(report));
+        loop {
+            self.check_memory()?;
+            if let Ok(outcome) = tokio::time::timeout(MEMORY_CHECK_PERIOD, &mut report).await {
+                return outcome;
+            }
+        }
     }
 }

@@ -147,8 +147,7 @@ async fn store_bitmap(
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
     let set = set.checked()?;
-    app.engine.check_memory()?;
-    let command = app.engine.report(move |snapshot| {
+    let command = app.engine.report_to_store(move |snapshot| {
         let plan = set.plan(&snapshot.state, snapshot.now, "set")?;
         Ok(StoreSet { bitmap, set, ttl_seconds, result: plan.collect(&snapshot.stop), plan })
     });
