@@ -132,7 +132,7 @@ impl Backup {
 
     /// All or nothing. False if the database has been written to.
     pub fn restore(self, store: &Store) -> Result<bool, StoreError> {
-        let whole = Manifest { position: self.position, records: self.records.len() as u64 };
+        let whole = Manifest { position: self.position, records: self.records.len() as u64, taken_at: real_seconds() };
         store.restore(whole, self.records.into_iter(), &self.audit, &real_seconds)
     }
 }

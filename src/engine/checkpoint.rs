@@ -71,7 +71,7 @@ impl Shared {
         if position.seq > last.position.seq {
             let started = std::time::Instant::now();
             keys.sort_unstable();
-            let next = Manifest { position, records: state.record_keys().count() as u64 };
+            let next = Manifest { position, records: state.record_keys().count() as u64, taken_at: real_seconds() };
             let changes = keys.iter().map(|key| codec::change(&state, key));
             if self.store.checkpoint(last, next, changes, &real_seconds)? {
                 let millis = started.elapsed().as_millis() as u64;
@@ -98,13 +98,12 @@ impl Shared {
         if last.position.seq > changes_from && last.position.seq <= seq {
             let mut live = self.live.write();
             live.ledger.forget_changes_through(last.position.seq);
-            (live.changes_from, live.journal_bytes) = (last.position.seq, 0);
+            (live.changes_from, live.journal_bytes, live.checkpointed_at) = (last.position.seq, 0, last.taken_at);
         }
         if last != progress.last || progress.last_seen_at == 0 {
             // Under a steady load, checkpoints may come faster than replicas are given time.
             self.trim_through(progress, progress.last.position, false)?;
             (progress.last, progress.last_seen_at) = (last, real_seconds());
-            metrics::gauge!("daybit_last_checkpoint_timestamp_seconds").set(progress.last_seen_at as f64);
         }
         Ok(())
     }
@@ -127,15 +126,5 @@ impl Shared {
             progress.scrubbed_through = through.seq;
         }
         Ok(())
-    }
-
-    /// Sets the gauges that are read, not counted.
-    pub fn measure(&self) {
-        metrics::gauge!("daybit_queued_writes").set(self.writes.len() as f64);
-        metrics::gauge!("daybit_memory_bytes").set(crate::memory::used_bytes() as f64);
-        metrics::gauge!("daybit_memory_limit_bytes").set(self.max_memory_bytes as f64);
-        let live = self.live.read();
-        metrics::gauge!("daybit_journal_batches").set(live.position.seq.saturating_sub(live.changes_from) as f64);
-        metrics::gauge!("daybit_journal_bytes").set(live.journal_bytes as f64);
     }
 }

@@ -2,7 +2,10 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -23,11 +26,18 @@ const TICK: Duration = Duration::from_secs(1);
 /// The job runs again for an activity when any of these changes.
 type Turn = (Day, Zone, ClockTime);
 
-#[derive(Default)]
 pub struct Days {
     done: Mutex<HashMap<Name, Turn>>,
     /// Held while rollups are built, so that many requests that find them stale cause one build.
     building: Mutex<()>,
+    /// When the job last finished, in seconds since 1970. It runs at every start, so until then this is the start.
+    pub(super) finished_at: AtomicU64,
+}
+
+impl Default for Days {
+    fn default() -> Days {
+        Days { done: Mutex::default(), building: Mutex::default(), finished_at: real_seconds().into() }
+    }
 }
 
 impl Engine {
@@ -100,7 +110,7 @@ impl Engine {
             millis = started.elapsed().as_millis() as u64,
             "daily job done"
         );
-        metrics::gauge!("daybit_last_daily_job_timestamp_seconds").set(real_seconds() as f64);
+        self.days.finished_at.store(real_seconds(), Relaxed);
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use parking_lot::RwLockReadGuard;
 use super::{EngineError, Shared, codec};
 use crate::{
     ledger::Ledger,
-    store::{Batch, Position, Store, StoreError},
+    store::{Batch, Manifest, Position, Store, StoreError},
 };
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Live {
     pub changes_from: u64,
     /// About what replaying the journal would have to read.
     pub journal_bytes: u64,
+    /// When the checkpoint of `changes_from` was taken, in seconds since 1970.
+    pub checkpointed_at: u64,
     pub is_loaded: bool,
 }
 
@@ -24,8 +26,9 @@ impl Live {
     /// The last checkpoint and the batches after it.
     fn load(store: &Store) -> Result<Live, StoreError> {
         let mut loader = store.loader()?;
-        let position = loader.manifest.position;
-        let mut live = Live { position, changes_from: position.seq, is_loaded: true, ..Live::default() };
+        let Manifest { position, taken_at: checkpointed_at, .. } = loader.manifest;
+        let mut live =
+            Live { position, changes_from: position.seq, checkpointed_at, is_loaded: true, ..Live::default() };
         loader.records(|key, sealed| {
             let (key, record) = codec::record(key, sealed)?;
             live.ledger.load(&key, record).ok_or_else(|| StoreError::Damaged(key.to_string()))

@@ -7,6 +7,7 @@ mod clock;
 mod codec;
 mod daily;
 mod follower;
+mod gauges;
 mod job;
 mod live;
 mod merge;

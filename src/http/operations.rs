@@ -35,6 +35,10 @@ pub fn record_metrics() -> PrometheusHandle {
         .and_then(|builder| builder.set_buckets_for_metric(Matcher::Suffix("_commands".into()), &commands))
         .and_then(PrometheusBuilder::install_recorder)
         .expect("the buckets are not empty, and there is no other recorder");
+    metrics::describe_counter!("daybit_requests_total", "Requests answered, by method, route template and status.");
+    metrics::describe_histogram!("daybit_request_seconds", "Time from a request's headers to its reply's.");
+    metrics::describe_histogram!("daybit_commit_seconds", "Time to append a batch to the journal and sync it.");
+    metrics::describe_histogram!("daybit_batch_commands", "Commands that shared one commit.");
     let upkeep = handle.clone();
     // Samples pile up until they are folded into their buckets.
     std::thread::spawn(move || {

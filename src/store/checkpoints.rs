@@ -15,22 +15,25 @@ pub struct Manifest {
     pub position: Position,
     /// How many records the state has, so that a lost row is noticed.
     pub records: u64,
+    /// In seconds since 1970.
+    pub taken_at: u64,
 }
 
 /// A record's key, and its bytes unless it was deleted.
 type Change = (Vec<u8>, Option<Vec<u8>>);
 
 fn manifest(sql: &mut dyn Transaction) -> Result<Manifest> {
-    let rows = sql.rows("SELECT seq, hash, records FROM manifest", &[], |row| {
-        Ok(Manifest { position: Position { seq: row.number(0)?, hash: row.number(1)? }, records: row.number(2)? })
+    let rows = sql.rows("SELECT seq, hash, records, taken_at FROM manifest", &[], |row| {
+        let position = Position { seq: row.number(0)?, hash: row.number(1)? };
+        Ok(Manifest { position, records: row.number(2)?, taken_at: row.number(3)? })
     })?;
     rows.first().copied().ok_or_else(|| StoreError::Damaged("the manifest".into()))
 }
 
 fn publish(sql: &mut dyn Transaction, stage: Stage, next: Manifest) -> Result<()> {
     stage.publish(sql)?;
-    let row = [next.position.seq.into(), next.position.hash.into(), next.records.into()];
-    sql.execute("UPDATE manifest SET seq = $1, hash = $2, records = $3", &row)
+    let row = [next.position.seq.into(), next.position.hash.into(), next.records.into(), next.taken_at.into()];
+    sql.execute("UPDATE manifest SET seq = $1, hash = $2, records = $3, taken_at = $4", &row)
 }
 
 /// A published checkpoint and the journal after it, all as of one moment.

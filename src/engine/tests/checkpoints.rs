@@ -17,7 +17,7 @@ async fn a_checkpoint_is_published_only_if_the_last_is_still_the_last() {
         let engine = disk.start().await;
         let last = engine.store.manifest().unwrap();
         sign_in(&engine, "ana").await.unwrap();
-        let next = Manifest { position: engine.snapshot().await.unwrap().position, records: 1 };
+        let next = Manifest { position: engine.snapshot().await.unwrap().position, records: 1, ..last };
 
         let overtake = || engine.checkpoint_and_trim(false).unwrap();
         if !overtaken_midway {
