@@ -13,10 +13,10 @@ pub struct Export {
     /// The activity to export
     #[arg(long, value_name = "NAME", default_value = "sign")]
     activity: Name,
-    /// The first day [default: the earliest]
+    /// The first day: YYYY-MM-DD, or today [default: the earliest]
     #[arg(long, value_name = "DAY")]
     from: Option<DayRef>,
-    /// The last day [default: the latest]
+    /// The last day: YYYY-MM-DD, or today [default: the latest]
     #[arg(long, value_name = "DAY")]
     to: Option<DayRef>,
     #[command(flatten)]

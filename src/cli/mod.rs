@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand, error::ErrorKind};
 
 /// A durable sign-in and attendance service on bitmaps. With no command, it serves.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = serve::EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -24,6 +24,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the service
+    #[command(after_help = serve::EXAMPLES)]
     Serve(serve::Serve),
     /// Send a CSV or .xlsx file of sign-ins to a running service
     Import(import::Import),
@@ -54,6 +55,13 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     }
 }
 
+/// True if clap's message quotes a word that stands after a key flag. After a stray space, that is a key too.
+fn quotes_a_key(error: &clap::Error) -> bool {
+    let (message, words) = (error.to_string(), std::env::args_os().map(|word| word.display().to_string()));
+    let mut rest = words.skip_while(|word| !(word.starts_with("--") && word.contains("-key"))).skip(1);
+    error.use_stderr() && rest.any(|word| !word.starts_with("--") && message.contains(&format!("'{word}'")))
+}
+
 pub fn main() -> ExitCode {
     crate::memory::hook_croaring();
     #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with nothing but a C compiler")]
@@ -64,6 +72,9 @@ pub fn main() -> ExitCode {
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             let message = error.to_string();
             Err(anyhow::anyhow!("{}", message.lines().next().unwrap_or_default().trim_start_matches("error: ")))
+        }
+        Err(error) if error.kind() != ErrorKind::InvalidValue && quotes_a_key(&error) => {
+            Err(anyhow::anyhow!("a word after a key belongs to no flag: separate keys by commas, with no spaces"))
         }
         Err(error) => error.exit(),
     };

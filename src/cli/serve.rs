@@ -1,8 +1,10 @@
 //! `daybit serve`: checks the flags, opens the database, serves, and shuts down on a signal.
 
 use std::{
+    backtrace::{Backtrace, BacktraceStatus},
     io::{IsTerminal, Write},
     net::SocketAddr,
+    panic::PanicHookInfo,
     time::Duration,
 };
 
@@ -24,6 +26,15 @@ use crate::{
     store::{self, Store},
 };
 
+pub const EXAMPLES: &str = "\
+Examples:
+  daybit                                                 # on loopback, with no key, in ./daybit.db
+  DAYBIT_ADMIN_KEY=KEY daybit --listen 0.0.0.0:8080      # for other machines
+  daybit --database postgres://daybit@db/daybit          # one of several replicas
+
+Give keys as variables, since other users of the machine can see flags. A running service describes its
+routes at /docs.";
+
 #[derive(Args)]
 pub struct Serve {
     /// The address to listen on. Any but a loopback one needs a key, or --no-auth
@@ -41,10 +52,10 @@ pub struct Serve {
     /// Keys that can do everything, separated by commas
     #[arg(long, env = "DAYBIT_ADMIN_KEY", value_name = "KEYS", hide_env_values = true)]
     admin_key: Vec<String>,
-    /// Keys that can read, sign in, make up and change named bitmaps
+    /// Keys that can read, sign in, make up and change named bitmaps, separated by commas
     #[arg(long, env = "DAYBIT_WRITE_KEY", value_name = "KEYS", hide_env_values = true)]
     write_key: Vec<String>,
-    /// Keys that can read, query and export
+    /// Keys that can read, query and export, separated by commas
     #[arg(long, env = "DAYBIT_READ_KEY", value_name = "KEYS", hide_env_values = true)]
     read_key: Vec<String>,
     /// Allow an address that is not loopback with no key
@@ -68,7 +79,7 @@ pub struct Serve {
     /// The form of the log, which goes to standard error
     #[arg(long, env = "DAYBIT_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
-    /// The least level that is logged. debug logs every request
+    /// The least level that is logged: error, warn, info, or debug, which logs every request
     #[arg(long, env = "DAYBIT_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
     log_level: tracing::Level,
 }
@@ -100,6 +111,18 @@ fn default_max_memory() -> Result<u64> {
     Ok(cgroups.into_iter().flatten().map(|limits| limits.total_memory).fold(system.total_memory(), u64::min) / 5 * 4)
 }
 
+/// The usual hook writes lines of its own, which would break a JSON log.
+fn log_panic(panic: &PanicHookInfo) {
+    let backtrace = Some(Backtrace::capture()).filter(|backtrace| backtrace.status() == BacktraceStatus::Captured);
+    tracing::error!(
+        thread = std::thread::current().name(),
+        at = panic.location().map(tracing::field::display),
+        cause = panic.payload_as_str(),
+        backtrace = backtrace.map(tracing::field::display),
+        "panic"
+    );
+}
+
 fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
     use rustix::process::{Resource, getrlimit, setrlimit};
     // Each connection is an open file, and the usual soft limit is 1,024.
@@ -119,6 +142,7 @@ impl Serve {
             LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).log_internal_errors(false).init(),
             LogFormat::Json => log.json().flatten_event(true).log_internal_errors(false).init(),
         }
+        std::panic::set_hook(Box::new(log_panic));
         engine::start_report_threads();
         let runtime = tokio::runtime::Runtime::new()?;
         let served = runtime.block_on(self.serve());
