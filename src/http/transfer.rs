@@ -132,3 +132,44 @@ pub fn download(
     let headers = [(header::CONTENT_TYPE, content_type.to_string()), (header::CONTENT_DISPOSITION, disposition)];
     Ok((headers, Body::from_stream(stream)).into_response())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use futures_util::stream;
+    use metrics_exporter_prometheus::PrometheusBuilder;
+
+    use super::*;
+    use crate::{
+        engine::{Clock, Engine, Options},
+        http::{Access, Service},
+        store::Store,
+    };
+
+    #[tokio::test]
+    async fn a_file_of_undeclared_length_is_cut_off_just_past_2_gib() {
+        const MIB: usize = 1 << 20;
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().join("daybit.db").to_str().unwrap()).unwrap();
+        let options = Options { clock: Clock::Real, default_zone: Default::default(), max_memory_bytes: u64::MAX };
+        let app: App = Box::leak(Box::new(Service {
+            engine: Engine::new(store, options),
+            access: Access { keys: Vec::new(), keyless_classic: false, keyless_hosts: None },
+            metrics: PrometheusBuilder::new().build_recorder().handle(),
+            header_timeout: Duration::from_secs(60),
+            body_timeout: Duration::from_secs(60),
+        }));
+        let chunks = std::iter::repeat_n(Bytes::from(vec![0; MIB]), 2_048).chain([Bytes::from("x")]);
+        let body = Body::from_stream(stream::iter(chunks.map(io::Result::Ok)));
+        let upload = Upload::from_request(Request::new(body), &app).await.unwrap();
+        let refused = upload.consume(|mut file| {
+            let mut buffer = vec![0; MIB];
+            (0..2_048).for_each(|_| file.read_exact(&mut buffer).unwrap());
+            file.read(&mut buffer)
+        });
+        let problem = refused.await.unwrap_err();
+        assert!(problem.to_string().contains("2 GiB"), "{problem}");
+        assert_eq!(problem.into_response().status(), 413);
+    }
+}

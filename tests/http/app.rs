@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process};
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::{client::Client, database::Database};
@@ -142,7 +142,12 @@ impl TestApp {
         command.env("TMPDIR", temporary_files.path());
         let mut process = Process::spawn(command.args(flags).args(now.iter().flat_map(|now| ["--test-clock", now])));
         let (mut output, mut greeting) = (BufReader::new(process.child.stdout.take().unwrap()), String::new());
-        while !greeting.contains("curl") {
+        if flags.contains(&"--log-format=json") {
+            // The greeting is then a line of the log.
+            let url = |line: &str| Some(serde_json::from_str::<Value>(line).ok()?["url"].as_str()?.to_string());
+            greeting = eventually("daybit to start", || process.log().lines().find_map(url));
+        }
+        while !greeting.contains("curl") && !greeting.starts_with("http://") {
             assert_ne!(output.read_line(&mut greeting).unwrap(), 0, "daybit did not start");
         }
         let client = Client::new(greeting.split(' ').find(|word| word.starts_with("http://")).unwrap());

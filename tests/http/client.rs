@@ -79,7 +79,7 @@ impl Client {
 
 #[must_use = "a reply that nobody looks at hides a failure"]
 pub struct Reply {
-    request: String,
+    pub request: String,
     pub status: u16,
     pub headers: HeaderMap,
     pub body: Vec<u8>,

@@ -8,7 +8,9 @@ mod database;
 mod office;
 mod redis;
 mod story;
+mod wire;
 
+mod access;
 mod activities;
 mod audit;
 mod backup;
@@ -18,6 +20,7 @@ mod classic;
 mod clock;
 mod corrections;
 mod counting;
+mod cross_site;
 mod daily_job;
 mod description;
 mod durability;
@@ -26,12 +29,18 @@ mod export;
 mod formats;
 mod from_redis;
 mod guides;
+mod help;
 mod import;
 mod import_command;
 mod interruptions;
 mod late_marks;
+mod limits;
 mod local_days;
+mod logs;
 mod make_ups;
+mod memory;
+mod metrics;
+mod overload;
 mod problems;
 mod raw_days;
 mod replicas;
@@ -44,6 +53,7 @@ mod signing;
 mod start_up;
 mod stats;
 mod streaks;
+mod timeouts;
 
 /// What every topic uses.
 mod prelude {

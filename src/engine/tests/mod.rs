@@ -5,6 +5,8 @@ mod daily;
 mod damage;
 mod faults;
 mod ordering;
+mod overload;
+mod panics;
 mod watched;
 
 use std::path::PathBuf;

@@ -82,6 +82,7 @@ fn a_small_workbook_that_unpacks_past_a_limit_is_refused_unread() {
     ];
     for (name, limit) in limited {
         assert!(matches!(refused(packed(name, limit + 1), "", &["unpacked"]), FileError::TooLarge(_)));
+        assert!(!matches!(refused(packed(name, limit), "", &[]), FileError::TooLarge(_)));
     }
 }
 
