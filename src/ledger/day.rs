@@ -106,7 +106,7 @@ impl fmt::Debug for Day {
     }
 }
 
-serde_as_text!(Day, i32);
+serde_as_text!(Day, i32, Day::FIRST.0 - 366..=Day::LAST.0 + 366);
 
 /// A day as a request names it, which may be `today`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -251,7 +251,7 @@ impl fmt::Display for ClockTime {
     }
 }
 
-serde_as_text!(ClockTime, u32);
+serde_as_text!(ClockTime, u32, 0..86_400);
 
 #[cfg(test)]
 mod tests {
@@ -267,6 +267,14 @@ mod tests {
         assert_eq!(day("2024-02-10").month().len(), 29);
         assert_eq!(day("2100-02-10").month().len(), 28);
         assert_eq!(day("2024-06-01").year(), day("2024-01-01").through(day("2024-12-31")));
+    }
+
+    #[test]
+    fn a_stored_day_or_time_that_would_overflow_is_refused() {
+        let day = |days: i32| postcard::from_bytes::<Day>(&postcard::to_stdvec(&days).unwrap()).ok();
+        assert_eq!([0, 84_005, i32::MIN, i32::MAX].map(day), [Some(Day::FIRST), Some(Day::LAST), None, None]);
+        let time = |seconds: u32| postcard::from_bytes::<ClockTime>(&postcard::to_stdvec(&seconds).unwrap()).ok();
+        assert_eq!([86_399, 86_400].map(time), ["23:59:59".parse().ok(), None]);
     }
 
     #[test]

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::UserId;
 
 pub const FIRST_TEXT_NUMBER: u64 = 1 << 32;
+/// The tables hold four-byte indices.
+pub(super) const LAST_NUMBER: u64 = FIRST_TEXT_NUMBER + u32::MAX as u64;
 const CHUNK_IDS: usize = 4096;
 /// Tables grow one at a time, so no insertion rehashes more than a small part of the ids.
 const TABLES: usize = 256;

@@ -39,9 +39,10 @@ pub use sets::{Attendance, Quorum, SetExpr};
 pub use settings::{Measure, Reward, Settings, SettingsPatch, Weekday, Zone};
 pub use state::State;
 
-/// Serde for a type that is text in JSON and URLs. The journal uses the text too, unless `$stored` is given.
+/// Serde for a type that is text in JSON and URLs. The journal uses the text too, unless `$stored` is given,
+/// with the `$range` of the values that the type's arithmetic can take.
 macro_rules! serde_as_text {
-    ($type:ty $(, $stored:ty)?) => {
+    ($type:ty $(, $stored:ty, $range:expr)?) => {
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 $(if !serializer.is_human_readable() {
@@ -54,7 +55,8 @@ macro_rules! serde_as_text {
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 $(if !deserializer.is_human_readable() {
-                    return <$stored>::deserialize(deserializer).map(Self);
+                    let stored = Some(<$stored>::deserialize(deserializer)?).filter(|value| $range.contains(value));
+                    return stored.map(Self).ok_or_else(|| serde::de::Error::custom("out of range"));
                 })?
                 compact_str::CompactString::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
             }

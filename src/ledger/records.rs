@@ -7,8 +7,12 @@ use std::sync::Arc;
 use chrono::DateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Ledger, Member, Name, Settings, State, activity::Slot, dictionary::Chunk};
-use crate::bits::{Tile, TileNo};
+use super::{
+    Activity, Ledger, Member, Name, Names, Settings, State,
+    activity::Slot,
+    dictionary::{Chunk, LAST_NUMBER},
+};
+use crate::bits::{Tile, TileNo, tile_of};
 
 const MEMBERS_PER_PAGE: u64 = 1_024;
 
@@ -33,16 +37,17 @@ pub enum Record {
 }
 
 impl Record {
-    /// True if it is of the kind that `Ledger::load` takes under this key.
+    /// True if it is of the kind that `Ledger::load` takes under this key, and holds only numbers that a user can have.
     pub fn fits(&self, key: &RecordKey) -> bool {
-        matches!(
-            (key, self),
-            (RecordKey::Names(_), Record::Names(_))
-                | (RecordKey::Activity(_), Record::Activity(_))
-                | (RecordKey::Members(..), Record::Members(_))
-                | (RecordKey::ActivityTile(..) | RecordKey::BitmapTile(..), Record::Tile(_))
-                | (RecordKey::Bitmap(_), Record::Bitmap(_))
-        )
+        match (key, self) {
+            (RecordKey::Names(chunk), Record::Names(_)) => *chunk <= Names::chunk_of(LAST_NUMBER),
+            (RecordKey::Members(..), Record::Members(members)) => members.iter().all(|(user, _)| *user <= LAST_NUMBER),
+            (RecordKey::ActivityTile(.., tile) | RecordKey::BitmapTile(_, tile), Record::Tile(_)) => {
+                *tile <= tile_of(LAST_NUMBER)
+            }
+            (RecordKey::Activity(_), Record::Activity(_)) | (RecordKey::Bitmap(_), Record::Bitmap(_)) => true,
+            _ => false,
+        }
     }
 }
 
@@ -151,5 +156,22 @@ impl Ledger {
     /// The last batch that erased a user, or 0.
     pub fn last_erasure(&self) -> u64 {
         self.changes.last_erasure
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::Bits;
+
+    #[test]
+    fn a_record_past_the_last_user_does_not_fit() {
+        let tile = Record::Tile(Bits::from_iter([0]).tiles()[0].1.clone());
+        for (user, fits) in [(LAST_NUMBER, true), (LAST_NUMBER + 1, false)] {
+            assert_eq!(Record::Names(Arc::default()).fits(&RecordKey::Names(Names::chunk_of(user))), fits);
+            assert_eq!(tile.fits(&RecordKey::BitmapTile(Name::SIGN, tile_of(user))), fits);
+            let members = Record::Members(vec![(user, Member::default())]);
+            assert_eq!(members.fits(&RecordKey::members(&Name::SIGN, user)), fits);
+        }
     }
 }
