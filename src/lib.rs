@@ -6,6 +6,8 @@ mod bits;
 mod cli;
 mod engine;
 mod files;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod http;
 mod ledger;
 mod limits;

@@ -13,7 +13,7 @@ use crate::{
     store::{AuditRow, Manifest, Position, Store, StoreError, seal, unseal},
 };
 
-const MAGIC: &[u8] = b"daybit backup\n";
+pub const MAGIC: &[u8] = b"daybit backup\n";
 const AUDIT_ROWS_PER_FRAME: usize = 4_096;
 
 /// Variants and fields are stored by position: add at the end, and never reorder or remove.
@@ -110,7 +110,7 @@ fn read_frames(mut input: impl Read, mut keep: impl FnMut(Frame)) -> Result<Posi
 #[derive(Default)]
 pub struct Backup {
     position: Position,
-    records: Vec<(Vec<u8>, Option<Vec<u8>>)>,
+    pub records: Vec<(Vec<u8>, Option<Vec<u8>>)>,
     audit: Vec<AuditRow>,
 }
 

@@ -1,10 +1,10 @@
 //! Keeps the ledger in memory a view of the journal: the writer, the follower, the daily job and checkpoints.
 
 mod audit;
-mod backup;
+pub mod backup;
 mod checkpoint;
 mod clock;
-mod codec;
+pub mod codec;
 mod daily;
 mod follower;
 mod gauges;

@@ -14,7 +14,7 @@ mod row;
 pub mod sheet;
 mod sign_ins;
 mod split;
-mod stamp;
+pub mod stamp;
 mod status;
 mod table;
 #[cfg(test)]

@@ -83,7 +83,7 @@ pub(super) fn parse_time(text: &str) -> Option<Time> {
     cursor.time().filter(|_| cursor.0.is_empty() && !text.contains('-'))
 }
 
-pub(super) fn is_date(text: &str) -> bool {
+pub fn is_date(text: &str) -> bool {
     let is_real = |date: Date| [DateOrder::Dmy, DateOrder::Mdy].iter().any(|&order| date.in_order(order).is_some());
     parse_stamp(text).is_some_and(|stamp| is_real(stamp.date))
 }
@@ -93,7 +93,7 @@ pub(super) fn is_written_date(text: &str) -> bool {
     is_date(text) && bare_number(text).is_none()
 }
 
-pub(super) fn is_clock(text: &str) -> bool {
+pub fn is_clock(text: &str) -> bool {
     parse_time(text).is_some()
 }
 

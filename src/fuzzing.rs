@@ -1,0 +1,162 @@
+//! What the targets in `fuzz/` call. Each function takes any bytes, must not panic, and says if they were accepted.
+//!
+//! A fuzzer cannot guess a checksum, so zips and frames are put around its bytes here.
+
+use std::io::{Cursor, Write};
+
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
+
+use crate::{
+    engine::{Backup, backup::MAGIC, codec},
+    files::{
+        self, ImportOptions,
+        raw::{self, RawFormat, RawSet},
+        redis_keys::{self, KeyPattern, Subject},
+    },
+    ledger::{ClockTime, Day, DayRef, Ledger, Month, Settings},
+    store::{Batch, Position, seal},
+};
+
+const WORKBOOK_PARTS: [&str; 6] = [
+    "xl/worksheets/sheet1.xml",
+    "xl/sharedStrings.xml",
+    "xl/styles.xml",
+    "xl/workbook.xml",
+    "xl/_rels/workbook.xml.rels",
+    "_rels/.rels",
+];
+
+/// The first line, and the rest.
+fn first_line(input: &[u8]) -> (&[u8], &[u8]) {
+    memchr::memchr(b'\n', input).map_or((input, &[]), |end| (&input[..end], &input[end + 1..]))
+}
+
+/// Reads a file as sign-ins and as a roster.
+fn import(file: &[u8], options: &ImportOptions) -> bool {
+    let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
+    settings.late_after = "09:00".parse().ok();
+    files::read_sign_ins(file, options, &settings, Day::LAST - 2, &|| Ok(())).is_ok()
+        | files::read_roster(file, options, &|| Ok(())).is_ok()
+}
+
+/// A line of import parameters, and then a file.
+pub fn text(input: &[u8]) -> bool {
+    let (query, file) = first_line(input);
+    serde_urlencoded::from_bytes(query).is_ok_and(|options| import(file, &options))
+}
+
+/// The `WORKBOOK_PARTS`, with a form feed after each.
+pub fn xlsx(input: &[u8]) -> bool {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, part) in WORKBOOK_PARTS.into_iter().zip(input.split(|byte| *byte == b'\x0c')) {
+        zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored)).unwrap();
+        zip.write_all(part).unwrap();
+    }
+    import(zip.finish().unwrap().get_ref(), &ImportOptions::default())
+}
+
+/// A cell of a file, or a day, month or time in a request.
+pub fn dates(input: &[u8]) -> bool {
+    fn is_read<T: std::str::FromStr + ToString + PartialEq>(text: &str) -> bool {
+        let read = text.parse::<T>().inspect(|value| assert!(value.to_string().parse().ok().as_ref() == Some(value)));
+        read.is_ok()
+    }
+    let text = &*String::from_utf8_lossy(input);
+    let in_a_file = files::stamp::is_date(text) | files::stamp::is_clock(text);
+    in_a_file | is_read::<DayRef>(text) | is_read::<Month>(text) | is_read::<ClockTime>(text)
+}
+
+/// A line with a pattern, a line with a key, and then the key's string.
+pub fn redis(input: &[u8]) -> bool {
+    let (pattern, rest) = first_line(input);
+    let (key, string) = first_line(rest);
+    assert!(raw::read(RawFormat::Redis, string).unwrap().iter().eq(redis_keys::offsets(0, string)));
+    assert!(survives_download(RawFormat::Redis, string));
+    let Ok(pattern) = String::from_utf8_lossy(pattern).parse::<KeyPattern>() else { return false };
+    assert!(!pattern.glob().is_empty());
+    let subject = pattern.subject(key);
+    if let Ok(Subject::User(_, days)) = subject {
+        let mut signed = redis_keys::offsets(0, string).filter_map(|offset| redis_keys::day_at(offset, 1, days).ok());
+        assert!(signed.all(|day| days.contains(day)));
+    }
+    subject.is_ok()
+}
+
+/// An upload in the portable Roaring format.
+pub fn roaring(input: &[u8]) -> bool {
+    survives_download(RawFormat::Roaring, input)
+}
+
+fn survives_download(format: RawFormat, upload: &[u8]) -> bool {
+    let Ok(bits) = raw::read(format, upload) else { return false };
+    let mut download = Vec::new();
+    RawSet::new(&bits).unwrap().write(format, &mut download).unwrap();
+    let again = raw::read(format, &download[..]).unwrap();
+    assert!(again.len() == bits.len() && again.minus(&bits).is_empty());
+    true
+}
+
+/// The events of a batch.
+pub fn journal(input: &[u8]) -> bool {
+    let batch = Batch { previous: Position::default(), position: Position::default(), bytes: input.into() };
+    let Ok(events) = codec::events(&batch) else { return false };
+    let mut ledger = Ledger::default();
+    ledger.apply(1, &events);
+    survives_checkpoint(&ledger);
+    true
+}
+
+/// The frames of a backup, each after one byte that gives its length.
+pub fn backup(mut input: &[u8]) -> bool {
+    let (mut file, mut index) = (MAGIC.to_vec(), 0_u64);
+    while let Some((length, rest)) = input.split_first() {
+        let frame;
+        (frame, input) = rest.split_at(rest.len().min(usize::from(*length)));
+        let sealed = seal(&index.to_le_bytes(), frame);
+        file.extend((sealed.len() as u32).to_le_bytes().into_iter().chain(sealed));
+        index += 1;
+    }
+    let Ok(backup) = Backup::read(&file[..]) else { return false };
+    let mut ledger = Ledger::default();
+    backup.records.into_iter().for_each(|record| load(&mut ledger, record));
+    survives_checkpoint(&ledger);
+    true
+}
+
+fn load(ledger: &mut Ledger, (key, record): (Vec<u8>, Option<Vec<u8>>)) {
+    let (key, record) = (codec::decode(&key, String::new), codec::decode(&record.unwrap(), String::new));
+    ledger.load(&key.unwrap(), record.unwrap()).unwrap();
+}
+
+/// Whatever was accepted can be stored and loaded again, and its days can be reckoned with.
+fn survives_checkpoint(ledger: &Ledger) {
+    let (state, mut loaded) = (ledger.snapshot(), Ledger::default());
+    // One chunk of ids with a high number stands for a million empty ones.
+    let keys = || state.record_keys().take(1_000);
+    keys().for_each(|key| load(&mut loaded, codec::change(&state, &key)));
+    assert!(keys().eq(loaded.snapshot().record_keys()));
+    for activity in state.activities.iter() {
+        let today = activity.settings.today(Default::default(), None);
+        assert!(activity.settings.first_kept_day(today) <= today);
+        assert!(activity.first_day().is_none_or(|day| day.month().contains(day)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, path::Path};
+
+    use super::*;
+
+    /// A seed that is refused would leave the fuzzer short of the code that it is meant for.
+    #[test]
+    fn every_seed_is_accepted() {
+        let names = ["text", "xlsx", "dates", "redis", "roaring", "journal", "backup"];
+        for (name, target) in names.into_iter().zip([text, xlsx, dates, redis, roaring, journal, backup]) {
+            for seed in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name)).unwrap() {
+                let seed = seed.unwrap().path();
+                assert!(target(&fs::read(&seed).unwrap()), "{}", seed.display());
+            }
+        }
+    }
+}
