@@ -123,9 +123,7 @@ impl<'a> Block<'a> {
     fn sift(&self, values: &[u16], wanted: bool) -> Block<'static> {
         Block::list(match self.form() {
             Form::Words(words) => kernels::filter(values, words, wanted),
-            Form::List(own) if values.len() <= SHORT_LIST => {
-                values.iter().copied().filter(|value| own.binary_search(value).is_ok() == wanted).collect()
-            }
+            Form::List(own) if values.len() <= SHORT_LIST => kernels::filter_by_list(values, own, wanted),
             Form::List(_) => kernels::filter(values, &self.view().into_words(), wanted),
         })
     }

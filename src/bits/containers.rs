@@ -30,6 +30,18 @@ struct ListContainer<T> {
     items: *const T,
 }
 
+#[cfg(target_arch = "x86_64")]
+fn prefetch(start: *const i8, bytes: usize) {
+    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+    for offset in (0..bytes).step_by(64) {
+        // SAFETY: it is only a hint, for any address, and every x86-64 has SSE.
+        unsafe { _mm_prefetch(start.wrapping_add(offset), _MM_HINT_T1) }
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_start: *const i8, _bytes: usize) {}
+
 /// The container whose values have `key` as their upper 16 bits.
 pub fn borrow(bitmap: &Bitmap, key: u16) -> Block<'_> {
     // SAFETY: `Bitmap` is a transparent wrapper of `roaring_bitmap_t`. Its three arrays hold `size` entries, a type code
@@ -42,7 +54,18 @@ pub fn borrow(bitmap: &Bitmap, key: u16) -> Block<'_> {
         let Ok(index) = slice::from_raw_parts(table.keys, table.size as usize).binary_search(&key) else {
             return Block::EMPTY;
         };
-        let container = *table.containers.add(index);
+        // Scans go through the blocks in order, and the CPU cannot foresee where the next one lies.
+        let containers = slice::from_raw_parts(table.containers, table.size as usize);
+        if let Some(&after_next) = containers.get(index + 2) {
+            prefetch(after_next.cast(), 1);
+        }
+        if let Some(&next) = containers.get(index + 1)
+            && *table.typecodes.add(index + 1) == ARRAY
+        {
+            let array = &*next.cast::<ListContainer<u16>>();
+            prefetch(array.items.cast(), 2 * array.len as usize);
+        }
+        let container = containers[index];
         match *table.typecodes.add(index) {
             BITSET => Block::Borrowed(&*(*container.cast::<BitsetContainer>()).words),
             ARRAY => {

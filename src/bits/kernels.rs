@@ -109,6 +109,23 @@ kernels! {
         kept
     }
 
+    /// As `filter`, for a few values and a sorted list.
+    pub fn filter_by_list(values: &[u16], list: &[u16], wanted: bool) -> Vec<u16> {
+        let (mut lines, tail) = list.as_chunks::<32>();
+        let mut kept = Vec::with_capacity(values.len());
+        for &value in values {
+            while let [line, rest @ ..] = lines && line[31] < value {
+                lines = rest;
+            }
+            let found = match lines.first() {
+                Some(line) => line.iter().fold(false, |found, &other| found | (other == value)),
+                None => tail.contains(&value),
+            };
+            kept.extend((found == wanted).then_some(value));
+        }
+        kept
+    }
+
     pub fn count_listed(values: &[u16], words: &Words) -> u32 {
         values.iter().map(|&value| u32::from(has(words, value))).sum()
     }
