@@ -10,25 +10,26 @@ use crate::ledger::{
 const LOOKUPS: usize = 4_096;
 
 impl Engine {
-    pub async fn merge(&self, merge: Merge, dry_run: bool) -> Result<MergeCounts> {
+    pub async fn merge(&self, mut merge: Merge, dry_run: bool) -> Result<MergeCounts> {
         self.read(|ledger, now| merge.check(ledger, now)).await?;
-        let (name, punches) = (merge.activity.clone(), merge.punches.clone());
         let preview = self.blocking(move |engine| {
             // New ids get numbers that nobody has, which is all that counting needs.
             let (activity, mut unused) = {
                 let ledger = &engine.loaded()?.ledger;
-                (ledger.activities.get(&name)?.clone(), ledger.dictionary.names().next_number()..)
+                (ledger.activities.get(&merge.activity)?.clone(), ledger.dictionary.names().next_number()..)
             };
-            let (first_unused, mut ids, mut numbers) = (unused.start, punches.names.ids().peekable(), Vec::new());
+            let (first_unused, mut ids, mut numbers) = (unused.start, merge.punches.names.ids().peekable(), Vec::new());
             while ids.peek().is_some() {
                 let dictionary = &engine.loaded()?.ledger.dictionary;
                 let number =
                     |id| dictionary.number(&id).filter(|known| *known < first_unused).or_else(|| unused.next());
                 numbers.extend(ids.by_ref().take(LOOKUPS).filter_map(number));
             }
-            Ok(punches.preview(&activity, &numbers))
+            drop(ids);
+            Ok((merge.punches.preview(&activity, numbers), merge))
         });
-        match preview.await? {
+        let (previewed, merge) = preview.await?;
+        match previewed {
             (counts, _) if dry_run => Ok(counts),
             (counts, false) => self.execute(Barrier).await.map(|()| counts),
             (_, true) => self.execute(merge).await,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -34,6 +35,9 @@ pub struct DayPunches {
 pub struct Punches {
     pub names: Names,
     days: BTreeMap<Day, DayPunches>,
+    /// A guess at the numbers that the ids will get, and the days with those numbers.
+    #[serde(skip)]
+    guess: Option<(Vec<u64>, BTreeMap<Day, DayPunches>)>,
 }
 
 /// Distinct user-days.
@@ -53,10 +57,14 @@ pub(super) struct DayChange {
     pub remove: [(Mark, Bits); 2],
 }
 
+fn differences(old: impl Iterator<Item = u64>, new: &[u64]) -> HashMap<u64, u64> {
+    old.zip(new.iter().copied()).filter(|(old, new)| old != new).collect()
+}
+
 impl Punches {
     pub fn of_day(day: Day, signed: Bits) -> Punches {
         let days = (!signed.is_empty()).then(|| (day, DayPunches { signed, ..DayPunches::default() }));
-        Punches { names: Names::default(), days: days.into_iter().collect() }
+        Punches { days: days.into_iter().collect(), ..Punches::default() }
     }
 
     pub fn first_day(&self) -> Option<Day> {
@@ -69,30 +77,34 @@ impl Punches {
 
     /// The days, with local numbers turned into `numbers[local]`.
     pub(super) fn renumbered<'a>(&'a self, numbers: &'a [u64]) -> impl Iterator<Item = (Day, DayPunches)> + 'a {
-        let same = (FIRST_TEXT_NUMBER..).zip(numbers).all(|(local, number)| local == *number);
-        let renumber = move |bits: &Bits| {
-            if same {
-                return bits.clone();
-            }
-            let (mut numeric, local) = bits.split_at(FIRST_TEXT_NUMBER);
-            let known = |local: u64| numbers.get((local - FIRST_TEXT_NUMBER) as usize).copied();
-            numeric.add_all(&local.iter().filter_map(known).collect());
-            numeric
+        let (moves, days): (HashMap<u64, u64>, _) = match &self.guess {
+            Some((guessed, days)) => (differences(guessed.iter().copied(), numbers), days),
+            None => (differences(FIRST_TEXT_NUMBER.., numbers), &self.days),
         };
-        self.days.iter().map(move |(day, rows)| {
+        let moved: Bits = moves.keys().copied().collect();
+        let renumber = move |bits: &Bits| {
+            let mut renumbered = bits.minus(&moved);
+            renumbered.add_all(&bits.and(&moved).iter().map(|number| moves[&number]).collect());
+            renumbered
+        };
+        days.iter().map(move |(day, rows)| {
             let [signed, on_time, late, made_up, excused] =
-                [&rows.signed, &rows.on_time, &rows.late, &rows.made_up, &rows.excused].map(renumber);
+                [&rows.signed, &rows.on_time, &rows.late, &rows.made_up, &rows.excused].map(&renumber);
             (*day, DayPunches { signed, on_time, late, made_up, excused })
         })
     }
 
     /// The counts that merging would give, and whether it would change anything.
-    pub fn preview(&self, activity: &Activity, numbers: &[u64]) -> (MergeCounts, bool) {
+    ///
+    /// The renumbered days are kept, so that the writer has to move only the ids that get other numbers after all.
+    pub fn preview(&mut self, activity: &Activity, numbers: Vec<u64>) -> (MergeCounts, bool) {
         let (mut counts, mut changes) = (MergeCounts::default(), false);
-        for (day, rows) in self.renumbered(numbers) {
-            let change = rows.meet(activity, day, &mut counts);
+        let days: BTreeMap<_, _> = self.renumbered(&numbers).collect();
+        for (day, rows) in &days {
+            let change = rows.meet(activity, *day, &mut counts);
             changes |= change.add.iter().chain(&change.remove).any(|(_, bits)| !bits.is_empty());
         }
+        self.guess = Some((numbers, days));
         (counts, changes)
     }
 }
@@ -132,7 +144,7 @@ const WAITING_ROWS: usize = 1 << 20;
 #[derive(Clone, Default)]
 pub struct PunchBook {
     days: BTreeMap<Day, DayPunches>,
-    waiting: hashbrown::HashMap<(Day, Punch), Vec<u64>>,
+    waiting: HashMap<(Day, Punch), Vec<u64>>,
     waiting_rows: usize,
 }
 
@@ -168,7 +180,7 @@ impl PunchBook {
         for DayPunches { signed, on_time, late, made_up, excused } in self.days.values_mut() {
             [signed, on_time, late, made_up, excused].into_iter().for_each(Bits::compact);
         }
-        Punches { names: ids.names().clone(), days: self.days }
+        Punches { names: ids.names().clone(), days: self.days, guess: None }
     }
 }
 
@@ -186,5 +198,30 @@ impl Punches {
             }
         }
         listed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::ledger::{Name, Settings, Zone};
+
+    #[test]
+    fn a_wrong_guess_at_the_numbers_is_put_right() {
+        let (mut ids, mut book, day) = (Dictionary::default(), PunchBook::default(), Day::FIRST);
+        for (user, punch) in [("7", Punch::Late), ("a", Punch::Untimed), ("b", Punch::Late), ("c", Punch::Excused)] {
+            book.add(&mut ids, &user.parse().unwrap(), day, punch);
+        }
+        let numbers = |offsets: [u64; 3]| offsets.map(|offset| FIRST_TEXT_NUMBER + offset);
+        let mut punches = book.finish(&ids);
+        punches
+            .preview(&Activity::new(Name::SIGN, Arc::new(Settings::new(Zone::default()))), numbers([5, 9, 10]).into());
+
+        let [a, b, c] = numbers([5, 10, 9]);
+        let (_, rows) = punches.renumbered(&[a, b, c]).next().unwrap();
+        let listed = [rows.signed, rows.late, rows.excused].map(|users| users.iter().collect::<Vec<_>>());
+        assert_eq!(listed, [vec![7, a, b], vec![7, b], vec![c]]);
     }
 }
