@@ -64,18 +64,18 @@ impl Shared {
         let mut progress = self.checkpoints.lock();
         self.learn(&mut progress)?;
         let last = progress.last;
-        let (state, position, mut keys) = {
+        let (state, position, keys) = {
             let live = self.loaded()?;
             (live.ledger.snapshot(), live.position, live.ledger.changed_after(last.position.seq))
         };
         if position.seq > last.position.seq {
             let started = std::time::Instant::now();
-            keys.sort_unstable();
             let next = Manifest { position, records: state.record_keys().count() as u64, taken_at: real_seconds() };
-            let changes = keys.iter().map(|key| codec::change(&state, key));
+            let mut records = 0;
+            let changes = keys.inspect(|_| records += 1).map(|key| codec::change(&state, &key));
             if self.store.checkpoint(last, next, changes, &real_seconds)? {
                 let millis = started.elapsed().as_millis() as u64;
-                tracing::info!(batch = position.seq, records = keys.len(), millis, "checkpoint taken");
+                tracing::info!(batch = position.seq, records, millis, "checkpoint taken");
             }
             drop(state);
             self.learn(&mut progress)?;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use chrono::DateTime;
-use hashbrown::HashMap;
 
 use super::{
     Activity, Correction, Day, Dictionary, Event, FIRST_TEXT_NUMBER, History, Mark, MergeCounts, Name, Names, Punches,
     RecordKey, Refusal, Rollups, State, Stats, UserId,
     activity::{Slot, Tally},
+    changes::Changes,
     named::Bitmaps,
     state::Activities,
 };
@@ -30,25 +30,6 @@ pub struct Ledger {
 pub struct Effect {
     pub rank: Option<u64>,
     pub merged: MergeCounts,
-}
-
-/// For each record that a checkpoint may lack, the last batch that changed it.
-#[derive(Default)]
-pub(super) struct Changes {
-    pub batch: u64,
-    pub last_erasure: u64,
-    pub records: HashMap<RecordKey, u64>,
-}
-
-impl Changes {
-    fn note(&mut self, key: RecordKey) {
-        self.records.insert(key, self.batch);
-    }
-
-    fn note_bitmap(&mut self, name: &Name, tiles: impl IntoIterator<Item = TileNo>) {
-        self.note(RecordKey::Bitmap(name.clone()));
-        tiles.into_iter().for_each(|tile| self.note(RecordKey::BitmapTile(name.clone(), tile)));
-    }
 }
 
 impl Ledger {

@@ -2,6 +2,7 @@
 
 mod activity;
 mod apply;
+mod changes;
 pub mod commands;
 mod day;
 mod dictionary;

@@ -141,22 +141,6 @@ impl Ledger {
         }
         Some(())
     }
-
-    /// The records that batches after `batch` wrote or deleted.
-    pub fn changed_after(&self, batch: u64) -> Vec<RecordKey> {
-        self.changes.records.iter().filter(|(_, last)| **last > batch).map(|(key, _)| key.clone()).collect()
-    }
-
-    /// Forgets the changes that a published checkpoint holds.
-    pub fn forget_changes_through(&mut self, batch: u64) {
-        self.changes.records.retain(|_, last| *last > batch);
-        self.changes.records.shrink_to_fit();
-    }
-
-    /// The last batch that erased a user, or 0.
-    pub fn last_erasure(&self) -> u64 {
-        self.changes.last_erasure
-    }
 }
 
 #[cfg(test)]
