@@ -43,14 +43,17 @@ impl Engine {
             .ok_or(EngineError::Loading)?;
         self.follower.reachable()?;
         let (caller, answer) = oneshot::channel();
-        {
+        let is_first = {
             let mut waiting = self.follower.waiting.lock();
             if waiting.len() >= limits::QUEUED_REQUESTS {
                 return Err(EngineError::Overloaded("reads"));
             }
             waiting.push(caller);
+            waiting.len() == 1
+        };
+        if is_first {
+            self.follower.wake();
         }
-        self.follower.wake();
         answer.await.unwrap_or(Err(EngineError::Panicked))
     }
 }
@@ -67,8 +70,9 @@ impl Shared {
             if outcome.is_err() {
                 waiting.append(&mut self.follower.waiting.lock());
             }
-            waiting.into_iter().for_each(|caller| _ = caller.send(outcome.clone()));
-            std::thread::park_timeout(if outcome.is_ok() { IDLE_PERIOD } else { RETRY_PERIOD });
+            let period = if outcome.is_ok() { IDLE_PERIOD } else { RETRY_PERIOD };
+            self.answer_all(waiting, outcome, |caller, outcome| _ = caller.send(outcome));
+            std::thread::park_timeout(period);
         }
     }
 

@@ -68,6 +68,7 @@ pub struct Shared {
     pub default_zone: Zone,
     pub max_memory_bytes: u64,
     store: Store,
+    runtime: tokio::runtime::Handle,
     live: RwLock<live::Live>,
     /// Held from deciding a batch until it is applied, and by whoever else moves `live` to another batch.
     order: Mutex<()>,
@@ -98,6 +99,7 @@ impl Engine {
             default_zone: options.default_zone,
             max_memory_bytes: options.max_memory_bytes,
             store,
+            runtime: tokio::runtime::Handle::current(),
             live: RwLock::default(),
             order: Mutex::default(),
             in_doubt: AtomicBool::new(false),
@@ -185,6 +187,13 @@ impl Engine {
 impl Shared {
     pub fn check_memory(&self) -> Result<()> {
         if crate::memory::used_bytes() > self.max_memory_bytes { Err(EngineError::MemoryFull) } else { Ok(()) }
+    }
+
+    /// Wakes many callers from one task. Woken one by one from another thread, each would cost a switch of threads.
+    fn answer_all<T: Send + 'static>(&self, callers: Vec<T>, outcome: Result<()>, answer: fn(T, Result<()>)) {
+        if !callers.is_empty() {
+            self.runtime.spawn(async move { callers.into_iter().for_each(|caller| answer(caller, outcome.clone())) });
+        }
     }
 
     fn is_stopping(&self) -> bool {

@@ -71,7 +71,7 @@ fn audit_write(change: &AuditChange) -> AuditWrite {
 impl Shared {
     pub(super) fn write_until_stopped(&self) {
         self.writes.writer.get_or_init(std::thread::current);
-        let (mut waiting, mut decided, mut failing) = (Jobs::new(), Decided::new(), false);
+        let (mut waiting, mut failing) = (Jobs::new(), false);
         loop {
             self.writes.take(&mut waiting);
             if waiting.is_empty() {
@@ -81,6 +81,7 @@ impl Shared {
                 std::thread::park();
                 continue;
             }
+            let mut decided = Decided::new();
             let committed = self.write_batch(&mut waiting, &mut decided);
             if let Err(error) = &committed {
                 // They would meet the same fault, one slow attempt after another.
@@ -92,8 +93,8 @@ impl Shared {
                     tracing::error!(%error, "writes are failing");
                 }
             }
-            decided.drain(..).for_each(|(job, _)| job.answer(committed.clone()));
             failing = committed.is_err();
+            self.answer_all(decided, committed, |(job, _), committed| job.answer(committed));
         }
     }
 
@@ -156,6 +157,7 @@ impl Shared {
     fn decide(&self, waiting: &mut Jobs, decided: &mut Decided) -> Result<()> {
         let (live, now, memory) = (self.loaded()?, self.clock.now(), self.check_memory());
         let (mut written_users, mut put_off) = (HashSet::with_capacity(waiting.len()), Vec::new());
+        decided.reserve(waiting.len());
         while let Some(mut job) = waiting.pop_front() {
             let user = job.sole_user(&live.ledger, now).cloned();
             if user.as_ref().map_or(!written_users.is_empty(), |user| written_users.contains(user)) {

@@ -3,6 +3,7 @@
 use std::{
     fs::{File, TryLockError},
     path::{Path, PathBuf},
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -23,12 +24,19 @@ const SPARE_PAGES: u32 = 16_384;
 /// A scrub rebuilds a file of up to this many pages, 32 MiB. Writes wait for that, so a larger one is left as it is.
 const REBUILT_PAGES: u32 = 8_192;
 
+/// The commit that takes the write-ahead log past this length also copies it into the file. Appends rewrite the same
+/// few pages, so for them a copy costs its syncs alone, and is best rare. Bulk work writes new pages, so its copies must be small.
+const APPEND_LOG_PAGES: u32 = 2_000;
+const BULK_LOG_PAGES: u32 = 128;
+
 pub struct Sqlite {
     path: PathBuf,
     readers: Mutex<Vec<Connection>>,
     /// Fair, and bulk work queues at `bulk` first, so an append waits for one bulk step at most.
     writer: FairMutex<Connection>,
     bulk: Mutex<()>,
+    /// The writing connection's `wal_autocheckpoint`.
+    log_pages: AtomicU32,
     _lock: File,
 }
 
@@ -83,17 +91,33 @@ impl Sqlite {
         writer.execute_batch(
             "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
              PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
-             PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 4194304;",
+             PRAGMA journal_size_limit = 8388608;",
         )?;
         let mut runner = migrations::runner().set_abort_missing(false).set_grouped(true);
         let migrated = runner.set_migration_table_name(MIGRATIONS_TABLE).run(&mut writer);
         migrated.map_err(|error| StoreError::Unavailable(error.to_string()))?;
-        Ok(Sqlite { path, readers: Mutex::default(), writer: writer.into(), bulk: Mutex::default(), _lock: lock })
+        Ok(Sqlite {
+            path,
+            readers: Mutex::default(),
+            writer: writer.into(),
+            bulk: Mutex::default(),
+            log_pages: AtomicU32::new(0),
+            _lock: lock,
+        })
     }
 
-    fn bulk_writer(&self) -> FairMutexGuard<'_, Connection> {
+    fn writer(&self, log_pages: u32) -> Result<FairMutexGuard<'_, Connection>> {
+        let writer = self.writer.lock();
+        if self.log_pages.load(Relaxed) != log_pages {
+            writer.pragma_update(None, "wal_autocheckpoint", log_pages)?;
+            self.log_pages.store(log_pages, Relaxed);
+        }
+        Ok(writer)
+    }
+
+    fn bulk_writer(&self) -> Result<FairMutexGuard<'_, Connection>> {
         let _queued = self.bulk.lock();
-        self.writer.lock()
+        self.writer(BULK_LOG_PAGES)
     }
 }
 
@@ -104,8 +128,8 @@ impl Database for Sqlite {
 
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
         let session = match lane {
-            Lane::Journal => Session::Writing(self.writer.lock()),
-            Lane::Bulk => Session::Writing(self.bulk_writer()),
+            Lane::Journal => Session::Writing(self.writer(APPEND_LOG_PAGES)?),
+            Lane::Bulk => Session::Writing(self.bulk_writer()?),
             Lane::Read | Lane::Glance => {
                 let idle = self.readers.lock().pop();
                 Session::Reading(Some(idle.map_or_else(|| connect(&self.path), Ok)?), &self.readers)
@@ -116,18 +140,19 @@ impl Database for Sqlite {
     }
 
     fn reclaim(&self, scrub: bool) -> Result<()> {
-        let pages = |pragma| self.bulk_writer().pragma_query_value(None, pragma, |row| row.get::<_, u32>(0));
+        let pages =
+            |pragma| -> Result<u32> { Ok(self.bulk_writer()?.pragma_query_value(None, pragma, |row| row.get(0))?) };
         let free = pages("freelist_count")?;
         if scrub || free > SPARE_PAGES.min(pages("page_count")? / 4) {
             for _ in 0..free.div_ceil(VACUUM_STEP_PAGES) {
-                self.bulk_writer().pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
+                self.bulk_writer()?.pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
             }
         }
         // `secure_delete` misses the copies that rebalancing leaves in live pages. Ids are kept out of such pages, but
         // members' names and audit reasons are not.
         let rebuild = scrub && pages("page_count")? <= REBUILT_PAGES;
-        let rebuilt = if rebuild { self.bulk_writer().execute_batch("VACUUM") } else { Ok(()) };
-        if scrub && self.bulk_writer().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+        let rebuilt = if rebuild { self.bulk_writer()?.execute_batch("VACUUM") } else { Ok(()) };
+        if scrub && self.bulk_writer()?.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
             return Err(StoreError::Unavailable("a reader keeps the write-ahead log from being emptied".into()));
         }
         Ok(rebuilt?)
