@@ -32,8 +32,8 @@ Examples:
   DAYBIT_ADMIN_KEY=KEY daybit --listen 0.0.0.0:8080      # for other machines
   daybit --database postgres://daybit@db/daybit          # one of several replicas
 
-Give keys as variables, since other users of the machine can see flags. A running service describes its
-routes at /docs.";
+Give keys as variables, since other users of the machine can see flags.
+A running service describes its routes at /docs.";
 
 #[derive(Args)]
 pub struct Serve {

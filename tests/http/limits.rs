@@ -18,8 +18,11 @@ fn assert_too_large(reply: Reply, limit: &str) {
     assert!(detail.contains(limit), "{limit} is not named in: {detail}");
 }
 
+/// Gives the JSON of the item at an index.
+type Item = fn(usize) -> String;
+
 /// `{"field": […]}` with `count` items.
-fn list(field: &str, count: usize, item: impl Fn(usize) -> String) -> String {
+fn list(field: &str, count: usize, item: Item) -> String {
     format!(r#"{{"{field}":[{}]}}"#, Vec::from_iter((0..count).map(item)).join(","))
 }
 
@@ -40,7 +43,7 @@ fn a_json_body_has_at_most_8_mib_whether_or_not_it_declares_its_length() {
 #[test]
 fn a_request_has_at_most_100_000_ids_members_or_operations() {
     let app = TestApp::at(NOW);
-    let lists: [(_, _, fn(usize) -> String); 3] = [
+    let lists: [(_, _, Item); 3] = [
         ("/v1/bitmaps/tag/users", "add", |id| id.to_string()),
         ("members", "members", |id| format!(r#"{{"user":{}}}"#, id % 10)),
         ("/v1/bitmaps/tag/fields", "operations", |_| r#"{"op":"get","type":"u1","offset":0}"#.into()),
