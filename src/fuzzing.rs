@@ -120,6 +120,7 @@ pub fn backup(mut input: &[u8]) -> bool {
     let mut ledger = Ledger::default();
     backup.records.into_iter().for_each(|record| load(&mut ledger, record));
     survives_checkpoint(&ledger);
+    assert!(ledger.activities.iter().all(|activity| activity.settings.first_kept_day(Day::LAST) <= Day::LAST));
     true
 }
 
@@ -136,8 +137,7 @@ fn survives_checkpoint(ledger: &Ledger) {
     keys().for_each(|key| load(&mut loaded, codec::change(&state, &key)));
     assert!(keys().eq(loaded.snapshot().record_keys()));
     for activity in state.activities.iter() {
-        let today = activity.settings.today(Default::default(), None);
-        assert!(activity.settings.first_kept_day(today) <= today);
+        assert!(activity.settings.today(Default::default(), None) <= Day::FIRST + 1);
         assert!(activity.first_day().is_none_or(|day| day.month().contains(day)));
     }
 }

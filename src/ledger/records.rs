@@ -37,7 +37,7 @@ pub enum Record {
 }
 
 impl Record {
-    /// True if it is of the kind that `Ledger::load` takes under this key, and holds only numbers that a user can have.
+    /// True if it is of the kind that `Ledger::load` takes under this key, and holds only what a command could store.
     pub fn fits(&self, key: &RecordKey) -> bool {
         match (key, self) {
             (RecordKey::Names(chunk), Record::Names(_)) => *chunk <= Names::chunk_of(LAST_NUMBER),
@@ -45,7 +45,8 @@ impl Record {
             (RecordKey::ActivityTile(.., tile) | RecordKey::BitmapTile(_, tile), Record::Tile(_)) => {
                 *tile <= tile_of(LAST_NUMBER)
             }
-            (RecordKey::Activity(_), Record::Activity(_)) | (RecordKey::Bitmap(_), Record::Bitmap(_)) => true,
+            (RecordKey::Activity(_), Record::Activity(settings)) => settings.check().is_ok(),
+            (RecordKey::Bitmap(_), Record::Bitmap(_)) => true,
             _ => false,
         }
     }
@@ -147,6 +148,14 @@ impl Ledger {
 mod tests {
     use super::*;
     use crate::bits::Bits;
+
+    #[test]
+    fn settings_that_would_keep_no_day_do_not_fit() {
+        for (keep_days, fits) in [(1, true), (0, false)] {
+            let settings = Settings { keep_days: Some(keep_days), ..Settings::new(Default::default()) };
+            assert_eq!(Record::Activity(settings.into()).fits(&RecordKey::Activity(Name::SIGN)), fits);
+        }
+    }
 
     #[test]
     fn a_record_past_the_last_user_does_not_fit() {

@@ -167,7 +167,7 @@ impl Settings {
         settings.check().map(|()| settings)
     }
 
-    fn check(&self) -> Result<(), Refusal> {
+    pub(super) fn check(&self) -> Result<(), Refusal> {
         let invalid = |why: String| Err(Refusal::Invalid(why));
         if let Some(day) = self.holidays.intersection(&self.extra_workdays).next() {
             return invalid(format!("{day} is in both `holidays` and `extra_workdays`"));
