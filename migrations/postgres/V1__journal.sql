@@ -7,8 +7,10 @@ INSERT INTO locks VALUES ('journal'), ('bulk');
 CREATE TABLE journal (seq BIGINT PRIMARY KEY, hash BIGINT NOT NULL, stage BIGINT, body BYTEA NOT NULL);
 INSERT INTO journal VALUES (0, 0, NULL, '');
 
-CREATE TABLE manifest (seq BIGINT NOT NULL, hash BIGINT NOT NULL, records BIGINT NOT NULL, last_stage BIGINT NOT NULL);
-INSERT INTO manifest VALUES (0, 0, 0, 0);
+CREATE TABLE manifest (
+    seq BIGINT NOT NULL, hash BIGINT NOT NULL, records BIGINT NOT NULL, last_stage BIGINT NOT NULL, taken_at BIGINT NOT NULL
+);
+INSERT INTO manifest VALUES (0, 0, 0, 0, CAST(floor(extract(epoch FROM now())) AS BIGINT));
 
 CREATE TABLE stages (id BIGINT PRIMARY KEY, owner BIGINT NOT NULL, touched_at BIGINT NOT NULL, abandoned BIGINT NOT NULL);
 

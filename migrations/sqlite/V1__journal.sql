@@ -12,9 +12,11 @@ CREATE TABLE manifest (
     seq INTEGER NOT NULL,
     hash INTEGER NOT NULL,
     records INTEGER NOT NULL,
-    last_stage INTEGER NOT NULL
+    last_stage INTEGER NOT NULL,
+    -- In seconds since 1970.
+    taken_at INTEGER NOT NULL
 ) STRICT;
-INSERT INTO manifest VALUES (0, 0, 0, 0);
+INSERT INTO manifest VALUES (0, 0, 0, 0, unixepoch());
 
 -- Bulk writes that are not published. Their rows in `parts` and `records` count for nothing while they are listed here.
 CREATE TABLE stages (
