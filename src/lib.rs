@@ -1,6 +1,6 @@
 //! A durable sign-in and attendance service on bitmaps.
 //!
-//! daybit is used through HTTP and its command line. This library serves its own binary, and promises nothing.
+//! daybit is used through HTTP and its command line. This library serves its own binary and benchmarks, and promises nothing.
 
 mod bits;
 mod cli;
@@ -15,6 +15,8 @@ mod memory;
 mod reports;
 mod store;
 
+#[doc(hidden)]
+pub use bits::{Bits, Block, Counts};
 #[doc(hidden)]
 pub use cli::main;
 #[doc(hidden)]
