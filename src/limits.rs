@@ -7,6 +7,8 @@ pub const NAME_CHARS: usize = 64;
 pub const MEMBER_NAME_CHARS: usize = 256;
 pub const REASON_CHARS: usize = 1_000;
 
+/// A request's line and headers.
+pub const HEADER_BYTES: usize = 64 << 10;
 pub const JSON_BODY_BYTES: u64 = 8 * MIB;
 pub const UPLOAD_BYTES: u64 = 2_048 * MIB;
 pub const XLSX_BYTES: u64 = 64 * MIB;
@@ -49,5 +51,5 @@ pub const TRANSFERS: usize = 8;
 /// How long a connection may take to send a request's headers, and how long it may idle between requests.
 /// It is above the 60 seconds for which load balancers keep idle connections.
 pub const HEADER_SECONDS: u64 = 75;
-/// How long a JSON body may take in all, and how long a file may stall in either direction.
+/// How long a JSON body may take in all, and how long an upload or a reply may stall.
 pub const BODY_SECONDS: u64 = 30;

@@ -73,7 +73,7 @@ pub struct Serve {
     /// How long a connection may take to send a request's headers, or idle between requests
     #[arg(long, env = "DAYBIT_HEADER_TIMEOUT", value_name = "SECONDS", default_value_t = limits::HEADER_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
     header_timeout: u64,
-    /// How long a JSON body may take to arrive, and how long a file may stall
+    /// How long a JSON body may take to arrive, and how long an upload or a reply may stall
     #[arg(long, env = "DAYBIT_BODY_TIMEOUT", value_name = "SECONDS", default_value_t = limits::BODY_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
     body_timeout: u64,
     /// The form of the log, which goes to standard error

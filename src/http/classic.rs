@@ -33,7 +33,9 @@ pub struct Text(Cow<'static, str>);
 impl IntoResponse for Text {
     fn into_response(self) -> Response {
         let mut response = Response::new(Body::from(self.0));
-        response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("text/plain;charset=UTF-8"));
+        response
+            .headers_mut()
+            .insert(header::CONTENT_TYPE, const { HeaderValue::from_static("text/plain;charset=UTF-8") });
         response
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod activities;
+mod alarm;
 mod api;
 mod audit;
 mod bitmap_bits;
@@ -46,7 +47,7 @@ pub struct Service {
     pub metrics: metrics_exporter_prometheus::PrometheusHandle,
     /// How long a connection may take to send a request's headers, or idle between requests.
     pub header_timeout: Duration,
-    /// How long a JSON body may take in all, and how long a file may stall in either direction.
+    /// How long a JSON body may take in all, and how long an upload or a reply may stall.
     pub body_timeout: Duration,
 }
 

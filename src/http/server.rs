@@ -1,15 +1,6 @@
 //! Accepts connections, bounds their number and their time, and gives every reply its common headers.
 
-use std::{
-    convert::Infallible,
-    panic::AssertUnwindSafe,
-    pin::pin,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{convert::Infallible, panic::AssertUnwindSafe, pin::pin, sync::Arc, time::Duration};
 
 use axum::{
     Router,
@@ -19,7 +10,8 @@ use axum::{
 };
 use futures_util::FutureExt;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
 use tokio::{
     io::AsyncWriteExt,
     net::{TcpListener, TcpStream},
@@ -28,7 +20,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::Service as _;
 
-use super::{App, Service, extract::budgeted, pages, problem::Problem};
+use super::{App, Service, alarm::Alarm, extract::budgeted, pages, problem::Problem};
 use crate::{engine::EngineError, limits};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -71,12 +63,16 @@ pub async fn serve(listener: TcpListener, service: Service, stop: CancellationTo
 
 async fn converse(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
     let _ = stream.set_nodelay(true);
+    // Ends a connection whose client has stopped reading its reply.
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(app.body_timeout));
     {
-        let service = service_fn(|request| answer(router.clone(), request).map(Ok::<_, Infallible>));
+        let router = Mutex::new(router);
+        let service = service_fn(|request| answer(&mut router.lock(), request));
         let mut builder = http1::Builder::new();
-        builder.timer(TokioTimer::new()).header_read_timeout(app.header_timeout);
+        builder.timer(Alarm::new()).header_read_timeout(app.header_timeout);
         // Most replies are tiny, and copying one behind its headers costs less than a vectored write.
-        builder.writev(false);
+        builder.writev(false).max_buf_size(limits::HEADER_BYTES);
         let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
         if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
             connection.as_mut().graceful_shutdown();
@@ -90,29 +86,32 @@ async fn converse(mut stream: TcpStream, app: App, router: Router, stop: Cancell
 
 /// The caller's own id if it is fit for a log, else a new one.
 fn request_id(given: Option<&HeaderValue>) -> HeaderValue {
-    static NEXT: std::sync::LazyLock<AtomicU64> = std::sync::LazyLock::new(|| fastrand::u64(..u64::MAX / 2).into());
     let is_fit = |id: &&HeaderValue| (1..=64).contains(&id.len()) && id.as_bytes().iter().all(u8::is_ascii_graphic);
-    given.filter(is_fit).cloned().unwrap_or_else(|| NEXT.fetch_add(1, Relaxed).into())
+    given.filter(is_fit).cloned().unwrap_or_else(|| fastrand::u64(..).into())
 }
 
-async fn answer(mut router: Router, request: Request<Incoming>) -> Response {
+/// Not an `async fn`, whose future would have room for the whole request, and is copied several times.
+fn answer(
+    router: &mut Router,
+    request: Request<Incoming>,
+) -> impl Future<Output = Result<Response, Infallible>> + use<> {
     let id = request_id(request.headers().get(REQUEST_ID));
     // The path is left out of the usual log, since it holds user ids.
-    let traced = tracing::enabled!(tracing::Level::DEBUG).then(|| (request.method().clone(), request.uri().clone()));
-    let mut response = match AssertUnwindSafe(budgeted(router.call(request))).catch_unwind().await {
-        Ok(Ok(response)) => response,
-        Err(_) => Problem::from(EngineError::Panicked).into_response(),
-    };
-    let status = response.status().as_u16();
-    if status == 500 {
-        tracing::error!(request_id = id.to_str().ok(), "a request failed");
-    }
-    if let Some((method, uri)) = traced {
-        tracing::debug!(request_id = id.to_str().ok(), %method, path = uri.path(), status, "request");
-    }
-    let headers = response.headers_mut();
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.insert(REQUEST_ID, id);
-    response
+    let traced =
+        tracing::enabled!(tracing::Level::DEBUG).then(|| format!("{} {}", request.method(), request.uri().path()));
+    AssertUnwindSafe(budgeted(router.call(request))).catch_unwind().map(move |outcome| {
+        let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));
+        let status = response.status().as_u16();
+        if status == 500 {
+            tracing::error!(request_id = id.to_str().ok(), "a request failed");
+        }
+        if let Some((method, path)) = traced.as_ref().and_then(|line| line.split_once(' ')) {
+            tracing::debug!(request_id = id.to_str().ok(), %method, path, status, "request");
+        }
+        let headers = response.headers_mut();
+        headers.entry(header::CACHE_CONTROL).or_insert(const { HeaderValue::from_static("no-store") });
+        headers.insert(header::X_CONTENT_TYPE_OPTIONS, const { HeaderValue::from_static("nosniff") });
+        headers.insert(REQUEST_ID, id);
+        Ok(response)
+    })
 }

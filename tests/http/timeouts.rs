@@ -1,4 +1,4 @@
-//! A caller that is slow to send cannot hold a connection for ever.
+//! A caller that is slow to send or to read cannot hold a connection for ever.
 
 use std::time::Duration;
 
@@ -44,4 +44,21 @@ fn a_file_that_stalls_is_a_408_and_changes_nothing() {
     let mut wire = Wire::begin(&app, "POST /v1/activities/sign/import", 1 << 20, "user,day\nana,2025-03-12\n");
     wire.reply().problem(408, "timeout");
     app.summary("ana").has(json!({"signed_today": false}));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_caller_that_reads_no_reply_is_cut_off() {
+    let app = TestApp::start(Database::fresh(), Some(NOW), &["--body-timeout=1", "--header-timeout=600"]);
+    let mut wire = Wire::open(&app);
+    // More than the sockets' buffers hold.
+    wire.send("GET /openapi.yaml HTTP/1.1\r\nhost: localhost\r\n\r\n".repeat(200));
+    eventually("the service to give up", || wire.is_cut_off().then_some(()));
+}
+
+#[test]
+fn headers_cannot_grow_without_end() {
+    let app = TestApp::start(Database::fresh(), Some(NOW), &[]);
+    let status = |bytes| Wire::head(&app, "GET /healthz", &format!("x-long: {}\r\n", "x".repeat(bytes))).reply().status;
+    assert_eq!([status(60 << 10), status(200 << 10)], [200, 431]);
 }

@@ -40,6 +40,11 @@ impl Wire {
         self.stream.get_mut().write_all(bytes.as_ref()).unwrap();
     }
 
+    /// True once the service has dropped the connection. It sends an empty line to find out.
+    pub fn is_cut_off(&mut self) -> bool {
+        self.stream.get_mut().write_all(b"\r\n").is_err()
+    }
+
     /// True if a reply or the connection's end has come. It does not wait.
     pub fn has_news(&self) -> bool {
         let stream = self.stream.get_ref();
