@@ -1016,6 +1016,14 @@ paths:
         required: false
         schema:
           type: string
+      - name: users
+        in: query
+        description: >-
+          User ids, one on each line (`%0A`). The reply is those of them who are members,
+          in that order and on one page.
+        required: false
+        schema:
+          type: string
       responses:
         "200":
           content:

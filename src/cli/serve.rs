@@ -229,8 +229,8 @@ impl Serve {
         let key = if has_keys { " -H \"Authorization: Bearer $DAYBIT_KEY\"" } else { "" };
         let _ = writeln!(
             std::io::stdout(),
-            "daybit is ready at {url} (API reference: {url}/docs)\n  database:  {database}\n  time zone: {zone}\n  \
-             try:       curl -X POST{key} {url}/v1/activities/sign/users/42/sign-in"
+            "daybit is ready at {url} (API reference: {url}/docs)\n  dashboard: {url}/\n  database:  {database}\n  \
+             time zone: {zone}\n  try:       curl -X POST{key} {url}/v1/activities/sign/users/42/sign-in"
         );
     }
 }

@@ -3,7 +3,7 @@
 use axum::extract::State;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{
@@ -77,9 +77,34 @@ struct MemberList {
     next: Option<String>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Chosen {
+    /// User ids, one on each line (`%0A`). The reply is those of them who are members, in that order and on one page.
+    users: Option<String>,
+}
+
 /// List the roster
-#[utoipa::path(get, path = "/v1/activities/{activity}/members", params(Page), responses((status = 200, body = MemberList)))]
-async fn list_members(State(app): State<App>, Path(name): Path<Name>, Query(page): Query<Page>) -> Reply<MemberList> {
+#[utoipa::path(get, path = "/v1/activities/{activity}/members", params(Page, Chosen), responses((status = 200, body = MemberList)))]
+async fn list_members(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(page): Query<Page>,
+    Query(chosen): Query<Chosen>,
+) -> Reply<MemberList> {
+    if let Some(users) = chosen.users {
+        let members = app.engine.read(|ledger, _| {
+            let roster = &ledger.activities.get(&name)?.roster;
+            let member = |id: &str| {
+                let user: UserId = id.parse().ok()?;
+                let member = roster.get(ledger.dictionary.number(&user)?)?.clone();
+                Some(Member::new(user, member))
+            };
+            Ok(Vec::from_iter(users.lines().filter_map(member)))
+        });
+        let members = members.await?;
+        return Ok(Json(MemberList { count: members.len(), members, next: None }));
+    }
     let list = app.engine.report(move |snapshot| {
         let roster = &snapshot.state.activities.get(&name)?.roster;
         let mut members: Vec<_> = roster.starting_at(page.place()?.unwrap_or(0)).take(page.limit()? + 1).collect();

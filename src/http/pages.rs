@@ -1,13 +1,15 @@
-//! The static pages, which need no key: the OpenAPI description and Swagger UI.
+//! The static pages, which need no key: the dashboard, the OpenAPI description and Swagger UI.
 
 use std::sync::{Arc, LazyLock};
 
 use axum::{
     Router,
-    http::{Uri, header},
-    response::{IntoResponse, Redirect, Response},
+    http::{HeaderMap, HeaderValue, StatusCode, Uri, header},
+    response::{IntoResponse, Response},
     routing::get,
 };
+use rust_embed::Embed;
+use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa_swagger_ui::Config;
 
 use super::{App, problem::Problem};
@@ -15,13 +17,40 @@ use super::{App, problem::Problem};
 /// Swagger UI styles its elements inline.
 const DOCS_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'self'; frame-ancestors 'none'";
 
+const DASHBOARD_POLICY: HeaderValue = HeaderValue::from_static(
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; \
+     form-action 'none'; frame-ancestors 'none'",
+);
+
+#[derive(Embed)]
+#[folder = "web/"]
+struct Web;
+
 pub fn add(router: Router<App>) -> Router<App> {
+    let policy = SetResponseHeaderLayer::overriding(header::CONTENT_SECURITY_POLICY, DASHBOARD_POLICY);
+    let dashboard = get(dashboard).layer(policy);
     router
-        .route("/", get(async || Redirect::temporary("docs")))
+        .route("/", dashboard.clone())
+        .route("/web/{*file}", dashboard)
         .route("/openapi.yaml", get(description))
         .route("/docs", get(docs))
         .route("/docs/", get(docs))
         .route("/docs/{file}", get(docs))
+}
+
+async fn dashboard(uri: Uri, request: HeaderMap) -> Result<Response, Problem> {
+    let name = uri.path().strip_prefix("/web/").unwrap_or("index.html");
+    let file = Web::get(name).ok_or_else(|| Problem::not_found("no such file"))?;
+    let tag = format!("\"{:x}\"", xxhash_rust::xxh3::xxh3_64(&file.metadata.sha256_hash()));
+    // A proxy that compresses puts `W/` before the tag.
+    let is_known =
+        request.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).is_some_and(|tags| tags.contains(&tag));
+    // File names hold no version, so a browser must ask each time, or it would mix two releases.
+    let caching = [(header::ETAG, tag.as_str()), (header::CACHE_CONTROL, "no-cache")];
+    if is_known {
+        return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
+    }
+    Ok((caching, [(header::CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response())
 }
 
 async fn description() -> Response {
@@ -40,7 +69,7 @@ async fn docs(uri: Uri) -> Result<Response, Problem> {
         _ => file.bytes.into_owned().into_response(),
     };
     if file.gzpipped {
-        response.headers_mut().insert(header::CONTENT_ENCODING, header::HeaderValue::from_static("gzip"));
+        response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
     }
     let headers = [(header::CONTENT_TYPE, file.content_type), (header::CONTENT_SECURITY_POLICY, DOCS_POLICY.into())];
     Ok((headers, response).into_response())

@@ -22,6 +22,7 @@ mod corrections;
 mod counting;
 mod cross_site;
 mod daily_job;
+mod dashboard;
 mod description;
 mod durability;
 mod erasure;

@@ -65,3 +65,14 @@ fn those_who_have_yet_to_come_are_absent_the_next_day() {
     assert_eq!([marked("2025-03-12", "pending"), marked("2025-03-12", "absent")], [json!([]), json!(["3"])]);
     assert_eq!(marked("today", "pending"), json!([]));
 }
+
+#[test]
+fn the_names_of_a_list_of_users_take_one_request() {
+    let app = TestApp::at("2025-03-12T10:00:00Z");
+    let members = json!([{"user": "1", "name": "One"}, {"user": "a,b", "name": "Two"}, {"user": "3"}]);
+    app.post("/v1/activities/sign/members", json!({"members": members})).has(json!({"saved": 3}));
+    let found = app.get("/v1/activities/sign/members?users=a,b%0Astranger%0A%0A1").json();
+    let names: Vec<_> = found["members"].as_array().unwrap().iter().map(|member| &member["name"]).collect();
+    assert_eq!(json!([found["count"], names, found["next"]]), json!([2, ["Two", "One"], null]));
+    app.get("/v1/activities/sign/members?users=").has(json!({"count": 0, "members": []}));
+}

@@ -1,0 +1,38 @@
+// Arithmetic on days, as `YYYY-MM-DD`. It is all in UTC, so the browser's zone and clock play no part.
+
+const DAY_MS = 86_400_000;
+
+export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+
+/** @param {string} day @param {number} count */
+export const addDays = (day, count) => new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
+
+/** @param {string} from @param {string} to */
+export const daysBetween = (from, to) => (Date.parse(to) - Date.parse(from)) / DAY_MS;
+
+/** 0 is Monday. @param {string} day */
+export const weekday = (day) => (new Date(day).getUTCDay() + 6) % 7;
+
+/** @param {string} month As `YYYY-MM`. @param {number} count */
+export function addMonths(month, count) {
+  const date = new Date(`${month}-01`);
+  date.setUTCMonth(date.getUTCMonth() + count);
+  return date.toISOString().slice(0, 7);
+}
+
+/** @param {string} month */
+export const lastDayOf = (month) => addDays(`${addMonths(month, 1)}-01`, -1);
+
+/** @param {string | null} text @returns {text is string} */
+export const isDay = (text) =>
+  /^(19[7-9]|2[01]\d)\d-\d\d-\d\d$/.test(text ?? "") && !Number.isNaN(Date.parse(text ?? ""));
+
+/** The month that the URL names, or else this one. @param {Session} session */
+export function chosenMonth({ query, today }) {
+  const day = `${query.get("month")}-01`;
+  return (isDay(day) ? day : today).slice(0, 7);
+}
+
+/** @param {Activity} activity @param {string} day */
+export const isWorkday = ({ workdays, holidays, extra_workdays }, day) =>
+  extra_workdays.includes(day) || (workdays.includes(WEEKDAYS[weekday(day)]) && !holidays.includes(day));
