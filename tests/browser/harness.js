@@ -1,0 +1,128 @@
+// A daybit and a browser tab for each test, which fails on any console error or request to another origin.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { chromium } from "playwright-core";
+
+/** A Wednesday, and not the browser's today. */
+const NOW = "2025-03-12T10:00:00Z";
+export const KEYS = { admin: "admin-key-0123456789abcdef", read: "read-key-0123456789abcdef" };
+
+const browser = await chromium.launch({
+  executablePath:
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+});
+after(() => browser.close());
+
+async function startDaybit(t, hasKeys) {
+  const folder = mkdtempSync(join(tmpdir(), "daybit-"));
+  const flags = [
+    "--listen",
+    "127.0.0.1:0",
+    "--database",
+    join(folder, "daybit.db"),
+    "--time-zone",
+    "UTC",
+    "--test-clock",
+    NOW,
+  ];
+  if (hasKeys) flags.push("--admin-key", KEYS.admin, "--read-key", KEYS.read);
+  const server = spawn(process.env.DAYBIT_BIN ?? "target/debug/daybit", [...flags, "--log-level", "error"], {
+    env: { PATH: process.env.PATH },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exit = once(server, "exit");
+  t.after(async () => {
+    server.kill();
+    await exit;
+    rmSync(folder, { recursive: true });
+  });
+  for await (const line of createInterface(server.stdout)) return /http:\/\/[\d.:]+/.exec(line)[0];
+  assert.fail("daybit did not start");
+}
+
+/** `refusals` are the statuses that the story provokes, which Chromium logs as errors. Other options are the tab's. */
+export function story(name, { hasKeys, refusals = [], ...options }, body) {
+  test(name, async (t) => {
+    const url = await startDaybit(t, hasKeys);
+    // The tab is on another date than the service, so that a day read in local time would show.
+    const context = await browser.newContext({ locale: "en-US", timezoneId: "Pacific/Pago_Pago", ...options });
+    const page = await context.newPage();
+    page.setDefaultTimeout(15_000);
+    const faults = [];
+    let requests = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (message) => {
+      const isProvoked = refusals.some((status) => message.text().includes(`responded with a status of ${status}`));
+      if (message.type() === "error" && !isProvoked) faults.push(message.text());
+    });
+    context.on("request", (request) => {
+      const { origin, pathname } = new URL(request.url());
+      if (origin !== url) faults.push(`an outside request: ${request.url()}`);
+      if (pathname.startsWith("/v1/")) requests.push(pathname);
+    });
+
+    /** A path with no slash before it is under the activity `sign`. */
+    async function api(method, path, json) {
+      const init = {
+        method,
+        body: JSON.stringify(json),
+        headers: hasKeys ? { Authorization: `Bearer ${KEYS.admin}` } : {},
+      };
+      const reply = await fetch(new URL(path, `${url}/v1/activities/sign/`), init);
+      assert.equal(reply.status, 200, await reply.clone().text());
+      return reply.json();
+    }
+
+    /** Loads the page anew, and answers the API requests that drew it, but for those that keep the count live. */
+    async function open(route) {
+      await page.goto("about:blank");
+      requests = [];
+      await page.goto(`${url}/#/${route}`);
+      await page.locator("main:not(:has([aria-busy=true]))").waitFor();
+      return requests.filter((path) => !path.endsWith("/stats"));
+    }
+
+    const card = (label) => page.getByRole("region", { name: label, exact: true });
+    const figure = (label) => page.getByRole("group", { name: label, exact: true }).locator("strong");
+    const click = (label, within = page) => within.getByRole("button", { name: label, exact: true }).click();
+    try {
+      await body({ page, api, open, card, figure, click });
+    } finally {
+      await context.close();
+      assert.deepEqual(faults, []);
+    }
+  });
+}
+
+/** Waits until the elements have these texts, with white space collapsed. */
+export async function shows(locator, ...expected) {
+  let texts;
+  for (let tries = 0; tries < 200; tries++) {
+    texts = (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+    if (JSON.stringify(texts) === JSON.stringify(expected)) return;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  assert.deepEqual(texts, expected);
+}
+
+/** Three members. 1 came on each workday since March 3, 2 on the 4th and late today, and 3 only in February and on the 10th. */
+export async function office(api) {
+  await api("PUT", "/v1/activities/sign", { late_after: "09:00", workdays: ["mon", "tue", "wed", "thu", "fri"] });
+  await api("POST", "members", { members: ["1", "2", "3"].map((user) => ({ user, name: `Member ${user}` })) });
+  const days = {
+    1: ["03-03", "03-04", "03-05", "03-06", "03-07", "03-10", "03-11", "03-12"],
+    2: ["03-04"],
+    3: ["02-25", "03-10"],
+  };
+  const sign_ins = Object.entries(days).flatMap(([user, list]) => list.map((day) => ({ user, day: `2025-${day}` })));
+  await api("POST", "sign-ins", { sign_ins });
+  await api("POST", "users/2/sign-in");
+  await api("POST", "/v1/bitmaps/team/users", { add: ["2"] });
+}
