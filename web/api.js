@@ -34,7 +34,8 @@ export function withQuery(path, params = {}) {
 function problemOf(status, body) {
   try {
     const { code, detail } = JSON.parse(body);
-    return new Problem(code, detail);
+    // The detail of a 401 tells a programmer which header to send.
+    return new Problem(code, code === "unauthorized" ? "" : detail);
   } catch {
     // A proxy's error page.
     return new Problem("unreachable", `HTTP ${status}`);

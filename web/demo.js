@@ -6,6 +6,8 @@ import { t } from "./language.js";
 
 const DAYS = 371;
 const MEMBERS = 48;
+/** Imported days earn no reward, so this many members sign in for themselves today. */
+const REWARDED = 3;
 const FIRST_VISITOR = 1_001;
 const HEADER = "user,day,status,late,made_up";
 
@@ -22,9 +24,10 @@ function seeded(seed) {
  * @param {string[]} days @param {() => number} random */
 function* staffRows(days, random) {
   for (let user = 1; user <= MEMBERS; user++) {
-    const [lateness, absence] = [0.03 + random() ** 3 * 0.45, random() ** 2 * 0.05];
+    const [lateness, absence] = [0.03 + random() ** 3 * 0.45, 0.008 + random() * 0.04];
     let leaveLeft = 0;
     for (const day of days.filter((day) => weekday(day) < 5)) {
+      if (user <= REWARDED && day === days.at(-1)) break;
       if (leaveLeft === 0 && random() < 0.015) leaveLeft = 1 + Math.floor(random() * 5);
       if (leaveLeft > 0) {
         leaveLeft--;
@@ -40,7 +43,9 @@ function* staffRows(days, random) {
  * @param {string[]} days @param {() => number} random @returns {{ rows: string[], loyal: string[] }} */
 function visitors(days, random) {
   const [rows, loyal] = /** @type {string[][]} */ ([[], []]);
-  const turnout = days.map((day, index) => (weekday(day) < 5 ? 1 : 0.7) * (index === DAYS - 1 ? 0.75 : 1));
+  const turnout = days.map(
+    (day, index) => (weekday(day) < 5 ? 1 : 0.7) * (index === DAYS - 1 ? 0.75 : 0.82 + random() * 0.18),
+  );
   let user = FIRST_VISITOR;
   for (let start = 0; start < DAYS; start++) {
     const campaign = [140, 305].reduce((sum, launch) => sum + (start < launch ? 0 : 60 * 0.82 ** (start - launch)), 0);
@@ -93,11 +98,15 @@ export async function createDemo({ time_zone, day_starts_at }, today, onProgress
     late_after: "09:00",
     workdays: WEEKDAYS.slice(0, 5),
     make_up: { window_days: 7, per_month: 3 },
-    rewards: [{ name: "streak-5", when: "streak", reaches: 5, every: 5 }],
+    rewards: [
+      { name: "daily-points", when: "total_days", reaches: 1, every: 1 },
+      { name: "streak-5", when: "streak", reaches: 5, every: 5 },
+    ],
   });
   await send("POST", `${base}/members`, { members });
   await send("POST", `v1/bitmaps/${name}:staff/users`, { add: staff });
   await send("POST", `v1/bitmaps/${name}:subscribers/users`, { add: loyal });
   await upload(`${base}/import`, new Blob([[HEADER, ...staffRows(days, random), ...rows].join("\n")]), onProgress);
+  for (const user of staff.slice(0, REWARDED)) await send("POST", `${base}/users/${user}/sign-in`);
   return name;
 }

@@ -85,6 +85,9 @@ story(
     assert.equal((await api("GET", "stats")).any_30_days, 0);
     assert.ok((await api("GET", "/v1/activities/demo/users?from=2024-03-13&limit=0")).count > 3_000);
 
+    await open("user?activity=demo&id=1");
+    await shows(card("Rewards").locator("li").first(), "daily-points Mar 12");
+
     // Two of each count are for the service and its activities, once for each load of the page.
     const budgets = {
       "today?": 9,

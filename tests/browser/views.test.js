@@ -179,3 +179,18 @@ story(
     await shows(page.locator("#activity option"), "sign");
   },
 );
+
+story("a roster that is dropped on the page is imported", {}, async ({ page, api, open, card, figure, click }) => {
+  await open("import?kind=roster");
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["user,name\n1,Member 1\n2,Member 2\n"], "roster.csv"));
+    return transfer;
+  });
+  await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
+  await shows(figure("Members"), "2");
+  assert.equal((await api("GET", "members")).count, 0);
+  await click("Confirm the import");
+  await card("The file is imported").waitFor();
+  assert.equal((await api("GET", "members/2")).name, "Member 2");
+});

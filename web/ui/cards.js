@@ -31,6 +31,12 @@ export const Figure = ({ label, value, note }) => html`
 export const Blank = ({ icon, title, text }) => html`
   <div class="blank"><${Icon} name=${icon} /><strong>${title}</strong>${text && html`<p>${text}</p>`}</div>`;
 
+/** The service writes in English, and quotes cells and names in backticks. @param {{ error: Error }} props */
+export function Cause({ error }) {
+  const parts = error.message.split(/`([^`]*)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+  return error.message ? html`<p lang="en">${parts}</p>` : null;
+}
+
 /** What went wrong, in the reader's language, above the service's own account of the cause.
  * @param {{ error?: Error, retry?: () => void }} props */
 export function Failure({ error, retry }) {
@@ -39,7 +45,7 @@ export function Failure({ error, retry }) {
   return html`
     <div class="notice failure" role="alert">
       <${Icon} name="alert" />
-      <div><strong>${title}</strong>${error.message && html`<p lang="en">${error.message}</p>`}</div>
+      <div><strong>${title}</strong><${Cause} error=${error} /></div>
       ${retry && html`<button type="button" onClick=${retry}>${t("retry")}</button>`}
     </div>`;
 }

@@ -4,7 +4,7 @@ import { Problem, upload, withQuery } from "../api.js";
 import { useAction, useLoad } from "../hooks.js";
 import { date, number, percent, t, textIfAny } from "../language.js";
 import { choose, link } from "../route.js";
-import { Card, Failure, Figure, Heading } from "../ui/cards.js";
+import { Card, Cause, Failure, Figure, Heading } from "../ui/cards.js";
 import { Check, Input, Progress, Select, Tabs } from "../ui/controls.js";
 import { Icon } from "../ui/icon.js";
 import { html, useState } from "../vendor/htm-preact.js";
@@ -123,7 +123,7 @@ function Job({ file, path, isRoster, refresh, onLeave }) {
       return html`<${Progress} share=${share} label=${label} />`;
     }
     if (question) {
-      return html`<div class="notice question" role="alert"><${Icon} name="alert" /><div><strong>${question}</strong><p lang="en">${trial.error?.message}</p></div></div>`;
+      return html`<div class="notice question" role="alert"><${Icon} name="alert" /><div><strong>${question}</strong><${Cause} error=${trial.error} /></div></div>`;
     }
     if (trial.error) return html`<${Failure} error=${trial.error} retry=${trial.reload} />`;
     return html`
