@@ -9,6 +9,7 @@ mod scan;
 mod set;
 #[cfg(test)]
 mod tests;
+mod thin;
 mod tile;
 
 pub use block::Block;

@@ -9,6 +9,7 @@ use super::{
     BLOCK_SHIFT, BLOCKS_PER_TILE, BlockNo, TILE_SHIFT,
     block::{Block, Form},
     containers,
+    thin::Thin,
 };
 
 /// CRoaring spends about 70 bytes on each container, so a plain array is smaller up to this length.
@@ -20,7 +21,7 @@ const PORTABLE_COOKIE: u32 = 12346;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub enum Tile {
-    Thin(Arc<[u32]>),
+    Thin(Thin),
     Roaring(Arc<Bitmap>),
 }
 
@@ -28,7 +29,7 @@ impl Tile {
     pub(super) fn from_sorted(offsets: &[u32]) -> Option<Tile> {
         match offsets.len() {
             0 => None,
-            1..=THIN_LEN => Some(Tile::Thin(offsets.into())),
+            1..=THIN_LEN => Some(Tile::Thin(Thin::new(offsets))),
             _ => Tile::from_bitmap(Bitmap::of(offsets)),
         }
     }
@@ -69,7 +70,7 @@ impl Tile {
 
     pub(super) fn bitmap(&self) -> Cow<'_, Bitmap> {
         match self {
-            Tile::Thin(offsets) => Cow::Owned(Bitmap::of(offsets)),
+            Tile::Thin(_) => Cow::Owned(Bitmap::of(&self.to_vec())),
             Tile::Roaring(bitmap) => Cow::Borrowed(bitmap),
         }
     }
@@ -77,7 +78,7 @@ impl Tile {
     /// True if both are one allocation, which proves that neither has been written since they were cloned.
     pub(super) fn is(&self, other: &Tile) -> bool {
         match (self, other) {
-            (Tile::Thin(a), Tile::Thin(b)) => Arc::ptr_eq(a, b),
+            (Tile::Thin(a), Tile::Thin(b)) => a.is(b),
             (Tile::Roaring(a), Tile::Roaring(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
@@ -85,28 +86,28 @@ impl Tile {
 
     pub(super) fn len(&self) -> u64 {
         match self {
-            Tile::Thin(offsets) => offsets.len() as u64,
+            Tile::Thin(thin) => thin.offsets().len() as u64,
             Tile::Roaring(bitmap) => bitmap.cardinality(),
         }
     }
 
     pub(super) fn contains(&self, offset: u32) -> bool {
         match self {
-            Tile::Thin(offsets) => offsets.binary_search(&offset).is_ok(),
+            Tile::Thin(thin) => thin.contains(offset),
             Tile::Roaring(bitmap) => bitmap.contains(offset),
         }
     }
 
     pub(super) fn count_in(&self, range: RangeInclusive<u32>) -> u64 {
         match self {
-            Tile::Thin(offsets) => offsets.iter().filter(|offset| range.contains(offset)).count() as u64,
+            Tile::Thin(thin) => thin.offsets().filter(|offset| range.contains(offset)).count() as u64,
             Tile::Roaring(bitmap) => bitmap.range_cardinality(range),
         }
     }
 
     pub(super) fn to_vec(&self) -> Vec<u32> {
         match self {
-            Tile::Thin(offsets) => offsets.to_vec(),
+            Tile::Thin(thin) => thin.offsets().collect(),
             Tile::Roaring(bitmap) => bitmap.to_vec(),
         }
     }
@@ -115,11 +116,7 @@ impl Tile {
         let key = block % BLOCKS_PER_TILE;
         match self {
             Tile::Roaring(bitmap) => containers::borrow(bitmap, key as u16),
-            Tile::Thin(offsets) => {
-                let rest = &offsets[offsets.partition_point(|offset| offset >> BLOCK_SHIFT < key)..];
-                let inside = rest.iter().take_while(|&offset| offset >> BLOCK_SHIFT == key);
-                Block::list(inside.map(|&offset| offset as u16).collect())
-            }
+            Tile::Thin(thin) => Block::list(thin.block(key as u8)),
         }
     }
 
@@ -127,11 +124,11 @@ impl Tile {
     pub(super) fn insert(&mut self, offset: u32) {
         match self {
             Tile::Roaring(bitmap) => Arc::make_mut(bitmap).add(offset),
-            Tile::Thin(offsets) => {
-                let (below, above) = offsets.split_at(offsets.partition_point(|&other| other < offset));
-                let joined = [below, &[offset], above].concat();
+            Tile::Thin(_) => {
+                let mut joined = self.to_vec();
+                joined.insert(joined.partition_point(|&other| other < offset), offset);
                 *self = match joined.len() {
-                    ..=THIN_LEN => Tile::Thin(joined.into()),
+                    ..=THIN_LEN => Tile::Thin(Thin::new(&joined)),
                     _ => Tile::Roaring(Arc::new(Bitmap::of(&joined))),
                 };
             }
@@ -142,14 +139,14 @@ impl Tile {
     pub(super) fn remove(&mut self, offset: u32) {
         match self {
             Tile::Roaring(bitmap) => Arc::make_mut(bitmap).remove(offset),
-            Tile::Thin(offsets) => *offsets = offsets.iter().copied().filter(|&other| other != offset).collect(),
+            Tile::Thin(thin) => *thin = Thin::new(&Vec::from_iter(thin.offsets().filter(|&other| other != offset))),
         }
     }
 
     pub(super) fn or(&self, other: &Tile) -> Option<Tile> {
         match (self, other) {
             (Tile::Thin(a), Tile::Thin(b)) => {
-                let mut both = [&a[..], b].concat();
+                let mut both = Vec::from_iter(a.offsets().chain(b.offsets()));
                 both.sort();
                 both.dedup();
                 Tile::from_sorted(&both)
@@ -161,8 +158,8 @@ impl Tile {
     /// The offsets whose presence in `other` equals `wanted`.
     pub(super) fn sift(&self, other: &Tile, wanted: bool) -> Option<Tile> {
         match self {
-            Tile::Thin(offsets) => {
-                let kept = offsets.iter().copied().filter(|&offset| other.contains(offset) == wanted);
+            Tile::Thin(thin) => {
+                let kept = thin.offsets().filter(|&offset| other.contains(offset) == wanted);
                 Tile::from_sorted(&kept.collect::<Vec<_>>())
             }
             Tile::Roaring(bitmap) if wanted => Tile::from_bitmap(bitmap.and(&other.bitmap())),
@@ -174,14 +171,14 @@ impl Tile {
 /// A tile in the journal and in checkpoints.
 #[derive(Serialize, Deserialize)]
 enum Stored {
-    Thin(Arc<[u32]>),
+    Thin(Vec<u32>),
     Portable(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 impl From<Tile> for Stored {
     fn from(tile: Tile) -> Stored {
         match tile {
-            Tile::Thin(offsets) => Stored::Thin(offsets),
+            Tile::Thin(_) => Stored::Thin(tile.to_vec()),
             Tile::Roaring(bitmap) => Stored::Portable(bitmap.serialize::<Portable>()),
         }
     }
@@ -192,9 +189,10 @@ impl TryFrom<Stored> for Tile {
 
     fn try_from(stored: Stored) -> Result<Tile, Self::Error> {
         let (highest, tile) = match stored {
-            Stored::Thin(offsets) => {
-                (offsets.last().copied().filter(|_| offsets.is_sorted_by(|a, b| a < b)), Tile::Thin(offsets))
-            }
+            Stored::Thin(offsets) => (
+                offsets.last().copied().filter(|_| offsets.is_sorted_by(|a, b| a < b)),
+                Tile::Thin(Thin::new(&offsets)),
+            ),
             Stored::Portable(bytes) => {
                 let bitmap = Bitmap::try_deserialize::<Portable>(&bytes).ok_or("not a roaring bitmap")?;
                 (bitmap.maximum(), Tile::Roaring(Arc::new(bitmap)))
