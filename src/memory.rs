@@ -37,7 +37,12 @@ pub fn used_bytes() -> u64 {
 /// Gives the memory that this thread has freed back to the system.
 pub fn release() {
     // SAFETY: it has no preconditions.
-    unsafe { mi::mi_collect(true) }
+    unsafe { mi::mi_collect(true) };
+    #[cfg(target_env = "gnu")]
+    // SAFETY: nor has this.
+    unsafe {
+        libc::malloc_trim(0)
+    };
 }
 
 pub struct Allocator;
@@ -65,28 +70,42 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
-/// Makes CRoaring allocate here too. Its Rust hooks would put a header on each block, which turns 8 KB into 10.
+/// Counts what CRoaring allocates. Its Rust hooks would put a header on each block, which turns 8 KB into 10.
+///
+/// Dense containers, the aligned blocks, are all 8 KB, and go to mimalloc, whose huge pages make scans a sixth faster.
+/// Sparse ones are of every size, and go to the C library, since mimalloc's size classes would waste a tenth.
 ///
 /// It is the first thing that `main` does: a bitmap from before would be freed by the wrong allocator.
 pub fn hook_croaring() {
+    #[cfg(target_vendor = "apple")]
+    use libc::malloc_size as usable_size;
+    #[cfg(not(target_vendor = "apple"))]
+    use libc::malloc_usable_size as usable_size;
+
     unsafe fn counted(block: *mut c_void, sign: isize) -> *mut c_void {
-        count(sign * unsafe { mi::mi_usable_size(block) } as isize);
+        count(sign * unsafe { usable_size(block) } as isize);
         block
     }
     unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
-        unsafe { counted(mi::mi_malloc(size), 1) }
+        unsafe { counted(libc::malloc(size), 1) }
     }
     unsafe extern "C" fn calloc(items: usize, size: usize) -> *mut c_void {
-        unsafe { counted(mi::mi_calloc(items, size), 1) }
+        unsafe { counted(libc::calloc(items, size), 1) }
     }
     unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
-        unsafe { counted(mi::mi_realloc(counted(block, -1), size), 1) }
-    }
-    unsafe extern "C" fn aligned_malloc(alignment: usize, size: usize) -> *mut c_void {
-        unsafe { counted(mi::mi_malloc_aligned(size, alignment), 1) }
+        unsafe { counted(libc::realloc(counted(block, -1), size), 1) }
     }
     unsafe extern "C" fn free(block: *mut c_void) {
-        unsafe { mi::mi_free(counted(block, -1)) }
+        unsafe { libc::free(counted(block, -1)) }
+    }
+    unsafe extern "C" fn aligned_malloc(alignment: usize, size: usize) -> *mut c_void {
+        let block = unsafe { mi::mi_malloc_aligned(size, alignment) };
+        count(unsafe { mi::mi_usable_size(block) } as isize);
+        block
+    }
+    unsafe extern "C" fn aligned_free(block: *mut c_void) {
+        count(-(unsafe { mi::mi_usable_size(block) } as isize));
+        unsafe { mi::mi_free(block) }
     }
     let hooks = croaring_sys::roaring_memory_t {
         malloc: Some(malloc),
@@ -94,7 +113,7 @@ pub fn hook_croaring() {
         calloc: Some(calloc),
         free: Some(free),
         aligned_malloc: Some(aligned_malloc),
-        aligned_free: Some(free),
+        aligned_free: Some(aligned_free),
     };
     unsafe { croaring_sys::roaring_init_memory_hook(hooks) }
 }

@@ -61,9 +61,13 @@ impl Drop for StopOnDrop {
 /// Reports use every core, at the lowest priority, so that a sign-in never waits for one of them.
 pub fn start_report_threads() {
     let lower_priority = |_| {
-        // Only on Linux does this apply to one thread alone.
+        // A thread that is only nice keeps its core until its time slice ends. An idle one gives way at once.
         #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(None, 19);
+        {
+            use thread_priority::{NormalThreadSchedulePolicy::Idle, ThreadPriority, ThreadSchedulePolicy::Normal};
+            let thread = thread_priority::thread_native_id();
+            let _ = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, Normal(Idle));
+        }
     };
     let pool = rayon::ThreadPoolBuilder::new().thread_name(|index| format!("report-{index}"));
     pool.start_handler(lower_priority).build_global().expect("nothing has used rayon yet");
