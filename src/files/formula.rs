@@ -16,7 +16,7 @@ fn needs_escape(text: &str) -> bool {
     text.starts_with(['=', '+', '-', '@', '\'']) || is_rounded_number(text)
 }
 
-/// True for `1.02045E+16`, `1,02045E+16` and `1E+16`: what a spreadsheet leaves of a long id. `1E16` may be hex.
+/// True for `3.14159E+17`, `3,14159E+17` and `1E+16`: what a spreadsheet leaves of a long id. `1E16` may be hex.
 pub(super) fn is_rounded_number(text: &str) -> bool {
     let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     match text.as_bytes() {
@@ -34,7 +34,7 @@ mod tests {
 
     #[test]
     fn formulas_and_rounded_numbers_are_escaped_and_come_back() {
-        for text in ["=1+1", "+49", "-1", "@ana", "'", "'=1+1", "'ana", "1.02045E+16", "1,5e+20", "1E+16"] {
+        for text in ["=1+1", "+49", "-1", "@ana", "'", "'=1+1", "'ana", "3.14159E+17", "1,5e+20", "1E+16"] {
             assert_eq!(escape(text), format!("'{text}"));
             assert_eq!(unescape(&escape(text)), text);
         }

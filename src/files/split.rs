@@ -98,7 +98,7 @@ fn push_quoted(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row) 
         (Some(next), _) => matches!(next, b' ' | b'\t'),
     };
     if !ends_cell {
-        // `"Lou" Marchetto` is plain text, but a quote that only a later line answers was left open.
+        // `"East" gate` is plain text, but a quote that only a later line answers was left open.
         row.has_open_quote |= breaks > 0;
         return None;
     }

@@ -204,7 +204,7 @@ impl Settings {
 
     /// The date that a time on the wall clock counts for, and whether it is late.
     pub fn punch_on_wall_clock(&self, wall_clock: NaiveDateTime) -> (chrono::NaiveDate, Punch) {
-        // Shift the wall clock, not the instant: a day that changes its UTC offset is not 24 hours long.
+        // Counted on the wall clock, so that the day starts at the same hour when daylight saving begins or ends.
         let into_day = ClockTime::from(wall_clock.time()).seconds_since(self.day_starts_at);
         let start = wall_clock.checked_sub_signed(TimeDelta::seconds(into_day.into())).unwrap_or(wall_clock);
         let punch = match self.late_after {

@@ -62,7 +62,7 @@ fn times_follow_the_activitys_zone_and_day_but_a_bare_date_does_not() {
 #[test]
 fn an_export_reads_back_exactly() {
     let source = TestApp::at(NOW).with(json!({"make_up": {"window_days": 7, "per_month": 1}}));
-    for user in ["7", "007", "=1+1", "'=1+1", "=\"7\"", "-", "a,\"b", "a;b", "1.02045E+16", "1.0", "NULL", "张三"] {
+    for user in ["7", "007", "=1+1", "'=1+1", "=\"7\"", "-", "a,\"b", "a;b", "3.14159E+17", "1.0", "NULL", "张三"] {
         source.sign_in(user);
     }
     source.make_up("7", "2025-03-08").json();

@@ -8,7 +8,7 @@ fn with_id(id: &str) -> String {
 
 #[test]
 fn ids_are_exact() {
-    for id in ["007", "1790412365508771841", "1E16", "1.10", "12.345.678", "123 456", "'t Hart", "nan", "-1"] {
+    for id in ["007", "9007199254740993001", "1E16", "1.10", "12.345.678", "123 456", "'t Hart", "nan", "-1"] {
         assert_eq!(read(with_id(id), ""), [format!("{id} 2025-01-02")]);
     }
     assert_eq!(read(with_id("=\"007\""), ""), ["007 2025-01-02"]);
@@ -16,7 +16,7 @@ fn ids_are_exact() {
 
 #[test]
 fn what_a_spreadsheet_left_of_an_id_is_a_bad_row_unless_ids_are_exact() {
-    for id in ["1.02045E+16", "1001.0", "1001,00", "1,001", "20\u{A0}417", "1,001.00", "#N/A", "NULL"] {
+    for id in ["3.14159E+17", "1001.0", "1001,00", "1,001", "12\u{A0}345", "1,001.00", "#N/A", "NULL"] {
         refused(with_id(id), "", &["line 2", id]);
         assert_eq!(read(with_id(id), "exact_ids=true"), [format!("{id} 2025-01-02")]);
     }

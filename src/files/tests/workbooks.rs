@@ -41,7 +41,7 @@ fn cells_are_read_by_their_value_and_ids_keep_the_zeros_that_show() {
 
 #[test]
 fn a_rounded_id_and_an_unformatted_date_are_bad_rows() {
-    let file = workbook([sheet(&[(1.790412365508771e18, "0", SERIAL, "m/d/yy"), (1.0, "0", SERIAL, "General")])]);
+    let file = workbook([sheet(&[(9.007199254740993e18, "0", SERIAL, "m/d/yy"), (1.0, "0", SERIAL, "General")])]);
     refused(file, "", &["line 4", "rounded", "line 5", "format the column as dates"]);
 }
 
