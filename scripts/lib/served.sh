@@ -1,15 +1,8 @@
 #!/usr/bin/env bash
 # What check-image and check-install share: they source this, and it asks the service at $url, with $key.
 
-key=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
+key=$(random_secret)
 url=
-
-say() { echo "== $*" >&2; }
-
-fail() {
-    echo "$0: $*" >&2
-    exit 1
-}
 
 # eventually COMMAND…: tries it for a minute.
 eventually() {

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Finds the tools that scripts/test needs, and installs those that are missing.
+
+has() { command -v "$1" >/dev/null; }
+
+apt_install() {
+    local as_root=()
+    has apt-get || fail "install $* (as Debian names it), and run this again"
+    if [ "$(id -u)" -ne 0 ]; then
+        has sudo || fail "as root, run: apt-get install $*"
+        as_root=(sudo)
+    fi
+    say "installing with apt-get: $*"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$@"
+}
+
+# need COMMAND PACKAGE…
+need() { has "$1" || apt_install "${@:2}"; }
+
+need_rust() {
+    has cargo || fail "install Rust, and run this again"
+    # SQLite and CRoaring are built from source.
+    need cc build-essential
+}
+
+# need_cargo SUBCOMMAND COMPONENT
+need_cargo() {
+    need_rust
+    cargo "$1" --version &>/dev/null && return
+    has rustup || fail "install $2, and run this again"
+    say "installing with rustup: $2"
+    rustup component add "$2"
+}
+
+# Puts Python's checkers on the PATH, with the libraries whose types they read.
+need_python() {
+    local venv=$PWD/target/test/venv lists=(scripts/requirements.txt {scripts,tests}/*/requirements.txt) wanted
+    wanted=$(grep -hv '^#' "${lists[@]}")
+    if [ "$wanted" != "$(cat "$venv/installed.txt" 2>/dev/null)" ]; then
+        python3 -c 'import ensurepip' 2>/dev/null || apt_install python3 python3-venv
+        say "installing into target/test/venv: ${wanted//$'\n'/ }"
+        python3 -m venv "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check "${lists[@]/#/--requirement=}"
+        echo "$wanted" >"$venv/installed.txt"
+    fi
+    PATH=$venv/bin:$PATH
+}
+
+# Puts the tools in package.json on the PATH.
+need_node() {
+    need npm nodejs npm
+    if ! cmp -s package-lock.json node_modules/installed.json; then
+        say "installing into node_modules: what package.json lists"
+        npm ci --no-audit --no-fund
+        cp package-lock.json node_modules/installed.json
+    fi
+    PATH=$PWD/node_modules/.bin:$PATH
+}
+
+# Debian keeps PostgreSQL's server programs off the PATH.
+need_postgres() {
+    has initdb && return
+    compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql
+    PATH=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1):$PATH
+}
