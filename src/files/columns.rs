@@ -57,7 +57,12 @@ impl Columns {
         let clock = columns_named(&header, header::TIME)
             .chain(columns_named(&header, header::CLOCK))
             .filter(is_other)
-            .find(|&column| count(rows, column, stamp::is_clock) > 0);
+            .find(|&column| count(rows, column, stamp::is_clock) > 0)
+            // The first rows may all be absences, which have no time.
+            .or_else(|| {
+                let mut named = columns_named(&header, header::CLOCK).filter(is_other);
+                named.find(|&column| count(rows, column, stamp::is_blank) == rows.len())
+            });
         let status = columns_named(&header, header::STATUS).find(is_other);
         let status_is_attendance = status.is_some_and(|column| header::same_name(header.cell(column), "attendance"));
         let is_export = header.cells().take(header.width()).eq(export::HEADER);

@@ -16,7 +16,8 @@ pub(super) const TIME: Names = &[
     "timestamp", "date time", "punch time", "check in", "打卡时间", "签到时间", "date", "day", "日期", "考勤日期", "날짜", "time",
 ];
 pub(super) const DATE: Names = &["date", "day", "日期", "考勤日期", "날짜"];
-pub(super) const CLOCK: Names = &["time", "时间", "시간"];
+pub(super) const CLOCK: Names =
+    &["time", "time in", "in time", "clock in", "punch in", "check in time", "时间", "시간"];
 pub(super) const STATUS: Names = &["status", "attendance", "状态", "考勤状态", "打卡结果"];
 
 /// Names that a refusal lists.

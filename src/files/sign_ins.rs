@@ -10,7 +10,7 @@ use super::{
     error::{BadRows, quoted},
     order::{Readings, day_of, not_a_date, ordered},
     row::Row,
-    stamp::{Stamp, parse_stamp, parse_time},
+    stamp::{Stamp, is_blank, parse_stamp, parse_time},
     status::Status,
     table::with_table,
     user_cell::Ids,
@@ -106,7 +106,7 @@ impl Rules<'_> {
     fn stamp<'r>(&self, row: &'r Row, is_excused: bool) -> Result<(Stamp, &'r str), String> {
         let cell = row.cell(self.columns.time);
         let Some(mut stamp) = parse_stamp(cell) else { return self.stamp_from_date_column(row, is_excused) };
-        if let Some(clock) = self.columns.clock.map(|column| row.cell(column)).filter(|clock| !clock.is_empty())
+        if let Some(clock) = self.columns.clock.map(|column| row.cell(column)).filter(|clock| !is_blank(clock))
             && !stamp.has_clock()
             && !is_excused
         {

@@ -79,8 +79,15 @@ pub(super) fn parse_stamp(text: &str) -> Option<Stamp> {
 /// A time of day alone.
 pub(super) fn parse_time(text: &str) -> Option<Time> {
     let mut cursor = Cursor(text);
-    // `08:00-12:00` is a shift, not a time with an offset.
-    cursor.time().filter(|_| cursor.0.is_empty() && !text.contains('-'))
+    cursor.time().filter(|_| cursor.0.is_empty() && !is_shift(text))
+}
+
+/// True for `08:00-12:00`. The dash of `08:00:00-05:00`, `08:00 -0500` and `08:00 GMT-5` starts an offset.
+fn is_shift(text: &str) -> bool {
+    text.split_once('-').is_some_and(|(start, end)| {
+        let names_utc = start.get(start.len().saturating_sub(3)..).is_some_and(|name| Cursor(name).offset().is_some());
+        !names_utc && start.matches(':').count() < 2 && Cursor(end).number(&[4]).is_none()
+    })
 }
 
 pub fn is_date(text: &str) -> bool {
@@ -95,6 +102,11 @@ pub(super) fn is_written_date(text: &str) -> bool {
 
 pub fn is_clock(text: &str) -> bool {
     parse_time(text).is_some()
+}
+
+/// True for an empty cell, and for the `--` or `--:--` that reports print in one.
+pub(super) fn is_blank(text: &str) -> bool {
+    text.chars().all(|c| matches!(c, '-' | '–' | '—' | ':'))
 }
 
 /// True for a word such as `PM` or `+08:00`.

@@ -85,3 +85,22 @@ fn only_an_export_may_reach_past_today() {
     refused(export("a,2025-07-03,signed,false,false"), "", &["after today"]);
     refused("user,day,status\na,2025-07-01,excused", "", &["after today"]);
 }
+
+#[test]
+fn a_column_of_times_may_have_offsets_west_of_utc_but_a_shift_is_no_time() {
+    let outcome = |time| read(format!("user,date,time\na,2025-01-02,{time}"), "");
+    for time in ["20:30:00-05:00", "20:30 -0500", "8:30 PM GMT-5"] {
+        assert_eq!(outcome(time), ["a 2025-01-03 late"], "{time}");
+    }
+    assert_eq!(outcome("10:00-12:00"), ["a 2025-01-02"]);
+}
+
+#[test]
+fn a_column_of_times_is_found_by_its_usual_names_and_below_rows_without_one() {
+    for name in ["Clock In", "Time in", "InTime", "Check-in time"] {
+        let file = format!("user,date,{name},Clock Out\na,2025-01-02,--:--,17:00\nb,2025-01-02,09:30,17:00");
+        assert_eq!(read(file, ""), ["a 2025-01-02", "b 2025-01-02 late"], "{name}");
+    }
+    let absences = "a,2025-01-02,,absent\n".repeat(crate::limits::FILE_HEAD_ROWS);
+    assert_eq!(read(format!("user,date,time,status\n{absences}b,2025-01-02,09:30,"), ""), ["b 2025-01-02 late"]);
+}
