@@ -16,8 +16,9 @@ pub(super) struct Columns {
     pub date: Option<usize>,
     /// The time of day for a row whose `time` is a date alone.
     pub clock: Option<usize>,
-    pub status: Option<usize>,
-    pub status_is_attendance: bool,
+    pub statuses: Vec<usize>,
+    /// The one of them that is named `attendance`.
+    pub attendance: Option<usize>,
     /// The header is the one that export writes.
     pub is_export: bool,
     header: Row,
@@ -63,10 +64,10 @@ impl Columns {
                 let mut named = columns_named(&header, header::CLOCK).filter(is_other);
                 named.find(|&column| count(rows, column, stamp::is_blank) == rows.len())
             });
-        let status = columns_named(&header, header::STATUS).find(is_other);
-        let status_is_attendance = status.is_some_and(|column| header::same_name(header.cell(column), "attendance"));
+        let statuses = columns_named(&header, header::STATUS).filter(is_other).collect();
+        let attendance = columns_named(&header, &["attendance"]).next();
         let is_export = header.cells().take(header.width()).eq(export::HEADER);
-        Ok(Columns { user, time, date, clock, status, status_is_attendance, is_export, header })
+        Ok(Columns { user, time, date, clock, statuses, attendance, is_export, header })
     }
 
     fn unnamed(rows: &[Row], wanted: [Wanted; 2]) -> Result<Columns, FileError> {
@@ -76,7 +77,10 @@ impl Columns {
     }
 
     pub fn used(&self) -> impl Iterator<Item = usize> {
-        [Some(self.user), Some(self.time), self.date, self.clock, self.status].into_iter().flatten()
+        [Some(self.user), Some(self.time), self.date, self.clock]
+            .into_iter()
+            .flatten()
+            .chain(self.statuses.iter().copied())
     }
 
     /// The column's header text, or else its number from 1.

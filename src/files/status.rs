@@ -3,11 +3,20 @@
 use super::{columns::Columns, error::quoted, header::same_name, row::Row};
 use crate::ledger::Punch;
 
-const ABSENT: &[&str] =
-    &["absent", "absence", "no show", "not present", "缺勤", "缺卡", "旷工", "未打卡", "缺席", "결근"];
+#[rustfmt::skip]
+const ABSENT: &[&str] = &[
+    "absent", "absence", "no show", "not present", "not signed", "not attended", "did not attend",
+    "缺勤", "缺卡", "旷工", "未打卡", "未签到", "未出勤", "缺席", "결근",
+];
 const EXCUSED: &[&str] = &["excused", "leave", "sick", "vacation", "请假", "事假", "病假", "年假"];
 /// A register that lists every day says these of the days without attendance.
-const AWAY: &[&str] = &["a", "n", "no", "false", "off", "day off", "holiday", "weekend", "pending", "休息"];
+#[rustfmt::skip]
+const AWAY: &[&str] = &[
+    "a", "n", "no", "false", "missed", "off", "day off", "week off", "weekly off", "rest day", "holiday",
+    "public holiday", "bank holiday", "weekend", "pending", "休息", "休息日", "节假日",
+];
+/// In a Chinese phrase, these say that the user came after all, or deny the rest.
+const CAME: &[&str] = &["正常", "迟到", "早退", "补卡", "半天", "无缺", "无旷", "无请"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Status {
@@ -24,9 +33,15 @@ pub(super) enum Status {
 }
 
 impl Status {
+    /// A file may have the status of the employee beside that of the day, so the first that is not presence counts.
     #[inline]
     pub fn of(row: &Row, columns: &Columns) -> Result<Status, String> {
-        let Some(column) = columns.status else { return Ok(Status::Present) };
+        let mut said = columns.statuses.iter().map(|&column| Status::in_column(row, column, columns));
+        said.find(|status| !matches!(status, Ok(Status::Present))).unwrap_or(Ok(Status::Present))
+    }
+
+    #[inline]
+    fn in_column(row: &Row, column: usize, columns: &Columns) -> Result<Status, String> {
         Ok(match row.cell(column) {
             cell if columns.is_export && cell.eq_ignore_ascii_case("signed") => {
                 Status::Marked { late: flag(row.cell(column + 1))?, made_up: flag(row.cell(column + 2))? }
@@ -34,7 +49,7 @@ impl Status {
             // The commonest words skip the lists.
             "" | "present" | "Present" | "正常" => Status::Present,
             // Under `status`, a clock's 0 is a punch in.
-            "0" if columns.status_is_attendance => Status::Absent,
+            "0" if columns.attendance == Some(column) => Status::Absent,
             cell => match Status::said_by(cell) {
                 Status::Present if columns.is_export => {
                     return Err(format!("the status {} is not signed or excused", quoted(cell)));
@@ -57,6 +72,21 @@ impl Status {
             Status::Absent
         } else if is(AWAY) {
             Status::Away
+        } else {
+            Status::said_without_spaces(cell)
+        }
+    }
+
+    /// Chinese does not part its words, as in `全天旷工` and `已请假`.
+    fn said_without_spaces(cell: &str) -> Status {
+        let holds = |names: &[&str]| names.iter().any(|name| !name.is_ascii() && cell.contains(name));
+        if cell.is_ascii() || holds(CAME) {
+            Status::Present
+        } else if holds(ABSENT) || holds(&["未请假"]) {
+            // `下班缺卡` lacks only the punch out.
+            Status::Away
+        } else if holds(EXCUSED) {
+            Status::Excused
         } else {
             Status::Present
         }

@@ -104,3 +104,25 @@ fn a_column_of_times_is_found_by_its_usual_names_and_below_rows_without_one() {
     let absences = "a,2025-01-02,,absent\n".repeat(crate::limits::FILE_HEAD_ROWS);
     assert_eq!(read(format!("user,date,time,status\n{absences}b,2025-01-02,09:30,"), ""), ["b 2025-01-02 late"]);
 }
+
+#[test]
+fn a_phrase_that_says_the_user_did_not_come_signs_nothing() {
+    let outcome = |status| read(format!("user,day,status\na,2025-01-02,{status}"), "");
+    for status in ["全天旷工", "上班缺卡", "未请假", "未签到", "Not signed", "Missed", "Public Holiday", "Weekly Off"]
+    {
+        assert!(outcome(status).is_empty(), "{status}");
+    }
+    for status in ["已请假", "带薪年假"] {
+        assert_eq!(outcome(status), ["a 2025-01-02 excused"], "{status}");
+    }
+    for status in ["旷工迟到", "无缺勤", "Off-site", "Missed punch out"] {
+        assert_eq!(outcome(status), ["a 2025-01-02"], "{status}");
+    }
+    assert_eq!(read("工号,打卡时间,打卡结果\na,2025-01-02 08:00,下班缺卡", ""), ["a 2025-01-02"]);
+}
+
+#[test]
+fn every_status_column_is_heard() {
+    let file = "user,day,status,attendance\na,2025-01-02,Active,Absent\nb,2025-01-02,Active,1\nc,2025-01-02,Leave,0";
+    assert_eq!(read(file, ""), ["b 2025-01-02", "c 2025-01-02 excused"]);
+}
