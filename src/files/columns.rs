@@ -19,7 +19,7 @@ pub(super) struct Columns {
     pub statuses: Vec<usize>,
     /// The one of them that is named `attendance`.
     pub attendance: Option<usize>,
-    /// The header is the one that export writes.
+    /// The header starts with the one that export writes.
     pub is_export: bool,
     header: Row,
 }
@@ -64,9 +64,11 @@ impl Columns {
                 let mut named = columns_named(&header, header::CLOCK).filter(is_other);
                 named.find(|&column| count(rows, column, stamp::is_blank) == rows.len())
             });
-        let statuses = columns_named(&header, header::STATUS).filter(is_other).collect();
+        // People add columns of their own to an export, and change the case of its names.
+        let is_export = export::HEADER.iter().enumerate().all(|(at, name)| header::same_name(header.cell(at), name));
+        let named = columns_named(&header, if is_export { &["status"] } else { header::STATUS });
+        let statuses = named.filter(is_other).collect();
         let attendance = columns_named(&header, &["attendance"]).next();
-        let is_export = header.cells().take(header.width()).eq(export::HEADER);
         Ok(Columns { user, time, date, clock, statuses, attendance, is_export, header })
     }
 
@@ -76,6 +78,7 @@ impl Columns {
         Ok(Columns { user, time, clock, ..Columns::default() })
     }
 
+    /// The user column comes first.
     pub fn used(&self) -> impl Iterator<Item = usize> {
         [Some(self.user), Some(self.time), self.date, self.clock]
             .into_iter()

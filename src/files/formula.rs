@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-/// Puts `'` before text that a spreadsheet would run as a formula, or that import would take for a rounded number.
+const ESCAPED_STARTS: [char; 6] = ['=', '+', '-', '@', '\'', '\u{FEFF}'];
+
+/// Puts `'` before text that a spreadsheet would run as a formula, or that import would take for something else:
+/// a rounded number, a BOM, or bytes that did not decode.
 pub fn escape(text: &str) -> Cow<'_, str> {
     if needs_escape(text) { format!("'{text}").into() } else { text.into() }
 }
@@ -12,8 +15,14 @@ pub fn unescape(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_escape(text)).unwrap_or(cell)
 }
 
+/// True if only a U+FFFD explains the cell's `'`, so that the character was there before the file was written.
+pub(super) fn vouches_for_replacement(cell: &str) -> bool {
+    cell.strip_prefix('\'')
+        .is_some_and(|text| !text.starts_with(ESCAPED_STARTS) && text.contains(char::REPLACEMENT_CHARACTER))
+}
+
 fn needs_escape(text: &str) -> bool {
-    text.starts_with(['=', '+', '-', '@', '\'']) || is_rounded_number(text)
+    text.starts_with(ESCAPED_STARTS) || is_rounded_number(text) || text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// True for `3.14159E+17`, `3,14159E+17` and `1E+16`: what a spreadsheet leaves of a long id. `1E16` may be hex.

@@ -8,6 +8,7 @@ use super::{
     DateOrder, FileError, ImportOptions, MemoryCheck,
     columns::{self, Columns},
     error::{BadRows, quoted},
+    formula,
     order::{Readings, day_of, not_a_date, ordered},
     row::Row,
     stamp::{Stamp, is_blank, parse_stamp, parse_time},
@@ -55,7 +56,8 @@ pub fn read_sign_ins(
         let (mut ids, mut tallies) = (Dictionary::default(), Readings::<Tally>::new(options.date_order));
         let (mut row, mut absent) = (Row::default(), 0);
         while table.read(&mut row)? {
-            row.check_encoding(columns.used())?;
+            let is_vouched = columns.is_export && formula::vouches_for_replacement(row.cell(columns.user));
+            row.check_encoding(columns.used().skip(usize::from(is_vouched)))?;
             let status = row.check_shape(most_cells).and_then(|()| Status::of(&row, &columns));
             let stamp = rules.stamp(&row, status == Ok(Status::Excused));
             if let Ok((stamp, cell)) = stamp {

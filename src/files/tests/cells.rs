@@ -126,3 +126,20 @@ fn every_status_column_is_heard() {
     let file = "user,day,status,attendance\na,2025-01-02,Active,Absent\nb,2025-01-02,Active,1\nc,2025-01-02,Leave,0";
     assert_eq!(read(file, ""), ["b 2025-01-02", "c 2025-01-02 excused"]);
 }
+
+#[test]
+fn an_export_is_known_with_added_columns_and_in_another_case() {
+    let file = "User,Day,Status,Late,Made up,Attendance\n'-1,2025-01-02,signed,true,false,95%";
+    assert_eq!(read(file, ""), ["-1 2025-01-02 late"]);
+}
+
+#[test]
+fn an_export_keeps_ids_that_look_like_damage_but_real_damage_is_refused() {
+    let export = |id: &[u8]| [&b"user,day,status,late,made_up\n"[..], id, b",2025-01-02,signed,false,false"].concat();
+    for id in ["\u{FEFF}1001", "Ren\u{FFFD}"] {
+        assert_eq!(read(export(crate::files::formula::escape(id).as_bytes()), ""), [format!("{id} 2025-01-02")]);
+    }
+    for id in [&b"Ren\xE9"[..], b"'@Ren\xE9"] {
+        refused(export(id), "", &["line 2", "`encoding`"]);
+    }
+}
