@@ -12,6 +12,8 @@ pub(super) struct Readings<T> {
     /// The first date that needs an order, and the first that gave one, as messages cite them.
     first_unordered: Option<String>,
     decided_by: Option<String>,
+    /// The first date such as `25.01.02`, which is day first unless the whole file looks year first.
+    first_dotted: Option<String>,
     /// The values that the first and the last part of such dates took, as bits.
     first_parts: u128,
     last_parts: u128,
@@ -24,6 +26,7 @@ impl<T: Clone + Default> Readings<T> {
             is_given: given.is_some(),
             first_unordered: None,
             decided_by: None,
+            first_dotted: None,
             first_parts: 0,
             last_parts: 0,
         }
@@ -32,7 +35,9 @@ impl<T: Clone + Default> Readings<T> {
     /// Learns what a date says of the order. Call it before the date's row goes into the readings.
     #[inline]
     pub fn witness(&mut self, date: Date, line: u64, cell: &str) -> Result<(), FileError> {
-        let (Date::Unordered([first, _, last]), false) = (date, self.is_given) else { return Ok(()) };
+        let (Date::Unordered([first, _, last]) | Date::Dotted([first, _, last]), false) = (date, self.is_given) else {
+            return Ok(());
+        };
         let shown = match (date.in_order(DateOrder::Dmy), date.in_order(DateOrder::Mdy)) {
             (None, None) => return Ok(()),
             (Some(_), Some(_)) => None,
@@ -42,6 +47,10 @@ impl<T: Clone + Default> Readings<T> {
         self.first_parts |= 1 << first;
         self.last_parts |= 1 << last.min(127);
         let cited = || format!("{} on line {line}", quoted(cell));
+        if let Date::Dotted(_) = date {
+            self.first_dotted.get_or_insert_with(cited);
+            return Ok(());
+        }
         if self.first_unordered.is_none() {
             self.first_unordered = Some(cited());
             self.readings.push((DateOrder::Mdy, self.readings[0].1.clone()));
@@ -72,11 +81,11 @@ impl<T: Clone + Default> Readings<T> {
         let looks_year_first = self.first_parts.trailing_zeros() > 12
             && self.last_parts >> 32 == 0
             && self.last_parts.count_ones() > self.first_parts.count_ones();
-        let why = match (self.first_unordered, self.decided_by) {
-            (Some(date), None) => {
+        let why = match (self.first_unordered, self.decided_by, self.first_dotted) {
+            (Some(date), None, _) => {
                 format!("{date} may be day first or month first, and no row settles it. Set `date_order` to dmy or mdy")
             }
-            (Some(date), _) if looks_year_first => {
+            (Some(date), ..) | (.., Some(date)) if looks_year_first => {
                 format!("{date} may be day first or year first. Set `date_order` to dmy or ymd")
             }
             _ => return Ok(self.readings.swap_remove(0).1),

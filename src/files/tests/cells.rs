@@ -143,3 +143,12 @@ fn an_export_keeps_ids_that_look_like_damage_but_real_damage_is_refused() {
         refused(export(id), "", &["line 2", "`encoding`"]);
     }
 }
+
+#[test]
+fn dates_with_points_that_look_year_first_need_the_parameter() {
+    let file = "user,day\na,25.01.02\na,25.01.03";
+    assert!(matches!(refused(file, "", &["line 2", "ymd"]), FileError::AmbiguousDate(_)));
+    assert_eq!(read(file, "date_order=ymd"), ["a 2025-01-02", "a 2025-01-03"]);
+    assert_eq!(read("user,day\na,24.01.25\na,25.01.25", ""), ["a 2025-01-24", "a 2025-01-25"]);
+    assert_eq!(read("user,day\na,25.01.2024\na,25.01.2025", ""), ["a 2024-01-25", "a 2025-01-25"]);
+}
