@@ -1,11 +1,6 @@
 //! Files of sign-ins and of members, over HTTP. The ways to write a file are tested beside the reader.
 
-use std::{
-    io::{Read, Write},
-    net::{Shutdown, TcpStream},
-};
-
-use crate::prelude::*;
+use crate::{prelude::*, wire::Wire};
 
 const NOW: &str = "2025-03-10T12:00:00Z";
 const LOG: &str = "Employee ID,Date,Status\nana,2025-03-03,\nana,2025-03-03,\n7,2025-03-10,\nbo,2025-03-04,absent\n";
@@ -102,15 +97,13 @@ fn the_sender_of_a_long_file_hears_of_a_fault_at_its_top() {
 #[test]
 fn an_upload_that_breaks_off_changes_nothing() {
     let app = TestApp::at(NOW);
-    let host = app.url.trim_start_matches("http://");
-    let chunk = format!("transfer-encoding: chunked\r\n\r\n{:x}\r\n{LOG}\r\n", LOG.len());
+    let chunk = format!("{:x}\r\n{LOG}\r\n", LOG.len());
+    let starts = [("transfer-encoding: chunked\r\n", chunk.as_str()), ("content-length: 9999\r\n", LOG)];
     // More of them than there are slots for transfers, so that a slot that is not given back shows.
-    for rest in [chunk, format!("content-length: 9999\r\n\r\n{LOG}")].iter().cycle().take(40) {
-        let mut stream = TcpStream::connect(host).unwrap();
-        write!(stream, "POST /v1/activities/sign/import HTTP/1.1\r\nhost: {host}\r\n{rest}").unwrap();
-        stream.shutdown(Shutdown::Write).unwrap();
-        let mut reply = String::new();
-        stream.read_to_string(&mut reply).unwrap();
+    for (header, body) in starts.iter().cycle().take(40) {
+        let mut wire = Wire::head(&app, "POST /v1/activities/sign/import", header);
+        wire.send(body);
+        let reply = wire.break_off();
         assert!(!reply.starts_with("HTTP/1.1 200"), "{reply}");
     }
     app.send("POST", "import", LOG).has(json!({"added": 2, "already": 0}));

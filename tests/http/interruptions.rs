@@ -1,13 +1,12 @@
 //! A kill, a broken upload or a full disk leaves nothing half done and no litter.
 
-use std::{io::Write, net::TcpStream};
-
 use rustix::process::Signal;
 
 use crate::{
     app::{eventually, file_names},
     client::Reply,
     prelude::*,
+    wire::Wire,
 };
 
 const NOW: &str = "2025-03-12T10:00:00Z";
@@ -76,27 +75,17 @@ fn kill_9_in_mid_import_leaves_nothing() {
     assert_only_a_repeat_imports(&mut app);
 }
 
-/// Sends all of an import but its last byte.
-fn unfinished_upload(app: &TestApp, file: &[u8]) -> TcpStream {
-    let address = app.url.trim_start_matches("http://");
-    let mut stream = TcpStream::connect(address).unwrap();
-    let head = format!("POST /v1/activities/sign/import HTTP/1.1\r\nhost: {address}\r\ncontent-length: ");
-    write!(stream, "{head}{}\r\n\r\n", file.len() + 1).unwrap();
-    stream.write_all(file).unwrap();
-    stream
-}
-
 #[test]
 fn sign_ins_go_on_during_an_upload_and_one_that_breaks_off_leaves_nothing() {
     let mut app = service();
     let workbook = app.get("sheet.xlsx?month=2025-03").bytes();
-    let uploads = [large_file().as_bytes(), &workbook].map(|file| unfinished_upload(&app, file));
+    let all_but_a_byte = |file: &[u8]| Wire::begin(&app, "POST /v1/activities/sign/import", file.len() + 1, file);
+    let uploads = [large_file().as_bytes(), &workbook].map(all_but_a_byte);
     app.sign_in("bo").has(json!({"first": true}));
     assert_no_stray_files(&app);
-    for mut upload in uploads {
-        upload.shutdown(std::net::Shutdown::Write).unwrap();
+    for upload in uploads {
         // The service closes the connection once it has given the upload up.
-        let _ = std::io::copy(&mut upload, &mut std::io::sink());
+        assert!(!upload.break_off().starts_with("HTTP/1.1 200"));
     }
     assert_no_stray_files(&app);
     assert_only_a_repeat_imports(&mut app);

@@ -10,7 +10,6 @@ use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 use crate::{client::Reply, prelude::*, wire::Wire};
 
 const NOW: &str = "2025-03-12T10:00:00Z";
-const MIB: usize = 1 << 20;
 
 #[track_caller]
 fn assert_too_large(reply: Reply, limit: &str) {

@@ -66,4 +66,6 @@ mod prelude {
         database::Database,
         story::{MON_TO_FRI, days},
     };
+
+    pub const MIB: usize = 1 << 20;
 }

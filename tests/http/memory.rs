@@ -6,7 +6,6 @@ use crate::{
 };
 
 const NOW: &str = "2025-03-12T10:00:00Z";
-const MIB: usize = 1 << 20;
 
 /// A Redis string that does not compress.
 fn noise(length: usize) -> Vec<u8> {

@@ -10,7 +10,6 @@ use crate::{
 };
 
 const NOW: &str = "2025-03-12T10:00:00Z";
-const MIB: usize = 1 << 20;
 
 fn service() -> TestApp {
     TestApp::start(Database::fresh(), Some(NOW), &["--body-timeout=600"])

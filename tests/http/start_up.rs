@@ -25,7 +25,7 @@ fn used_database(stop: fn(&mut TestApp)) -> Database {
 }
 
 fn flip_a_byte(database: &Database, table: &str, column: &str) {
-    let sql = rusqlite::Connection::open(database.file()).unwrap();
+    let sql = database.sql();
     let last = format!("SELECT rowid, {column} FROM {table} ORDER BY rowid DESC");
     let (row, mut bytes): (i64, Vec<u8>) = sql.query_row(&last, [], |row| row.try_into()).unwrap();
     let middle = bytes.len() / 2;
@@ -104,7 +104,7 @@ fn a_second_process_is_refused_and_the_first_goes_on() {
 fn a_file_that_is_not_daybits_is_refused_and_left_as_it_was() {
     let (text, foreign) = (Database::sqlite(), Database::sqlite());
     std::fs::write(text.file(), "user,day\n".repeat(100)).unwrap();
-    rusqlite::Connection::open(foreign.file()).unwrap().execute_batch("CREATE TABLE orders (id)").unwrap();
+    foreign.sql().execute_batch("CREATE TABLE orders (id)").unwrap();
     for (database, cause) in [(text, "not a database"), (foreign, "another program's tables")] {
         let before = std::fs::read(database.file()).unwrap();
         assert_fails(&mut serve(&database.target()), &[&database.target(), cause]);

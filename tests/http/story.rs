@@ -82,7 +82,7 @@ impl TestApp {
         self.get(&user_path(user, &format!("/days/{day}"))).json()
     }
 
-    /// The value of a metric that has no labels.
+    /// The value of a metric. `name` includes its labels, if it has any.
     pub fn metric(&self, name: &str) -> f64 {
         let metrics = self.get("/metrics").text();
         metrics.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')).unwrap().parse().unwrap()

@@ -2,7 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
-    net::TcpStream,
+    net::{Shutdown, TcpStream},
     time::Duration,
 };
 
@@ -66,6 +66,12 @@ impl Wire {
         reply.body.resize(reply.header("content-length").parse().unwrap_or(0), 0);
         self.stream.read_exact(&mut reply.body).unwrap();
         reply
+    }
+
+    /// Ends the request where it stands, and gives what comes before the service closes the connection.
+    pub fn break_off(self) -> String {
+        self.stream.get_ref().shutdown(Shutdown::Write).unwrap();
+        self.rest()
     }
 
     /// What else comes before the service closes the connection.
