@@ -859,7 +859,7 @@ paths:
           type: string
       - name: sheet
         in: query
-        description: "A workbook's sheet: its name, or its number from 1. The first by default."
+        description: "A workbook's sheet: its name, or its number from 1. By default the first that shows."
         required: false
         schema:
           type: string
@@ -1377,7 +1377,7 @@ paths:
           type: string
       - name: sheet
         in: query
-        description: "A workbook's sheet: its name, or its number from 1. The first by default."
+        description: "A workbook's sheet: its name, or its number from 1. By default the first that shows."
         required: false
         schema:
           type: string

@@ -1,6 +1,6 @@
 //! A durable sign-in and attendance service on bitmaps.
 //!
-//! daybit is used through HTTP and its command line. This library serves its own binary and benchmarks, and promises nothing.
+//! daybit is used through HTTP and its command line. This library serves its own binary, benchmarks and fuzzers, and promises nothing.
 
 mod bits;
 mod cli;

@@ -73,7 +73,7 @@ impl Engine {
         self.turn_days().await
     }
 
-    pub async fn turn_days(&self) -> Result<()> {
+    pub(super) async fn turn_days(&self) -> Result<()> {
         let mut done = self.days.done.lock().await;
         self.create_sign().await?;
         while self.peek(|ledger, now| Ok(ledger.bitmaps.expired(now).next().is_some()))? {

@@ -27,14 +27,18 @@ fn needs_escape(text: &str) -> bool {
 
 /// True for `3.14159E+17`, `3,14159E+17` and `1E+16`: what a spreadsheet leaves of a long id. `1E16` may be hex.
 pub(super) fn is_rounded_number(text: &str) -> bool {
-    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     match text.as_bytes() {
-        [b'0'..=b'9', b'E' | b'e', b'+', ..] => digits(&text[3..]),
-        [b'0'..=b'9', b'.' | b',', ..] => text[2..]
-            .split_once(['E', 'e'])
-            .is_some_and(|(fraction, power)| digits(fraction) && digits(power.strip_prefix('+').unwrap_or(power))),
+        [b'0'..=b'9', b'E' | b'e', b'+', ..] => is_digits(&text[3..]),
+        [b'0'..=b'9', b'.' | b',', ..] => text[2..].split_once(['E', 'e']).is_some_and(|(fraction, power)| {
+            is_digits(fraction) && is_digits(power.strip_prefix('+').unwrap_or(power))
+        }),
         _ => false,
     }
+}
+
+#[inline]
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::{FileError, error::quoted, options::index_in, row::Row, stamp};
 pub(super) type Names = &'static [&'static str];
 
 #[rustfmt::skip]
-pub(super) const USER: Names = &[
+const USER: Names = &[
     "user id", "user", "employee id", "employee no", "employee number", "emp id", "staff id", "student id", "member id",
     "customer id", "badge", "AC-No.", "EnNo", "工号", "用户ID", "学号", "사번", "id", "username", "email", "email address",
     "name", "姓名",
@@ -64,7 +64,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// True if the row names this column. A number says nothing of a row, so a usual name counts then.
-    pub fn is_named_in(self, row: &Row) -> bool {
+    fn is_named_in(self, row: &Row) -> bool {
         Wanted { choice: self.choice.filter(|_| self.needs_header()), ..self }.column_in(row).is_some()
     }
 

@@ -25,7 +25,7 @@ pub struct ImportOptions {
     #[arg(long, value_name = "LABEL")]
     #[param(value_type = Option<String>)]
     pub encoding: Option<TextEncoding>,
-    /// A workbook's sheet: its name, or its number from 1. The first by default.
+    /// A workbook's sheet: its name, or its number from 1. By default the first that shows.
     #[arg(long)]
     pub sheet: Option<String>,
     /// Take ids such as 1001.0 or NULL as they are, instead of as bad rows.

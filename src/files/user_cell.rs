@@ -1,6 +1,9 @@
 //! The user id in a cell, unless a spreadsheet or a script has left something else in its place.
 
-use super::{error::quoted, formula};
+use super::{
+    error::quoted,
+    formula::{self, is_digits},
+};
 use crate::ledger::UserId;
 
 /// What formulas, databases and data frames write for a value that is missing.
@@ -43,11 +46,6 @@ impl Ids {
             _ => cell.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(cell).parse(),
         }
     }
-}
-
-#[inline]
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// True for `1001.0` and `1,001`. Real ids are grouped by points and plain spaces, so those do not count.

@@ -11,6 +11,7 @@ use utoipa_axum::routes;
 use super::{
     Api, App, Scope,
     extract::{Empty, Json, Path, Reply, clearable},
+    problem::Problem,
 };
 use crate::ledger::{
     self, ClockTime, Day, Measure, Name, Reward, Settings, SettingsPatch, Weekday, Zone,
@@ -137,9 +138,7 @@ async fn put_activity(
     Json(update): Json<ActivityUpdate>,
 ) -> Reply<Activity> {
     if update.name.as_ref().is_some_and(|given| *given != name) {
-        return Err(super::problem::Problem::invalid(
-            "`name` is not the one in the path: an activity cannot be renamed",
-        ));
+        return Err(Problem::invalid("`name` is not the one in the path: an activity cannot be renamed"));
     }
     let (activity, default_zone) = (name.clone(), app.engine.default_zone);
     let settings =

@@ -44,7 +44,7 @@ pub trait Row {
 impl dyn Row + '_ {
     /// SQL integers are signed, so the upper half of `u64` is stored as negative numbers.
     pub(super) fn number(&self, column: usize) -> Result<u64> {
-        self.optional_number(column)?.ok_or_else(missing_value)
+        self.optional_number(column)?.ok_or_else(damaged_row)
     }
 
     pub(super) fn optional_number(&self, column: usize) -> Result<Option<u64>> {
@@ -52,11 +52,12 @@ impl dyn Row + '_ {
     }
 
     pub(super) fn bytes(&self, column: usize) -> Result<&[u8]> {
-        self.optional_bytes(column)?.ok_or_else(missing_value)
+        self.optional_bytes(column)?.ok_or_else(damaged_row)
     }
 }
 
-fn missing_value() -> StoreError {
+/// For a column that is null, or of another type than its table declares.
+pub(super) fn damaged_row() -> StoreError {
     StoreError::Damaged("a row of the database".into())
 }
 

@@ -12,7 +12,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, types::ToSqlOutput};
 
 use super::{
     MIGRATIONS_TABLE, Result, StoreError,
-    sql::{Database, Lane, Param, Row, Transaction},
+    sql::{Database, Lane, Param, Row, Transaction, damaged_row},
 };
 
 refinery::embed_migrations!("migrations/sqlite");
@@ -219,20 +219,16 @@ impl ToSql for Param<'_> {
     }
 }
 
-fn wrong_type(_: rusqlite::types::FromSqlError) -> StoreError {
-    StoreError::Damaged("a row of the database".into())
-}
-
 impl Row for rusqlite::Row<'_> {
     fn optional_int(&self, column: usize) -> Result<Option<i64>> {
-        self.get_ref(column)?.as_i64_or_null().map_err(wrong_type)
+        self.get_ref(column)?.as_i64_or_null().map_err(|_| damaged_row())
     }
 
     fn optional_bytes(&self, column: usize) -> Result<Option<&[u8]>> {
-        self.get_ref(column)?.as_blob_or_null().map_err(wrong_type)
+        self.get_ref(column)?.as_blob_or_null().map_err(|_| damaged_row())
     }
 
     fn text(&self, column: usize) -> Result<&str> {
-        self.get_ref(column)?.as_str().map_err(wrong_type)
+        self.get_ref(column)?.as_str().map_err(|_| damaged_row())
     }
 }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::store::{
     Result, StoreError,
-    sql::{Lane, Param, Row, Transaction},
+    sql::{Lane, Param, Row, Transaction, damaged_row},
 };
 
 /// Statements that may wait to be sent.
@@ -209,7 +209,7 @@ impl Drop for Session<'_> {
 }
 
 fn column<'a, T: FromSql<'a>>(row: &'a tokio_postgres::Row, index: usize) -> Result<T> {
-    row.try_get(index).map_err(|_| StoreError::Damaged("a row of the database".into()))
+    row.try_get(index).map_err(|_| damaged_row())
 }
 
 impl Row for tokio_postgres::Row {
