@@ -98,6 +98,8 @@ class Daybit(Server):
         self.await_checkpoint()
         # The journal is trimmed after the checkpoint is published.
         time.sleep(1)
+        # A sync can wait for the writing of other files, such as the benchmark's own.
+        os.sync()
 
     def disk_bytes(self) -> int:
         return sum(file.stat().st_size for file in self.folder.glob(f"{self.database}*"))
