@@ -21,7 +21,7 @@ use tracing_subscriber::EnvFilter;
 use crate::{
     engine::{self, Clock, Engine},
     http::{self, Access, Scope},
-    ledger::{Day, Instant, Name, Zone},
+    ledger::{GivenInstant, Name, Zone},
     limits,
     store::{self, Store},
 };
@@ -47,8 +47,8 @@ pub struct Serve {
     #[arg(long, env = "DAYBIT_TIME_ZONE", value_name = "ZONE")]
     time_zone: Option<Zone>,
     /// Freeze the clock at an instant, such as 2025-01-15T09:00:00Z, and enable PUT /v1/test-clock
-    #[arg(long, env = "DAYBIT_TEST_CLOCK", value_name = "INSTANT", value_parser = instant)]
-    test_clock: Option<Instant>,
+    #[arg(long, env = "DAYBIT_TEST_CLOCK", value_name = "INSTANT", value_parser = |text: &str| GivenInstant::try_from(text.to_string()))]
+    test_clock: Option<GivenInstant>,
     /// Keys that can do everything, separated by commas
     #[arg(long, env = "DAYBIT_ADMIN_KEY", value_name = "KEYS", hide_env_values = true)]
     admin_key: Vec<String>,
@@ -88,11 +88,6 @@ pub struct Serve {
 enum LogFormat {
     Text,
     Json,
-}
-
-fn instant(text: &str) -> Result<Instant, &'static str> {
-    let instant = text.parse::<Instant>().ok().filter(|instant| Day::checked(instant.date_naive()).is_some());
-    instant.ok_or("write an instant from 1970 to 2199, such as 2025-01-15T09:00:00Z")
 }
 
 fn system_zone() -> Result<Zone> {
@@ -179,7 +174,7 @@ impl Serve {
 
         let unopened = || format!("cannot open the database {}", store::describe(&self.database));
         let store = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
-        let clock = self.test_clock.map_or(Clock::Real, Clock::frozen_at);
+        let clock = self.test_clock.map_or(Clock::Real, |now| Clock::frozen_at(now.0));
         let max_memory_bytes = self.max_memory.map_or_else(default_max_memory, |size| Ok(size.0))?;
         let engine = Engine::new(store, engine::Options { clock, default_zone, max_memory_bytes });
         let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     ledger::{
-        Day, DayRef, Dictionary, Instant, MergeCounts, Name, Punch, PunchBook, Refusal, Settings, UserId,
+        Day, DayRef, Dictionary, GivenInstant, MergeCounts, Name, Punch, PunchBook, Refusal, Settings, UserId,
         commands::Merge,
     },
     limits,
@@ -34,15 +34,14 @@ struct BulkSignIn {
     user: UserId,
     day: Option<DayRef>,
     #[schema(value_type = Option<String>, format = DateTime)]
-    at: Option<Instant>,
+    at: Option<GivenInstant>,
 }
 
 impl BulkSignIn {
     fn punch(&self, settings: &Settings, today: Day) -> Result<(Day, Punch), Refusal> {
         let (day, punch) = match (self.day, self.at) {
             (Some(day), None) => (day.resolve(today), Punch::Untimed),
-            (None, Some(at)) if Day::checked(at.date_naive()).is_some() => settings.punch_at(at, None),
-            (None, Some(_)) => return Err(Refusal::Invalid("`at` is outside the years 1970 to 2199".into())),
+            (None, Some(GivenInstant(at))) => settings.punch_at(at, None),
             _ => return Err(Refusal::Invalid("give either `day` or `at`".into())),
         };
         if day > today { Err(Refusal::FutureDay { day, today }) } else { Ok((day, punch)) }

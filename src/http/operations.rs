@@ -16,7 +16,7 @@ use super::{
     Api, App, Scope,
     extract::{Empty, Json, Reply},
 };
-use crate::ledger::{Day, Instant, Refusal};
+use crate::ledger::{GivenInstant, Instant};
 
 pub fn add(api: &mut Api) {
     api.add(Scope::Public, routes!(check_alive))
@@ -93,7 +93,7 @@ async fn get_service(State(app): State<App>, headers: HeaderMap) -> Json<Service
 #[serde(deny_unknown_fields)]
 struct TestClock {
     #[schema(value_type = String, format = DateTime, example = "2025-01-16T09:00:00Z")]
-    now: Instant,
+    now: GivenInstant,
 }
 
 /// Move the test clock, forward or back
@@ -101,7 +101,6 @@ struct TestClock {
 /// It exists only with `--test-clock`, and each replica has its own. The daily job has run when this returns.
 #[utoipa::path(put, path = "/v1/test-clock", request_body = TestClock, responses((status = 200, body = Empty)))]
 async fn set_test_clock(State(app): State<App>, Json(TestClock { now }): Json<TestClock>) -> Reply<Empty> {
-    Day::checked(now.date_naive()).ok_or_else(|| Refusal::Invalid("`now` is outside the years 1970 to 2199".into()))?;
-    app.engine.set_clock(now).await?;
+    app.engine.set_clock(now.0).await?;
     Ok(Json(Empty {}))
 }

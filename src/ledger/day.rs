@@ -9,6 +9,22 @@ use crate::limits;
 
 pub type Instant = DateTime<Utc>;
 
+/// An instant as a caller writes it: RFC 3339, within the years that a day can have.
+#[derive(Clone, Copy, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct GivenInstant(pub Instant);
+
+impl TryFrom<String> for GivenInstant {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<GivenInstant, Self::Error> {
+        let instant = text.parse::<Instant>().ok().filter(|instant| Day::checked(instant.date_naive()).is_some());
+        instant
+            .map(GivenInstant)
+            .ok_or("write an instant from 1970 to 2199 with its offset, such as 2025-01-15T09:00:00Z")
+    }
+}
+
 /// Days since 1970-01-01. Input is checked against `FIRST` and `LAST`; arithmetic may step a little outside them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Day(i32);

@@ -25,7 +25,7 @@ pub mod tests;
 
 pub use activity::{Activity, Mark};
 pub use apply::{Effect, Ledger};
-pub use day::{ClockTime, Day, DayRange, DayRef, Instant, Month};
+pub use day::{ClockTime, Day, DayRange, DayRef, GivenInstant, Instant, Month};
 pub use dictionary::{Dictionary, FIRST_TEXT_NUMBER, Names};
 pub use event::{Correction, Event};
 pub use history::{DayRow, Grant, History, Status, Summary};

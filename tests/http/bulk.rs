@@ -27,13 +27,14 @@ fn one_bad_row_is_named_and_refuses_them_all() {
         json!({"user": "bo"}),
         json!({"user": "bo", "day": "2025-03-01", "at": NOW}),
         json!({"user": "bo", "day": "2025-13-01"}),
-        json!({"user": "bo", "at": "2025-03-01T09:00:00"}),
+        json!({"user": "bo", "at": "2200-03-01T09:00:00Z"}),
         json!({"user": -1, "day": "2025-03-01"}),
         json!({"user": 1.5, "day": "2025-03-01"}),
         json!({"user": " bo", "day": "2025-03-01"}),
     ] {
         after_a_good_row(row).invalid("sign_ins[1]");
     }
+    after_a_good_row(json!({"user": "bo", "at": "2025-03-01T09:00:00"})).invalid("with its offset");
     after_a_good_row(json!({"user": "bo", "day": "2025-03-13"})).problem(409, "future_day");
     app.stats().has(json!({"any_30_days": 0}));
 }
