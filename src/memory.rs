@@ -1,4 +1,4 @@
-//! The allocator: mimalloc, with a count of the bytes in use, which `--max-memory` is held against.
+//! The allocators, with a count of the bytes in use, which `--max-memory` is held against.
 //!
 //! An allocator cannot be written without `unsafe`. Every function here passes its arguments on unchanged.
 #![allow(unsafe_code)]

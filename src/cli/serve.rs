@@ -11,6 +11,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
+use futures_util::future::select;
 use tokio::{
     net::{TcpListener, TcpSocket},
     signal::unix::{SignalKind, signal},
@@ -187,7 +188,12 @@ impl Serve {
         let stop = CancellationToken::new();
         // The health routes answer while the data loads.
         let server = tokio::spawn(http::serve(listener, service, stop.clone()));
-        engine.open().await.with_context(unopened)?;
+        let mut signalled = select(Box::pin(terminate.recv()), Box::pin(interrupt.recv()));
+        tokio::select! {
+            opened = engine.open() => opened.with_context(unopened)?,
+            // Nothing has been acknowledged yet, so there is nothing to finish.
+            _ = &mut signalled => return Ok(()),
+        }
         engine.keep_house();
         self.greet(
             address,
@@ -195,10 +201,7 @@ impl Serve {
             engine.peek(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?,
         );
 
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
+        signalled.await;
         tracing::info!("shutting down");
         stop.cancel();
         server.await?;

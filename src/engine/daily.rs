@@ -29,14 +29,14 @@ type Turn = (Day, Zone, ClockTime);
 pub struct Days {
     done: Mutex<HashMap<Name, Turn>>,
     /// Held while rollups are built, so that many requests that find them stale cause one build.
-    building: Mutex<()>,
+    building: Arc<Mutex<()>>,
     /// When the job last finished, in seconds since 1970. It runs at every start, so until then this is the start.
     pub(super) finished_at: AtomicU64,
 }
 
 impl Default for Days {
     fn default() -> Days {
-        Days { done: Mutex::default(), building: Mutex::default(), finished_at: real_seconds().into() }
+        Days { done: Mutex::default(), building: Arc::default(), finished_at: real_seconds().into() }
     }
 }
 
@@ -130,12 +130,14 @@ impl Engine {
     }
 
     async fn rolled_up(&self, name: &Name) -> Result<Stats> {
-        let _building = self.days.building.lock().await;
+        let building = self.days.building.clone().lock_owned().await;
         if let Some(stats) = self.current_stats(name)? {
             return Ok(stats);
         }
         let (activity, now) = self.peek(|ledger, now| Ok((ledger.activities.get(name)?.clone(), now)))?;
         self.blocking(move |engine| {
+            // The build goes on if its caller leaves, and the next caller must wait for it.
+            let _building = building;
             let rollups = Rollups::build(&activity, activity.settings.today(now, None), &Stop::default());
             let installed = engine.live.write().ledger.install(rollups, &activity);
             Ok(installed.ok_or_else(|| Refusal::UnknownActivity(activity.name.clone()))?)
