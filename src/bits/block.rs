@@ -247,19 +247,21 @@ impl<'a> Block<'a> {
     }
 }
 
-type FusedKernel = fn(&mut Words, &Words, &Words, &Words, &Words) -> bool;
+type FusedKernel = fn(&mut Words, [&Words; 4], usize) -> usize;
 
 /// Gathers operands in word form and folds them into a target four at a time.
 struct Fused<'a> {
     neutral: &'static Words,
     kernel: FusedKernel,
     target: Option<Box<Words>>,
+    /// At most this many of the target's words can still change.
+    open: usize,
     waiting: Vec<Block<'a>>,
 }
 
 impl<'a> Fused<'a> {
     fn new(neutral: &'static Words, kernel: FusedKernel) -> Self {
-        Fused { neutral, kernel, target: None, waiting: Vec::new() }
+        Fused { neutral, kernel, target: None, open: WORDS, waiting: Vec::new() }
     }
 
     fn target(&mut self) -> &mut Words {
@@ -273,11 +275,10 @@ impl<'a> Fused<'a> {
     }
 
     fn fold(&mut self) -> bool {
-        let [a, b, c, d] = padded(&self.waiting, self.neutral);
         let target = self.target.get_or_insert_with(|| kernels::copy(self.neutral));
-        let decided = (self.kernel)(target, a, b, c, d);
+        self.open = (self.kernel)(target, padded(&self.waiting, self.neutral), self.open);
         self.waiting.clear();
-        decided
+        self.open == 0
     }
 
     fn finish(mut self) -> Option<Box<Words>> {

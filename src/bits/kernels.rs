@@ -27,6 +27,34 @@ fn full_add(a: u64, b: u64, c: u64) -> (u64, u64) {
     (odd ^ c, (a & b) | (odd & c))
 }
 
+/// No operand changes a word that is `decided`. Once nearly all are, the operands' memory is mostly left unread.
+#[inline(always)]
+fn fold_into(
+    target: &mut Words,
+    [a, b, c, d]: [&Words; 4],
+    open: usize,
+    decided: u64,
+    join: impl Fn(u64, u64) -> u64,
+) -> usize {
+    let mut still_open = 0;
+    if open > WORDS / 32 {
+        for i in 0..WORDS {
+            target[i] = join(join(target[i], a[i]), join(b[i], join(c[i], d[i])));
+            still_open += usize::from(target[i] != decided);
+        }
+        return still_open;
+    }
+    for (start, line) in (0..).step_by(16).zip(target.as_chunks_mut::<16>().0) {
+        if line.iter().fold(0, |differs, word| differs | (word ^ decided)) != 0 {
+            for (i, word) in (start..).zip(line).filter(|(_, word)| **word != decided) {
+                *word = join(join(*word, a[i]), join(b[i], join(c[i], d[i])));
+                still_open += usize::from(*word != decided);
+            }
+        }
+    }
+    still_open
+}
+
 #[inline(always)]
 pub fn has(words: &Words, value: u16) -> bool {
     words[usize::from(value >> 6)] >> (value & 63) & 1 == 1
@@ -55,24 +83,14 @@ kernels! {
         }
     }
 
-    /// Reads four operands side by side, which keeps more memory requests in flight. True if nothing is left.
-    pub fn and_into(target: &mut Words, a: &Words, b: &Words, c: &Words, d: &Words) -> bool {
-        let mut any = 0;
-        for i in 0..WORDS {
-            target[i] &= a[i] & b[i] & c[i] & d[i];
-            any |= target[i];
-        }
-        any == 0
+    /// Reads four operands side by side, which keeps more memory requests in flight.
+    /// `open` counts the words that an operand can still change, before and after.
+    pub fn and_into(target: &mut Words, operands: [&Words; 4], open: usize) -> usize {
+        fold_into(target, operands, open, 0, |a, b| a & b)
     }
 
-    /// True if every bit is now set.
-    pub fn or_into(target: &mut Words, a: &Words, b: &Words, c: &Words, d: &Words) -> bool {
-        let mut all = u64::MAX;
-        for i in 0..WORDS {
-            target[i] |= a[i] | b[i] | c[i] | d[i];
-            all &= target[i];
-        }
-        all == u64::MAX
+    pub fn or_into(target: &mut Words, operands: [&Words; 4], open: usize) -> usize {
+        fold_into(target, operands, open, u64::MAX, |a, b| a | b)
     }
 
     pub fn count(a: &Words) -> u32 {
