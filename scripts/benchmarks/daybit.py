@@ -21,6 +21,8 @@ SIGN = "/v1/activities/sign"
 CLASSIC_SIGN_IN = "/redis/bit/sign/{user}"
 CHECKPOINT_JOURNAL_BYTES = 16 << 20
 """A longer journal starts a checkpoint."""
+IDLE_WRITTEN_BYTES = 4096
+"""An idle daybit writes less than this in a second, to wake its own threads."""
 
 
 def noon(day: date) -> str:
@@ -97,7 +99,10 @@ class Daybit(Server):
         """Lets the work that loading left behind end, so that it slows no contestant."""
         self.await_checkpoint()
         # The journal is trimmed after the checkpoint is published.
-        time.sleep(1)
+        written = 0
+        while self.written_bytes() > written + IDLE_WRITTEN_BYTES:
+            written = self.written_bytes()
+            time.sleep(1.2)
         # A sync can wait for the writing of other files, such as the benchmark's own.
         os.sync()
 

@@ -1,6 +1,7 @@
 """The two programs in examples/ that show what the machine can do at best."""
 
 import json
+import os
 import subprocess
 from datetime import date
 from pathlib import Path
@@ -11,8 +12,21 @@ from .server import HOST, Server
 
 
 class BareAxum(Server):
+    """With a thread for each core, as axum comes."""
+
     def command(self) -> list[str | Path]:
         return [tools.example("bare_axum"), f"{HOST}:{self.port}"]
+
+
+class TunedAxum(BareAxum):
+    """With as many threads as daybit has for requests, which is quicker where the load shares the cores."""
+
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, "TOKIO_WORKER_THREADS": str(max(1, tools.CORES - 1))}
+
+
+def axum_limits(run: Run) -> dict[str, BareAxum]:
+    return {"bare axum": BareAxum(run), "on daybit's threads": TunedAxum(run)}
 
 
 class FusedPass:

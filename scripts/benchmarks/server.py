@@ -56,6 +56,10 @@ class Server(ABC):
             self.process.send_signal(how)
             self.process.wait(timeout=120)
 
+    def written_bytes(self) -> int:
+        assert self.process
+        return int(re.findall(r"wchar: (\d+)", Path(f"/proc/{self.process.pid}/io").read_text())[0])
+
     def resident_bytes(self, peak: bool = False) -> int:
         assert self.process
         status = Path(f"/proc/{self.process.pid}/status").read_text()

@@ -71,6 +71,9 @@ pub struct Serve {
     /// Past this, such as 4GiB, writes that add data are refused [default: 80% of what the process may use]
     #[arg(long, env = "DAYBIT_MAX_MEMORY", value_name = "SIZE")]
     max_memory: Option<ByteSize>,
+    /// Threads that read requests and write replies [default: one less than the cores, and at least 1]
+    #[arg(long, env = "DAYBIT_HTTP_THREADS", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=1_024))]
+    http_threads: Option<u16>,
     /// How long a connection may take to send a request's headers, or idle between requests
     #[arg(long, env = "DAYBIT_HEADER_TIMEOUT", value_name = "SECONDS", default_value_t = limits::HEADER_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
     header_timeout: u64,
@@ -140,7 +143,10 @@ impl Serve {
         }
         std::panic::set_hook(Box::new(log_panic));
         engine::start_report_threads();
-        let runtime = tokio::runtime::Runtime::new()?;
+        // The writer needs a core the moment that its sync returns, since every waiting sign-in waits for it.
+        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let threads = self.http_threads.map_or(spare_cores, usize::from);
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
         let served = runtime.block_on(self.serve());
         runtime.shutdown_background();
         served

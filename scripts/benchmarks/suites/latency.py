@@ -74,6 +74,6 @@ def under_bulk_writes(run: Run) -> Iterator[Line]:
         empty_other_activity()
         return load.during(lambda: check_equal("rows added", daybit.import_file(csv, OTHER), rows.count)).p99_ms
 
-    calm, saving, loading = run.compare({"quiet": quiet, "checkpoint": checkpoint, "import": importing}, rounds=3)
+    calm, saving, loading = run.compare({"quiet": quiet, "checkpoint": checkpoint, "import": importing}, rounds=5)
     yield Line(f"sign-in p99 during a checkpoint of {len(bitmap) / 1e6:.0f} MB", "ms", saving, calm, at_least=0.2)
     yield Line(f"sign-in p99 during an import of {amount(rows.count)} rows", "ms", loading, calm, at_least=0.2)

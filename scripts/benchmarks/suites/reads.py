@@ -5,7 +5,7 @@ from functools import partial
 
 from ..data import TODAY, Population, days_until
 from ..daybit import SIGN, Daybit
-from ..limits import BareAxum
+from ..limits import axum_limits
 from ..load import Load
 from ..peers import Redis, key
 from ..run import Run, check_equal, timed
@@ -25,16 +25,17 @@ PATHS = {
 
 def measure(run: Run) -> Iterator[Line]:
     users = run.size(100_000_000, 1_000_000)
-    daybit, redis, axum = Daybit(run), Redis(run), BareAxum(run)
+    daybit, redis = Daybit(run), Redis(run)
+    servers = {"daybit": daybit, **axum_limits(run)}
     Population(users).load(MONTH, daybit.put_day, redis.put_day)
     daybit.settle()
     check_answers(daybit, redis, users)
 
     seconds = run.size(1000, 300) / 1000
     for route, path in PATHS.items():
-        loads = {"daybit": Load([daybit], path, users), "bare axum": Load([axum], path, users)}
-        ours, limit = run.compare({name: partial(load.rate, seconds) for name, load in loads.items()}, rounds=3)
-        yield Line(f"`{route}`, {amount(users)} users", RATE, ours, limit, at_least=0.9)
+        loads = {name: partial(Load([server], path, users).rate, seconds) for name, server in servers.items()}
+        ours, axum, tuned = run.compare(loads, rounds=5)
+        yield Line(f"`{route}`, {amount(users)} users", RATE, ours, axum, at_least=0.9, limit=tuned)
 
     for route, operator in WEEK_OPERATORS.items():
         load = Load([daybit], PATHS[route], users)
