@@ -11,9 +11,18 @@ use super::{
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(into = "Vec<(TileNo, Tile)>", from = "Vec<(TileNo, Tile)>")]
 pub struct Bits {
-    tiles: Option<Arc<Vec<(TileNo, Tile)>>>,
+    tiles: Option<Arc<Tiles>>,
     len: u64,
 }
+
+/// Side by side, since pairs would be padded, and a search would read six times the memory.
+#[derive(Clone, Debug, Default)]
+struct Tiles {
+    numbers: Vec<TileNo>,
+    tiles: Vec<Tile>,
+}
+
+static NO_TILES: Tiles = Tiles { numbers: Vec::new(), tiles: Vec::new() };
 
 impl Bits {
     pub const EMPTY: &'static Bits = &Bits { tiles: None, len: 0 };
@@ -26,36 +35,46 @@ impl Bits {
         self.len == 0
     }
 
-    pub fn tiles(&self) -> &[(TileNo, Tile)] {
-        self.tiles.as_deref().map_or(&[], Vec::as_slice)
+    fn own(&self) -> &Tiles {
+        self.tiles.as_deref().unwrap_or(&NO_TILES)
     }
 
-    pub fn tile_numbers(&self) -> impl Iterator<Item = TileNo> + '_ {
-        self.tiles().iter().map(|(number, _)| *number)
-    }
-
-    fn tiles_mut(&mut self) -> &mut Vec<(TileNo, Tile)> {
+    fn own_mut(&mut self) -> &mut Tiles {
         Arc::make_mut(self.tiles.get_or_insert_default())
     }
 
+    pub(super) fn tiles(&self) -> impl Iterator<Item = (&TileNo, &Tile)> {
+        self.own().numbers.iter().zip(&self.own().tiles)
+    }
+
+    pub fn tile_numbers(&self) -> impl Iterator<Item = TileNo> + '_ {
+        self.own().numbers.iter().copied()
+    }
+
     fn find(&self, number: TileNo) -> Result<usize, usize> {
+        let numbers = &self.own().numbers;
         // With dense ids a tile's number is its index, which saves the cache misses of a search.
-        match self.tiles().get(number as usize) {
-            Some((found, _)) if *found == number => Ok(number as usize),
-            _ => self.tiles().binary_search_by_key(&number, |(number, _)| *number),
-        }
+        if numbers.get(number as usize) == Some(&number) { Ok(number as usize) } else { numbers.binary_search(&number) }
     }
 
     pub fn tile(&self, number: TileNo) -> Option<&Tile> {
-        self.find(number).ok().map(|index| &self.tiles()[index].1)
+        self.find(number).ok().map(|index| &self.own().tiles[index])
     }
 
     pub fn set_tile(&mut self, number: TileNo, tile: Option<Tile>) {
         self.len = self.len + tile.as_ref().map_or(0, Tile::len) - self.tile(number).map_or(0, Tile::len);
         match (self.find(number), tile) {
-            (Ok(index), Some(tile)) => self.tiles_mut()[index].1 = tile,
-            (Ok(index), None) => drop(self.tiles_mut().remove(index)),
-            (Err(index), Some(tile)) => self.tiles_mut().insert(index, (number, tile)),
+            (Ok(index), Some(tile)) => self.own_mut().tiles[index] = tile,
+            (Ok(index), None) => {
+                let Tiles { numbers, tiles } = self.own_mut();
+                numbers.remove(index);
+                tiles.remove(index);
+            }
+            (Err(index), Some(tile)) => {
+                let Tiles { numbers, tiles } = self.own_mut();
+                numbers.insert(index, number);
+                tiles.insert(index, tile);
+            }
             (Err(_), None) => {}
         }
     }
@@ -74,14 +93,14 @@ impl Bits {
         match self.find(number) {
             Err(_) if !value => return false,
             Err(_) => self.set_tile(number, Tile::from_sorted(&[offset])),
-            Ok(index) if self.tiles()[index].1.contains(offset) == value => return false,
+            Ok(index) if self.own().tiles[index].contains(offset) == value => return false,
             Ok(index) if value => {
-                self.tiles_mut()[index].1.insert(offset);
+                self.own_mut().tiles[index].insert(offset);
                 self.len += 1;
             }
-            Ok(index) if self.tiles()[index].1.len() == 1 => self.set_tile(number, None),
+            Ok(index) if self.own().tiles[index].len() == 1 => self.set_tile(number, None),
             Ok(index) => {
-                self.tiles_mut()[index].1.remove(offset);
+                self.own_mut().tiles[index].remove(offset);
                 self.len -= 1;
             }
         }
@@ -90,14 +109,13 @@ impl Bits {
 
     pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
         self.tiles()
-            .iter()
             .flat_map(|(number, tile)| tile.to_vec().into_iter().map(|offset| tile_start(*number) + u64::from(offset)))
     }
 
     pub fn count_in(&self, range: RangeInclusive<u64>) -> u64 {
         let (first, last) = range.into_inner();
-        let inside = self.tiles().iter().filter(|(number, _)| (tile_of(first)..=tile_of(last)).contains(number));
-        let count = |(number, tile): &(TileNo, Tile)| {
+        let inside = self.tiles().filter(|(number, _)| (tile_of(first)..=tile_of(last)).contains(number));
+        let count = |(number, tile): (&TileNo, &Tile)| {
             let (start, end) = (tile_start(*number), tile_start(number + 1) - 1);
             tile.count_in(offset_in_tile(first.max(start))..=offset_in_tile(last.min(end)))
         };
@@ -131,35 +149,36 @@ impl Bits {
     }
 
     pub fn and(&self, other: &Bits) -> Bits {
-        let common = |(number, tile): &(TileNo, Tile)| Some((*number, tile.sift(other.tile(*number)?, true)?));
-        self.tiles().iter().filter_map(common).collect::<Vec<_>>().into()
+        let common = |(number, tile): (&TileNo, &Tile)| Some((*number, tile.sift(other.tile(*number)?, true)?));
+        self.tiles().filter_map(common).collect::<Vec<_>>().into()
     }
 
     pub fn minus(&self, other: &Bits) -> Bits {
-        let rest = |(number, tile): &(TileNo, Tile)| {
+        let rest = |(number, tile): (&TileNo, &Tile)| {
             Some((*number, other.tile(*number).map_or_else(|| Some(tile.clone()), |other| tile.sift(other, false))?))
         };
-        self.tiles().iter().filter_map(rest).collect::<Vec<_>>().into()
+        self.tiles().filter_map(rest).collect::<Vec<_>>().into()
     }
 
     /// Gives back the room that single writes left spare, and finds runs.
     pub fn compact(&mut self) {
-        let compact = |(number, tile): &(TileNo, Tile)| match tile {
+        let compact = |(number, tile): (&TileNo, &Tile)| match tile {
             Tile::Thin(_) => Some((*number, tile.clone())),
             Tile::Roaring(bitmap) => Some((*number, Tile::from_bitmap((**bitmap).clone())?)),
         };
-        *self = self.tiles().iter().filter_map(compact).collect::<Vec<_>>().into();
+        *self = self.tiles().filter_map(compact).collect::<Vec<_>>().into();
     }
 
     /// The positions below `limit` and the rest. `limit` is the start of a tile.
     pub fn split_at(&self, limit: u64) -> (Bits, Bits) {
-        let (below, above) = self.tiles().split_at(self.find(tile_of(limit)).unwrap_or_else(|index| index));
-        (below.to_vec().into(), above.to_vec().into())
+        let (below, above) =
+            Vec::from(self.clone()).into_iter().partition::<Vec<_>, _>(|(number, _)| *number < tile_of(limit));
+        (below.into(), above.into())
     }
 
     /// The tiles that may differ between two versions of a set, found by identity alone. A tile may be named twice.
     pub fn changed_tiles<'a>(&'a self, other: &'a Bits) -> impl Iterator<Item = TileNo> + 'a {
-        let untouched = std::ptr::eq(self.tiles(), other.tiles());
+        let untouched = std::ptr::eq(self.own(), other.own());
         let candidates = (!untouched).then(|| self.tile_numbers().chain(other.tile_numbers())).into_iter().flatten();
         candidates.filter(|&number| !self.tile(number).zip(other.tile(number)).is_some_and(|(a, b)| a.is(b)))
     }
@@ -169,14 +188,15 @@ impl From<Vec<(TileNo, Tile)>> for Bits {
     fn from(mut tiles: Vec<(TileNo, Tile)>) -> Bits {
         tiles.sort_by_key(|(number, _)| *number);
         tiles.dedup_by_key(|(number, _)| *number);
-        tiles.shrink_to_fit();
-        Bits { len: tiles.iter().map(|(_, tile)| tile.len()).sum(), tiles: (!tiles.is_empty()).then(|| tiles.into()) }
+        let (numbers, tiles): (Vec<_>, Vec<_>) = tiles.into_iter().unzip();
+        let len = tiles.iter().map(Tile::len).sum();
+        Bits { len, tiles: (len > 0).then(|| Arc::new(Tiles { numbers, tiles })) }
     }
 }
 
 impl From<Bits> for Vec<(TileNo, Tile)> {
     fn from(bits: Bits) -> Self {
-        bits.tiles().to_vec()
+        bits.tiles().map(|(number, tile)| (*number, tile.clone())).collect()
     }
 }
 

@@ -58,7 +58,7 @@ proptest! {
         let changed: BTreeSet<TileNo> = set.changed_tiles(&snapshot).collect();
         prop_assert!((&start ^ &expected).iter().all(|&position| changed.contains(&tile_of(position))));
         expected.iter().for_each(|&position| assert!(set.set(position, false)));
-        prop_assert!(set.tiles().is_empty());
+        prop_assert_eq!(set.tiles().count(), 0);
     }
 
     #[test]

@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_record_past_the_last_user_does_not_fit() {
-        let tile = Record::Tile(Bits::from_iter([0]).tiles()[0].1.clone());
+        let tile = Record::Tile(Bits::from_iter([0]).tile(0).unwrap().clone());
         for (user, fits) in [(LAST_NUMBER, true), (LAST_NUMBER + 1, false)] {
             assert_eq!(Record::Names(Arc::default()).fits(&RecordKey::Names(Names::chunk_of(user))), fits);
             assert_eq!(tile.fits(&RecordKey::BitmapTile(Name::SIGN, tile_of(user))), fits);
