@@ -1,6 +1,7 @@
 //! A tile with few positions, as a sorted array of three bytes each.
 
-use std::sync::Arc;
+// It has no weak count, which would be a tenth of a tile of scattered ids.
+use triomphe::Arc;
 
 /// Big-endian, so that the first byte is the block.
 type Packed = [u8; 3];
