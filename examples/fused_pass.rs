@@ -64,7 +64,11 @@ fn merge(into: &mut Block, day: &Block, operator: impl Fn(u64, u64) -> u64) {
 }
 
 /// Adds the answer for one block of users to `counts`.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt", "x86_64+sse4.2+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512bw+avx512vl+avx512vpopcntdq+bmi1+bmi2+popcnt",
+    "x86_64+avx2+bmi1+bmi2+popcnt",
+    "x86_64+sse4.2+popcnt",
+))]
 fn count_block(question: Question, days: &[Vec<Block>], block: usize, counts: &mut [u64]) {
     let newest_first = days.iter().rev().map(|day| &day[block]);
     match question {

@@ -10,7 +10,11 @@ pub static ONES: Words = [u64::MAX; WORDS];
 
 macro_rules! kernels {
     ($($kernel:item)*) => {
-        $(#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt", "x86_64+sse4.2+popcnt"))] $kernel)*
+        $(#[multiversion(targets(
+            "x86_64+avx512bw+avx512vl+avx512vpopcntdq+bmi1+bmi2+popcnt",
+            "x86_64+avx2+bmi1+bmi2+popcnt",
+            "x86_64+sse4.2+popcnt",
+        ))] $kernel)*
     };
 }
 
