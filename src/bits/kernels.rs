@@ -18,12 +18,6 @@ macro_rules! kernels {
     };
 }
 
-#[inline(always)]
-fn build(word: impl Fn(usize) -> u64) -> Box<Words> {
-    let words: Box<[u64]> = (0..WORDS).map(word).collect();
-    words.try_into().expect("a block has WORDS words")
-}
-
 /// Adds three one-bit numbers in every lane: `(sum, carry)`.
 #[inline(always)]
 fn full_add(a: u64, b: u64, c: u64) -> (u64, u64) {
@@ -65,20 +59,29 @@ pub fn has(words: &Words, value: u16) -> bool {
 }
 
 pub fn zeros() -> Box<Words> {
-    build(|_| 0)
+    copy(&ZEROS)
 }
 
-kernels! {
-    pub fn copy(a: &Words) -> Box<Words> {
-        build(|i| a[i])
-    }
+pub fn copy(a: &Words) -> Box<Words> {
+    Box::new(*a)
+}
 
+// `collect` is not compiled for a kernel's CPU, so it cannot inline a kernel's closure, and would call it for each word.
+kernels! {
     pub fn and(a: &Words, b: &Words) -> Box<Words> {
-        build(|i| a[i] & b[i])
+        let mut target = copy(a);
+        for i in 0..WORDS {
+            target[i] &= b[i];
+        }
+        target
     }
 
     pub fn and_not(a: &Words, b: &Words) -> Box<Words> {
-        build(|i| a[i] & !b[i])
+        let mut target = copy(a);
+        for i in 0..WORDS {
+            target[i] &= !b[i];
+        }
+        target
     }
 
     pub fn xor_into(target: &mut Words, a: &Words) {
