@@ -75,7 +75,11 @@ impl Inputs {
 
     /// Streaks shorter than `least` may be counted as 0.
     fn streaks(&self, walk: &Walk, block: BlockNo, least: u32) -> Counts {
-        let (mut counter, mut unbroken) = (Counter::default(), Block::FULL);
+        // None of the last `least` days breaks a streak that long, so one fused pass leaves few users to count.
+        let recent = self.walk(walk, block).take(least as usize);
+        let mut unbroken =
+            Block::intersection(recent.filter_map(|(signed, exempt)| Some(signed.or(exempt?)))).settled();
+        let mut counter = Counter::default();
         for (index, (signed, exempt)) in self.walk(walk, block).enumerate() {
             let counted = unbroken.view().and(signed).detached();
             if let Some(exempt) = exempt {
@@ -84,9 +88,6 @@ impl Inputs {
                 if index % 4 == 3 {
                     unbroken = unbroken.settled();
                 }
-            }
-            if unbroken.is_void() && index + 1 < least as usize {
-                return Counts::of([]);
             }
             counter.add(counted);
             if unbroken.is_void() {
