@@ -106,3 +106,21 @@ story(
     }
   },
 );
+
+story("a figure in the billions stays whole and on one line, at any width", {}, async ({ page, api, open, figure }) => {
+  await office(api);
+  const json = { users_by_days: [{ days: 273, users: 10_000_000 }] };
+  await page.route("**/frequency?*", (route) => route.fulfill({ json }));
+  await open("trends?activity=sign");
+  await shows(figure("Sign-ins"), "2,730,000,000");
+  for (const width of [1280, 900, 620, 375]) {
+    await page.setViewportSize({ width, height: 740 });
+    const { clipped, lines } = await page.locator(".figures").evaluate((row) => ({
+      clipped: row.scrollWidth - row.clientWidth,
+      lines: [...row.querySelectorAll("strong")].map((number) =>
+        Math.round(number.offsetHeight / parseFloat(getComputedStyle(number).lineHeight)),
+      ),
+    }));
+    assert.deepEqual({ clipped, lines }, { clipped: 0, lines: [1, 1, 1, 1] }, `${width} pixels`);
+  }
+});
