@@ -22,7 +22,7 @@ use tracing_subscriber::EnvFilter;
 use crate::{
     engine::{self, Clock, Engine},
     http::{self, Access, Scope},
-    ledger::{GivenInstant, Name, Zone},
+    ledger::{GivenTimestamp, Name, Zone},
     limits,
     store::{self, Store},
 };
@@ -48,8 +48,8 @@ pub struct Serve {
     #[arg(long, env = "DAYBIT_TIME_ZONE", value_name = "ZONE")]
     time_zone: Option<Zone>,
     /// Freeze the clock at an instant, such as 2025-01-15T09:00:00Z, and enable PUT /v1/test-clock
-    #[arg(long, env = "DAYBIT_TEST_CLOCK", value_name = "INSTANT", value_parser = |text: &str| GivenInstant::try_from(text.to_string()))]
-    test_clock: Option<GivenInstant>,
+    #[arg(long, env = "DAYBIT_TEST_CLOCK", value_name = "INSTANT", value_parser = |text: &str| GivenTimestamp::try_from(text.to_string()))]
+    test_clock: Option<GivenTimestamp>,
     /// Keys that can do everything, separated by commas
     #[arg(long, env = "DAYBIT_ADMIN_KEY", value_name = "KEYS", hide_env_values = true)]
     admin_key: Vec<String>,
@@ -200,11 +200,11 @@ impl Serve {
             // Nothing has been acknowledged yet, so there is nothing to finish.
             _ = &mut signalled => return Ok(()),
         }
-        engine.keep_house();
+        engine.start_background_jobs();
         self.greet(
             address,
             has_keys,
-            engine.peek(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?,
+            engine.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?,
         );
 
         signalled.await;

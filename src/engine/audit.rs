@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Engine, Result, codec};
-use crate::ledger::{Day, Instant, Name, UserId, commands::AuditNote};
+use crate::ledger::{Day, Name, Timestamp, UserId, commands::AuditNote};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct AuditEntry {
@@ -13,7 +13,7 @@ pub struct AuditEntry {
     #[serde(skip)]
     pub seq: u64,
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
-    pub at: Instant,
+    pub at: Timestamp,
     /// `make_up`, `sign`, `excuse`, `clear`, `import` or `settings`. Later releases may add others.
     #[schema(example = "excuse")]
     pub action: String,
@@ -26,13 +26,13 @@ pub struct AuditEntry {
 impl Engine {
     /// Up to `limit` entries from batch `through` back, newest first.
     pub async fn audit(&self, name: Name, user: Option<UserId>, through: u64, limit: usize) -> Result<Vec<AuditEntry>> {
-        self.fresh().await?;
+        self.wait_until_current().await?;
         self.blocking(move |engine| {
-            let (names, seq, number) = {
+            let (text_ids, seq, number) = {
                 let live = engine.loaded()?;
                 live.ledger.activities.get(&name)?;
                 let dictionary = &live.ledger.dictionary;
-                (dictionary.names().clone(), live.position.seq, user.map(|user| dictionary.number(&user)))
+                (dictionary.text_ids().clone(), live.position.seq, user.map(|user| dictionary.number(&user)))
             };
             if number == Some(None) {
                 return Ok(Vec::new());
@@ -41,7 +41,7 @@ impl Engine {
             let entries = rows.into_iter().map(|row| {
                 let note: AuditNote = codec::decode(&row.note, || format!("the audit entry of batch {}", row.seq))?;
                 let at = DateTime::from_timestamp_millis(note.at_millis).unwrap_or_default();
-                let user = row.user.map(|number| names.id(number));
+                let user = row.user.map(|number| text_ids.id(number));
                 Ok(AuditEntry { seq: row.seq, at, action: note.action, user, day: note.day, reason: note.reason })
             });
             entries.collect()

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Engine, Snapshot, clock::real_seconds, codec};
+use super::{Engine, ReadContext, clock::real_seconds, codec};
 use crate::{
     ledger::{Record, RecordKey},
     store::{AuditRow, Manifest, Position, Store, StoreError, seal, unseal},
@@ -51,25 +51,25 @@ impl From<io::Error> for BackupError {
 
 impl Engine {
     /// Blocks. Writes go on meanwhile, and are not in the backup.
-    pub fn write_backup(&self, snapshot: &Snapshot, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_backup(&self, context: &ReadContext, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(MAGIC)?;
         let mut index = 0u64..;
         let mut write = |frame: Frame| {
             let sealed = seal(&index.next().unwrap_or_default().to_le_bytes(), &codec::encode(&frame));
             out.write_all(&(sealed.len() as u32).to_le_bytes()).and_then(|()| out.write_all(&sealed))
         };
-        let mut through = snapshot.position.seq;
+        let mut through = context.position.seq;
         loop {
             let rows = self.store.audit(None, through, AUDIT_ROWS_PER_FRAME).map_err(io::Error::other)?;
             let Some(oldest) = rows.last() else { break };
             through = oldest.seq - 1;
             write(Frame::Audit(rows))?;
         }
-        for key in snapshot.state.record_keys() {
-            let (key, bytes) = codec::change(&snapshot.state, &key);
+        for key in context.ledger.record_keys() {
+            let (key, bytes) = codec::change(&context.ledger, &key);
             write(Frame::Record { key: key.into(), bytes: bytes.unwrap_or_default().into() })?;
         }
-        write(Frame::End { seq: snapshot.position.seq, hash: snapshot.position.hash })
+        write(Frame::End { seq: context.position.seq, hash: context.position.hash })
     }
 }
 

@@ -3,16 +3,16 @@
 use chrono::Utc;
 use parking_lot::RwLock;
 
-use crate::ledger::Instant;
+use crate::ledger::Timestamp;
 
 pub enum Clock {
     Real,
     /// Stands still until it is set.
-    Test(RwLock<Instant>),
+    Test(RwLock<Timestamp>),
 }
 
 #[expect(clippy::disallowed_methods)]
-fn real_time() -> Instant {
+fn real_time() -> Timestamp {
     Utc::now()
 }
 
@@ -22,11 +22,11 @@ pub(super) fn real_seconds() -> u64 {
 }
 
 impl Clock {
-    pub fn frozen_at(now: Instant) -> Clock {
+    pub fn frozen_at(now: Timestamp) -> Clock {
         Clock::Test(RwLock::new(now))
     }
 
-    pub fn now(&self) -> Instant {
+    pub fn now(&self) -> Timestamp {
         match self {
             Clock::Real => real_time(),
             Clock::Test(now) => *now.read(),

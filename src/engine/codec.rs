@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    ledger::{Event, Record, RecordKey, State},
+    ledger::{Event, LedgerSnapshot, Record, RecordKey},
     store::{Batch, StoreError},
 };
 
@@ -41,6 +41,6 @@ pub fn record(key: &[u8], sealed: &[u8]) -> Result<(RecordKey, Record), StoreErr
 }
 
 /// The key as it is stored, and the record's bytes unless the state lacks it.
-pub fn change(state: &State, key: &RecordKey) -> (Vec<u8>, Option<Vec<u8>>) {
+pub fn change(state: &LedgerSnapshot, key: &RecordKey) -> (Vec<u8>, Option<Vec<u8>>) {
     (encode(key), state.record(key).as_ref().map(encode))
 }

@@ -15,7 +15,7 @@ use super::{Clock, Engine, EngineError, Result, clock::real_seconds};
 use crate::{
     bits::Stop,
     ledger::{
-        Activity, ClockTime, Day, Instant, Name, Refusal, Rollups, SettingsPatch, Stats, Zone,
+        Activity, ClockTime, Day, Name, Refusal, Rollups, SettingsPatch, Stats, Timestamp, Zone,
         commands::{Configure, DropOldDays, SweepBitmaps},
     },
 };
@@ -42,7 +42,7 @@ impl Default for Days {
 
 impl Engine {
     pub(super) async fn create_sign(&self) -> Result<()> {
-        if self.peek(|ledger, _| Ok(ledger.activities.get(&Name::SIGN).is_err()))? {
+        if self.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN).is_err()))? {
             let patch = SettingsPatch::default();
             self.execute(Configure { activity: Name::SIGN, patch, default_zone: self.default_zone, audited: false })
                 .await?;
@@ -63,11 +63,11 @@ impl Engine {
     }
 
     /// Moves the test clock, and runs the daily job before it returns.
-    pub async fn set_clock(&self, now: Instant) -> Result<()> {
+    pub async fn set_clock(&self, now: Timestamp) -> Result<()> {
         let Clock::Test(clock) = &self.clock else {
             return Err(Refusal::NotFound("the test clock is off: start with --test-clock".into()).into());
         };
-        self.fresh().await?;
+        self.wait_until_current().await?;
         *clock.write() = now;
         self.days.done.lock().await.clear();
         self.turn_days().await
@@ -76,10 +76,10 @@ impl Engine {
     pub(super) async fn turn_days(&self) -> Result<()> {
         let mut done = self.days.done.lock().await;
         self.create_sign().await?;
-        while self.peek(|ledger, now| Ok(ledger.bitmaps.expired(now).next().is_some()))? {
+        while self.read_local(|ledger, now| Ok(ledger.bitmaps.expired(now).next().is_some()))? {
             self.execute(SweepBitmaps).await?;
         }
-        let turns: HashMap<Name, Turn> = self.peek(|ledger, now| {
+        let turns: HashMap<Name, Turn> = self.read_local(|ledger, now| {
             let turn = |activity: &Arc<Activity>| {
                 let settings = &activity.settings;
                 (activity.name.clone(), (settings.today(now, None), settings.time_zone, settings.day_starts_at))
@@ -99,7 +99,7 @@ impl Engine {
 
     async fn turn_day(&self, name: &Name) -> Result<()> {
         let started = std::time::Instant::now();
-        let expires = self.peek(|ledger, _| Ok(ledger.activities.get(name)?.settings.keep_days.is_some()))?;
+        let expires = self.read_local(|ledger, _| Ok(ledger.activities.get(name)?.settings.keep_days.is_some()))?;
         let first_kept = if expires { self.execute(DropOldDays(name.clone())).await? } else { None };
         let stats = self.rolled_up(name).await?;
         tracing::info!(
@@ -116,7 +116,7 @@ impl Engine {
 
     /// In O(1), unless the rollups are stale: then it builds them first.
     pub async fn stats(&self, name: &Name) -> Result<Stats> {
-        self.fresh().await?;
+        self.wait_until_current().await?;
         match self.current_stats(name)? {
             Some(stats) => Ok(stats),
             None => Box::pin(self.rolled_up(name)).await,
@@ -124,7 +124,7 @@ impl Engine {
     }
 
     fn current_stats(&self, name: &Name) -> Result<Option<Stats>> {
-        self.peek(|ledger, now| {
+        self.read_local(|ledger, now| {
             ledger.activities.get(name).map(|activity| activity.stats(activity.settings.today(now, None)))
         })
     }
@@ -134,7 +134,7 @@ impl Engine {
         if let Some(stats) = self.current_stats(name)? {
             return Ok(stats);
         }
-        let (activity, now) = self.peek(|ledger, now| Ok((ledger.activities.get(name)?.clone(), now)))?;
+        let (activity, now) = self.read_local(|ledger, now| Ok((ledger.activities.get(name)?.clone(), now)))?;
         self.blocking(move |engine| {
             // The build goes on if its caller leaves, and the next caller must wait for it.
             let _building = building;
@@ -150,9 +150,9 @@ impl Engine {
         loop {
             self.stats(&name).await?;
             let name = name.clone();
-            let compared = self.report(move |snapshot| {
-                let (activity, today) = snapshot.activity(&name)?;
-                Ok(activity.stats(today).map(|kept| (kept, Stats::recomputed(activity, today, &snapshot.stop))))
+            let compared = self.report(move |context| {
+                let (activity, today) = context.activity(&name)?;
+                Ok(activity.stats(today).map(|kept| (kept, Stats::recomputed(activity, today, &context.stop))))
             });
             if let Some(both) = compared.await? {
                 return Ok(both);

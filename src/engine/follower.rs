@@ -32,13 +32,13 @@ impl Follower {
 
 impl Engine {
     /// Waits until memory has every batch that was committed before this call.
-    pub(super) async fn fresh(&self) -> Result<()> {
+    pub(super) async fn wait_until_current(&self) -> Result<()> {
         if self.store.is_shared() { self.ready().await } else { Ok(()) }
     }
 
     /// The data is loaded, and the database answers.
     pub async fn ready(&self) -> Result<()> {
-        self.peek(|ledger, _| Ok(ledger.activities.get(&crate::ledger::Name::SIGN).is_ok()))?
+        self.read_local(|ledger, _| Ok(ledger.activities.get(&crate::ledger::Name::SIGN).is_ok()))?
             .then_some(())
             .ok_or(EngineError::Loading)?;
         self.follower.reachable()?;

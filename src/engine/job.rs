@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use super::{Engine, EngineError, Result, clock::real_seconds, codec};
 use crate::{
     ledger::{
-        Effect, Event, Instant, Ledger, UserId,
+        Effect, Event, Ledger, Timestamp, UserId,
         commands::{AuditChange, Command, Receipt, SignIn},
     },
     store::Staged,
@@ -41,8 +41,8 @@ impl Writes {
 
 /// A `Command` with its reply type hidden, so that one queue holds all kinds.
 pub trait Job: Send {
-    fn sole_user(&self, ledger: &Ledger, now: Instant) -> Option<&UserId>;
-    fn decide(&mut self, ledger: &Ledger, now: Instant, memory: &Result<()>) -> Writes;
+    fn sole_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId>;
+    fn decide(&mut self, ledger: &Ledger, now: Timestamp, memory: &Result<()>) -> Writes;
     fn finish(&mut self, effect: Effect, ledger: &Ledger);
     /// `committed` is the outcome of the batch that the decision belongs to.
     fn answer(self: Box<Self>, committed: Result<()>);
@@ -56,11 +56,11 @@ struct Pending<C: Command> {
 }
 
 impl<C: Command> Job for Pending<C> {
-    fn sole_user(&self, ledger: &Ledger, now: Instant) -> Option<&UserId> {
+    fn sole_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
         self.command.sole_user(ledger, now)
     }
 
-    fn decide(&mut self, ledger: &Ledger, now: Instant, memory: &Result<()>) -> Writes {
+    fn decide(&mut self, ledger: &Ledger, now: Timestamp, memory: &Result<()>) -> Writes {
         let mut writes = Writes::default();
         self.reply = self.command.decide(ledger, now).map_err(EngineError::from).and_then(|decision| {
             let wanted = Writes { prepared: self.prepared.clone(), events: decision.events, audit: decision.audit };
@@ -131,7 +131,7 @@ impl Engine {
     pub async fn sign_in(&self, command: SignIn) -> Result<Receipt> {
         if !self.store.is_shared()
             && !self.in_doubt.load(Relaxed)
-            && let Some(receipt) = self.peek(|ledger, now| command.repeat(ledger, now))?
+            && let Some(receipt) = self.read_local(|ledger, now| command.repeat(ledger, now))?
         {
             return Ok(receipt);
         }

@@ -16,9 +16,10 @@ impl Engine {
             // New ids get numbers that nobody has, which is all that counting needs.
             let (activity, mut unused) = {
                 let ledger = &engine.loaded()?.ledger;
-                (ledger.activities.get(&merge.activity)?.clone(), ledger.dictionary.names().next_number()..)
+                (ledger.activities.get(&merge.activity)?.clone(), ledger.dictionary.text_ids().next_number()..)
             };
-            let (first_unused, mut ids, mut numbers) = (unused.start, merge.punches.names.ids().peekable(), Vec::new());
+            let (first_unused, mut ids, mut numbers) =
+                (unused.start, merge.punches.text_ids.ids().peekable(), Vec::new());
             while ids.peek().is_some() {
                 let dictionary = &engine.loaded()?.ledger.dictionary;
                 let number =

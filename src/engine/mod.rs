@@ -28,10 +28,10 @@ pub use audit::AuditEntry;
 pub use backup::Backup;
 pub use clock::Clock;
 use parking_lot::{Mutex, RwLock};
-pub use reporting::{Snapshot, start_report_threads};
+pub use reporting::{ReadContext, start_report_threads};
 
 use crate::{
-    ledger::{Instant, Ledger, Refusal, Zone},
+    ledger::{Ledger, Refusal, Timestamp, Zone},
     store::{Store, StoreError},
 };
 
@@ -130,7 +130,7 @@ impl Engine {
     }
 
     /// Runs the daily job and takes checkpoints, each when it is due, until `close`.
-    pub fn keep_house(&self) {
+    pub fn start_background_jobs(&self) {
         self.spawn("checkpoints", Shared::checkpoint_until_stopped);
         tokio::spawn(self.clone().turn_days_until_stopped());
     }
@@ -173,13 +173,13 @@ impl Engine {
     }
 
     /// A short look at the state, which shows every write acknowledged so far, by any replica.
-    pub async fn read<T>(&self, look: impl FnOnce(&Ledger, Instant) -> std::result::Result<T, Refusal>) -> Result<T> {
-        self.fresh().await?;
-        self.peek(look)
+    pub async fn read<T>(&self, look: impl FnOnce(&Ledger, Timestamp) -> std::result::Result<T, Refusal>) -> Result<T> {
+        self.wait_until_current().await?;
+        self.read_local(look)
     }
 
     /// As `read`, but it may lack the latest writes of other replicas.
-    pub fn peek<T>(&self, look: impl FnOnce(&Ledger, Instant) -> std::result::Result<T, Refusal>) -> Result<T> {
+    pub fn read_local<T>(&self, look: impl FnOnce(&Ledger, Timestamp) -> std::result::Result<T, Refusal>) -> Result<T> {
         Ok(look(&self.loaded()?.ledger, self.clock.now())?)
     }
 }

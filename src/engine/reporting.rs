@@ -7,7 +7,7 @@ use tokio::sync::Semaphore;
 use super::{Engine, EngineError, Result};
 use crate::{
     bits::Stop,
-    ledger::{Activity, Day, Instant, Name, Refusal, State},
+    ledger::{Activity, Day, LedgerSnapshot, Name, Refusal, Timestamp},
     limits,
     store::Position,
 };
@@ -36,17 +36,17 @@ impl Slots {
     }
 }
 
-pub struct Snapshot {
-    pub state: State,
+pub struct ReadContext {
+    pub ledger: LedgerSnapshot,
     pub position: Position,
-    pub now: Instant,
+    pub now: Timestamp,
     pub stop: Stop,
 }
 
-impl Snapshot {
+impl ReadContext {
     /// An activity, and its today.
     pub fn activity(&self, name: &Name) -> std::result::Result<(&Activity, Day), Refusal> {
-        self.state.activities.get(name).map(|activity| (&**activity, activity.settings.today(self.now, None)))
+        self.ledger.activities.get(name).map(|activity| (&**activity, activity.settings.today(self.now, None)))
     }
 }
 
@@ -75,11 +75,11 @@ pub fn start_report_threads() {
 
 impl Engine {
     /// Shows every write acknowledged so far, and none that comes later.
-    pub async fn snapshot(&self) -> Result<Snapshot> {
-        self.fresh().await?;
+    pub async fn read_context(&self) -> Result<ReadContext> {
+        self.wait_until_current().await?;
         let live = self.loaded()?;
-        Ok(Snapshot {
-            state: live.ledger.snapshot(),
+        Ok(ReadContext {
+            ledger: live.ledger.snapshot(),
             position: live.position,
             now: self.clock.now(),
             stop: Stop::default(),
@@ -88,15 +88,15 @@ impl Engine {
 
     pub async fn report<T: Send + 'static>(
         &self,
-        report: impl FnOnce(&Snapshot) -> std::result::Result<T, Refusal> + Send + 'static,
+        report: impl FnOnce(&ReadContext) -> std::result::Result<T, Refusal> + Send + 'static,
     ) -> Result<T> {
         let _admitted = self.reports.admitted.try_acquire().map_err(|_| EngineError::Overloaded("reports"))?;
         let running = self.reports.running.clone().acquire_owned().await;
-        let snapshot = self.snapshot().await?;
-        let _stop = StopOnDrop(snapshot.stop.clone());
+        let context = self.read_context().await?;
+        let _stop = StopOnDrop(context.stop.clone());
         self.blocking(move |_| {
             let _running = running;
-            Ok(report(&snapshot)?)
+            Ok(report(&context)?)
         })
         .await
     }
@@ -104,7 +104,7 @@ impl Engine {
     /// A report whose result is to be stored, and may be as large as any bitmap. It is stopped once memory is full.
     pub async fn report_to_store<T: Send + 'static>(
         &self,
-        report: impl FnOnce(&Snapshot) -> std::result::Result<T, Refusal> + Send + 'static,
+        report: impl FnOnce(&ReadContext) -> std::result::Result<T, Refusal> + Send + 'static,
     ) -> Result<T> {
         let mut report = std::pin::pin!(self.report(report));
         loop {

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     ledger::commands::AuditChange,
     limits,
-    store::{AuditWrite, StoreError, Turn},
+    store::{AppendLock, AuditWrite, StoreError},
 };
 
 /// How often the writer gives up its turn to catch up, before it catches up while holding it.
@@ -130,7 +130,7 @@ impl Shared {
     }
 
     /// The right to append, with everything that was appended before it applied.
-    fn take_turn(&self) -> Result<(Turn<'_>, MutexGuard<'_, ()>)> {
+    fn take_turn(&self) -> Result<(AppendLock<'_>, MutexGuard<'_, ()>)> {
         for attempt in 0.. {
             let position = self.loaded()?.position;
             let mut turn = self.store.turn()?;

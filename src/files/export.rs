@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use compact_str::ToCompactString;
 
 use super::formula;
-use crate::ledger::{Activity, DayRange, Mark, Names, Status};
+use crate::ledger::{Activity, DayRange, Mark, Status, TextIds};
 
 pub(super) const HEADER: [&str; 5] = ["user", "day", "status", "late", "made_up"];
 
 /// A row for each signed or excused day, in the order of the days.
-pub fn write(activity: &Activity, names: &Names, range: DayRange, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(activity: &Activity, text_ids: &TextIds, range: DayRange, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(HEADER)?;
     for day in range.days() {
@@ -24,7 +24,7 @@ pub fn write(activity: &Activity, names: &Names, range: DayRange, out: &mut dyn 
             for user in users.iter() {
                 let [late, made_up] =
                     [late, made_up].map(|marked| if marked.contains(user) { "true" } else { "false" });
-                let id = names.id(user).to_compact_string();
+                let id = text_ids.id(user).to_compact_string();
                 csv.write_record([&formula::escape(&id), day.as_str(), status.into(), late, made_up])?;
             }
         }

@@ -76,9 +76,9 @@ async fn list_bitmap_users(
     Path(name): Path<Name>,
     Query(page): Query<Page>,
 ) -> Reply<UserList> {
-    let list = app.engine.report(move |snapshot| {
-        let exists = snapshot.state.bitmaps.get(&name, snapshot.now).is_some();
-        page.of_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", snapshot)
+    let list = app.engine.report(move |context| {
+        let exists = context.ledger.bitmaps.get(&name, context.now).is_some();
+        page.of_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", context)
     });
     Ok(Json(list.await?))
 }

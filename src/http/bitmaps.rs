@@ -48,9 +48,9 @@ async fn list_bitmaps(
     Query(query): Query<Prefix>,
     Query(page): Query<Page>,
 ) -> Reply<BitmapList> {
-    let list = app.engine.report(move |snapshot| {
+    let list = app.engine.report(move |context| {
         let prefix = query.prefix.unwrap_or_default();
-        let mut listed = snapshot.state.bitmaps.listed(&prefix, page.after.as_deref(), snapshot.now);
+        let mut listed = context.ledger.bitmaps.listed(&prefix, page.after.as_deref(), context.now);
         let bitmaps: Vec<_> =
             listed.by_ref().take(page.limit()?).map(|(name, named)| BitmapInfo::new(name, Some(named))).collect();
         let next = listed.next().and(bitmaps.last()).map(|last| last.name.to_string());
@@ -123,9 +123,8 @@ async fn find_bit(
         return Err(Problem::invalid("`bit` is 0 or 1"));
     }
     let range = offsets.range()?;
-    let found = app
-        .engine
-        .report(move |snapshot| Ok(snapshot.state.bitmaps.bits(&name, snapshot.now).position(bit == 1, range)));
+    let found =
+        app.engine.report(move |context| Ok(context.ledger.bitmaps.bits(&name, context.now).position(bit == 1, range)));
     Ok(Json(BitPosition { position: found.await? }))
 }
 
@@ -147,9 +146,9 @@ async fn store_bitmap(
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
     let set = set.checked()?;
-    let command = app.engine.report_to_store(move |snapshot| {
-        let plan = set.plan(&snapshot.state, snapshot.now, "set")?;
-        Ok(StoreSet { bitmap, set, ttl_seconds, result: plan.collect(&snapshot.stop), plan })
+    let command = app.engine.report_to_store(move |context| {
+        let plan = set.plan(&context.ledger, context.now, "set")?;
+        Ok(StoreSet { bitmap, set, ttl_seconds, result: plan.collect(&context.stop), plan })
     });
     Ok(Json(app.engine.execute(command.await?).await?))
 }

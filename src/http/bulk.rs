@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     ledger::{
-        Day, DayRef, Dictionary, GivenInstant, MergeCounts, Name, Punch, PunchBook, Refusal, Settings, UserId,
+        Day, DayRef, Dictionary, GivenTimestamp, MergeCounts, Name, Punch, PunchBook, Refusal, Settings, UserId,
         commands::Merge,
     },
     limits,
@@ -34,14 +34,14 @@ struct BulkSignIn {
     user: UserId,
     day: Option<DayRef>,
     #[schema(value_type = Option<String>, format = DateTime)]
-    at: Option<GivenInstant>,
+    at: Option<GivenTimestamp>,
 }
 
 impl BulkSignIn {
     fn punch(&self, settings: &Settings, today: Day) -> Result<(Day, Punch), Refusal> {
         let (day, punch) = match (self.day, self.at) {
             (Some(day), None) => (day.resolve(today), Punch::Untimed),
-            (None, Some(GivenInstant(at))) => settings.punch_at(at, None),
+            (None, Some(GivenTimestamp(at))) => settings.punch_at(at, None),
             _ => return Err(Refusal::Invalid("give either `day` or `at`".into())),
         };
         if day > today { Err(Refusal::FutureDay { day, today }) } else { Ok((day, punch)) }
@@ -58,8 +58,8 @@ async fn add_sign_ins(
     Json(BulkSignIns { sign_ins }): Json<BulkSignIns>,
 ) -> Reply<MergeCounts> {
     Refusal::unless_within(sign_ins.len(), limits::ROWS, "rows in one request")?;
-    let merge = app.engine.report(move |snapshot| {
-        let (found, today) = snapshot.activity(&activity)?;
+    let merge = app.engine.report(move |context| {
+        let (found, today) = context.activity(&activity)?;
         let (mut ids, mut book) = (Dictionary::default(), PunchBook::default());
         for (index, row) in sign_ins.iter().enumerate() {
             let (day, punch) =

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     ledger::{DayRange, DayRef, Name, Refusal},
-    reports::{self, Cohort, CohortKind, DayCount, Leader, Period, Subject, TrendRow, UsersByDays},
+    reports::{self, Cohort, CohortKind, DayCount, Leader, Period, ReportInput, TrendRow, UsersByDays},
 };
 
 pub fn add(api: &mut Api) {
@@ -40,13 +40,16 @@ impl Span {
         self,
         app: App,
         name: Name,
-        report: impl FnOnce(Subject, DayRange) -> Result<T, Refusal> + Send + 'static,
+        report: impl FnOnce(ReportInput, DayRange) -> Result<T, Refusal> + Send + 'static,
     ) -> Reply<T> {
-        let report = app.engine.report(move |snapshot| {
-            let (activity, today) = snapshot.activity(&name)?;
+        let report = app.engine.report(move |context| {
+            let (activity, today) = context.activity(&name)?;
             let range = DayRange::requested(self.from, self.to, today)?;
-            let segment = self.segment.map(|name| snapshot.state.segment(&name, snapshot.now)).transpose()?;
-            report(Subject { activity, today, segment, names: &snapshot.state.names, stop: &snapshot.stop }, range)
+            let segment = self.segment.map(|name| context.ledger.segment(&name, context.now)).transpose()?;
+            report(
+                ReportInput { activity, today, segment, text_ids: &context.ledger.text_ids, stop: &context.stop },
+                range,
+            )
         });
         Ok(Json(report.await?))
     }
@@ -60,7 +63,7 @@ struct DayCounts {
 /// Count the users of each day
 #[utoipa::path(get, path = "/v1/activities/{activity}/days", params(Span), responses((status = 200, body = DayCounts)))]
 async fn get_day_counts(State(app): State<App>, Path(name): Path<Name>, Query(span): Query<Span>) -> Reply<DayCounts> {
-    span.report(app, name, |subject, range| Ok(DayCounts { days: reports::day_counts(subject, range) })).await
+    span.report(app, name, |input, range| Ok(DayCounts { days: reports::day_counts(input, range) })).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -85,7 +88,7 @@ async fn get_trend(
     Query(span): Query<Span>,
     Query(By { period }): Query<By>,
 ) -> Reply<Trend> {
-    span.report(app, name, move |subject, range| Ok(Trend { periods: reports::trend(subject, range, period) })).await
+    span.report(app, name, move |input, range| Ok(Trend { periods: reports::trend(input, range, period) })).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -113,9 +116,9 @@ async fn get_retention(
     Query(By { period }): Query<By>,
     Query(Cohorts { cohort, until }): Query<Cohorts>,
 ) -> Reply<Retention> {
-    let retention = move |subject: Subject, range: DayRange| {
-        let until = until.map_or(range.last, |day| day.resolve(subject.today));
-        reports::retention(subject, range, until, period, cohort).map(|cohorts| Retention { cohorts })
+    let retention = move |input: ReportInput, range: DayRange| {
+        let until = until.map_or(range.last, |day| day.resolve(input.today));
+        reports::retention(input, range, until, period, cohort).map(|cohorts| Retention { cohorts })
     };
     span.report(app, name, retention).await
 }
@@ -129,7 +132,7 @@ struct Frequency {
 /// Count users by the number of days on which they came
 #[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(Span), responses((status = 200, body = Frequency)))]
 async fn get_frequency(State(app): State<App>, Path(name): Path<Name>, Query(span): Query<Span>) -> Reply<Frequency> {
-    span.report(app, name, |subject, range| Ok(Frequency { users_by_days: reports::frequency(subject, range) })).await
+    span.report(app, name, |input, range| Ok(Frequency { users_by_days: reports::frequency(input, range) })).await
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
@@ -169,9 +172,9 @@ async fn get_leaderboard(
     if by == Ranking::Streak && span.from.or(span.to).is_some() {
         return Err(Problem::invalid("`from` and `to` go with `by=days`: a streak is always the current one"));
     }
-    let leaders = move |subject: Subject, range| match by {
-        Ranking::Streak => reports::leaders_by_streak(subject, limit),
-        Ranking::Days => reports::leaders_by_days(subject, range, limit),
+    let leaders = move |input: ReportInput, range| match by {
+        Ranking::Streak => reports::leaders_by_streak(input, limit),
+        Ranking::Days => reports::leaders_by_days(input, range, limit),
     };
-    span.report(app, name, move |subject, range| Ok(Leaderboard { leaders: leaders(subject, range) })).await
+    span.report(app, name, move |input, range| Ok(Leaderboard { leaders: leaders(input, range) })).await
 }

@@ -45,11 +45,11 @@ async fn export_sign_ins(
         let activity = ledger.activities.get(&name)?;
         let day = |day: DayRef| day.resolve(activity.settings.today(now, None));
         let range = days.from.map_or(Day::FIRST, day).through(days.to.map_or(Day::LAST, day)).ordered()?;
-        Ok((activity.clone(), ledger.dictionary.names().clone(), range))
+        Ok((activity.clone(), ledger.dictionary.text_ids().clone(), range))
     });
-    let (activity, names, range) = exported.await?;
+    let (activity, text_ids, range) = exported.await?;
     download(app, "text/csv; charset=utf-8", format!("{name}.csv"), move |out| {
-        files::export::write(&activity, &names, range, out)
+        files::export::write(&activity, &text_ids, range, out)
     })
 }
 
@@ -58,9 +58,9 @@ async fn export_sign_ins(
 /// It is consistent while writes go on. `daybit restore` reads it.
 #[utoipa::path(get, path = "/v1/backup", responses((status = 200, body = File, content_type = "application/octet-stream")))]
 async fn get_backup(State(app): State<App>) -> Result<Response, Problem> {
-    let snapshot = app.engine.snapshot().await?;
-    let file_name = format!("daybit-{}.backup", snapshot.now.date_naive());
-    download(app, "application/octet-stream", file_name, move |out| app.engine.write_backup(&snapshot, out))
+    let context = app.engine.read_context().await?;
+    let file_name = format!("daybit-{}.backup", context.now.date_naive());
+    download(app, "application/octet-stream", file_name, move |out| app.engine.write_backup(&context, out))
 }
 
 /// Erase a user from every activity, bitmap, roster and audit entry

@@ -105,12 +105,12 @@ async fn list_members(
         let members = members.await?;
         return Ok(Json(MemberList { count: members.len(), members, next: None }));
     }
-    let list = app.engine.report(move |snapshot| {
-        let roster = &snapshot.state.activities.get(&name)?.roster;
+    let list = app.engine.report(move |context| {
+        let roster = &context.ledger.activities.get(&name)?.roster;
         let mut members: Vec<_> = roster.starting_at(page.place()?.unwrap_or(0)).take(page.limit()? + 1).collect();
         let next = page.cut(&mut members, |(number, _)| *number)?;
         let members =
-            members.into_iter().map(|(user, member)| Member::new(snapshot.state.names.id(user), member.clone()));
+            members.into_iter().map(|(user, member)| Member::new(context.ledger.text_ids.id(user), member.clone()));
         Ok(MemberList { count: roster.len(), members: members.collect(), next })
     });
     Ok(Json(list.await?))

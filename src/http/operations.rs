@@ -16,7 +16,7 @@ use super::{
     Api, App, Scope,
     extract::{Empty, Json, Reply},
 };
-use crate::ledger::{GivenInstant, Instant};
+use crate::ledger::{GivenTimestamp, Timestamp};
 
 pub fn add(api: &mut Api) {
     api.add(Scope::Public, routes!(check_alive))
@@ -79,7 +79,7 @@ struct ServiceInfo {
     scope: String,
     /// The service's clock.
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
-    now: Instant,
+    now: Timestamp,
 }
 
 /// Read the version, the time, and what the caller's key may do
@@ -93,7 +93,7 @@ async fn get_service(State(app): State<App>, headers: HeaderMap) -> Json<Service
 #[serde(deny_unknown_fields)]
 struct TestClock {
     #[schema(value_type = String, format = DateTime, example = "2025-01-16T09:00:00Z")]
-    now: GivenInstant,
+    now: GivenTimestamp,
 }
 
 /// Move the test clock, forward or back

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    engine::Snapshot,
+    engine::ReadContext,
     ledger::{Refusal, SetExpr, UserId},
     limits,
 };
@@ -52,8 +52,8 @@ impl Page {
     }
 
     /// `place` is where the set stands in the request, for errors.
-    pub fn of_users(&self, set: &SetExpr, place: &str, snapshot: &Snapshot) -> Result<UserList, Refusal> {
-        let Snapshot { state, now, stop, position } = snapshot;
+    pub fn of_users(&self, set: &SetExpr, place: &str, context: &ReadContext) -> Result<UserList, Refusal> {
+        let ReadContext { ledger: state, now, stop, position } = context;
         let (plan, limit, cursor) = (set.plan(state, *now, place)?, self.limit()?, self.cursor()?);
         // The cursor carries the count, which holds for as long as the question, the data and the day are the same.
         let basis = || {
@@ -67,7 +67,7 @@ impl Page {
         let wanted = if limit == 0 { 0 } else { count.min(limit as u64 + 1) as usize };
         let mut numbers = plan.page(cursor.first().copied().unwrap_or(0), wanted, stop);
         let next = self.cut(&mut numbers, |number| *number)?.map(|next| format!("{next}-{count:x}-{:x}", basis()));
-        Ok(UserList { count, users: numbers.into_iter().map(|number| state.names.id(number)).collect(), next })
+        Ok(UserList { count, users: numbers.into_iter().map(|number| state.text_ids.id(number)).collect(), next })
     }
 }
 

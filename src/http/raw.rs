@@ -77,7 +77,9 @@ async fn add_day_raw(
     }
     let punches = Punches::of_day(day, upload.consume(move |input| raw::read(format, input)).await?);
     app.engine.merge(Merge { activity: activity.clone(), punches, only_without_history: false }, false).await?;
-    Ok(Json(Count { count: app.engine.peek(|ledger, _| Ok(ledger.activities.get(&activity)?.signed(day).len()))? }))
+    Ok(Json(Count {
+        count: app.engine.read_local(|ledger, _| Ok(ledger.activities.get(&activity)?.signed(day).len()))?,
+    }))
 }
 
 /// Download a named bitmap

@@ -43,7 +43,7 @@ pub async fn serve(listener: TcpListener, service: Service, stop: CancellationTo
         while let Ok(slot) = room.clone().acquire_owned().await {
             match listener.accept().await {
                 Ok((stream, _)) => {
-                    let served = converse(stream, app, router.clone(), stop.child_token());
+                    let served = serve_connection(stream, app, router.clone(), stop.child_token());
                     connections.spawn(served.map(|()| drop(slot)));
                 }
                 Err(error) => {
@@ -61,7 +61,7 @@ pub async fn serve(listener: TcpListener, service: Service, stop: CancellationTo
     }
 }
 
-async fn converse(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
+async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
     let _ = stream.set_nodelay(true);
     // Ends a connection whose client has stopped reading its reply.
     #[cfg(target_os = "linux")]

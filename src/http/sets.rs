@@ -186,7 +186,7 @@ async fn list_users(
 ) -> Reply<UserList> {
     let (quorum, mark) = (quorum(query.r#match, query.at_least)?, query.mark.unwrap_or_default());
     let set = SetExpr::Days { activity, from, to, quorum, mark }.within(segment);
-    Ok(Json(app.engine.report(move |snapshot| page.of_users(&set, "", snapshot)).await?))
+    Ok(Json(app.engine.report(move |context| page.of_users(&set, "", context)).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -208,5 +208,5 @@ async fn query_users(
     Json(UserQuery { set, limit, after }): Json<UserQuery>,
 ) -> Reply<UserList> {
     let (set, page) = (set.checked()?, Page { limit, after });
-    Ok(Json(app.engine.report(move |snapshot| page.of_users(&set, "set", snapshot)).await?))
+    Ok(Json(app.engine.report(move |context| page.of_users(&set, "set", context)).await?))
 }

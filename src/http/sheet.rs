@@ -13,7 +13,7 @@ use super::{
     transfer::{File, download},
 };
 use crate::{
-    engine::Snapshot,
+    engine::ReadContext,
     files,
     ledger::{Day, Month, Name, Refusal},
     limits,
@@ -36,8 +36,8 @@ struct SheetQuery {
 }
 
 impl SheetQuery {
-    fn sheet(self, activity: Name, snapshot: &Snapshot) -> Result<Sheet, Refusal> {
-        Sheet::new(&snapshot.state, activity, self.month, self.segment, snapshot.now)
+    fn sheet(self, activity: Name, context: &ReadContext) -> Result<Sheet, Refusal> {
+        Sheet::new(&context.ledger, activity, self.month, self.segment, context.now)
     }
 }
 
@@ -62,11 +62,11 @@ async fn get_sheet(
     Query(query): Query<SheetQuery>,
     Query(page): Query<Page>,
 ) -> Reply<SheetPage> {
-    let sheet = app.engine.report(move |snapshot| {
-        let sheet = query.sheet(activity, snapshot)?;
-        let mut users = sheet.users.page(page.place()?.unwrap_or(0), page.limit()? + 1, &snapshot.stop);
+    let sheet = app.engine.report(move |context| {
+        let sheet = query.sheet(activity, context)?;
+        let mut users = sheet.users.page(page.place()?.unwrap_or(0), page.limit()? + 1, &context.stop);
         let next = page.cut(&mut users, |user| *user)?;
-        let (month, count) = (sheet.month, sheet.users.count(&snapshot.stop));
+        let (month, count) = (sheet.month, sheet.users.count(&context.stop));
         let rows = users.into_iter().map(|user| sheet.row(user)).collect();
         Ok(SheetPage { month, days: month.days().days().collect(), count, rows, next })
     });
@@ -80,7 +80,7 @@ async fn get_sheet_csv(
     Path(name): Path<Name>,
     Query(query): Query<SheetQuery>,
 ) -> Result<Response, Problem> {
-    let sheet = app.engine.report(move |snapshot| query.sheet(name, snapshot)).await?;
+    let sheet = app.engine.report(move |context| query.sheet(name, context)).await?;
     let file_name = format!("{}-{}.csv", sheet.activity.name, sheet.month);
     download(app, "text/csv; charset=utf-8", file_name, move |out| files::sheet::write_csv(&sheet, out))
 }
@@ -92,9 +92,9 @@ async fn get_sheet_xlsx(
     Path(name): Path<Name>,
     Query(query): Query<SheetQuery>,
 ) -> Result<Response, Problem> {
-    let sheet = app.engine.report(move |snapshot| {
-        let sheet = query.sheet(name, snapshot)?;
-        let rows = sheet.users.count(&snapshot.stop) as usize;
+    let sheet = app.engine.report(move |context| {
+        let sheet = query.sheet(name, context)?;
+        let rows = sheet.users.count(&context.stop) as usize;
         Refusal::unless_within(rows, limits::XLSX_ROWS, "rows in a workbook").map(|()| sheet)
     });
     let sheet = sheet.await?;

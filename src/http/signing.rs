@@ -52,7 +52,7 @@ struct SignInResult {
 
 fn result(app: App, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
     let Receipt { day, today, rank, late, new_rewards } = receipt;
-    let (streak, rewards) = app.engine.peek(|ledger, _| {
+    let (streak, rewards) = app.engine.read_local(|ledger, _| {
         ledger.history(activity, &user).map(|history| (history.streak(today), history.grants(day, &new_rewards)))
     })?;
     Ok(Json(SignInResult { user, day, first: rank.is_some(), rank, late, streak, rewards }))

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::ledger::{
     DayRef, DayRow, Name, Summary, UserId, Zone,
-    commands::{Correct, Wanted},
+    commands::{Correct, RequestedCorrection},
 };
 
 pub fn add(api: &mut Api) {
@@ -127,11 +127,11 @@ async fn correct_user_day(
     Json(DayCorrection { status, late, reason }): Json<DayCorrection>,
 ) -> Reply<DayRow> {
     let wanted = match (status, late) {
-        (None | Some(CorrectedStatus::Signed), late) => Wanted::Signed { late },
+        (None | Some(CorrectedStatus::Signed), late) => RequestedCorrection::Signed { late },
         (Some(CorrectedStatus::Excused), Some(true)) => {
             return Err(Problem::invalid("an excused day cannot be `late`"));
         }
-        (Some(CorrectedStatus::Excused), _) => Wanted::Excused,
+        (Some(CorrectedStatus::Excused), _) => RequestedCorrection::Excused,
     };
     Ok(Json(app.engine.execute(Correct { activity, user, day, wanted, reason }).await?.1))
 }
@@ -153,5 +153,5 @@ async fn clear_user_day(
     Query(Reason { reason }): Query<Reason>,
     _: Json<Empty>,
 ) -> Reply<DayRow> {
-    Ok(Json(app.engine.execute(Correct { activity, user, day, wanted: Wanted::Cleared, reason }).await?.1))
+    Ok(Json(app.engine.execute(Correct { activity, user, day, wanted: RequestedCorrection::Cleared, reason }).await?.1))
 }

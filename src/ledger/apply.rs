@@ -5,11 +5,11 @@ use std::sync::Arc;
 use chrono::DateTime;
 
 use super::{
-    Activity, Correction, Day, Dictionary, Event, FIRST_TEXT_NUMBER, History, Mark, MergeCounts, Name, Names, Punches,
-    RecordKey, Refusal, Rollups, State, Stats, UserId,
+    Activity, Correction, Day, Dictionary, Event, FIRST_TEXT_NUMBER, History, LedgerSnapshot, Mark, MergeCounts, Name,
+    Punches, RecordKey, Refusal, Rollups, Stats, TextIds, UserId,
     activity::{Slot, Tally},
     changes::Changes,
-    named::Bitmaps,
+    named::NamedBitmaps,
     state::Activities,
 };
 use crate::bits::{Bits, TileNo, tile_of};
@@ -20,7 +20,7 @@ pub(super) const MENDED_USER_DAYS: u64 = 2_048;
 #[derive(Default)]
 pub struct Ledger {
     pub activities: Activities,
-    pub bitmaps: Bitmaps,
+    pub bitmaps: NamedBitmaps,
     pub dictionary: Dictionary,
     pub(super) changes: Changes,
 }
@@ -33,9 +33,9 @@ pub struct Effect {
 }
 
 impl Ledger {
-    pub fn snapshot(&self) -> State {
-        let names = self.dictionary.names().clone();
-        State { activities: self.activities.clone(), bitmaps: self.bitmaps.clone(), names }
+    pub fn snapshot(&self) -> LedgerSnapshot {
+        let text_ids = self.dictionary.text_ids().clone();
+        LedgerSnapshot { activities: self.activities.clone(), bitmaps: self.bitmaps.clone(), text_ids }
     }
 
     pub fn history<'a>(&'a self, activity: &Name, user: &'a UserId) -> Result<History<'a>, Refusal> {
@@ -95,7 +95,7 @@ impl Ledger {
                 to.marks().for_each(|(mark, value)| editor.mark(*day, mark, user, value));
             }
             Event::Merged { activity, punches } => {
-                let numbers: Vec<u64> = punches.names.ids().map(|id| self.intern(&id)).collect();
+                let numbers: Vec<u64> = punches.text_ids.ids().map(|id| self.intern(&id)).collect();
                 effect.merged = self.editor(activity)?.merge(punches, &numbers);
             }
             Event::DaysDropped { activity, before } => self.editor(activity)?.drop_days(*before),
@@ -136,10 +136,10 @@ impl Ledger {
     }
 
     fn intern(&mut self, id: &UserId) -> u64 {
-        let next = self.dictionary.names().next_number();
+        let next = self.dictionary.text_ids().next_number();
         let number = self.dictionary.intern(id);
         if number == next {
-            self.changes.note(RecordKey::Names(Names::chunk_of(number)));
+            self.changes.note(RecordKey::TextIds(TextIds::chunk_of(number)));
         }
         number
     }
@@ -164,7 +164,7 @@ impl Ledger {
         }
         if user >= FIRST_TEXT_NUMBER {
             self.dictionary.erase(user);
-            self.changes.note(RecordKey::Names(Names::chunk_of(user)));
+            self.changes.note(RecordKey::TextIds(TextIds::chunk_of(user)));
         }
         self.changes.last_erasure = self.changes.batch;
     }

@@ -7,20 +7,20 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, Timelike, Utc};
 use super::{Refusal, serde_as_text};
 use crate::limits;
 
-pub type Instant = DateTime<Utc>;
+pub type Timestamp = DateTime<Utc>;
 
 /// An instant as a caller writes it: RFC 3339, within the years that a day can have.
 #[derive(Clone, Copy, serde::Deserialize)]
 #[serde(try_from = "String")]
-pub struct GivenInstant(pub Instant);
+pub struct GivenTimestamp(pub Timestamp);
 
-impl TryFrom<String> for GivenInstant {
+impl TryFrom<String> for GivenTimestamp {
     type Error = &'static str;
 
-    fn try_from(text: String) -> Result<GivenInstant, Self::Error> {
-        let instant = text.parse::<Instant>().ok().filter(|instant| Day::checked(instant.date_naive()).is_some());
+    fn try_from(text: String) -> Result<GivenTimestamp, Self::Error> {
+        let instant = text.parse::<Timestamp>().ok().filter(|instant| Day::checked(instant.date_naive()).is_some());
         instant
-            .map(GivenInstant)
+            .map(GivenTimestamp)
             .ok_or("write an instant from 1970 to 2199 with its offset, such as 2025-01-15T09:00:00Z")
     }
 }

@@ -74,11 +74,11 @@ impl TryFrom<StoredChunk> for Chunk {
 
 /// From numbers to ids. Cloning is O(1).
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Names {
+pub struct TextIds {
     chunks: Arc<Vec<Arc<Chunk>>>,
 }
 
-impl Names {
+impl TextIds {
     fn text(&self, index: usize) -> &str {
         self.chunks.get(index / CHUNK_IDS).and_then(|chunk| chunk.get(index % CHUNK_IDS)).unwrap_or_default()
     }
@@ -113,22 +113,22 @@ impl Names {
     }
 }
 
-/// `Names` and the way back: tables of four-byte indices, which compare against the text in the chunks.
+/// `TextIds` and the way back: tables of four-byte indices, which compare against the text in the chunks.
 pub struct Dictionary {
-    names: Names,
+    text_ids: TextIds,
     tables: Vec<HashTable<u32>>,
     hasher: DefaultHashBuilder,
 }
 
 impl Default for Dictionary {
     fn default() -> Dictionary {
-        Dictionary { names: Names::default(), tables: vec![HashTable::new(); TABLES], hasher: Default::default() }
+        Dictionary { text_ids: TextIds::default(), tables: vec![HashTable::new(); TABLES], hasher: Default::default() }
     }
 }
 
 impl Dictionary {
-    pub fn names(&self) -> &Names {
-        &self.names
+    pub fn text_ids(&self) -> &TextIds {
+        &self.text_ids
     }
 
     /// The table's own indexing uses the lowest and the highest bits of the hash, so the table is chosen by others.
@@ -142,18 +142,18 @@ impl Dictionary {
             UserId::Numeric(number) => Some(u64::from(*number)),
             UserId::Text(text) => {
                 let (table, hash) = self.locate(text);
-                let index = self.tables[table].find(hash, |&index| self.names.text(index as usize) == *text)?;
+                let index = self.tables[table].find(hash, |&index| self.text_ids.text(index as usize) == *text)?;
                 Some(FIRST_TEXT_NUMBER + u64::from(*index))
             }
         }
     }
 
-    /// The id's number, which is `Names::next_number` if the id is new.
+    /// The id's number, which is `TextIds::next_number` if the id is new.
     pub fn intern(&mut self, id: &UserId) -> u64 {
         let number = self.number(id);
         let (None, UserId::Text(text)) = (number, id) else { return number.unwrap_or_default() };
-        let index = self.names.len();
-        let chunks = Arc::make_mut(&mut self.names.chunks);
+        let index = self.text_ids.len();
+        let chunks = Arc::make_mut(&mut self.text_ids.chunks);
         chunks.resize_with(index / CHUNK_IDS + 1, Arc::default);
         Arc::make_mut(&mut chunks[index / CHUNK_IDS]).push(text);
         self.index(index, text);
@@ -162,16 +162,16 @@ impl Dictionary {
 
     fn index(&mut self, index: usize, text: &str) {
         let (table, hash) = self.locate(text);
-        let rehash = |&index: &u32| self.hasher.hash_one(self.names.text(index as usize));
+        let rehash = |&index: &u32| self.hasher.hash_one(self.text_ids.text(index as usize));
         self.tables[table].insert_unique(hash, index as u32, rehash);
     }
 
     pub(super) fn erase(&mut self, number: u64) {
         let index = (number - FIRST_TEXT_NUMBER) as usize;
-        let (table, hash) = self.locate(self.names.text(index));
+        let (table, hash) = self.locate(self.text_ids.text(index));
         let Ok(entry) = self.tables[table].find_entry(hash, |&other| other as usize == index) else { return };
         entry.remove();
-        let chunk = &mut Arc::make_mut(&mut self.names.chunks)[index / CHUNK_IDS];
+        let chunk = &mut Arc::make_mut(&mut self.text_ids.chunks)[index / CHUNK_IDS];
         let mut blanked = Chunk::default();
         for (slot, id) in chunk.iter().enumerate() {
             blanked.push(if slot == index % CHUNK_IDS { "" } else { id });
@@ -180,7 +180,7 @@ impl Dictionary {
     }
 
     pub(super) fn load_chunk(&mut self, number: u32, chunk: Arc<Chunk>) {
-        let chunks = Arc::make_mut(&mut self.names.chunks);
+        let chunks = Arc::make_mut(&mut self.text_ids.chunks);
         chunks.resize_with(chunks.len().max(number as usize + 1), Arc::default);
         chunks[number as usize] = chunk.clone();
         for (slot, id) in chunk.iter().enumerate().filter(|(_, id)| !id.is_empty()) {
@@ -200,12 +200,12 @@ mod tests {
         for n in 0..2 * CHUNK_IDS + 5 {
             assert_eq!(dictionary.intern(&id(n)), FIRST_TEXT_NUMBER + n as u64);
         }
-        let snapshot = dictionary.names().clone();
+        let snapshot = dictionary.text_ids().clone();
         dictionary.erase(FIRST_TEXT_NUMBER + 4_100);
         assert_eq!(snapshot.id(FIRST_TEXT_NUMBER + 4_100), id(4_100));
 
         let mut loaded = Dictionary::default();
-        for (number, chunk) in dictionary.names().chunks().iter().enumerate().rev() {
+        for (number, chunk) in dictionary.text_ids().chunks().iter().enumerate().rev() {
             loaded.load_chunk(number as u32, postcard::from_bytes(&postcard::to_stdvec(chunk).unwrap()).unwrap());
         }
         assert_eq!(loaded.number(&id(4_100)), None);

@@ -25,8 +25,8 @@ pub mod tests;
 
 pub use activity::{Activity, Mark};
 pub use apply::{Effect, Ledger};
-pub use day::{ClockTime, Day, DayRange, DayRef, GivenInstant, Instant, Month};
-pub use dictionary::{Dictionary, FIRST_TEXT_NUMBER, Names};
+pub use day::{ClockTime, Day, DayRange, DayRef, GivenTimestamp, Month, Timestamp};
+pub use dictionary::{Dictionary, FIRST_TEXT_NUMBER, TextIds};
 pub use event::{Correction, Event};
 pub use history::{DayRow, Grant, History, Status, Summary};
 pub use ids::{Name, UserId};
@@ -38,7 +38,7 @@ pub use rollups::{Rollups, Stats};
 pub use roster::{Member, MemberPatch};
 pub use sets::{Attendance, Quorum, SetExpr};
 pub use settings::{Measure, Reward, Settings, SettingsPatch, Weekday, Zone};
-pub use state::State;
+pub use state::LedgerSnapshot;
 
 /// Serde for a type that is text in JSON and URLs. The journal uses the text too, unless `$stored` is given,
 /// with the `$range` of the values that the type's arithmetic can take.

@@ -2,35 +2,35 @@
 
 use std::ops::Bound;
 
-use super::{Instant, Name};
+use super::{Name, Timestamp};
 use crate::bits::Bits;
 
 #[derive(Clone, Debug, Default)]
-pub struct Named {
+pub struct NamedBitmap {
     pub bits: Bits,
-    pub expires_at: Option<Instant>,
+    pub expires_at: Option<Timestamp>,
 }
 
-impl Named {
-    fn is_live(&self, now: Instant) -> bool {
+impl NamedBitmap {
+    fn is_live(&self, now: Timestamp) -> bool {
         self.expires_at.is_none_or(|end| now < end)
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Bitmaps {
-    pub(super) all: imbl::OrdMap<Name, Named>,
-    expiries: imbl::OrdSet<(Instant, Name)>,
+pub struct NamedBitmaps {
+    pub(super) all: imbl::OrdMap<Name, NamedBitmap>,
+    expiries: imbl::OrdSet<(Timestamp, Name)>,
 }
 
-impl Bitmaps {
+impl NamedBitmaps {
     /// An expired bitmap reads as missing from the instant that it expires, whenever it is swept away.
-    pub fn get(&self, name: &Name, now: Instant) -> Option<&Named> {
+    pub fn get(&self, name: &Name, now: Timestamp) -> Option<&NamedBitmap> {
         self.all.get(name).filter(|named| named.is_live(now))
     }
 
     /// The members of a bitmap, which are none if it is missing.
-    pub fn bits(&self, name: &Name, now: Instant) -> &Bits {
+    pub fn bits(&self, name: &Name, now: Timestamp) -> &Bits {
         self.get(name, now).map_or(Bits::EMPTY, |named| &named.bits)
     }
 
@@ -38,14 +38,14 @@ impl Bitmaps {
         &'a self,
         prefix: &'a str,
         after: Option<&'a str>,
-        now: Instant,
-    ) -> impl Iterator<Item = (&'a Name, &'a Named)> {
+        now: Timestamp,
+    ) -> impl Iterator<Item = (&'a Name, &'a NamedBitmap)> {
         let start = after.filter(|after| *after >= prefix).map_or(Bound::Included(prefix), Bound::Excluded);
         let rest = self.all.range::<_, str>((start, Bound::Unbounded));
         rest.take_while(move |(name, _)| name.as_str().starts_with(prefix)).filter(move |(_, named)| named.is_live(now))
     }
 
-    pub fn expired(&self, now: Instant) -> impl Iterator<Item = &Name> {
+    pub fn expired(&self, now: Timestamp) -> impl Iterator<Item = &Name> {
         self.expiries.iter().take_while(move |(end, _)| *end <= now).map(|(_, name)| name)
     }
 
@@ -53,7 +53,7 @@ impl Bitmaps {
         &mut self.all.entry(name.clone()).or_default().bits
     }
 
-    pub(super) fn set_expiry(&mut self, name: &Name, expires_at: Option<Instant>) {
+    pub(super) fn set_expiry(&mut self, name: &Name, expires_at: Option<Timestamp>) {
         let named = self.all.entry(name.clone()).or_default();
         if let Some(old) = std::mem::replace(&mut named.expires_at, expires_at) {
             self.expiries.remove(&(old, name.clone()));

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Activity, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, Names, UserId};
+use super::{Activity, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, TextIds, UserId};
 use crate::bits::Bits;
 
 /// What one row says of a user's day.
@@ -33,7 +33,7 @@ pub struct DayPunches {
 /// Rows of any number of days. An id that is not numeric stands as its number in `names`, which is local to this value.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Punches {
-    pub names: Names,
+    pub text_ids: TextIds,
     days: BTreeMap<Day, DayPunches>,
     /// A guess at the numbers that the ids will get, and the days with those numbers.
     #[serde(skip)]
@@ -180,7 +180,7 @@ impl PunchBook {
         for DayPunches { signed, on_time, late, made_up, excused } in self.days.values_mut() {
             [signed, on_time, late, made_up, excused].into_iter().for_each(Bits::compact);
         }
-        Punches { names: ids.names().clone(), days: self.days, guess: None }
+        Punches { text_ids: ids.text_ids().clone(), days: self.days, guess: None }
     }
 }
 
@@ -194,7 +194,7 @@ impl Punches {
             let kinds =
                 [(rows.signed.minus(&late), ""), (late, " late"), (rows.excused.minus(&rows.signed), " excused")];
             for (users, mark) in kinds {
-                listed.extend(users.iter().map(|user| format!("{} {day}{mark}", self.names.id(user))));
+                listed.extend(users.iter().map(|user| format!("{} {day}{mark}", self.text_ids.id(user))));
             }
         }
         listed

@@ -8,7 +8,7 @@ use chrono::DateTime;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, Ledger, Member, Name, Names, Settings, State,
+    Activity, Ledger, LedgerSnapshot, Member, Name, Settings, TextIds,
     activity::Slot,
     dictionary::{Chunk, LAST_NUMBER},
 };
@@ -18,7 +18,7 @@ const MEMBERS_PER_PAGE: u64 = 1_024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum RecordKey {
-    Names(u32),
+    TextIds(u32),
     Activity(Name),
     Members(Name, u64),
     ActivityTile(Name, Slot, TileNo),
@@ -28,7 +28,7 @@ pub enum RecordKey {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Record {
-    Names(Arc<Chunk>),
+    TextIds(Arc<Chunk>),
     Activity(Arc<Settings>),
     Members(Vec<(u64, Member)>),
     Tile(Tile),
@@ -40,7 +40,7 @@ impl Record {
     /// True if it is of the kind that `Ledger::load` takes under this key, and holds only what a command could store.
     pub fn fits(&self, key: &RecordKey) -> bool {
         match (key, self) {
-            (RecordKey::Names(chunk), Record::Names(_)) => *chunk <= Names::chunk_of(LAST_NUMBER),
+            (RecordKey::TextIds(chunk), Record::TextIds(_)) => *chunk <= TextIds::chunk_of(LAST_NUMBER),
             (RecordKey::Members(..), Record::Members(members)) => members.iter().all(|(user, _)| *user <= LAST_NUMBER),
             (RecordKey::ActivityTile(.., tile) | RecordKey::BitmapTile(_, tile), Record::Tile(_)) => {
                 *tile <= tile_of(LAST_NUMBER)
@@ -61,7 +61,7 @@ impl RecordKey {
 impl std::fmt::Display for RecordKey {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            RecordKey::Names(chunk) => write!(f, "chunk {chunk} of the user ids"),
+            RecordKey::TextIds(chunk) => write!(f, "chunk {chunk} of the user ids"),
             RecordKey::Activity(name) => write!(f, "the settings of activity `{name}`"),
             RecordKey::Members(name, page) => write!(f, "page {page} of the roster of activity `{name}`"),
             RecordKey::ActivityTile(name, Slot::Day(day, mark), tile) => {
@@ -90,21 +90,21 @@ impl Activity {
     }
 }
 
-impl State {
+impl LedgerSnapshot {
     pub fn record_keys(&self) -> impl Iterator<Item = RecordKey> + '_ {
         let bitmaps = self.bitmaps.all.iter().flat_map(|(name, named)| {
             let tiles = named.bits.tile_numbers().map(|tile| RecordKey::BitmapTile(name.clone(), tile));
             [RecordKey::Bitmap(name.clone())].into_iter().chain(tiles)
         });
-        let names = (0..self.names.chunks().len() as u32).map(RecordKey::Names);
-        names.chain(self.activities.iter().flat_map(|activity| activity.record_keys())).chain(bitmaps)
+        let text_ids = (0..self.text_ids.chunks().len() as u32).map(RecordKey::TextIds);
+        text_ids.chain(self.activities.iter().flat_map(|activity| activity.record_keys())).chain(bitmaps)
     }
 
     /// `None` if the state has no such record.
     pub fn record(&self, key: &RecordKey) -> Option<Record> {
         let (activity, bitmap) = (|name| self.activities.0.get(name), |name| self.bitmaps.all.get(name));
         Some(match key {
-            RecordKey::Names(chunk) => Record::Names(self.names.chunks().get(*chunk as usize)?.clone()),
+            RecordKey::TextIds(chunk) => Record::TextIds(self.text_ids.chunks().get(*chunk as usize)?.clone()),
             RecordKey::Activity(name) => Record::Activity(activity(name)?.settings.clone()),
             RecordKey::Members(name, page) => {
                 let rest = activity(name)?.roster.starting_at(page * MEMBERS_PER_PAGE);
@@ -123,7 +123,7 @@ impl Ledger {
     /// Takes the records of a checkpoint, in any order. `None` if the record is not of its key's kind.
     pub fn load(&mut self, key: &RecordKey, record: Record) -> Option<()> {
         match (key, record) {
-            (RecordKey::Names(number), Record::Names(chunk)) => self.dictionary.load_chunk(*number, chunk),
+            (RecordKey::TextIds(number), Record::TextIds(chunk)) => self.dictionary.load_chunk(*number, chunk),
             (RecordKey::Activity(name), Record::Activity(settings)) => self.activity_or_new(name).settings = settings,
             (RecordKey::Members(name, _), Record::Members(members)) => {
                 let roster = &mut self.activity_or_new(name).roster;
@@ -161,7 +161,7 @@ mod tests {
     fn a_record_past_the_last_user_does_not_fit() {
         let tile = Record::Tile(Bits::from_iter([0]).tile(0).unwrap().clone());
         for (user, fits) in [(LAST_NUMBER, true), (LAST_NUMBER + 1, false)] {
-            assert_eq!(Record::Names(Arc::default()).fits(&RecordKey::Names(Names::chunk_of(user))), fits);
+            assert_eq!(Record::TextIds(Arc::default()).fits(&RecordKey::TextIds(TextIds::chunk_of(user))), fits);
             assert_eq!(tile.fits(&RecordKey::BitmapTile(Name::SIGN, tile_of(user))), fits);
             let members = Record::Members(vec![(user, Member::default())]);
             assert_eq!(members.fits(&RecordKey::members(&Name::SIGN, user)), fits);

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
-    Activity, Day, DayRange, DayRef, Instant, Mark, Name, Plan, Refusal, State, Streaks,
+    Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Streaks, Timestamp,
     plan::{Input, Inputs, Node, Series, Step, Walk},
 };
 use crate::bits::Bits;
@@ -75,7 +75,7 @@ impl SetExpr {
     }
 
     /// `place` is the expression's path in the request, for errors. It is empty where there is no such path.
-    pub fn plan(&self, state: &State, now: Instant, place: &str) -> Result<Plan, Refusal> {
+    pub fn plan(&self, state: &LedgerSnapshot, now: Timestamp, place: &str) -> Result<Plan, Refusal> {
         let mut planner = Planner::default();
         let root = planner.node(self, state, now, place)?;
         Ok(Plan { root, inputs: Inputs(planner.inputs) })
@@ -108,7 +108,7 @@ impl Planner {
         Node::AtLeast(1, Series::Stored(self.inputs(sets)))
     }
 
-    fn node(&mut self, expr: &SetExpr, state: &State, now: Instant, place: &str) -> Result<Node, Refusal> {
+    fn node(&mut self, expr: &SetExpr, state: &LedgerSnapshot, now: Timestamp, place: &str) -> Result<Node, Refusal> {
         let activity = |name| state.activities.get(name).map(|found| (&**found, found.settings.today(now, None)));
         let range = |from, to, today, field| {
             let placed = |refusal: Refusal| refusal.at(&format!("{place}.{field}"));
@@ -198,9 +198,9 @@ fn outside(activity: &Activity, range: DayRange) -> impl Iterator<Item = &Bits> 
     joined.range(range.last + 1..).chain(left.range(..range.first)).map(|(_, members)| members)
 }
 
-impl State {
+impl LedgerSnapshot {
     /// A bitmap that a question names. Here a missing one is an error, so that a typo cannot pass for zero.
-    pub fn segment(&self, name: &Name, now: Instant) -> Result<&Bits, Refusal> {
+    pub fn segment(&self, name: &Name, now: Timestamp) -> Result<&Bits, Refusal> {
         self.bitmaps.get(name, now).map(|named| &named.bits).ok_or_else(|| Refusal::UnknownBitmap(name.clone()))
     }
 }

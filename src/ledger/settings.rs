@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{ClockTime, Day, Instant, Punch, Refusal, serde_as_text};
+use super::{ClockTime, Day, Punch, Refusal, Timestamp, serde_as_text};
 use crate::limits;
 
 /// An IANA time zone.
@@ -16,7 +16,7 @@ use crate::limits;
 pub struct Zone(Tz);
 
 impl Zone {
-    pub fn wall_clock(self, instant: Instant) -> NaiveDateTime {
+    pub fn wall_clock(self, instant: Timestamp) -> NaiveDateTime {
         instant.with_timezone(&self.0).naive_local()
     }
 }
@@ -193,11 +193,11 @@ impl Settings {
     }
 
     /// The day that it is in `zone`, or else in the activity's own.
-    pub fn today(&self, now: Instant, zone: Option<Zone>) -> Day {
+    pub fn today(&self, now: Timestamp, zone: Option<Zone>) -> Day {
         self.punch_at(now, zone).0
     }
 
-    pub fn punch_at(&self, instant: Instant, zone: Option<Zone>) -> (Day, Punch) {
+    pub fn punch_at(&self, instant: Timestamp, zone: Option<Zone>) -> (Day, Punch) {
         let (date, punch) = self.punch_on_wall_clock(zone.unwrap_or(self.time_zone).wall_clock(instant));
         (Day::clamped(date), punch)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Activity, Name, Names, Refusal, named::Bitmaps};
+use super::{Activity, Name, Refusal, TextIds, named::NamedBitmaps};
 
 #[derive(Clone, Debug, Default)]
 pub struct Activities(pub(super) imbl::OrdMap<Name, Arc<Activity>>);
@@ -18,8 +18,8 @@ impl Activities {
 }
 
 #[derive(Clone, Debug)]
-pub struct State {
+pub struct LedgerSnapshot {
     pub activities: Activities,
-    pub bitmaps: Bitmaps,
-    pub names: Names,
+    pub bitmaps: NamedBitmaps,
+    pub text_ids: TextIds,
 }

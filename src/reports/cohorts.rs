@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Period, Subject};
+use super::{Period, ReportInput};
 use crate::{
     bits::{Bits, Block, BlockNo},
     ledger::{Day, DayRange, Refusal},
@@ -30,14 +30,14 @@ fn any<'a>(days: &[&'a Bits], block: BlockNo) -> Block<'a> {
     Block::union(days.iter().map(|users| users.block(block)))
 }
 
-pub fn trend(subject: Subject, range: DayRange, period: Period) -> Vec<TrendRow> {
+pub fn trend(input: ReportInput, range: DayRange, period: Period) -> Vec<TrendRow> {
     // The period before the first is counted too, since `returning` and `dormant` look back.
     let periods = period.covering((period.holding(range.first).first - 1).through(range.last));
-    let days: Vec<_> = periods.iter().map(|period| subject.days(*period)).collect();
-    let earlier = subject.days(Day::FIRST.through(periods[0].first - 1));
-    let scan = subject.scan(periods[0].first.through(period.holding(range.last).last));
+    let days: Vec<_> = periods.iter().map(|period| input.days(*period)).collect();
+    let earlier = input.days(Day::FIRST.through(periods[0].first - 1));
+    let scan = input.scan(periods[0].first.through(period.holding(range.last).last));
     let totals = scan.totals(3 * periods.len(), |totals, block| {
-        let Some(within) = subject.within(block) else { return };
+        let Some(within) = input.within(block) else { return };
         let (mut seen, mut previous) = (any(&earlier, block), Block::EMPTY);
         for ([active, seen_before, returning], days) in totals.as_chunks_mut().0.iter_mut().zip(&days) {
             let users = any(days, block).and(within.view()).settled();
@@ -52,7 +52,7 @@ pub fn trend(subject: Subject, range: DayRange, period: Period) -> Vec<TrendRow>
         let ([active_before, ..], [active, seen_before, returning]) = (pair[0], pair[1]);
         TrendRow {
             start: period.first,
-            complete: period.last < subject.today,
+            complete: period.last < input.today,
             active,
             first_time: active - seen_before,
             returning,
@@ -81,7 +81,7 @@ pub struct Cohort {
 }
 
 pub fn retention(
-    subject: Subject,
+    input: ReportInput,
     range: DayRange,
     until: Day,
     period: Period,
@@ -93,12 +93,12 @@ pub fn retention(
     let cohorts = period.covering(range).len();
     Refusal::unless_within(cohorts, limits::COHORTS, "cohorts in a retention table")?;
     let periods = period.covering(range.first.through(until).bounded()?);
-    let days: Vec<_> = periods.iter().map(|period| subject.days(*period)).collect();
-    let earlier = subject.days(Day::FIRST.through(periods[0].first - 1));
-    let scan = subject.scan(periods[0].first.through(periods[cohorts - 1].last));
+    let days: Vec<_> = periods.iter().map(|period| input.days(*period)).collect();
+    let earlier = input.days(Day::FIRST.through(periods[0].first - 1));
+    let scan = input.scan(periods[0].first.through(periods[cohorts - 1].last));
     // A row for each period, and in it a total for each cohort.
     let totals = scan.totals(periods.len() * cohorts, |totals, block| {
-        let Some(mut eligible) = subject.within(block) else { return };
+        let Some(mut eligible) = input.within(block) else { return };
         if kind == CohortKind::First {
             eligible = eligible.minus(&any(&earlier, block));
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Subject;
+use super::ReportInput;
 use crate::{
     bits::Bits,
     ledger::{Day, DayRange},
@@ -15,12 +15,12 @@ pub struct DayCount {
     pub count: u64,
 }
 
-pub fn day_counts(subject: Subject, range: DayRange) -> Vec<DayCount> {
-    let days: Vec<&Bits> = range.days().map(|day| subject.activity.signed(day)).collect();
-    let counts = match subject.segment {
+pub fn day_counts(input: ReportInput, range: DayRange) -> Vec<DayCount> {
+    let days: Vec<&Bits> = range.days().map(|day| input.activity.signed(day)).collect();
+    let counts = match input.segment {
         None => days.iter().map(|users| users.len()).collect(),
-        Some(_) => subject.scan(range).totals(days.len(), |totals, block| {
-            let Some(within) = subject.within(block).map(|users| users.settled()) else { return };
+        Some(_) => input.scan(range).totals(days.len(), |totals, block| {
+            let Some(within) = input.within(block).map(|users| users.settled()) else { return };
             totals.iter_mut().zip(&days).for_each(|(total, users)| *total += within.count_and(&users.block(block)));
         }),
     };

@@ -16,21 +16,21 @@ pub use sheet::{Sheet, SheetRow};
 
 use crate::{
     bits::{Bits, Block, BlockNo, Scan, Stop},
-    ledger::{Activity, Day, DayRange, Names},
+    ledger::{Activity, Day, DayRange, TextIds},
 };
 
 /// What a report is about.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct ReportInput<'a> {
     pub activity: &'a Activity,
     pub today: Day,
     /// Only these users count.
     pub segment: Option<&'a Bits>,
-    pub names: &'a Names,
+    pub text_ids: &'a TextIds,
     pub stop: &'a Stop,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ReportInput<'a> {
     fn days(self, range: DayRange) -> Vec<&'a Bits> {
         self.activity.signed_in(range).collect()
     }

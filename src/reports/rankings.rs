@@ -10,7 +10,7 @@ use std::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Subject;
+use super::ReportInput;
 use crate::{
     bits::{Bits, BlockNo, Counts, Scan, block_start},
     ledger::{DayRange, Streaks, UserId},
@@ -33,10 +33,10 @@ fn count_days(days: &[&Bits], block: BlockNo) -> Counts {
     Counts::of(days.iter().map(|users| users.block(block)))
 }
 
-pub fn frequency(subject: Subject, range: DayRange) -> Vec<UsersByDays> {
-    let days = subject.days(range);
-    let totals = subject.scan(range).totals(days.len() + 1, |totals, block| {
-        let Some(within) = subject.within(block) else { return };
+pub fn frequency(input: ReportInput, range: DayRange) -> Vec<UsersByDays> {
+    let days = input.days(range);
+    let totals = input.scan(range).totals(days.len() + 1, |totals, block| {
+        let Some(within) = input.within(block) else { return };
         count_days(&days, block).descend(1, within, |count, users| {
             totals[count as usize] += users.count();
             ControlFlow::Continue(())
@@ -45,14 +45,14 @@ pub fn frequency(subject: Subject, range: DayRange) -> Vec<UsersByDays> {
     (0..).zip(totals).filter(|(_, users)| *users > 0).map(|(days, users)| UsersByDays { days, users }).collect()
 }
 
-pub fn leaders_by_days(subject: Subject, range: DayRange, limit: usize) -> Vec<Leader> {
-    let days = subject.days(range);
-    leaders(subject, subject.scan(range), limit, |block, _| count_days(&days, block))
+pub fn leaders_by_days(input: ReportInput, range: DayRange, limit: usize) -> Vec<Leader> {
+    let days = input.days(range);
+    leaders(input, input.scan(range), limit, |block, _| count_days(&days, block))
 }
 
-pub fn leaders_by_streak(subject: Subject, limit: usize) -> Vec<Leader> {
-    let streaks = Streaks::of(subject.activity, subject.today);
-    leaders(subject, streaks.scan(subject.stop), limit, |block, least| streaks.counts(block, least))
+pub fn leaders_by_streak(input: ReportInput, limit: usize) -> Vec<Leader> {
+    let streaks = Streaks::of(input.activity, input.today);
+    leaders(input, streaks.scan(input.stop), limit, |block, least| streaks.counts(block, least))
 }
 
 /// The best so far, with the weakest on top: the lowest value, and of those the last in list order.
@@ -68,11 +68,16 @@ fn offer(best: &mut Best, limit: usize, entry: (Reverse<u32>, u64)) -> bool {
 }
 
 /// `counts` is told the least value that still matters, and may get lower ones wrong.
-fn leaders(subject: Subject, scan: Scan, limit: usize, counts: impl Fn(BlockNo, u32) -> Counts + Sync) -> Vec<Leader> {
+fn leaders(
+    input: ReportInput,
+    scan: Scan,
+    limit: usize,
+    counts: impl Fn(BlockNo, u32) -> Counts + Sync,
+) -> Vec<Leader> {
     // Once any thread has a full list, nobody below its weakest can lead.
     let floor = AtomicU32::new(1);
     let visit = |best: &mut Best, block| {
-        let Some(within) = subject.within(block) else { return };
+        let Some(within) = input.within(block) else { return };
         let least = floor.load(Relaxed);
         counts(block, least).descend(least, within, |value, users| {
             let mut entries = users.values().map(|offset| (Reverse(value), block_start(block) + u64::from(offset)));
@@ -91,5 +96,5 @@ fn leaders(subject: Subject, scan: Scan, limit: usize, counts: impl Fn(BlockNo, 
         best
     };
     let best = scan.fold(Best::new, visit, merge).into_sorted_vec();
-    best.into_iter().map(|(Reverse(value), user)| Leader { user: subject.names.id(user), value }).collect()
+    best.into_iter().map(|(Reverse(value), user)| Leader { user: input.text_ids.id(user), value }).collect()
 }

@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 use crate::{
     bits::Stop,
     ledger::{
-        Activity, Attendance, Day, DayRef, History, Instant, Mark, Month, Name, Names, Plan, Quorum, Refusal, SetExpr,
-        State, Status, UserId,
+        Activity, Attendance, Day, DayRef, History, LedgerSnapshot, Mark, Month, Name, Plan, Quorum, Refusal, SetExpr,
+        Status, TextIds, Timestamp, UserId,
     },
 };
 
@@ -48,17 +48,17 @@ pub struct Sheet {
     pub month: Month,
     pub today: Day,
     pub users: Plan,
-    names: Names,
+    text_ids: TextIds,
 }
 
 impl Sheet {
     /// Without `month`, this month's.
     pub fn new(
-        state: &State,
+        state: &LedgerSnapshot,
         name: Name,
         month: Option<Month>,
         segment: Option<Name>,
-        now: Instant,
+        now: Timestamp,
     ) -> Result<Sheet, Refusal> {
         let activity = state.activities.get(&name)?.clone();
         let today = activity.settings.today(now, None);
@@ -68,7 +68,7 @@ impl Sheet {
         let (quorum, mark) = (Quorum::AtLeast(1), Attendance::Signed);
         let signed = SetExpr::Days { activity: name, from: Some(from), to: Some(to), quorum, mark };
         let users = SetExpr::Or(vec![members, signed]).within(segment).plan(state, now, "")?;
-        Ok(Sheet { activity, month, today, users, names: state.names.clone() })
+        Ok(Sheet { activity, month, today, users, text_ids: state.text_ids.clone() })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = SheetRow> {
@@ -79,7 +79,7 @@ impl Sheet {
     }
 
     pub fn row(&self, number: u64) -> SheetRow {
-        let (user, member) = (self.names.id(number), self.activity.roster.get(number));
+        let (user, member) = (self.text_ids.id(number), self.activity.roster.get(number));
         let history = History::new(&self.activity, &user, Some(number));
         let (mut statuses, mut late_days, mut scheduled) = (Vec::with_capacity(31), Vec::new(), Vec::with_capacity(31));
         for day in self.month.days().days() {

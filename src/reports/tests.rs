@@ -17,7 +17,7 @@ const PERIODS: [Period; 3] = [Period::Day, Period::Week, Period::Month];
 
 struct Question<'a> {
     world: &'a World,
-    subject: Subject<'a>,
+    input: ReportInput<'a>,
     range: DayRange,
     /// The model's users, each with the numbers that count.
     people: Vec<(&'a UserId, Vec<u64>)>,
@@ -30,9 +30,9 @@ fn each_question(check: impl Fn(&Question)) {
         for segmented in [false, true].into_iter().cycle().take(questions) {
             let (range, activity) = (world.range(), state.activities.get(&Name::SIGN).unwrap());
             let segment = segmented.then(|| state.segment(&segment(), world.now).unwrap());
-            let subject = Subject { activity, today: world.today, segment, names: &state.names, stop: &stop };
+            let input = ReportInput { activity, today: world.today, segment, text_ids: &state.text_ids, stop: &stop };
             let case = format!("{case}, {range:?}, segmented: {segmented}");
-            check(&Question { world, subject, range, people: world.people(segmented), case });
+            check(&Question { world, input, range, people: world.people(segmented), case });
         }
     });
 }
@@ -62,7 +62,7 @@ impl Question<'_> {
         }
         ranked.sort();
         for limit in [0, 1, 3, 25, 2_000] {
-            let leader = |&(Reverse(value), number)| Leader { user: self.subject.names.id(number), value };
+            let leader = |&(Reverse(value), number)| Leader { user: self.input.text_ids.id(number), value };
             assert_eq!(report(limit), Vec::from_iter(ranked.iter().take(limit).map(leader)), "{}", self.case);
         }
     }
@@ -85,7 +85,7 @@ fn each_day_counts_its_signed_users() {
     each_question(|question| {
         let row = |day| DayCount { day, count: question.count(|user| question.world.model.signed(user, day)) };
         let expected = Vec::from_iter(question.range.days().map(row));
-        assert_eq!(day_counts(question.subject, question.range), expected, "{}", question.case);
+        assert_eq!(day_counts(question.input, question.range), expected, "{}", question.case);
     });
 }
 
@@ -112,7 +112,7 @@ fn the_trend_splits_the_active_by_their_past() {
                 }
             };
             let expected = Vec::from_iter(periods(question.range, period).into_iter().map(row));
-            assert_eq!(trend(question.subject, question.range, period), expected, "{}, {period:?}", question.case);
+            assert_eq!(trend(question.input, question.range, period), expected, "{}, {period:?}", question.case);
         }
     });
 }
@@ -120,8 +120,8 @@ fn the_trend_splits_the_active_by_their_past() {
 #[test]
 fn retention_follows_both_kinds_of_cohort_up_to_until() {
     each_question(|question| {
-        let Question { subject, range, case, .. } = question;
-        let until = range.last.max(subject.today - 1);
+        let Question { input, range, case, .. } = question;
+        let until = range.last.max(input.today - 1);
         for (period, kind) in PERIODS.into_iter().flat_map(|by| [(by, CohortKind::First), (by, CohortKind::Active)]) {
             let cohort = |this: DayRange| {
                 let belongs = |user: &UserId| match kind {
@@ -137,7 +137,7 @@ fn retention_follows_both_kinds_of_cohort_up_to_until() {
                 Cohort { start: this.first, size: question.count(belongs), retained }
             };
             let expected = periods(*range, period).into_iter().map(cohort).collect();
-            assert_eq!(retention(*subject, *range, until, period, kind), Ok(expected), "{case}, {period:?}, {kind:?}");
+            assert_eq!(retention(*input, *range, until, period, kind), Ok(expected), "{case}, {period:?}, {kind:?}");
         }
     });
 }
@@ -151,18 +151,16 @@ fn frequency_counts_users_by_their_number_of_days() {
         }
         let rows = users_by_days.into_iter().map(|(days, users)| UsersByDays { days, users });
         let expected = Vec::from_iter(rows.filter(|row| row.days > 0 && row.users > 0));
-        assert_eq!(frequency(question.subject, question.range), expected, "{}", question.case);
+        assert_eq!(frequency(question.input, question.range), expected, "{}", question.case);
     });
 }
 
 #[test]
 fn leaders_come_highest_first_with_ties_in_list_order_and_no_zeros() {
     each_question(|question| {
-        let Question { world, subject, range, .. } = *question;
-        question
-            .assert_leaders(|limit| leaders_by_days(subject, range, limit), |user| question.days_signed(user, range));
-        question
-            .assert_leaders(|limit| leaders_by_streak(subject, limit), |user| world.model.streak(user, world.today));
+        let Question { world, input, range, .. } = *question;
+        question.assert_leaders(|limit| leaders_by_days(input, range, limit), |user| question.days_signed(user, range));
+        question.assert_leaders(|limit| leaders_by_streak(input, limit), |user| world.model.streak(user, world.today));
     });
 }
 
@@ -196,21 +194,21 @@ fn naive_row(world: &World, user: &UserId, month: Month) -> Option<SheetRow> {
 #[test]
 fn the_sheet_has_a_balanced_row_for_each_member_and_visitor() {
     each_question(|question| {
-        let Question { world, subject, range, people, case } = question;
+        let Question { world, input, range, people, case } = question;
         let (state, month) = (world.stored.ledger.snapshot(), Month::of(range.first));
-        let sheet = Sheet::new(&state, Name::SIGN, Some(month), subject.segment.map(|_| segment()), world.now).unwrap();
+        let sheet = Sheet::new(&state, Name::SIGN, Some(month), input.segment.map(|_| segment()), world.now).unwrap();
         let mut listed = Vec::new();
         for (user, numbers) in people {
             let Some(row) = naive_row(world, user, month) else { continue };
             assert_eq!(row.required, row.signed - row.signed_off_days + row.excused + row.absent + row.pending);
             if let Some(last) = numbers.last() {
-                assert_eq!(sheet.row(*last), SheetRow { user: state.names.id(*last), ..row }, "{case}");
+                assert_eq!(sheet.row(*last), SheetRow { user: state.text_ids.id(*last), ..row }, "{case}");
             }
             listed.extend(numbers.iter().copied());
         }
         listed.sort_unstable();
-        assert!(sheet.users.collect(subject.stop).iter().eq(listed.iter().copied()), "{case}");
-        let first_users = listed.iter().take(100).map(|number| state.names.id(*number));
+        assert!(sheet.users.collect(input.stop).iter().eq(listed.iter().copied()), "{case}");
+        let first_users = listed.iter().take(100).map(|number| state.text_ids.id(*number));
         assert!(sheet.rows().take(100).map(|row| row.user).eq(first_users), "{case}");
     });
 }

@@ -60,7 +60,7 @@ impl Store {
             "SELECT seq, activity, user_number, note FROM audit WHERE seq <= $1 {filter} ORDER BY seq DESC LIMIT $2"
         );
         let params = [vec![through.into(), (limit as u64).into()], values].concat();
-        self.database.begin(Lane::Glance)?.rows(&select, &params, |row| {
+        self.database.begin(Lane::SingleRead)?.rows(&select, &params, |row| {
             let seq = row.number(0)?;
             let note = unseal(&seq.to_le_bytes(), row.bytes(3)?, || format!("the audit entry of batch {seq}"))?;
             Ok(AuditRow { seq, activity: row.text(1)?.into(), user: row.optional_number(2)?, note: note.into() })

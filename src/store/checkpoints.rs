@@ -70,7 +70,7 @@ impl Loader<'_> {
 
 impl Store {
     pub fn manifest(&self) -> Result<Manifest> {
-        manifest(&mut *self.database.begin(Lane::Glance)?)
+        manifest(&mut *self.database.begin(Lane::SingleRead)?)
     }
 
     pub fn loader(&self) -> Result<Loader<'_>> {

@@ -43,9 +43,9 @@ pub struct Staged {
 }
 
 /// The right to append, which one process has at a time.
-pub struct Turn<'a>(Box<dyn Transaction + 'a>);
+pub struct AppendLock<'a>(Box<dyn Transaction + 'a>);
 
-impl Turn<'_> {
+impl AppendLock<'_> {
     /// The batches after `after`. With `only_a_few`, `None` if there is too much to read while others wait.
     pub fn unseen(&mut self, after: Position, only_a_few: bool) -> Result<Option<Vec<Batch>>> {
         if only_a_few {
@@ -156,13 +156,13 @@ pub(super) fn each_after(
 
 impl Store {
     /// Waits for the right to append.
-    pub fn turn(&self) -> Result<Turn<'_>> {
-        self.database.begin(Lane::Journal).map(Turn)
+    pub fn turn(&self) -> Result<AppendLock<'_>> {
+        self.database.begin(Lane::Journal).map(AppendLock)
     }
 
     /// Visits the batches that follow `after`, in order.
     pub fn follow(&self, after: Position, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
-        let few = few_after(&mut *self.database.begin(Lane::Glance)?, after)?;
+        let few = few_after(&mut *self.database.begin(Lane::SingleRead)?, after)?;
         match few {
             Some(batches) => batches.into_iter().try_for_each(&mut visit),
             None => each_after(&mut *self.database.begin(Lane::Read)?, after, visit),

@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub use audit::{AuditRow, AuditWrite};
 pub use checkpoints::Manifest;
-pub use journal::{Batch, Position, Staged, Turn};
+pub use journal::{AppendLock, Batch, Position, Staged};
 pub use seal::{seal, unseal};
 pub use sql::Database;
 #[cfg(test)]

@@ -12,7 +12,7 @@ pub enum Lane {
     /// Several statements that see one moment.
     Read,
     /// A single reading statement.
-    Glance,
+    SingleRead,
 }
 
 pub trait Database: Send + Sync {

@@ -132,7 +132,7 @@ impl Database for Sqlite {
         let session = match lane {
             Lane::Journal => Session::Writing(self.writer(APPEND_LOG_PAGES)?),
             Lane::Bulk => Session::Writing(self.bulk_writer()?),
-            Lane::Read | Lane::Glance => {
+            Lane::Read | Lane::SingleRead => {
                 let idle = self.readers.lock().pop();
                 Session::Reading(Some(idle.map_or_else(|| connect(&self.path), Ok)?), &self.readers)
             }

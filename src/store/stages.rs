@@ -83,7 +83,7 @@ impl Store {
         self.mark_given_up()?;
         let before = if starting && !self.is_shared() { i64::MAX as u64 } else { now_seconds - STALE_SECONDS };
         let select = "SELECT id FROM stages WHERE touched_at < $1 OR abandoned = 1";
-        if self.database.begin(Lane::Glance)?.numbers(select, &[before.into()])?.is_empty() {
+        if self.database.begin(Lane::SingleRead)?.numbers(select, &[before.into()])?.is_empty() {
             return Ok(());
         }
         let mut sql = self.database.begin(Lane::Bulk)?;

@@ -17,7 +17,7 @@ async fn a_checkpoint_is_published_only_if_the_last_is_still_the_last() {
         let engine = disk.start().await;
         let last = engine.store.manifest().unwrap();
         sign_in(&engine, "ana").await.unwrap();
-        let next = Manifest { position: engine.snapshot().await.unwrap().position, records: 1, ..last };
+        let next = Manifest { position: engine.read_context().await.unwrap().position, records: 1, ..last };
 
         let overtake = || engine.checkpoint_and_trim(false).unwrap();
         if !overtaken_midway {
@@ -58,7 +58,7 @@ async fn a_write_during_a_checkpoint_goes_into_the_next_one() {
 async fn a_trim_that_overtakes_the_followers_look_causes_no_reload() {
     let (disk, gate) = (Disk::new(), Gate::default());
     let engine = disk.start_watched(gate.watch()).await.unwrap();
-    let arrival = gate.close_at(|step| on_follower() && step == Step::Begin(Lane::Glance));
+    let arrival = gate.close_at(|step| on_follower() && step == Step::Begin(Lane::SingleRead));
     engine.follower.wake();
     let held = arrival.await;
     sign_in(&engine, "ana").await.unwrap();

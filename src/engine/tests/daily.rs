@@ -29,7 +29,7 @@ async fn configure(engine: &Engine, patch: SettingsPatch) {
 
 /// The figures in the order of `Stats`, if the rollups of `day` are ready.
 fn precomputed(engine: &Engine, day: Day) -> Option<[u64; 6]> {
-    let stats = engine.peek(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.stats(day))).unwrap();
+    let stats = engine.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.stats(day))).unwrap();
     stats.map(|stats| stats.fields().map(|(_, count)| count))
 }
 

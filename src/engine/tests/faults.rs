@@ -12,7 +12,7 @@ use crate::{
     engine::{Engine, EngineError, Result},
     ledger::{
         DayRef, Name,
-        commands::{Correct, Wanted},
+        commands::{Correct, RequestedCorrection},
     },
     store::{Lane, StoreError},
 };
@@ -48,7 +48,7 @@ impl Task {
         match self {
             Task::SignIn(user) => return Ok(sign_in(engine, user).await?.rank.is_some()),
             Task::Correct(user) => {
-                let (day, wanted) = (DayRef::On(today() - 1), Wanted::Signed { late: None });
+                let (day, wanted) = (DayRef::On(today() - 1), RequestedCorrection::Signed { late: None });
                 let (user, reason) = (user.parse().unwrap(), Some(user.into()));
                 engine.execute(Correct { activity: Name::SIGN, user, day, wanted, reason }).await?;
             }

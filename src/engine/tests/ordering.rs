@@ -35,7 +35,7 @@ async fn no_reply_and_no_reader_sees_a_write_before_its_commit_returns() {
             tokio::task::yield_now().await;
         }
         assert_eq!(engine.stats(&Name::SIGN).await.unwrap().today, 0);
-        let reported = engine.report(|snapshot| Ok(snapshot.activity(&Name::SIGN)?.0.signed(today()).len()));
+        let reported = engine.report(|context| Ok(context.activity(&Name::SIGN)?.0.signed(today()).len()));
         assert_eq!(reported.await, Ok(0));
         assert!(!is_signed(&engine, "ana", today()).await);
         assert!(!write.is_finished() && !repeat.is_finished());

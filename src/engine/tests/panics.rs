@@ -9,7 +9,7 @@ use crate::{
     bits::Scan,
     engine::{Clock, Engine, EngineError, Options},
     ledger::{
-        Instant, Ledger, Refusal, Zone,
+        Ledger, Refusal, Timestamp, Zone,
         commands::{Command, Decision},
     },
     limits,
@@ -22,12 +22,12 @@ async fn a_panic_in_a_report_costs_one_request() {
     let engine = disk.start().await;
     // More than there are slots, so that a slot that leaked would show.
     for _ in 0..=limits::REPORTS_RUNNING {
-        let report = engine.report(|snapshot| Ok(Scan::new(0..2, &snapshot.stop).count(|_| panic!("a bug"))));
+        let report = engine.report(|context| Ok(Scan::new(0..2, &context.stop).count(|_| panic!("a bug"))));
         assert_eq!(report.await, Err(EngineError::Panicked));
         assert_eq!(engine.reports.running_and_waiting(), (0, 0));
     }
     sign_in(&engine, "ana").await.unwrap();
-    assert_eq!(engine.report(|snapshot| Ok(snapshot.state.activities.iter().count())).await, Ok(1));
+    assert_eq!(engine.report(|context| Ok(context.ledger.activities.iter().count())).await, Ok(1));
     kill(engine).await;
 }
 
@@ -36,7 +36,7 @@ struct Bug;
 impl Command for Bug {
     type Reply = ();
 
-    fn decide(&self, _: &Ledger, _: Instant) -> Result<Decision<()>, Refusal> {
+    fn decide(&self, _: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
         panic!("a bug in a command")
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Action, AuditChange, Command, Decision};
 use crate::{
-    ledger::{Day, Event, Instant, Ledger, Name, Refusal, Settings, SettingsPatch, UserId, Zone},
+    ledger::{Day, Event, Ledger, Name, Refusal, Settings, SettingsPatch, Timestamp, UserId, Zone},
     limits,
 };
 
@@ -25,7 +25,7 @@ impl Command for Configure {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let current = ledger.activities.get(&self.activity).ok().map(|activity| &*activity.settings);
         if current.is_none() {
             Refusal::unless_within(ledger.activities.0.len() + 1, limits::ACTIVITIES, "activities")?;
@@ -50,7 +50,7 @@ impl Command for DeleteActivity {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, _: Instant) -> Result<Decision<()>, Refusal> {
+    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
         let settings = ledger.activities.get(&self.0)?.settings.clone();
         let recreated = (self.0 == Name::SIGN).then_some(Event::Configured { activity: Name::SIGN, settings });
         let events = [Event::ActivityDeleted { activity: self.0.clone() }].into_iter().chain(recreated);
@@ -68,7 +68,7 @@ impl Command for DropOldDays {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let activity = ledger.activities.get(&self.0)?;
         let first_kept = activity.settings.first_kept_day(activity.settings.today(now, None));
         let before = activity.first_day().filter(|first| *first < first_kept).map(|_| first_kept);
@@ -85,7 +85,7 @@ impl Command for Erase {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, _: Instant) -> Result<Decision<()>, Refusal> {
+    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
         Ok(match ledger.dictionary.number(&self.0) {
             Some(user) => Decision::new([Event::Erased { user }], ()).audited(AuditChange::ForgetUser(user)),
             None => Decision::new([], ()),

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::{Command, Decision};
 use crate::{
     bits::Bits,
-    ledger::{Effect, Event, Instant, Ledger, Name, Plan, Refusal, SetExpr, UserId, named::Named},
+    ledger::{Effect, Event, Ledger, Name, Plan, Refusal, SetExpr, Timestamp, UserId, named::NamedBitmap},
     limits,
 };
 
@@ -18,11 +18,11 @@ pub struct BitmapInfo {
     pub exists: bool,
     pub count: u64,
     #[schema(value_type = Option<String>, format = DateTime)]
-    pub expires_at: Option<Instant>,
+    pub expires_at: Option<Timestamp>,
 }
 
 impl BitmapInfo {
-    pub fn new(name: &Name, named: Option<&Named>) -> BitmapInfo {
+    pub fn new(name: &Name, named: Option<&NamedBitmap>) -> BitmapInfo {
         let (count, expires_at) = named.map_or((0, None), |named| (named.bits.len(), named.expires_at));
         BitmapInfo { name: name.clone(), exists: named.is_some(), count, expires_at }
     }
@@ -32,7 +32,7 @@ impl BitmapInfo {
     }
 }
 
-fn is_expired(ledger: &Ledger, name: &Name, now: Instant) -> bool {
+fn is_expired(ledger: &Ledger, name: &Name, now: Timestamp) -> bool {
     ledger.bitmaps.all.contains_key(name) && ledger.bitmaps.get(name, now).is_none()
 }
 
@@ -47,7 +47,7 @@ pub(super) fn change(
     name: &Name,
     added: Vec<UserId>,
     removed: Vec<UserId>,
-    now: Instant,
+    now: Timestamp,
 ) -> Result<Vec<Event>, Refusal> {
     if added.is_empty() && removed.is_empty() && ledger.bitmaps.get(name, now).is_some() {
         return Ok(Vec::new());
@@ -57,7 +57,7 @@ pub(super) fn change(
     Ok(swept.into_iter().chain([Event::BitsChanged { bitmap: name.clone(), added, removed }]).collect())
 }
 
-fn expiry(name: &Name, ttl_seconds: Option<u64>, now: Instant) -> Result<Event, Refusal> {
+fn expiry(name: &Name, ttl_seconds: Option<u64>, now: Timestamp) -> Result<Event, Refusal> {
     if ttl_seconds.is_some_and(|seconds| seconds > limits::TTL_SECONDS) {
         return Err(Refusal::Invalid(format!("`ttl_seconds` is at most {}", limits::TTL_SECONDS)));
     }
@@ -93,7 +93,7 @@ impl Command for ChangeBits {
         !self.add.is_empty()
     }
 
-    fn sole_user(&self, ledger: &Ledger, now: Instant) -> Option<&UserId> {
+    fn sole_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
         // Sweeping an expired bitmap concerns all its users, and near the limit each new bitmap must be counted.
         let near_limit = ledger.bitmaps.all.len() + limits::BATCH_COMMANDS > limits::BITMAPS;
         let shares =
@@ -104,7 +104,7 @@ impl Command for ChangeBits {
         }
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let bits = ledger.bitmaps.bits(&self.bitmap, now);
         let holds = |id: &UserId| ledger.dictionary.number(id).is_some_and(|number| bits.contains(number));
         let added: Vec<_> = self.add.iter().filter(|id| !holds(id)).cloned().collect();
@@ -128,7 +128,7 @@ impl Command for AddBits {
         Some(Event::BitsAdded { bitmap: self.bitmap.clone(), bits: self.bits.clone() })
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<u64>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<u64>, Refusal> {
         check_room(ledger, &self.bitmap)?;
         // The prepared event comes first, and would add to what has expired. This puts that right.
         let afresh = is_expired(ledger, &self.bitmap, now).then(|| {
@@ -159,7 +159,7 @@ impl Command for StoreSet {
         Some(Event::BitsReplaced { bitmap: self.bitmap.clone(), bits: Some(self.result.clone()), tiles: Vec::new() })
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<BitmapInfo>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<BitmapInfo>, Refusal> {
         check_room(ledger, &self.bitmap)?;
         let expiry = expiry(&self.bitmap, self.ttl_seconds, now)?;
         let tiles = self.set.plan(&ledger.snapshot(), now, "set")?.tiles_changed_since(&self.plan);
@@ -186,7 +186,7 @@ impl Command for SetExpiry {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<BitmapInfo>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<BitmapInfo>, Refusal> {
         let named = ledger.bitmaps.get(&self.bitmap, now).ok_or_else(|| Refusal::UnknownBitmap(self.bitmap.clone()))?;
         let repeated = self.ttl_seconds.is_none() && named.expires_at.is_none();
         let event = Some(expiry(&self.bitmap, self.ttl_seconds, now)?).filter(|_| !repeated);
@@ -210,7 +210,7 @@ impl Command for DeleteBitmap {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<bool>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<bool>, Refusal> {
         let event = ledger.bitmaps.all.contains_key(&self.0).then(|| Event::BitmapDeleted { bitmap: self.0.clone() });
         Ok(Decision::new(event, ledger.bitmaps.get(&self.0, now).is_some()))
     }
@@ -226,7 +226,7 @@ impl Command for SweepBitmaps {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<()>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<()>, Refusal> {
         let expired = ledger.bitmaps.expired(now).take(limits::BATCH_COMMANDS);
         Ok(Decision::new(expired.map(|name| Event::BitmapDeleted { bitmap: name.clone() }), ()))
     }

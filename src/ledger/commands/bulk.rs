@@ -2,7 +2,7 @@
 
 use super::{Action, AuditChange, Command, Decision};
 use crate::ledger::{
-    Day, Dictionary, Effect, Event, Instant, Ledger, MergeCounts, Name, Punch, PunchBook, Punches, Refusal, UserId,
+    Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, Punch, PunchBook, Punches, Refusal, Timestamp, UserId,
 };
 
 pub struct Merge {
@@ -13,7 +13,7 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn check(&self, ledger: &Ledger, now: Instant) -> Result<(), Refusal> {
+    pub fn check(&self, ledger: &Ledger, now: Timestamp) -> Result<(), Refusal> {
         let activity = ledger.activities.get(&self.activity)?;
         let past = Day::FIRST.through(activity.settings.today(now, None) - 1);
         if self.only_without_history && activity.signed_in(past).next().is_some() {
@@ -30,7 +30,7 @@ impl Command for Merge {
         Some(Event::Merged { activity: self.activity.clone(), punches: self.punches.clone() })
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<MergeCounts>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<MergeCounts>, Refusal> {
         self.check(ledger, now)?;
         let audit = AuditChange::on_activity(&self.activity, Action::Import, now);
         Ok(Decision::new([], MergeCounts::default()).audited(audit))

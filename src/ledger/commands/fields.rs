@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::{Command, Decision, bitmaps::change};
 use crate::{
     bits::Bits,
-    ledger::{Instant, Ledger, Name, Refusal, UserId, serde_as_text},
+    ledger::{Ledger, Name, Refusal, Timestamp, UserId, serde_as_text},
 };
 
 /// `i1` to `i64`, or `u1` to `u63`.
@@ -113,7 +113,7 @@ impl Command for Fields {
         self.operations.iter().any(|operation| operation.action != FieldAction::Get)
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let (bits, mut written) = (ledger.bitmaps.bits(&self.bitmap, now), BTreeMap::new());
         let run = |(index, operation): (usize, &FieldOperation)| {
             operation.run(bits, &mut written).map_err(|why| why.at(&format!("operations[{index}]")))

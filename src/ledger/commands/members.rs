@@ -2,7 +2,7 @@
 
 use super::{Command, Decision};
 use crate::{
-    ledger::{Event, Instant, Ledger, Member, MemberPatch, Name, Refusal, UserId},
+    ledger::{Event, Ledger, Member, MemberPatch, Name, Refusal, Timestamp, UserId},
     limits,
 };
 
@@ -16,7 +16,7 @@ impl Command for SaveMembers {
     /// Each distinct user, as saved.
     type Reply = Vec<(UserId, Member)>;
 
-    fn decide(&self, ledger: &Ledger, _: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let roster = &ledger.activities.get(&self.activity)?.roster;
         let recorded = |user: &UserId| ledger.dictionary.number(user).and_then(|number| roster.get(number));
         let (mut saved, mut places) = (Vec::<(UserId, Member)>::new(), hashbrown::HashMap::new());
@@ -50,7 +50,7 @@ impl Command for RemoveMember {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, _: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let roster = &ledger.activities.get(&self.activity)?.roster;
         let member = ledger.dictionary.number(&self.user).and_then(|number| roster.get(number));
         let members = vec![(self.user.clone(), None)];

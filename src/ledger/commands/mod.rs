@@ -13,9 +13,9 @@ pub use bulk::{Merge, demo_history};
 pub use fields::{FieldAction, FieldOperation, FieldType, Fields, Overflow};
 pub use members::{RemoveMember, SaveMembers};
 use serde::{Deserialize, Serialize};
-pub use signing::{Correct, MakeUp, Receipt, SignIn, Wanted};
+pub use signing::{Correct, MakeUp, Receipt, RequestedCorrection, SignIn};
 
-use super::{Day, Effect, Event, Instant, Ledger, Name, Refusal, UserId};
+use super::{Day, Effect, Event, Ledger, Name, Refusal, Timestamp, UserId};
 
 pub trait Command: Send + 'static {
     type Reply: Send + 'static;
@@ -27,7 +27,7 @@ pub trait Command: Send + 'static {
 
     /// The user whose data alone this command reads and writes. Commands for different users are decided against the
     /// same state and share a transaction. `None` runs alone, as any command that is audited must.
-    fn sole_user(&self, _ledger: &Ledger, _now: Instant) -> Option<&UserId> {
+    fn sole_user(&self, _ledger: &Ledger, _now: Timestamp) -> Option<&UserId> {
         None
     }
 
@@ -37,7 +37,7 @@ pub trait Command: Send + 'static {
         None
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal>;
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal>;
 
     /// Completes the reply, just after the events are applied.
     fn finish(&self, _reply: &mut Self::Reply, _effect: Effect, _ledger: &Ledger) {}
@@ -101,7 +101,7 @@ pub enum AuditChange {
 }
 
 impl AuditChange {
-    fn on_activity(activity: &Name, action: Action, now: Instant) -> AuditChange {
+    fn on_activity(activity: &Name, action: Action, now: Timestamp) -> AuditChange {
         let note =
             AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: None, reason: None };
         AuditChange::Add { activity: activity.clone(), user: None, note }
@@ -118,7 +118,7 @@ impl Command for Barrier {
         false
     }
 
-    fn decide(&self, _: &Ledger, _: Instant) -> Result<Decision<()>, Refusal> {
+    fn decide(&self, _: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
         Ok(Decision::new([], ()))
     }
 }

@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::{Action, AuditChange, AuditNote, Command, Decision};
 use crate::{
     ledger::{
-        Correction, Day, DayRef, DayRow, Effect, Event, History, Instant, Ledger, Mark, Name, Punch, Refusal, UserId,
+        Correction, Day, DayRef, DayRow, Effect, Event, History, Ledger, Mark, Name, Punch, Refusal, Timestamp, UserId,
         Zone,
     },
     limits,
@@ -40,10 +40,10 @@ fn audit(
     action: Action,
     day: Day,
     reason: Option<String>,
-    now: Instant,
+    now: Timestamp,
 ) -> AuditChange {
     // An audited command runs alone, so a new id is sure to get the next number.
-    let user = history.number.unwrap_or_else(|| ledger.dictionary.names().next_number());
+    let user = history.number.unwrap_or_else(|| ledger.dictionary.text_ids().next_number());
     let note = AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: Some(day), reason };
     AuditChange::Add { activity: history.activity.name.clone(), user: Some(user), note }
 }
@@ -58,7 +58,7 @@ pub struct SignIn {
 
 impl SignIn {
     /// The reply, if the day is signed already and the command would change nothing.
-    pub fn repeat(&self, ledger: &Ledger, now: Instant) -> Result<Option<Receipt>, Refusal> {
+    pub fn repeat(&self, ledger: &Ledger, now: Timestamp) -> Result<Option<Receipt>, Refusal> {
         let history = ledger.history(&self.activity, &self.user)?;
         if !history.signed(history.activity.settings.today(now, self.zone)) {
             return Ok(None);
@@ -70,11 +70,11 @@ impl SignIn {
 impl Command for SignIn {
     type Reply = Receipt;
 
-    fn sole_user(&self, _: &Ledger, _: Instant) -> Option<&UserId> {
+    fn sole_user(&self, _: &Ledger, _: Timestamp) -> Option<&UserId> {
         Some(&self.user)
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Receipt>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Receipt>, Refusal> {
         let history = ledger.history(&self.activity, &self.user)?;
         let (today, punch) = history.activity.settings.punch_at(now, self.zone);
         if let Some(day) = self.day.map(|day| day.resolve(today)).filter(|day| *day != today) {
@@ -104,7 +104,7 @@ pub struct MakeUp {
 impl Command for MakeUp {
     type Reply = Receipt;
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Receipt>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Receipt>, Refusal> {
         let history = ledger.history(&self.activity, &self.user)?;
         let settings = &history.activity.settings;
         let today = settings.today(now, self.zone);
@@ -139,7 +139,7 @@ impl Command for MakeUp {
 
 /// What a correction asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wanted {
+pub enum RequestedCorrection {
     /// Without `late`, a recorded mark stays.
     Signed {
         late: Option<bool>,
@@ -152,7 +152,7 @@ pub struct Correct {
     pub activity: Name,
     pub user: UserId,
     pub day: DayRef,
-    pub wanted: Wanted,
+    pub wanted: RequestedCorrection,
     pub reason: Option<String>,
 }
 
@@ -160,10 +160,10 @@ impl Command for Correct {
     type Reply = (Day, DayRow);
 
     fn adds_data(&self) -> bool {
-        self.wanted != Wanted::Cleared
+        self.wanted != RequestedCorrection::Cleared
     }
 
-    fn decide(&self, ledger: &Ledger, now: Instant) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let history = ledger.history(&self.activity, &self.user)?;
         let today = history.activity.settings.today(now, None);
         let day = self.day.resolve(today);
@@ -171,13 +171,15 @@ impl Command for Correct {
             return Err(Refusal::Invalid(format!("`reason` has at most {} characters", limits::REASON_CHARS)));
         }
         let (to, action) = match self.wanted {
-            Wanted::Signed { .. } if day > today => return Err(Refusal::FutureDay { day, today }),
-            Wanted::Signed { late } => {
+            RequestedCorrection::Signed { .. } if day > today => return Err(Refusal::FutureDay { day, today }),
+            RequestedCorrection::Signed { late } => {
                 (Correction::Signed { late: late.unwrap_or_else(|| history.has(day, Mark::Late)) }, Action::Sign)
             }
-            Wanted::Excused => (Correction::Excused, Action::Excuse),
-            Wanted::Cleared if day > today && !history.signed(day) => (Correction::Withdrawn, Action::Clear),
-            Wanted::Cleared => (Correction::Cleared, Action::Clear),
+            RequestedCorrection::Excused => (Correction::Excused, Action::Excuse),
+            RequestedCorrection::Cleared if day > today && !history.signed(day) => {
+                (Correction::Withdrawn, Action::Clear)
+            }
+            RequestedCorrection::Cleared => (Correction::Cleared, Action::Clear),
         };
         let reply = (today, history.row(day, today));
         if to.marks().all(|(mark, value)| history.has(day, mark) == value) {

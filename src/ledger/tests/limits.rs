@@ -6,12 +6,12 @@ use super::stored::StoredLedger;
 use crate::{
     bits::Bits,
     ledger::{
-        Instant, Member, MemberPatch, Name, Refusal, SettingsPatch, UserId, Zone,
+        Member, MemberPatch, Name, Refusal, SettingsPatch, Timestamp, UserId, Zone,
         commands::{AddBits, ChangeBits, Command, Configure, DeleteBitmap, RemoveMember, SaveMembers},
     },
 };
 
-const NOW: Instant = Instant::UNIX_EPOCH;
+const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 
 fn user(number: u64) -> UserId {
     number.to_string().parse().unwrap()

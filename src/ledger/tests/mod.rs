@@ -16,7 +16,7 @@ use simulation::Simulation;
 use stored::StoredLedger;
 
 use super::{
-    DayRow, Instant, Name, SettingsPatch, Stats, UserId, Zone,
+    DayRow, Name, SettingsPatch, Stats, Timestamp, UserId, Zone,
     commands::{Configure, SignIn},
 };
 use crate::bits::Stop;
@@ -75,7 +75,7 @@ fn the_ledger_agrees_with_the_model_after_every_step() {
 fn a_huge_id_signed_for_a_year_costs_kilobytes() {
     for id in ["99999999999", "4294967295"] {
         let (mut stored, user) = (StoredLedger::default(), id.parse::<UserId>().unwrap());
-        let start: Instant = "2025-01-01T12:00:00Z".parse().unwrap();
+        let start: Timestamp = "2025-01-01T12:00:00Z".parse().unwrap();
         let (patch, default_zone) = (SettingsPatch::default(), Zone::default());
         stored.execute(Configure { activity: Name::SIGN, patch, default_zone, audited: false }, start).unwrap();
         for day in 0..365 {

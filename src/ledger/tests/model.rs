@@ -9,7 +9,7 @@ use chrono_tz::Tz;
 use compact_str::CompactString;
 
 use crate::ledger::{
-    ClockTime, Day, DayRow, Instant, Member, Punch, Settings, Stats, Status, Summary, UserId, Weekday, Zone,
+    ClockTime, Day, DayRow, Member, Punch, Settings, Stats, Status, Summary, Timestamp, UserId, Weekday, Zone,
 };
 
 /// What is recorded of one user's day.
@@ -48,7 +48,7 @@ impl Model {
     }
 
     /// The day that a punch at `now` counts for, and whether it is late.
-    pub fn punch(&self, now: Instant, zone: Option<Zone>) -> (Day, Punch) {
+    pub fn punch(&self, now: Timestamp, zone: Option<Zone>) -> (Day, Punch) {
         let zone: Tz = zone.unwrap_or(self.settings.time_zone).to_string().parse().unwrap();
         let wall_clock = now.with_timezone(&zone).naive_local();
         let time = ClockTime::from(wall_clock.time());
@@ -62,7 +62,7 @@ impl Model {
         (Day::checked(wall_clock.date()).unwrap() - i32::from(place(time).0), punch)
     }
 
-    pub fn today(&self, now: Instant, zone: Option<Zone>) -> Day {
+    pub fn today(&self, now: Timestamp, zone: Option<Zone>) -> Day {
         self.punch(now, zone).0
     }
 

@@ -6,8 +6,8 @@ use compact_str::CompactString;
 
 use super::model::{Marks, Model, User, same_month};
 use crate::ledger::{
-    Day, DayRow, Instant, Measure, Member, MemberPatch, MergeCounts, Punch, Settings, UserId, Zone,
-    commands::{Receipt, Wanted},
+    Day, DayRow, Measure, Member, MemberPatch, MergeCounts, Punch, Settings, Timestamp, UserId, Zone,
+    commands::{Receipt, RequestedCorrection},
 };
 
 pub type Answer<T> = Result<T, &'static str>;
@@ -29,7 +29,13 @@ impl Model {
         Ok(())
     }
 
-    pub fn sign_in(&mut self, user: &UserId, now: Instant, zone: Option<Zone>, guard: Option<Day>) -> Answer<Receipt> {
+    pub fn sign_in(
+        &mut self,
+        user: &UserId,
+        now: Timestamp,
+        zone: Option<Zone>,
+        guard: Option<Day>,
+    ) -> Answer<Receipt> {
         let (today, punch) = self.punch(now, zone);
         if guard.is_some_and(|day| day != today) {
             return Err("wrong_day");
@@ -43,7 +49,7 @@ impl Model {
         Ok(self.sign(user, today, today))
     }
 
-    pub fn make_up(&mut self, user: &UserId, now: Instant, zone: Option<Zone>, day: Day) -> Answer<Receipt> {
+    pub fn make_up(&mut self, user: &UserId, now: Timestamp, zone: Option<Zone>, day: Day) -> Answer<Receipt> {
         let today = self.today(now, zone);
         if !self.signed(user, day) {
             if day > today {
@@ -95,17 +101,17 @@ impl Model {
         earned.map(|reward| reward.name.clone()).collect()
     }
 
-    pub fn correct(&mut self, user: &UserId, now: Instant, day: Day, wanted: Wanted) -> Answer<DayRow> {
+    pub fn correct(&mut self, user: &UserId, now: Timestamp, day: Day, wanted: RequestedCorrection) -> Answer<DayRow> {
         let (today, old) = (self.today(now, None), self.marks(user, day));
         let blank = Marks { corrected: true, rewards: old.rewards, ..Marks::default() };
         *self.marks_mut(user, day) = match wanted {
-            Wanted::Signed { .. } if day > today => return Err("future_day"),
-            Wanted::Signed { late } => {
+            RequestedCorrection::Signed { .. } if day > today => return Err("future_day"),
+            RequestedCorrection::Signed { late } => {
                 Marks { signed: true, late: late.unwrap_or(old.late), made_up: old.made_up, ..blank }
             }
-            Wanted::Excused => Marks { excused: true, ..blank },
+            RequestedCorrection::Excused => Marks { excused: true, ..blank },
             // Leave that is called off must not block the punches that are yet to come.
-            Wanted::Cleared => Marks { corrected: day <= today || old.signed, ..blank },
+            RequestedCorrection::Cleared => Marks { corrected: day <= today || old.signed, ..blank },
         };
         Ok(self.row(user, day, today))
     }
@@ -145,7 +151,7 @@ impl Model {
         self.settings.keep_days.is_some_and(|kept| day <= today - kept as i32)
     }
 
-    pub fn drop_old_days(&mut self, now: Instant) {
+    pub fn drop_old_days(&mut self, now: Timestamp) {
         let (today, mut users) = (self.today(now, None), std::mem::take(&mut self.users));
         users.values_mut().for_each(|user| user.days.retain(|day, _| !self.is_too_old(*day, today)));
         self.users = users;

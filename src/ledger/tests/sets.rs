@@ -10,7 +10,7 @@ use crate::{
     ledger::{
         Attendance::{self, Absent, Excused, Late, MadeUp, Pending, Signed},
         Day, DayRange, DayRef, Name, Plan, Quorum, Refusal, SetExpr, Status, UserId,
-        commands::{ChangeBits, Correct, DeleteBitmap, Erase, StoreSet, Wanted},
+        commands::{ChangeBits, Correct, DeleteBitmap, Erase, RequestedCorrection, StoreSet},
     },
 };
 
@@ -158,7 +158,11 @@ fn write_something(world: &mut World) {
         2 => _ = stored.execute(ChangeBits::new(segment(), vec![user], Vec::new()).unwrap(), now).unwrap(),
         3 => _ = stored.execute(ChangeBits::new(segment(), Vec::new(), vec![user]).unwrap(), now).unwrap(),
         _ => {
-            let wanted = world.dice.pick([Wanted::Signed { late: Some(true) }, Wanted::Excused, Wanted::Cleared]);
+            let wanted = world.dice.pick([
+                RequestedCorrection::Signed { late: Some(true) },
+                RequestedCorrection::Excused,
+                RequestedCorrection::Cleared,
+            ]);
             stored.execute(Correct { activity: Name::SIGN, user, day, wanted, reason: None }, now).unwrap();
         }
     }

@@ -17,12 +17,12 @@ use super::{
 use crate::{
     bits::Stop,
     ledger::{
-        Activity, Day, DayRef, Dictionary, Instant, Name, Punch, PunchBook, Refusal, Rollups, Settings, SettingsPatch,
-        UserId, Zone,
+        Activity, Day, DayRef, Dictionary, Name, Punch, PunchBook, Refusal, Rollups, Settings, SettingsPatch,
+        Timestamp, UserId, Zone,
         apply::MENDED_USER_DAYS,
         commands::{
-            Configure, Correct, DeleteActivity, DropOldDays, Erase, MakeUp, Merge, RemoveMember, SaveMembers, SignIn,
-            Wanted,
+            Configure, Correct, DeleteActivity, DropOldDays, Erase, MakeUp, Merge, RemoveMember, RequestedCorrection,
+            SaveMembers, SignIn,
         },
     },
 };
@@ -33,12 +33,12 @@ const STARTS: [&str; 4] = ["2024-12-20", "2024-02-20", "2025-03-28", "2025-10-25
 pub struct Simulation {
     pub stored: StoredLedger,
     pub models: BTreeMap<Name, Model>,
-    pub now: Instant,
+    pub now: Timestamp,
     pub dice: Dice,
     /// The kinds of outcome met so far.
     pub seen: BTreeSet<&'static str>,
     /// Dropping days also forgets the quotas of long-gone months, so the clock does not go back that far.
-    earliest: Instant,
+    earliest: Timestamp,
     /// Rollups that wait to be installed while writes go on, and the snapshot that they were built from.
     building: Option<(Rollups, Arc<Activity>)>,
 }
@@ -140,7 +140,11 @@ impl Simulation {
 
     fn correct(&mut self, activity: Name, user: UserId, day: Day) {
         let (now, late) = (self.now, self.dice.maybe(|dice| dice.0.bool()));
-        let wanted = self.dice.pick([Wanted::Signed { late }, Wanted::Excused, Wanted::Cleared]);
+        let wanted = self.dice.pick([
+            RequestedCorrection::Signed { late },
+            RequestedCorrection::Excused,
+            RequestedCorrection::Cleared,
+        ]);
         let expected = self.model(&activity).correct(&user, now, day, wanted);
         let reply = self.stored.execute(Correct { activity, user, day: DayRef::On(day), wanted, reason: None }, now);
         self.compare(reply.map(|(_, row)| super::with_sorted_rewards(row)), expected);
@@ -199,7 +203,7 @@ impl Simulation {
         let (least, most) = self.dice.pick([(1, 30), (1, 30), (80, 110), (80, 110), (-100, -1), (-600, 900)]);
         let quarter = self.now.timestamp() / 900 + self.dice.0.i64(least..=most);
         let seconds = quarter * 900 + self.dice.0.i64(-1..=1);
-        self.now = Instant::from_timestamp(seconds, 0).unwrap().max(self.earliest);
+        self.now = Timestamp::from_timestamp(seconds, 0).unwrap().max(self.earliest);
     }
 
     fn run_daily_job(&mut self, activity: Name, today: Day) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::ledger::{Event, Instant, Ledger, RecordKey, Refusal, commands::Command};
+use crate::ledger::{Event, Ledger, RecordKey, Refusal, Timestamp, commands::Command};
 
 #[derive(Default)]
 pub struct StoredLedger {
@@ -19,7 +19,7 @@ impl StoredLedger {
         self.checkpoint + self.journal.len() as u64
     }
 
-    pub fn execute<C: Command>(&mut self, command: C, now: Instant) -> Result<C::Reply, Refusal> {
+    pub fn execute<C: Command>(&mut self, command: C, now: Timestamp) -> Result<C::Reply, Refusal> {
         let mut decision = command.decide(&self.ledger, now)?;
         let events: Vec<Event> = command.prepared().into_iter().chain(decision.events).collect();
         if !events.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{dice::Dice, model::Model, simulation::Simulation, stored::StoredLedger};
 use crate::ledger::{
-    Day, DayRange, Dictionary, Instant, Name, Punch, PunchBook, Settings, SettingsPatch, UserId, Weekday, Zone,
+    Day, DayRange, Dictionary, Name, Punch, PunchBook, Settings, SettingsPatch, Timestamp, UserId, Weekday, Zone,
     commands::{ChangeBits, Configure, Merge, SaveMembers},
 };
 
@@ -32,7 +32,7 @@ const GROUPS: [(u32, usize, usize); 11] = [
 pub struct World {
     pub stored: StoredLedger,
     pub model: Model,
-    pub now: Instant,
+    pub now: Timestamp,
     pub today: Day,
     pub dice: Dice,
     pub in_segment: BTreeSet<u64>,
@@ -65,7 +65,7 @@ impl World {
     fn crowded(seed: u64) -> World {
         use Weekday::{Fri, Mon, Thu, Tue, Wed};
         let (mut stored, mut dice) = (StoredLedger::default(), Dice(fastrand::Rng::with_seed(seed)));
-        let now: Instant = "2025-01-07T12:00:00Z".parse().unwrap();
+        let now: Timestamp = "2025-01-07T12:00:00Z".parse().unwrap();
         let mut model = Model::new(Settings::new(Zone::default()));
         let today = model.today(now, None);
         model.settings.workdays = [Mon, Tue, Wed, Thu, Fri].into_iter().collect();
@@ -100,7 +100,7 @@ impl World {
     fn new(
         mut stored: StoredLedger,
         model: Model,
-        now: Instant,
+        now: Timestamp,
         mut dice: Dice,
         groups: BTreeMap<UserId, Vec<UserId>>,
     ) -> World {

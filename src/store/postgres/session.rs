@@ -71,7 +71,7 @@ impl<'a> Session<'a> {
             Lane::Journal => Session::locking(postgres, locks::JOURNAL),
             Lane::Bulk => Session::locking(postgres, locks::BULK),
             Lane::Read => Session::starting(postgres, Some(snapshot.into()), 30),
-            Lane::Glance => Session::starting(postgres, None, 3),
+            Lane::SingleRead => Session::starting(postgres, None, 3),
         }
     }
 
