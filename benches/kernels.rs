@@ -64,8 +64,8 @@ fn kernels(criterion: &mut Criterion) {
             &format!("overlap of all pairs of 30 days, {density}"),
             || {
                 total(|block| {
-                    let settled: Vec<_> = blocks(&days, block).map(Block::settled).collect();
-                    pairs(&settled).map(|(a, b)| a.count_and(b)).sum()
+                    let optimized: Vec<_> = blocks(&days, block).map(Block::optimized).collect();
+                    pairs(&optimized).map(|(a, b)| a.count_and(b)).sum()
                 })
             },
             || pairs(&plain).map(|(a, b)| a.and_cardinality(b)).sum(),

@@ -65,7 +65,7 @@ impl<'a> Block<'a> {
     }
 
     /// True if known to be empty without counting. Words may still be all zeros.
-    pub fn is_void(&self) -> bool {
+    pub fn is_known_empty(&self) -> bool {
         matches!(self, Block::List(values) if values.is_empty())
     }
 
@@ -111,7 +111,7 @@ impl<'a> Block<'a> {
     }
 
     /// The form that is quickest to intersect with many times: a list if it is short, else words.
-    pub fn settled(self) -> Self {
+    pub fn optimized(self) -> Self {
         match self.form() {
             Form::List(values) if values.len() > 4 * SHORT_LIST => Block::Owned(self.into_words()),
             Form::Words(_) if self.count() <= 4 * SHORT_LIST as u64 => Block::list(self.values().collect()),
@@ -130,8 +130,8 @@ impl<'a> Block<'a> {
 
     pub fn and(self, other: Self) -> Self {
         match (self.form(), other.form()) {
-            _ if self.is_void() || other.is_full() => self,
-            _ if other.is_void() || self.is_full() => other,
+            _ if self.is_known_empty() || other.is_full() => self,
+            _ if other.is_known_empty() || self.is_full() => other,
             (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and(a, b)),
             (Form::List(a), Form::List(b)) if b.len() < a.len() => self.sift(b, true),
             (Form::List(a), _) => other.sift(a, true),
@@ -141,7 +141,7 @@ impl<'a> Block<'a> {
 
     pub fn minus(self, other: &Block) -> Self {
         match (self.form(), other.form()) {
-            _ if self.is_void() || other.is_void() => self,
+            _ if self.is_known_empty() || other.is_known_empty() => self,
             _ if other.is_full() => Block::EMPTY,
             (Form::List(a), _) => other.sift(a, false),
             (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and_not(a, b)),
@@ -159,10 +159,10 @@ impl<'a> Block<'a> {
 
     pub fn xor(self, other: Self) -> Self {
         match (self.form(), other.form()) {
-            _ if other.is_void() => self,
-            _ if self.is_void() => other,
+            _ if other.is_known_empty() => self,
+            _ if self.is_known_empty() => other,
             _ if self.is_full() && other.is_full() => Block::EMPTY,
-            (Form::List(_), Form::List(_)) => self.view().minus(&other).or(other.view().minus(&self)).detached(),
+            (Form::List(_), Form::List(_)) => self.view().minus(&other).or(other.view().minus(&self)).into_owned(),
             (Form::List(_), Form::Words(_)) => other.xor(self),
             (Form::Words(words), _) => {
                 let mut target = other.into_words();
@@ -172,7 +172,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    pub fn detached(self) -> Block<'static> {
+    pub fn into_owned(self) -> Block<'static> {
         match self {
             Block::List(values) => Block::list(values.into_owned()),
             _ if self.is_full() => Block::FULL,
@@ -182,7 +182,7 @@ impl<'a> Block<'a> {
 
     pub fn count_and(&self, other: &Block) -> u64 {
         match (self.form(), other.form()) {
-            _ if self.is_void() || other.is_void() => 0,
+            _ if self.is_known_empty() || other.is_known_empty() => 0,
             (Form::Words(a), Form::Words(b)) => kernels::count_and(a, b).into(),
             (Form::List(values), Form::Words(words)) | (Form::Words(words), Form::List(values)) => {
                 kernels::count_listed(values, words).into()
@@ -198,7 +198,7 @@ impl<'a> Block<'a> {
 
     /// Stops drawing operands once the result is full.
     pub fn union(blocks: impl IntoIterator<Item = Self>) -> Self {
-        let mut blocks = blocks.into_iter().filter(|block| !block.is_void()).peekable();
+        let mut blocks = blocks.into_iter().filter(|block| !block.is_known_empty()).peekable();
         let Some(first) = blocks.next() else { return Block::EMPTY };
         if first.is_full() || blocks.peek().is_none() {
             return first;
@@ -237,7 +237,7 @@ impl<'a> Block<'a> {
                 fused.push(block)
             } else {
                 listed = listed.and(block);
-                listed.is_void()
+                listed.is_known_empty()
             };
             if emptied {
                 return Block::EMPTY;

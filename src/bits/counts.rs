@@ -94,11 +94,11 @@ impl Counts {
             1 => enough.and(plane.view()),
             _ => enough.or(plane.view()),
         });
-        enough.detached()
+        enough.into_owned()
     }
 
     /// Visits each count from the highest down to `least`, with the positions of `within` that have it.
-    pub fn descend(&self, least: u32, within: Block, mut visit: impl FnMut(u32, &Block) -> ControlFlow<()>) {
+    pub fn visit_descending(&self, least: u32, within: Block, mut visit: impl FnMut(u32, &Block) -> ControlFlow<()>) {
         let _ = self.split(self.planes.len(), 0, within.and(self.at_least(least)), &mut visit);
     }
 
@@ -109,8 +109,8 @@ impl Counts {
         positions: Block,
         visit: &mut impl FnMut(u32, &Block) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let positions = positions.settled();
-        if positions.is_void() {
+        let positions = positions.optimized();
+        if positions.is_known_empty() {
             return ControlFlow::Continue(());
         }
         let Some(bit) = planes_left.checked_sub(1) else { return visit(count, &positions) };

@@ -4,6 +4,7 @@ mod block;
 mod containers;
 mod counts;
 mod formats;
+mod former_names;
 mod kernels;
 mod scan;
 mod set;
@@ -15,7 +16,7 @@ mod tile;
 pub use block::Block;
 pub use counts::{Counter, Counts};
 pub use formats::RedisDecoder;
-pub use scan::{Scan, Stop};
+pub use scan::{Scan, StopFlag};
 pub use set::Bits;
 pub use tile::Tile;
 

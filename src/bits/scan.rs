@@ -14,9 +14,9 @@ const TILES_PER_THREAD_AND_WAVE: usize = 64;
 
 /// Set when nobody waits for a scan any more. What a stopped scan returns is incomplete and must be dropped.
 #[derive(Clone, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct StopFlag(Arc<AtomicBool>);
 
-impl Stop {
+impl StopFlag {
     pub fn set(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -28,11 +28,11 @@ impl Stop {
 
 pub struct Scan {
     tiles: Vec<TileNo>,
-    stop: Stop,
+    stop: StopFlag,
 }
 
 impl Scan {
-    pub fn new(tiles: impl IntoIterator<Item = TileNo>, stop: &Stop) -> Scan {
+    pub fn new(tiles: impl IntoIterator<Item = TileNo>, stop: &StopFlag) -> Scan {
         let mut seen = Vec::new();
         for tile in tiles {
             seen.resize(seen.len().max(tile as usize + 1), false);
@@ -42,7 +42,7 @@ impl Scan {
     }
 
     /// Every tile that one of `sets` uses.
-    pub fn over<'a>(sets: impl IntoIterator<Item = &'a Bits>, stop: &Stop) -> Scan {
+    pub fn over<'a>(sets: impl IntoIterator<Item = &'a Bits>, stop: &StopFlag) -> Scan {
         Scan::new(sets.into_iter().flat_map(Bits::tile_numbers), stop)
     }
 

@@ -64,7 +64,7 @@ proptest! {
     #[test]
     fn pairs_combine_like_sets(a in model(), b in model()) {
         let (x, y) = (bits(&a), bits(&b));
-        let scan = Scan::over([&x, &y], &Stop::default());
+        let scan = Scan::over([&x, &y], &StopFlag::default());
         let (mut union, mut rest) = (x.clone(), x.clone());
         union.add_all(&y);
         rest.remove_all(&y);
@@ -75,7 +75,7 @@ proptest! {
         assert_holds(&scan.collect(|n| x.block(n).and(y.block(n))), &(&a & &b));
         assert_holds(&scan.collect(|n| x.block(n).or(y.block(n))), &(&a | &b));
         assert_holds(&scan.collect(|n| x.block(n).xor(y.block(n))), &(&a ^ &b));
-        assert_holds(&scan.collect(|n| x.block(n).settled().minus(&y.block(n))), &(&a - &b));
+        assert_holds(&scan.collect(|n| x.block(n).optimized().minus(&y.block(n))), &(&a - &b));
         prop_assert_eq!(scan.count(|n| x.block(n).count_and(&y.block(n))), (&a & &b).len() as u64);
     }
 
@@ -85,7 +85,7 @@ proptest! {
         let mut times = BTreeMap::new();
         models.iter().flatten().for_each(|&position| *times.entry(position).or_insert(0) += copies as u32);
         let at_least = |least: u32| times.iter().filter(|(_, n)| **n >= least).map(|(p, _)| *p).collect::<Model>();
-        let (scan, blocks) = (Scan::over(&sets, &Stop::default()), |n| sets.iter().map(move |set| set.block(n)));
+        let (scan, blocks) = (Scan::over(&sets, &StopFlag::default()), |n| sets.iter().map(move |set| set.block(n)));
 
         assert_holds(&scan.collect(|n| Block::union(blocks(n))), &at_least(1));
         assert_holds(&scan.collect(|n| Block::intersection(blocks(n))), &at_least(sets.len() as u32));
@@ -94,7 +94,7 @@ proptest! {
         }
         let mut counted = BTreeMap::new();
         for n in scan.blocks() {
-            Counts::of(blocks(n)).descend(1, Block::FULL, |count, positions| {
+            Counts::of(blocks(n)).visit_descending(1, Block::FULL, |count, positions| {
                 counted.extend(positions.values().map(|offset| (block_start(n) + u64::from(offset), count)));
                 ControlFlow::Continue(())
             });
@@ -138,7 +138,7 @@ proptest! {
 
 #[test]
 fn a_stopped_scan_visits_nothing_more() {
-    let stop = Stop::default();
+    let stop = StopFlag::default();
     let visited = Scan::new(0..4_096, &stop).count(|_| {
         stop.set();
         1

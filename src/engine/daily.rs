@@ -13,7 +13,7 @@ use tokio::sync::Mutex;
 
 use super::{Clock, Engine, EngineError, Result, clock::real_seconds};
 use crate::{
-    bits::Stop,
+    bits::StopFlag,
     ledger::{
         Activity, ClockTime, Day, Name, Refusal, Rollups, SettingsPatch, Stats, Timestamp, Zone,
         commands::{Configure, DropOldDays, SweepBitmaps},
@@ -138,7 +138,7 @@ impl Engine {
         self.blocking(move |engine| {
             // The build goes on if its caller leaves, and the next caller must wait for it.
             let _building = building;
-            let rollups = Rollups::build(&activity, activity.settings.today(now, None), &Stop::default());
+            let rollups = Rollups::build(&activity, activity.settings.today(now, None), &StopFlag::default());
             let installed = engine.live.write().ledger.install(rollups, &activity);
             Ok(installed.ok_or_else(|| Refusal::UnknownActivity(activity.name.clone()))?)
         })

@@ -6,7 +6,7 @@ use tokio::sync::Semaphore;
 
 use super::{Engine, EngineError, Result};
 use crate::{
-    bits::Stop,
+    bits::StopFlag,
     ledger::{Activity, Day, LedgerSnapshot, Name, Refusal, Timestamp},
     limits,
     store::Position,
@@ -40,7 +40,7 @@ pub struct ReadContext {
     pub ledger: LedgerSnapshot,
     pub position: Position,
     pub now: Timestamp,
-    pub stop: Stop,
+    pub stop: StopFlag,
 }
 
 impl ReadContext {
@@ -50,7 +50,7 @@ impl ReadContext {
     }
 }
 
-struct StopOnDrop(Stop);
+struct StopOnDrop(StopFlag);
 
 impl Drop for StopOnDrop {
     fn drop(&mut self) {
@@ -82,7 +82,7 @@ impl Engine {
             ledger: live.ledger.snapshot(),
             position: live.position,
             now: self.clock.now(),
-            stop: Stop::default(),
+            stop: StopFlag::default(),
         })
     }
 

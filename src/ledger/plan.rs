@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use crate::bits::{
-    Bits, Block, BlockNo, Counter, Counts, Scan, Stop, Tile, TileNo, block_of, block_start, blocks_in, tile_of,
+    Bits, Block, BlockNo, Counter, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, blocks_in, tile_of,
 };
 
 /// An index into `Plan::inputs`.
@@ -78,19 +78,19 @@ impl Inputs {
         // None of the last `least` days breaks a streak that long, so one fused pass leaves few users to count.
         let recent = self.walk(walk, block).take(least as usize);
         let mut unbroken =
-            Block::intersection(recent.filter_map(|(signed, exempt)| Some(signed.or(exempt?)))).settled();
+            Block::intersection(recent.filter_map(|(signed, exempt)| Some(signed.or(exempt?)))).optimized();
         let mut counter = Counter::default();
         for (index, (signed, exempt)) in self.walk(walk, block).enumerate() {
-            let counted = unbroken.view().and(signed).detached();
+            let counted = unbroken.view().and(signed).into_owned();
             if let Some(exempt) = exempt {
                 unbroken = unbroken.and(exempt).or(counted.clone());
                 // Counting costs a pass of its own, so look only now and then whether few enough are left for a list.
                 if index % 4 == 3 {
-                    unbroken = unbroken.settled();
+                    unbroken = unbroken.optimized();
                 }
             }
             counter.add(counted);
-            if unbroken.is_void() {
+            if unbroken.is_known_empty() {
                 break;
             }
         }
@@ -119,7 +119,7 @@ impl Inputs {
             Node::Or(nodes) => Block::union(each(nodes)),
             Node::Xor(nodes) => each(nodes).fold(Block::EMPTY, Block::xor),
             Node::Minus(nodes) => match self.evaluate(&nodes[0], block) {
-                first if first.is_void() => first,
+                first if first.is_known_empty() => first,
                 first => first.minus(&Block::union(each(&nodes[1..]))),
             },
             Node::AtLeast(least, Series::Stored(inputs)) => {
@@ -127,12 +127,12 @@ impl Inputs {
             }
             Node::AtLeast(least, Series::Missed { roster, walk }) => {
                 let roster = self.block(*roster, block);
-                if roster.is_void() {
+                if roster.is_known_empty() {
                     return roster;
                 }
                 let missed = self
                     .walk(walk, block)
-                    .filter_map(|(signed, exempt)| Some(roster.view().minus(&exempt?).minus(&signed).detached()));
+                    .filter_map(|(signed, exempt)| Some(roster.view().minus(&exempt?).minus(&signed).into_owned()));
                 Inputs::at_least(*least, walk.steps.iter().filter(|step| step.required).count(), missed)
             }
             Node::Streak(least, walk) => self.streaks(walk, block, *least).at_least(*least),
@@ -159,7 +159,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    fn scan(&self, stop: &Stop) -> Scan {
+    fn scan(&self, stop: &StopFlag) -> Scan {
         let mut ranges = Vec::new();
         self.root.range_tiles(&mut ranges);
         Scan::new(self.inputs.0.iter().flat_map(Bits::tile_numbers).chain(ranges.into_iter().flatten()), stop)
@@ -170,19 +170,19 @@ impl Plan {
     }
 
     /// Builds no result.
-    pub fn count(&self, stop: &Stop) -> u64 {
+    pub fn count(&self, stop: &StopFlag) -> u64 {
         match self.root {
             Node::Input(input) => self.inputs.0[input as usize].len(),
             _ => self.scan(stop).count(|block| self.block(block).count()),
         }
     }
 
-    pub fn collect(&self, stop: &Stop) -> Bits {
+    pub fn collect(&self, stop: &StopFlag) -> Bits {
         self.scan(stop).collect(|block| self.block(block))
     }
 
     /// The first `limit` members from `start` on. Only the blocks that they lie in, and empty ones between, are evaluated.
-    pub fn page(&self, start: u64, limit: usize, stop: &Stop) -> Vec<u64> {
+    pub fn page(&self, start: u64, limit: usize, stop: &StopFlag) -> Vec<u64> {
         let mut users = Vec::new();
         for number in self.scan(stop).blocks().skip_while(|&number| number < block_of(start)) {
             if users.len() == limit {
@@ -200,7 +200,7 @@ impl Plan {
         let changed: BTreeSet<TileNo> = if self.root == earlier.root {
             self.inputs.0.iter().zip(&earlier.inputs.0).flat_map(|(new, old)| new.changed_tiles(old)).collect()
         } else {
-            [self, earlier].iter().flat_map(|plan| plan.scan(&Stop::default()).tiles().to_vec()).collect()
+            [self, earlier].iter().flat_map(|plan| plan.scan(&StopFlag::default()).tiles().to_vec()).collect()
         };
         let redo = |tile| (tile, Tile::from_blocks(blocks_in(tile).map(|block| self.block(block))));
         changed.into_iter().map(redo).collect()
@@ -214,7 +214,7 @@ pub struct Streaks {
 }
 
 impl Streaks {
-    pub fn scan(&self, stop: &Stop) -> Scan {
+    pub fn scan(&self, stop: &StopFlag) -> Scan {
         Scan::over(&self.inputs.0, stop)
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Activity, Day, DayRange};
-use crate::bits::{Bits, Block, BlockNo, Scan, Stop, Tile, TileNo, blocks_in};
+use crate::bits::{Bits, Block, BlockNo, Scan, StopFlag, Tile, TileNo, blocks_in};
 
 /// Distinct users in windows that end today. `all_*` were signed on each of the days, `any_*` on at least one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
@@ -27,7 +27,7 @@ impl Stats {
     }
 
     /// Counts from the daily bitmaps alone.
-    pub fn recomputed(activity: &Activity, today: Day, stop: &Stop) -> Stats {
+    pub fn recomputed(activity: &Activity, today: Day, stop: &StopFlag) -> Stats {
         let count = |window: Window| {
             let days = Window { days: window.days.first.through(today), ..window };
             days.scan(activity, stop).count(|block| days.combine(activity, block).count())
@@ -68,7 +68,7 @@ impl Window {
         self.every_day && self.days.len() > 0
     }
 
-    fn scan(self, activity: &Activity, stop: &Stop) -> Scan {
+    fn scan(self, activity: &Activity, stop: &StopFlag) -> Scan {
         Scan::over(activity.signed_in(self.days), stop)
     }
 
@@ -110,7 +110,7 @@ pub struct Rollups {
 }
 
 impl Rollups {
-    pub fn build(activity: &Activity, today: Day, stop: &Stop) -> Rollups {
+    pub fn build(activity: &Activity, today: Day, stop: &StopFlag) -> Rollups {
         let build = |window: Window| {
             let closed = window.scan(activity, stop).collect(|block| window.combine(activity, block));
             let (mut rollup, signed) = (Rollup { window, closed, count: 0 }, activity.signed(today));

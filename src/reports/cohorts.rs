@@ -40,7 +40,7 @@ pub fn trend(input: ReportInput, range: DayRange, period: Period) -> Vec<TrendRo
         let Some(within) = input.within(block) else { return };
         let (mut seen, mut previous) = (any(&earlier, block), Block::EMPTY);
         for ([active, seen_before, returning], days) in totals.as_chunks_mut().0.iter_mut().zip(&days) {
-            let users = any(days, block).and(within.view()).settled();
+            let users = any(days, block).and(within.view()).optimized();
             *active += users.count();
             *seen_before += users.count_and(&seen);
             *returning += users.count_and(&previous);
@@ -104,10 +104,11 @@ pub fn retention(
         }
         let mut members = Vec::with_capacity(cohorts);
         for (totals, days) in totals.chunks_mut(cohorts).zip(&days) {
-            let active = any(days, block).settled();
+            let active = any(days, block).optimized();
             active.count_and_each(&members, totals);
             if members.len() < cohorts {
-                let cohort = if eligible.is_full() { active } else { eligible.view().and(active).settled().detached() };
+                let cohort =
+                    if eligible.is_full() { active } else { eligible.view().and(active).optimized().into_owned() };
                 totals[members.len()] += cohort.count();
                 if kind == CohortKind::First {
                     eligible = eligible.minus(&cohort);

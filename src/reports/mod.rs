@@ -15,7 +15,7 @@ pub use rankings::{Leader, UsersByDays, frequency, leaders_by_days, leaders_by_s
 pub use sheet::{Sheet, SheetRow};
 
 use crate::{
-    bits::{Bits, Block, BlockNo, Scan, Stop},
+    bits::{Bits, Block, BlockNo, Scan, StopFlag},
     ledger::{Activity, Day, DayRange, TextIds},
 };
 
@@ -27,7 +27,7 @@ pub struct ReportInput<'a> {
     /// Only these users count.
     pub segment: Option<&'a Bits>,
     pub text_ids: &'a TextIds,
-    pub stop: &'a Stop,
+    pub stop: &'a StopFlag,
 }
 
 impl<'a> ReportInput<'a> {
@@ -41,6 +41,6 @@ impl<'a> ReportInput<'a> {
 
     /// The users of a block who count, unless there are none.
     fn within(self, block: BlockNo) -> Option<Block<'a>> {
-        Some(self.segment.map_or(Block::FULL, |segment| segment.block(block))).filter(|users| !users.is_void())
+        Some(self.segment.map_or(Block::FULL, |segment| segment.block(block))).filter(|users| !users.is_known_empty())
     }
 }

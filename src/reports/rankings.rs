@@ -37,7 +37,7 @@ pub fn frequency(input: ReportInput, range: DayRange) -> Vec<UsersByDays> {
     let days = input.days(range);
     let totals = input.scan(range).totals(days.len() + 1, |totals, block| {
         let Some(within) = input.within(block) else { return };
-        count_days(&days, block).descend(1, within, |count, users| {
+        count_days(&days, block).visit_descending(1, within, |count, users| {
             totals[count as usize] += users.count();
             ControlFlow::Continue(())
         });
@@ -79,7 +79,7 @@ fn leaders(
     let visit = |best: &mut Best, block| {
         let Some(within) = input.within(block) else { return };
         let least = floor.load(Relaxed);
-        counts(block, least).descend(least, within, |value, users| {
+        counts(block, least).visit_descending(least, within, |value, users| {
             let mut entries = users.values().map(|offset| (Reverse(value), block_start(block) + u64::from(offset)));
             if entries.all(|entry| offer(best, limit, entry)) {
                 ControlFlow::Continue(())

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    bits::Stop,
+    bits::StopFlag,
     ledger::{
         Activity, Attendance, Day, DayRef, History, LedgerSnapshot, Mark, Month, Name, Plan, Quorum, Refusal, SetExpr,
         Status, TextIds, Timestamp, UserId,
@@ -73,7 +73,7 @@ impl Sheet {
 
     pub fn rows(&self) -> impl Iterator<Item = SheetRow> {
         const PAGE: usize = 16_384;
-        let page = |start| Some(self.users.page(start, PAGE, &Stop::default())).filter(|users| !users.is_empty());
+        let page = |start| Some(self.users.page(start, PAGE, &StopFlag::default())).filter(|users| !users.is_empty());
         let pages = std::iter::successors(page(0), move |users| page(users.last()? + 1));
         pages.flatten().map(|user| self.row(user))
     }

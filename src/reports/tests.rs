@@ -26,7 +26,7 @@ struct Question<'a> {
 
 fn each_question(check: impl Fn(&Question)) {
     each_world(|world, case, questions| {
-        let (state, stop) = (world.stored.ledger.snapshot(), Stop::default());
+        let (state, stop) = (world.stored.ledger.snapshot(), StopFlag::default());
         for segmented in [false, true].into_iter().cycle().take(questions) {
             let (range, activity) = (world.range(), state.activities.get(&Name::SIGN).unwrap());
             let segment = segmented.then(|| state.segment(&segment(), world.now).unwrap());

@@ -19,7 +19,7 @@ use super::{
     DayRow, Name, SettingsPatch, Stats, Timestamp, UserId, Zone,
     commands::{Configure, SignIn},
 };
-use crate::bits::Stop;
+use crate::bits::StopFlag;
 
 const SEEDS: u64 = 4;
 const STEPS: usize = 600;
@@ -41,7 +41,7 @@ fn assert_same(simulation: &mut Simulation, name: &Name, case: &str) {
     let today = model.today(*now, zone);
     assert_eq!(activity.settings.today(*now, zone), today, "{case}");
     if dice.one_in(10) {
-        assert_eq!(Stats::recomputed(activity, today, &Stop::default()), model.stats(today), "{case}");
+        assert_eq!(Stats::recomputed(activity, today, &StopFlag::default()), model.stats(today), "{case}");
     }
     for user in dice::regulars().chain([dice.pick(dice::crowd())]) {
         let history = ledger.history(name, &user).unwrap();

@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 
 use super::worlds::{World, each_world, segment};
 use crate::{
-    bits::Stop,
+    bits::StopFlag,
     ledger::{
         Attendance::{self, Absent, Excused, Late, MadeUp, Pending, Signed},
         Day, DayRange, DayRef, Name, Plan, Quorum, Refusal, SetExpr, Status, UserId,
@@ -101,7 +101,7 @@ fn plan(world: &World, set: &SetExpr) -> Plan {
 
 /// Counts the set, builds it, and pages through it.
 fn assert_naive(world: &World, set: &SetExpr, case: &str) {
-    let (plan, stop, expected) = (plan(world, set), Stop::default(), Vec::from_iter(naive(world, set)));
+    let (plan, stop, expected) = (plan(world, set), StopFlag::default(), Vec::from_iter(naive(world, set)));
     assert_eq!(plan.count(&stop), expected.len() as u64, "{case}: {set:?}");
     assert!(plan.collect(&stop).iter().eq(expected.iter().copied()), "{case}: {set:?}");
     let (limit, mut start) = (expected.len() / 3 + 1, 0);
@@ -146,7 +146,7 @@ fn nested_operators_agree_with_naive_sets() {
 
 fn prepare_store(world: &World, bitmap: Name, set: &SetExpr) -> StoreSet {
     let plan = plan(world, set);
-    StoreSet { bitmap, set: set.clone(), ttl_seconds: None, result: plan.collect(&Stop::default()), plan }
+    StoreSet { bitmap, set: set.clone(), ttl_seconds: None, result: plan.collect(&StopFlag::default()), plan }
 }
 
 fn write_something(world: &mut World) {
@@ -179,7 +179,7 @@ fn a_stored_set_shows_the_writes_between_its_snapshot_and_its_commit() {
             let set = any_set(&mut world, round % 3);
             let command = prepare_store(&world, bitmap.clone(), &set);
             (0..5).for_each(|_| write_something(&mut world));
-            let expected = Vec::from_iter(plan(&world, &set).collect(&Stop::default()).iter());
+            let expected = Vec::from_iter(plan(&world, &set).collect(&StopFlag::default()).iter());
             overtaken += u32::from(!command.result.iter().eq(expected.iter().copied()));
 
             assert_eq!(world.stored.execute(command, world.now).unwrap().count, expected.len() as u64);

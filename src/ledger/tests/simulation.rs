@@ -15,7 +15,7 @@ use super::{
     stored::StoredLedger,
 };
 use crate::{
-    bits::Stop,
+    bits::StopFlag,
     ledger::{
         Activity, Day, DayRef, Dictionary, Name, Punch, PunchBook, Refusal, Rollups, Settings, SettingsPatch,
         Timestamp, UserId, Zone,
@@ -217,7 +217,7 @@ impl Simulation {
             self.earliest = self.earliest.max(now - TimeDelta::days(3));
         }
         let snapshot = self.stored.ledger.activities.get(&activity).unwrap().clone();
-        let rollups = Rollups::build(&snapshot, today, &Stop::default());
+        let rollups = Rollups::build(&snapshot, today, &StopFlag::default());
         self.building = self.dice.0.bool().then(|| (rollups.clone(), snapshot.clone()));
         assert_eq!(self.stored.ledger.install(rollups, &snapshot), Some(self.models[&activity].stats(today)));
     }
