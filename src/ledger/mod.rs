@@ -1,44 +1,32 @@
 //! The rules and the state. Commands are decided into events, and events are applied to state; no I/O and no clock.
 
-mod activity;
-mod apply;
-mod changes;
 pub mod commands;
-mod day;
-mod dictionary;
 mod event;
-mod history;
-mod ids;
-mod named;
-mod plan;
 mod punches;
-mod records;
+mod query;
 mod refusal;
-mod rollups;
-mod roster;
 mod schema;
-mod sets;
-mod settings;
 mod state;
 #[cfg(test)]
 pub mod tests;
+mod values;
 
-pub use activity::{Activity, Mark};
-pub use apply::{Effect, Ledger};
-pub use day::{ClockTime, Day, DayRange, DayRef, GivenTimestamp, Month, Timestamp};
-pub use dictionary::{Dictionary, FIRST_TEXT_NUMBER, TextIds};
 pub use event::{Correction, Event};
-pub use history::{DayRow, Grant, History, Status, Summary};
-pub use ids::{Name, UserId};
-pub use plan::{Plan, Streaks};
 pub use punches::{MergeCounts, Punch, PunchBook, Punches};
-pub use records::{Record, RecordKey};
+pub use query::history::{DayRow, Grant, History, Status, Summary};
+pub use query::plan::{Plan, Streaks};
+pub use query::sets::{Attendance, Quorum, SetExpr};
 pub use refusal::Refusal;
-pub use rollups::{Rollups, Stats};
-pub use roster::{Member, MemberPatch};
-pub use sets::{Attendance, Quorum, SetExpr};
-pub use settings::{Measure, Reward, Settings, SettingsPatch, Weekday, Zone};
-pub use state::LedgerSnapshot;
+pub use state::activity::{Activity, Mark};
+pub use state::apply::{Effect, Ledger};
+pub use state::dictionary::{Dictionary, FIRST_TEXT_NUMBER, TextIds};
+pub use state::records::{Record, RecordKey};
+pub use state::rollups::{Rollups, Stats};
+pub use state::roster::{Member, MemberPatch};
+pub use state::snapshot::LedgerSnapshot;
+pub use values::day::{ClockTime, Day, DayRange, DayRef, GivenTimestamp, Month, Timestamp};
+pub use values::ids::{Name, UserId};
+pub use values::settings::{Measure, Reward, Settings, SettingsPatch, Weekday, Zone};
 
 /// Serde for a type that is text in JSON and URLs. The journal uses the text too, unless `$stored` is given,
 /// with the `$range` of the values that the type's arithmetic can take.

@@ -7,7 +7,9 @@ use utoipa::ToSchema;
 use super::{Command, Decision};
 use crate::{
     bits::Bits,
-    ledger::{Effect, Event, Ledger, Name, Plan, Refusal, SetExpr, Timestamp, UserId, named::NamedBitmap},
+    ledger::{
+        Effect, Event, Ledger, Name, Plan, Refusal, SetExpr, Timestamp, UserId, state::named_bitmaps::NamedBitmap,
+    },
     limits,
 };
 

@@ -19,11 +19,11 @@ use crate::{
     ledger::{
         Activity, Day, DayRef, Dictionary, Name, Punch, PunchBook, Refusal, Rollups, Settings, SettingsPatch,
         Timestamp, UserId, Zone,
-        apply::MENDED_USER_DAYS,
         commands::{
             Configure, Correct, DeleteActivity, DropOldDays, Erase, MakeUp, Merge, RemoveMember, RequestedCorrection,
             SaveMembers, SignIn,
         },
+        state::apply::MENDED_USER_DAYS,
     },
 };
 

@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use chrono::DateTime;
 
-use super::{
+use crate::bits::{Bits, TileNo, tile_of};
+use crate::ledger::{
     Activity, Correction, Day, Dictionary, Event, FIRST_TEXT_NUMBER, History, LedgerSnapshot, Mark, MergeCounts, Name,
     Punches, RecordKey, Refusal, Rollups, Stats, TextIds, UserId,
-    activity::{Slot, Tally},
-    changes::Changes,
-    named::NamedBitmaps,
-    state::Activities,
+    state::activity::{Slot, Tally},
+    state::changes::Changes,
+    state::named_bitmaps::NamedBitmaps,
+    state::snapshot::Activities,
 };
-use crate::bits::{Bits, TileNo, tile_of};
 
 /// A bulk write of up to this many new user-days mends the rollups user by user. A larger one has them rebuilt.
-pub(super) const MENDED_USER_DAYS: u64 = 2_048;
+pub(in crate::ledger) const MENDED_USER_DAYS: u64 = 2_048;
 
 #[derive(Default)]
 pub struct Ledger {
     pub activities: Activities,
     pub bitmaps: NamedBitmaps,
     pub dictionary: Dictionary,
-    pub(super) changes: Changes,
+    pub(in crate::ledger) changes: Changes,
 }
 
 /// What is only known once an event is applied.
@@ -144,8 +144,13 @@ impl Ledger {
         number
     }
 
-    pub(super) fn activity_or_new(&mut self, name: &Name) -> &mut Activity {
-        let new = || Arc::new(Activity::new(name.clone(), Arc::new(super::Settings::new(super::Zone::default()))));
+    pub(in crate::ledger) fn activity_or_new(&mut self, name: &Name) -> &mut Activity {
+        let new = || {
+            Arc::new(Activity::new(
+                name.clone(),
+                Arc::new(crate::ledger::Settings::new(crate::ledger::Zone::default())),
+            ))
+        };
         Arc::make_mut(self.activities.0.entry(name.clone()).or_insert_with(new))
     }
 
@@ -172,7 +177,7 @@ impl Ledger {
 
 impl Correction {
     /// The marks that the correction sets or clears.
-    pub(super) fn marks(self) -> impl Iterator<Item = (Mark, bool)> {
+    pub(in crate::ledger) fn marks(self) -> impl Iterator<Item = (Mark, bool)> {
         let signed = matches!(self, Correction::Signed { .. });
         let marks = [
             (Mark::Signed, signed),
@@ -260,7 +265,7 @@ impl Editor<'_> {
         }
     }
 
-    fn set_member(&mut self, user: u64, member: Option<super::Member>) {
+    fn set_member(&mut self, user: u64, member: Option<crate::ledger::Member>) {
         if self.activity.roster.set(user, member) {
             self.changes.note(RecordKey::members(&self.activity.name, user));
         }

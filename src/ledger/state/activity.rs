@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{Day, DayRange, Name, Rollups, Settings, roster::Roster};
 use crate::bits::Bits;
+use crate::ledger::{Day, DayRange, Name, Rollups, Settings, state::roster::Roster};
 
 /// What a day's bitmap says of its users. Checkpoints store the variants by position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -54,13 +54,13 @@ pub struct Activity {
     pub settings: Arc<Settings>,
     pub roster: Roster,
     /// A cache, valid for the day that it is tagged with.
-    pub(super) rollups: Option<Rollups>,
+    pub(in crate::ledger) rollups: Option<Rollups>,
     days: BTreeMap<Day, Arc<DayMarks>>,
     tallies: BTreeMap<Tally, Bits>,
 }
 
 impl Activity {
-    pub(super) fn new(name: Name, settings: Arc<Settings>) -> Activity {
+    pub(in crate::ledger) fn new(name: Name, settings: Arc<Settings>) -> Activity {
         let (days, tallies) = Default::default();
         Activity { name, settings, roster: Roster::default(), rollups: None, days, tallies }
     }
@@ -88,14 +88,14 @@ impl Activity {
         self.days.keys().next().copied()
     }
 
-    pub(super) fn rewards_on(&self, day: Day) -> impl Iterator<Item = (&CompactString, &Bits)> {
+    pub(in crate::ledger) fn rewards_on(&self, day: Day) -> impl Iterator<Item = (&CompactString, &Bits)> {
         self.days.get(&day).into_iter().flat_map(|marks| &marks.others).filter_map(|(mark, bits)| match mark {
             Mark::Reward(name) => Some((name, bits)),
             _ => None,
         })
     }
 
-    pub(super) fn make_ups_made(&self, month: Day, user: u64) -> u32 {
+    pub(in crate::ledger) fn make_ups_made(&self, month: Day, user: u64) -> u32 {
         let planes = self.tallies.range(Tally::MakeUps { month, bit: 0 }..=Tally::MakeUps { month, bit: u8::MAX });
         let value = |(tally, bits): (&Tally, &Bits)| match tally {
             Tally::MakeUps { bit, .. } if bits.contains(user) => 1 << bit,
@@ -104,14 +104,14 @@ impl Activity {
         planes.map(value).sum()
     }
 
-    pub(super) fn slot(&self, slot: &Slot) -> &Bits {
+    pub(in crate::ledger) fn slot(&self, slot: &Slot) -> &Bits {
         match slot {
             Slot::Day(day, mark) => self.marked(*day, mark),
             Slot::Tally(tally) => self.tallies.get(tally).unwrap_or(Bits::EMPTY),
         }
     }
 
-    pub(super) fn slots(&self) -> impl Iterator<Item = (Slot, &Bits)> {
+    pub(in crate::ledger) fn slots(&self) -> impl Iterator<Item = (Slot, &Bits)> {
         let days = self.days.iter().flat_map(|(day, marks)| {
             let marks = [(&Mark::Signed, &marks.signed)].into_iter().chain(&marks.others);
             marks.map(|(mark, bits)| (Slot::Day(*day, mark.clone()), bits))
@@ -120,7 +120,7 @@ impl Activity {
     }
 
     /// Changes one set, and forgets it if that leaves it empty.
-    pub(super) fn edit(&mut self, slot: &Slot, change: impl FnOnce(&mut Bits)) {
+    pub(in crate::ledger) fn edit(&mut self, slot: &Slot, change: impl FnOnce(&mut Bits)) {
         match slot {
             Slot::Tally(tally) => edit_in(&mut self.tallies, tally, change),
             Slot::Day(day, mark) => {
@@ -138,7 +138,11 @@ impl Activity {
     }
 }
 
-pub(super) fn edit_in<K: Ord + Clone>(sets: &mut BTreeMap<K, Bits>, key: &K, change: impl FnOnce(&mut Bits)) {
+pub(in crate::ledger) fn edit_in<K: Ord + Clone>(
+    sets: &mut BTreeMap<K, Bits>,
+    key: &K,
+    change: impl FnOnce(&mut Bits),
+) {
     let bits = sets.entry(key.clone()).or_default();
     change(bits);
     if bits.is_empty() {

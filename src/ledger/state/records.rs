@@ -7,12 +7,12 @@ use std::sync::Arc;
 use chrono::DateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Activity, Ledger, LedgerSnapshot, Member, Name, Settings, TextIds,
-    activity::Slot,
-    dictionary::{Chunk, LAST_NUMBER},
-};
 use crate::bits::{Tile, TileNo, tile_of};
+use crate::ledger::{
+    Activity, Ledger, LedgerSnapshot, Member, Name, Settings, TextIds,
+    state::activity::Slot,
+    state::dictionary::{Chunk, LAST_NUMBER},
+};
 
 const MEMBERS_PER_PAGE: u64 = 1_024;
 
@@ -53,7 +53,7 @@ impl Record {
 }
 
 impl RecordKey {
-    pub(super) fn members(activity: &Name, user: u64) -> RecordKey {
+    pub(in crate::ledger) fn members(activity: &Name, user: u64) -> RecordKey {
         RecordKey::Members(activity.clone(), user / MEMBERS_PER_PAGE)
     }
 }
@@ -77,7 +77,7 @@ impl std::fmt::Display for RecordKey {
 }
 
 impl Activity {
-    pub(super) fn record_keys(&self) -> impl Iterator<Item = RecordKey> + '_ {
+    pub(in crate::ledger) fn record_keys(&self) -> impl Iterator<Item = RecordKey> + '_ {
         let page_after =
             move |user: &u64| self.roster.starting_at((user / MEMBERS_PER_PAGE + 1) * MEMBERS_PER_PAGE).next();
         let first_member = self.roster.starting_at(0).next().map(|(user, _)| user);

@@ -5,11 +5,11 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use super::{
-    Activity, Day, DayRange, Mark, Measure, UserId,
-    activity::{Slot, Tally},
-};
 use crate::bits::Bits;
+use crate::ledger::{
+    Activity, Day, DayRange, Mark, Measure, UserId,
+    state::activity::{Slot, Tally},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "&str")]
@@ -74,7 +74,7 @@ pub struct History<'a> {
     pub activity: &'a Activity,
     pub id: &'a UserId,
     /// `None` for an id that was never written.
-    pub(super) number: Option<u64>,
+    pub(in crate::ledger) number: Option<u64>,
     roster_dates: DayRange,
 }
 
@@ -192,7 +192,7 @@ impl<'a> History<'a> {
     }
 
     /// The rewards that signing `day`, which is not signed yet, would grant.
-    pub(super) fn rewards_due(&self, day: Day) -> Vec<CompactString> {
+    pub(in crate::ledger) fn rewards_due(&self, day: Day) -> Vec<CompactString> {
         let mut measured = [None; 3];
         let mut due = Vec::new();
         for reward in &self.activity.settings.rewards {

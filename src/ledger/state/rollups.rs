@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Activity, Day, DayRange};
 use crate::bits::{Bits, Block, BlockNo, Scan, StopFlag, Tile, TileNo, blocks_in};
+use crate::ledger::{Activity, Day, DayRange};
 
 /// Distinct users in windows that end today. `all_*` were signed on each of the days, `any_*` on at least one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
@@ -121,7 +121,7 @@ impl Rollups {
     }
 
     /// Redoes the tiles that were written between the snapshot that these were built from and `current`.
-    pub(super) fn catch_up(&mut self, built_from: &Activity, current: &Activity) {
+    pub(in crate::ledger) fn catch_up(&mut self, built_from: &Activity, current: &Activity) {
         let changed = |days: DayRange| -> BTreeSet<TileNo> {
             days.days().flat_map(|day| built_from.signed(day).changed_tiles(current.signed(day))).collect()
         };
@@ -141,12 +141,12 @@ impl Rollups {
         }
     }
 
-    pub(super) fn depends_on(&self, day: Day) -> bool {
+    pub(in crate::ledger) fn depends_on(&self, day: Day) -> bool {
         day == self.day || self.rollups.iter().any(|rollup| rollup.window.days.contains(day))
     }
 
     /// Follows a change of one user's `Signed` bit, which `activity` already shows.
-    pub(super) fn mend(&mut self, activity: &Activity, user: u64, day: Day) {
+    pub(in crate::ledger) fn mend(&mut self, activity: &Activity, user: u64, day: Day) {
         let today = activity.signed(self.day).contains(user);
         let was_today = today != (day == self.day);
         for rollup in &mut self.rollups {
@@ -160,7 +160,7 @@ impl Rollups {
         }
     }
 
-    pub(super) fn stats(&self, activity: &Activity) -> Stats {
+    pub(in crate::ledger) fn stats(&self, activity: &Activity) -> Stats {
         Stats::new(activity, self.day, self.rollups.each_ref().map(|rollup| rollup.count))
     }
 }

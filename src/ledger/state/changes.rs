@@ -2,11 +2,11 @@
 
 use hashbrown::HashMap;
 
-use super::{Ledger, Name, RecordKey};
 use crate::bits::TileNo;
+use crate::ledger::{Ledger, Name, RecordKey};
 
 #[derive(Default)]
-pub(super) struct Changes {
+pub(in crate::ledger) struct Changes {
     /// The batch that is being applied.
     pub batch: u64,
     pub last_erasure: u64,

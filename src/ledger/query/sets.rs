@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{
-    Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Streaks, Timestamp,
-    plan::{Input, Inputs, Node, Series, Step, Walk},
-};
 use crate::bits::Bits;
+use crate::ledger::{
+    Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Streaks, Timestamp,
+    query::plan::{Input, Inputs, Node, Series, Step, Walk},
+};
 
 /// What a user's day must be to count. `absent` and `pending` hold roster members only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ToSchema)]

@@ -7,10 +7,10 @@ use crate::bits::{
 };
 
 /// An index into `Plan::inputs`.
-pub(super) type Input = u32;
+pub(in crate::ledger) type Input = u32;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Node {
+pub(in crate::ledger) enum Node {
     Input(Input),
     Range(RangeInclusive<u64>),
     And(Vec<Node>),
@@ -24,7 +24,7 @@ pub(super) enum Node {
 
 /// A set for each of some days.
 #[derive(Debug, PartialEq)]
-pub(super) enum Series {
+pub(in crate::ledger) enum Series {
     Stored(Vec<Input>),
     /// The roster's members who missed each required day of the walk.
     Missed {
@@ -35,14 +35,14 @@ pub(super) enum Series {
 
 /// Goes back through the days, and keeps track of who is outside their roster dates.
 #[derive(Debug, PartialEq)]
-pub(super) struct Walk {
+pub(in crate::ledger) struct Walk {
     /// Who is outside on the first step.
     pub outside: Vec<Input>,
     pub steps: Vec<Step>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Step {
+pub(in crate::ledger) struct Step {
     pub signed: Input,
     pub excused: Input,
     /// The calendar requires this day.
@@ -54,7 +54,7 @@ pub(super) struct Step {
 }
 
 #[derive(Debug)]
-pub(super) struct Inputs(pub Vec<Bits>);
+pub(in crate::ledger) struct Inputs(pub Vec<Bits>);
 
 impl Inputs {
     fn block(&self, input: Input, block: BlockNo) -> Block<'_> {
@@ -154,8 +154,8 @@ impl Node {
 
 #[derive(Debug)]
 pub struct Plan {
-    pub(super) root: Node,
-    pub(super) inputs: Inputs,
+    pub(in crate::ledger) root: Node,
+    pub(in crate::ledger) inputs: Inputs,
 }
 
 impl Plan {
@@ -196,7 +196,7 @@ impl Plan {
     }
 
     /// The tiles of this plan's result that may differ from those of `earlier`, the same expression on older state.
-    pub(super) fn tiles_changed_since(&self, earlier: &Plan) -> Vec<(TileNo, Option<Tile>)> {
+    pub(in crate::ledger) fn tiles_changed_since(&self, earlier: &Plan) -> Vec<(TileNo, Option<Tile>)> {
         let changed: BTreeSet<TileNo> = if self.root == earlier.root {
             self.inputs.0.iter().zip(&earlier.inputs.0).flat_map(|(new, old)| new.changed_tiles(old)).collect()
         } else {
@@ -209,8 +209,8 @@ impl Plan {
 
 /// Everybody's current streak, as bit-sliced counters.
 pub struct Streaks {
-    pub(super) walk: Walk,
-    pub(super) inputs: Inputs,
+    pub(in crate::ledger) walk: Walk,
+    pub(in crate::ledger) inputs: Inputs,
 }
 
 impl Streaks {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Activity, Name, Refusal, TextIds, named::NamedBitmaps};
+use crate::ledger::{Activity, Name, Refusal, TextIds, state::named_bitmaps::NamedBitmaps};
 
 #[derive(Clone, Debug, Default)]
-pub struct Activities(pub(super) imbl::OrdMap<Name, Arc<Activity>>);
+pub struct Activities(pub(in crate::ledger) imbl::OrdMap<Name, Arc<Activity>>);
 
 impl Activities {
     pub fn get(&self, name: &Name) -> Result<&Arc<Activity>, Refusal> {

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use compact_str::{CompactString, ToCompactString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::serde_as_text;
+use crate::ledger::serde_as_text;
 use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::{Day, DayRange, Refusal, activity::edit_in};
+use crate::ledger::{Day, DayRange, Refusal, state::activity::edit_in};
 use crate::{bits::Bits, limits};
 
 /// The journal stores these fields in this order.
@@ -51,10 +51,10 @@ impl Member {
 /// The members by number, and the same facts as bitmaps for questions about many of them.
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
-    pub(super) members: imbl::OrdMap<u64, Member>,
-    pub(super) everyone: Bits,
-    pub(super) joined_on: BTreeMap<Day, Bits>,
-    pub(super) left_on: BTreeMap<Day, Bits>,
+    pub(in crate::ledger) members: imbl::OrdMap<u64, Member>,
+    pub(in crate::ledger) everyone: Bits,
+    pub(in crate::ledger) joined_on: BTreeMap<Day, Bits>,
+    pub(in crate::ledger) left_on: BTreeMap<Day, Bits>,
 }
 
 impl Roster {
@@ -71,7 +71,7 @@ impl Roster {
     }
 
     /// True if the user was or is a member.
-    pub(super) fn set(&mut self, user: u64, member: Option<Member>) -> bool {
+    pub(in crate::ledger) fn set(&mut self, user: u64, member: Option<Member>) -> bool {
         let old = match member.clone() {
             Some(member) => self.members.insert(user, member),
             None => self.members.remove(&user),

@@ -4,7 +4,7 @@ use std::{fmt, ops, str::FromStr};
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, Timelike, Utc};
 
-use super::{Refusal, serde_as_text};
+use crate::ledger::{Refusal, serde_as_text};
 use crate::limits;
 
 pub type Timestamp = DateTime<Utc>;

@@ -5,11 +5,11 @@ use std::{hash::BuildHasher, sync::Arc};
 use hashbrown::{DefaultHashBuilder, HashTable};
 use serde::{Deserialize, Serialize};
 
-use super::UserId;
+use crate::ledger::UserId;
 
 pub const FIRST_TEXT_NUMBER: u64 = 1 << 32;
 /// The tables hold four-byte indices.
-pub(super) const LAST_NUMBER: u64 = FIRST_TEXT_NUMBER + u32::MAX as u64;
+pub(in crate::ledger) const LAST_NUMBER: u64 = FIRST_TEXT_NUMBER + u32::MAX as u64;
 const CHUNK_IDS: usize = 4096;
 /// Tables grow one at a time, so no insertion rehashes more than a small part of the ids.
 const TABLES: usize = 256;
@@ -104,11 +104,11 @@ impl TextIds {
         (FIRST_TEXT_NUMBER..self.next_number()).map(|number| self.id(number))
     }
 
-    pub(super) fn chunks(&self) -> &[Arc<Chunk>] {
+    pub(in crate::ledger) fn chunks(&self) -> &[Arc<Chunk>] {
         &self.chunks
     }
 
-    pub(super) fn chunk_of(number: u64) -> u32 {
+    pub(in crate::ledger) fn chunk_of(number: u64) -> u32 {
         ((number - FIRST_TEXT_NUMBER) / CHUNK_IDS as u64) as u32
     }
 }
@@ -166,7 +166,7 @@ impl Dictionary {
         self.tables[table].insert_unique(hash, index as u32, rehash);
     }
 
-    pub(super) fn erase(&mut self, number: u64) {
+    pub(in crate::ledger) fn erase(&mut self, number: u64) {
         let index = (number - FIRST_TEXT_NUMBER) as usize;
         let (table, hash) = self.locate(self.text_ids.text(index));
         let Ok(entry) = self.tables[table].find_entry(hash, |&other| other as usize == index) else { return };
@@ -179,7 +179,7 @@ impl Dictionary {
         *chunk = Arc::new(blanked);
     }
 
-    pub(super) fn load_chunk(&mut self, number: u32, chunk: Arc<Chunk>) {
+    pub(in crate::ledger) fn load_chunk(&mut self, number: u32, chunk: Arc<Chunk>) {
         let chunks = Arc::make_mut(&mut self.text_ids.chunks);
         chunks.resize_with(chunks.len().max(number as usize + 1), Arc::default);
         chunks[number as usize] = chunk.clone();

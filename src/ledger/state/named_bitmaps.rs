@@ -2,8 +2,8 @@
 
 use std::ops::Bound;
 
-use super::{Name, Timestamp};
 use crate::bits::Bits;
+use crate::ledger::{Name, Timestamp};
 
 #[derive(Clone, Debug, Default)]
 pub struct NamedBitmap {
@@ -19,7 +19,7 @@ impl NamedBitmap {
 
 #[derive(Clone, Debug, Default)]
 pub struct NamedBitmaps {
-    pub(super) all: imbl::OrdMap<Name, NamedBitmap>,
+    pub(in crate::ledger) all: imbl::OrdMap<Name, NamedBitmap>,
     expiries: imbl::OrdSet<(Timestamp, Name)>,
 }
 
@@ -49,11 +49,11 @@ impl NamedBitmaps {
         self.expiries.iter().take_while(move |(end, _)| *end <= now).map(|(_, name)| name)
     }
 
-    pub(super) fn bits_mut(&mut self, name: &Name) -> &mut Bits {
+    pub(in crate::ledger) fn bits_mut(&mut self, name: &Name) -> &mut Bits {
         &mut self.all.entry(name.clone()).or_default().bits
     }
 
-    pub(super) fn set_expiry(&mut self, name: &Name, expires_at: Option<Timestamp>) {
+    pub(in crate::ledger) fn set_expiry(&mut self, name: &Name, expires_at: Option<Timestamp>) {
         let named = self.all.entry(name.clone()).or_default();
         if let Some(old) = std::mem::replace(&mut named.expires_at, expires_at) {
             self.expiries.remove(&(old, name.clone()));
@@ -61,7 +61,7 @@ impl NamedBitmaps {
         self.expiries.extend(expires_at.map(|end| (end, name.clone())));
     }
 
-    pub(super) fn remove(&mut self, name: &Name) -> Bits {
+    pub(in crate::ledger) fn remove(&mut self, name: &Name) -> Bits {
         self.set_expiry(name, None);
         self.all.remove(name).unwrap_or_default().bits
     }

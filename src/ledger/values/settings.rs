@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{ClockTime, Day, Punch, Refusal, Timestamp, serde_as_text};
+use crate::ledger::{ClockTime, Day, Punch, Refusal, Timestamp, serde_as_text};
 use crate::limits;
 
 /// An IANA time zone.
@@ -167,7 +167,7 @@ impl Settings {
         settings.check().map(|()| settings)
     }
 
-    pub(super) fn check(&self) -> Result<(), Refusal> {
+    pub(in crate::ledger) fn check(&self) -> Result<(), Refusal> {
         let invalid = |why: String| Err(Refusal::Invalid(why));
         if let Some(day) = self.holidays.intersection(&self.extra_workdays).next() {
             return invalid(format!("{day} is in both `holidays` and `extra_workdays`"));

@@ -1,0 +1,11 @@
+//! What is in memory, and how events change it.
+
+pub mod activity;
+pub mod apply;
+pub mod changes;
+pub mod dictionary;
+pub mod named_bitmaps;
+pub mod records;
+pub mod rollups;
+pub mod roster;
+pub mod snapshot;
