@@ -50,7 +50,7 @@ impl Rule {
         match admitted.and_then(|()| self.check_query(request.uri().query())) {
             Err(problem) => Some(problem.into_response()),
             Ok(()) if request.method() == Method::HEAD && self.is_classic && self.scope > Scope::Read => {
-                Some(super::classic::Text::default().into_response())
+                Some(super::routes::classic::Text::default().into_response())
             }
             Ok(()) => None,
         }

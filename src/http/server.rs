@@ -32,7 +32,7 @@ const LINGER: Duration = Duration::from_secs(10);
 /// Serves until `stop` is cancelled, and then waits for the requests in progress.
 pub async fn serve(listener: TcpListener, service: Service, stop: CancellationToken) {
     let app: App = Box::leak(Box::new(service));
-    let router = pages::add(super::api(Some(app)).router())
+    let router = pages::add(super::routes::api(Some(app)).router())
         .fallback(async |uri: Uri| Problem::not_found(format!("there is no route {:.200}: see /docs", uri.path())))
         .method_not_allowed_fallback(async |method: Method| {
             Problem::new(405, "method_not_allowed", format!("this route does not take {method}"))

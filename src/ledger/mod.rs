@@ -5,7 +5,6 @@ mod event;
 mod punches;
 mod query;
 mod refusal;
-mod schema;
 mod state;
 #[cfg(test)]
 pub mod tests;

@@ -23,7 +23,7 @@ def main() -> None:
         sys.exit(difference)
 
     # Nor may both be wrong alike. The replies hold the awkward text: times, days, `off`, line ends, a byte order mark.
-    examples = json.loads((ROOT / "src/http/examples.json").read_bytes())
+    examples = json.loads((ROOT / "src/http/openapi/examples.json").read_bytes())
     for operation in (operation for path in old["paths"].values() for operation in path.values()):
         (media,) = operation["responses"]["200"]["content"].values()
         if media.get("example") != examples[operation["operationId"]].get("reply"):

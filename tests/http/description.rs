@@ -7,7 +7,7 @@ use crate::{client::Reply, prelude::*};
 const COMMITTED: &str = include_str!("../../openapi.yaml");
 
 fn examples() -> Map<String, Value> {
-    serde_json::from_str(include_str!("../../src/http/examples.json")).unwrap()
+    serde_json::from_str(include_str!("../../src/http/openapi/examples.json")).unwrap()
 }
 
 fn method_and_target(example: &Value) -> (&str, &str) {

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Path, Query, Reply, clearable},
-    paging::Page,
-    problem::Problem,
-};
 use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Path, Query, Reply, clearable},
+        paging::Page,
+        problem::Problem,
+    },
     ledger::{
         self, Day, MemberPatch, Name, Refusal, UserId,
         commands::{RemoveMember, SaveMembers},

@@ -8,14 +8,16 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Path, Reply, clearable},
-    problem::Problem,
-};
-use crate::ledger::{
-    self, ClockTime, Day, Measure, Name, Reward, Settings, SettingsPatch, Weekday, Zone,
-    commands::{Configure, DeleteActivity},
+use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Path, Reply, clearable},
+        problem::Problem,
+    },
+    ledger::{
+        self, ClockTime, Day, Measure, Name, Reward, Settings, SettingsPatch, Weekday, Zone,
+        commands::{Configure, DeleteActivity},
+    },
 };
 
 pub fn add(api: &mut Api) {

@@ -5,7 +5,7 @@ use utoipa::{
     openapi::{ObjectBuilder, RefOr, Schema, Type},
 };
 
-use super::{ClockTime, Day, DayRef, Month, Name, Status, UserId, Zone, commands::FieldType};
+use crate::ledger::{ClockTime, Day, DayRef, Month, Name, Status, UserId, Zone, commands::FieldType};
 
 macro_rules! text_schemas {
     ($($type:ty: $example:literal, $description:literal;)*) => {$(

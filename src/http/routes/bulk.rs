@@ -5,11 +5,11 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Json, Path, Reply},
-};
 use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Reply},
+    },
     ledger::{
         Day, DayRef, Dictionary, GivenTimestamp, MergeCounts, Name, Punch, PunchBook, Refusal, Settings, UserId,
         commands::Merge,

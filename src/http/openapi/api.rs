@@ -4,10 +4,10 @@ use axum::{Router, http::Method};
 use serde_json::Value;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 
-use super::{
+use super::spec::{self, Operation};
+use crate::http::{
     App, Scope,
     guard::{GuardLayer, Rule},
-    spec::{self, Operation},
 };
 
 pub struct Api {

@@ -7,15 +7,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Json, Path, Query, Reply},
-    members::Saved,
-    problem::Problem,
-    transfer::{File, Upload},
-};
+use super::members::Saved;
 use crate::{
     files::{self, FileError, ImportOptions},
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Query, Reply},
+        problem::Problem,
+        transfer::{File, Upload},
+    },
     ledger::{
         Day, MergeCounts, Name,
         commands::{Merge, SaveMembers},

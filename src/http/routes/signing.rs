@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Json, Path, Reply},
-};
-use crate::ledger::{
-    Day, DayRef, Grant, Name, UserId, Zone,
-    commands::{MakeUp, Receipt, SignIn},
+use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Reply},
+    },
+    ledger::{
+        Day, DayRef, Grant, Name, UserId, Zone,
+        commands::{MakeUp, Receipt, SignIn},
+    },
 };
 
 pub fn add(api: &mut Api) {

@@ -5,11 +5,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Path, Reply},
+use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Path, Reply},
+    },
+    ledger::{Name, Stats},
 };
-use crate::ledger::{Name, Stats};
 
 pub fn add(api: &mut Api) {
     api.add(Scope::Read, routes!(get_stats)).add(Scope::Admin, routes!(verify_rollups));

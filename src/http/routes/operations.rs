@@ -12,11 +12,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Reply},
+use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Reply},
+    },
+    ledger::{GivenTimestamp, Timestamp},
 };
-use crate::ledger::{GivenTimestamp, Timestamp};
 
 pub fn add(api: &mut Api) {
     api.add(Scope::Public, routes!(check_alive))

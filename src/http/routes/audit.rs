@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Json, Path, Query, Reply},
-    paging::Page,
-};
 use crate::{
     engine::AuditEntry,
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Query, Reply},
+        paging::Page,
+    },
     ledger::{Name, UserId},
 };
 

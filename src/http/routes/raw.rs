@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Json, Path, Query, Reply},
-    problem::Problem,
-    transfer::{File, Upload, download},
-};
 use crate::{
     files::raw::{self, RawFormat, RawSet},
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Query, Reply},
+        problem::Problem,
+        transfer::{File, Upload, download},
+    },
     ledger::{
         DayRef, Name, Punches, Refusal,
         commands::{AddBits, Merge},

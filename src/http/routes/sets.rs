@@ -5,13 +5,13 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    counting::Span,
-    extract::{Json, Path, Query, Reply},
-    paging::{Page, UserList},
-};
+use super::counting::Span;
 use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Query, Reply},
+        paging::{Page, UserList},
+    },
     ledger::{Attendance, DayRef, Name, Quorum, Refusal, SetExpr},
     limits,
 };

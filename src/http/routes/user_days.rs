@@ -5,14 +5,16 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Path, Query, Reply},
-    problem::Problem,
-};
-use crate::ledger::{
-    DayRef, DayRow, Name, Summary, UserId, Zone,
-    commands::{Correct, RequestedCorrection},
+use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Path, Query, Reply},
+        problem::Problem,
+    },
+    ledger::{
+        DayRef, DayRow, Name, Summary, UserId, Zone,
+        commands::{Correct, RequestedCorrection},
+    },
 };
 
 pub fn add(api: &mut Api) {

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Path, Query, Reply},
-    paging::{Page, UserList},
-    problem::Problem,
-};
 use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Path, Query, Reply},
+        paging::{Page, UserList},
+        problem::Problem,
+    },
     ledger::{
         self, Name, Refusal, SetExpr, UserId,
         commands::{ChangeBits, FieldAction, FieldType, Fields, Overflow},

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use serde_saphyr::DoubleQuoted;
 use utoipa::PartialSchema;
 
-use super::{Scope, problem::ProblemBody};
+use crate::http::{Scope, problem::ProblemBody};
 
 pub struct Operation {
     pub path: String,

@@ -10,10 +10,12 @@ use axum::{
 };
 use utoipa_axum::routes;
 
-use super::{Api, App, Scope, extract::Path, problem::Problem};
-use crate::ledger::{
-    Name, UserId,
-    commands::{Merge, SignIn, demo_history},
+use crate::{
+    http::{Api, App, Scope, extract::Path, problem::Problem},
+    ledger::{
+        Name, UserId,
+        commands::{Merge, SignIn, demo_history},
+    },
 };
 
 pub fn add(api: &mut Api) {

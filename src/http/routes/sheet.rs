@@ -5,16 +5,16 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Json, Path, Query, Reply},
-    paging::Page,
-    problem::Problem,
-    transfer::{File, download},
-};
 use crate::{
     engine::ReadContext,
     files,
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Query, Reply},
+        paging::Page,
+        problem::Problem,
+        transfer::{File, download},
+    },
     ledger::{Day, Month, Name, Refusal},
     limits,
     reports::{Sheet, SheetRow},

@@ -5,14 +5,14 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Path, Query, Reply},
-    problem::Problem,
-    transfer::{File, download},
-};
 use crate::{
     files,
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Path, Query, Reply},
+        problem::Problem,
+        transfer::{File, download},
+    },
     ledger::{Day, DayRef, Name, UserId, commands::Erase},
 };
 

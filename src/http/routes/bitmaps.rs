@@ -7,16 +7,18 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Empty, Json, Path, Query, Reply, clearable},
-    paging::Page,
-    problem::Problem,
-    sets::Set,
-};
-use crate::ledger::{
-    Name,
-    commands::{BitmapInfo, DeleteBitmap, SetExpiry, StoreSet},
+use super::sets::Set;
+use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Empty, Json, Path, Query, Reply, clearable},
+        paging::Page,
+        problem::Problem,
+    },
+    ledger::{
+        Name,
+        commands::{BitmapInfo, DeleteBitmap, SetExpiry, StoreSet},
+    },
 };
 
 pub fn add(api: &mut Api) {

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{
-    Api, App, Scope,
-    extract::{Json, Path, Query, Reply},
-    paging,
-    problem::Problem,
-};
 use crate::{
+    http::{
+        Api, App, Scope,
+        extract::{Json, Path, Query, Reply},
+        paging,
+        problem::Problem,
+    },
     ledger::{DayRange, DayRef, Name, Refusal},
     reports::{self, Cohort, CohortKind, DayCount, Leader, Period, ReportInput, TrendRow, UsersByDays},
 };

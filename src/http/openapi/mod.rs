@@ -1,0 +1,8 @@
+//! The OpenAPI description, which is collected together with the routes so that the two cannot differ.
+
+mod api;
+mod schema;
+mod spec;
+
+pub use api::Api;
+pub use spec::yaml;
