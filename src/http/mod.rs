@@ -1,9 +1,9 @@
 //! The routes with their OpenAPI description, a file for each resource, and what guards them.
 
-mod access;
-mod alarm;
+mod authorization;
 mod extract;
 mod guard;
+mod header_timer;
 mod openapi;
 mod pages;
 mod paging;
@@ -14,7 +14,7 @@ mod transfer;
 
 use std::time::Duration;
 
-pub use access::{Access, Scope};
+pub use authorization::{Access, Scope};
 use openapi::Api;
 pub use routes::record_metrics;
 pub use server::serve;

@@ -20,7 +20,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::Service as _;
 
-use super::{App, Service, alarm::Alarm, extract::budgeted, pages, problem::Problem};
+use super::{App, Service, extract::budgeted, header_timer::Alarm, pages, problem::Problem};
 use crate::{engine::EngineError, limits};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");

@@ -7,7 +7,7 @@ mod bitmaps;
 mod bulk;
 pub mod classic;
 mod counting;
-mod data;
+mod export;
 mod import;
 mod members;
 mod operations;
@@ -38,7 +38,7 @@ pub fn api(app: Option<App>) -> Api {
     bitmap_bits::add(&mut api);
     raw::add(api.tag("data", "Files in and out, backup and erasure."));
     import::add(&mut api);
-    data::add(&mut api);
+    export::add(&mut api);
     classic::add(api.tag("classic", "The routes of the usual Redis sign-in controller. They act on `sign`."));
     operations::add(api.tag("operations", "Health, metrics and the test clock."));
     api

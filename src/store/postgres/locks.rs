@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::link::{Link, within};
+use super::connection::{Link, within};
 
 /// The advisory lock under which replicas migrate: "daybit" in ASCII.
 const MIGRATION_LOCK: u64 = 0x6461_7962_6974;

@@ -1,9 +1,9 @@
 //! The database that replicas share. Only plain SQL, row locks and unnamed statements, so that poolers work.
 
-mod link;
+mod connection;
 mod locks;
-mod session;
 mod tls;
+mod transaction;
 mod url;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use parking_lot::Mutex;
 pub use url::{describe, is_url};
 
-use self::{link::Link, session::Session};
+use self::{connection::Link, transaction::Session};
 use super::{
     MIGRATIONS_TABLE, Result, StoreError,
     sql::{Database, Lane, Transaction},

@@ -10,7 +10,7 @@ use tokio_postgres::{
 
 use super::{
     Postgres,
-    link::{Link, within},
+    connection::{Link, within},
     locks::{self, Lock},
 };
 use crate::store::{
