@@ -22,22 +22,23 @@ const VACUUM_STEP_PAGES: u32 = 32;
 /// Free pages that are kept for the journal to grow into again, unless they are most of the file.
 const SPARE_PAGES: u32 = 16_384;
 /// A scrub rebuilds a file of up to this many pages, 32 MiB. Writes wait for that, so a larger one is left as it is.
-const REBUILT_PAGES: u32 = 8_192;
+const MAX_REBUILD_PAGES: u32 = 8_192;
 
-/// The commit that takes the write-ahead log past this length also copies it into the file. Appends rewrite the same
-/// few pages, so for them a copy costs its syncs alone, and is best rare. Bulk work writes new pages, so its copies must be small.
+/// The commit that takes the write-ahead log past this many pages also copies the log into the database file.
+/// Appends rewrite the same few pages, so their copy costs little more than its syncs, and is best done rarely.
 const APPEND_LOG_PAGES: u32 = 2_000;
+/// Bulk work writes new pages, so its log is copied often, to keep each copy short.
 const BULK_LOG_PAGES: u32 = 128;
 
 pub struct Sqlite {
     path: PathBuf,
     readers: Mutex<Vec<Connection>>,
-    /// Fair, and bulk work queues at `bulk` first, so an append waits for one bulk step at most.
+    /// The lock is fair, and bulk work must hold `bulk_queue` to wait for it, so an append waits for one bulk step at most.
     writer: FairMutex<Connection>,
-    bulk: Mutex<()>,
+    bulk_queue: Mutex<()>,
     /// The writing connection's `wal_autocheckpoint`.
     log_pages: AtomicU32,
-    _lock: File,
+    _lock_file: File,
 }
 
 impl From<rusqlite::Error> for StoreError {
@@ -51,19 +52,20 @@ impl From<rusqlite::Error> for StoreError {
     }
 }
 
-/// Without `SQLITE_OPEN_URI`, so that a path is only ever a path.
+/// Opens a connection. `SQLITE_OPEN_URI` is left out, so that a path is never read as a URI.
 fn connect(path: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(Duration::from_secs(2))?;
-    // In KiB. The data is in memory anyway, so few pages are read twice.
+    // A negative size is in KiB. The cache is small because the data is in memory anyway, so few pages are read twice.
     connection.pragma_update(None, "cache_size", -512)?;
     connection.set_prepared_statement_cache_capacity(64);
     Ok(connection)
 }
 
-/// Links are followed first, so that two names of one database share one lock.
-fn lock_beside(path: &Path) -> Result<(PathBuf, File)> {
+/// Locks a file beside the database, to keep a second process out, and returns the database's real path with it.
+/// Symbolic links are followed first, so that two names of one database share one lock.
+fn take_lock_file(path: &Path) -> Result<(PathBuf, File)> {
     let unavailable = |error: std::io::Error| StoreError::Unavailable(error.to_string());
     let open = |path: &Path| File::options().create(true).append(true).open(path).map_err(unavailable);
     // Closing any handle of a file drops the process's POSIX locks on it, so leave an existing one unopened.
@@ -81,10 +83,10 @@ fn lock_beside(path: &Path) -> Result<(PathBuf, File)> {
 
 impl Sqlite {
     pub fn open(path: &Path) -> Result<Sqlite> {
-        let (path, lock) = lock_beside(path)?;
+        let (path, lock) = take_lock_file(path)?;
         let mut writer = connect(&path)?;
-        let foreign = "SELECT count(*) > 0 AND sum(name = ?1) = 0 FROM sqlite_schema";
-        if writer.query_row(foreign, [MIGRATIONS_TABLE], |row| row.get(0))? {
+        let has_only_foreign_tables = "SELECT count(*) > 0 AND sum(name = ?1) = 0 FROM sqlite_schema";
+        if writer.query_row(has_only_foreign_tables, [MIGRATIONS_TABLE], |row| row.get(0))? {
             return Err(StoreError::Unavailable("it holds another program's tables".into()));
         }
         if writer.is_readonly(rusqlite::MAIN_DB)? {
@@ -102,13 +104,14 @@ impl Sqlite {
             path,
             readers: Mutex::default(),
             writer: writer.into(),
-            bulk: Mutex::default(),
+            bulk_queue: Mutex::default(),
             log_pages: AtomicU32::new(0),
-            _lock: lock,
+            _lock_file: lock,
         })
     }
 
-    fn writer(&self, log_pages: u32) -> Result<FairMutexGuard<'_, Connection>> {
+    /// Takes the writing connection, and sets the length at which its write-ahead log is copied into the file.
+    fn lock_writer(&self, log_pages: u32) -> Result<FairMutexGuard<'_, Connection>> {
         let writer = self.writer.lock();
         if self.log_pages.load(Relaxed) != log_pages {
             writer.pragma_update(None, "wal_autocheckpoint", log_pages)?;
@@ -117,9 +120,9 @@ impl Sqlite {
         Ok(writer)
     }
 
-    fn bulk_writer(&self) -> Result<FairMutexGuard<'_, Connection>> {
-        let _queued = self.bulk.lock();
-        self.writer(BULK_LOG_PAGES)
+    fn lock_writer_for_bulk(&self) -> Result<FairMutexGuard<'_, Connection>> {
+        let _queued = self.bulk_queue.lock();
+        self.lock_writer(BULK_LOG_PAGES)
     }
 }
 
@@ -129,66 +132,68 @@ impl Database for Sqlite {
     }
 
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
-        let session = match lane {
-            Lane::Journal => Session::Writing(self.writer(APPEND_LOG_PAGES)?),
-            Lane::Bulk => Session::Writing(self.bulk_writer()?),
+        let transaction = match lane {
+            Lane::Journal => SqliteTransaction::Writing(self.lock_writer(APPEND_LOG_PAGES)?),
+            Lane::Bulk => SqliteTransaction::Writing(self.lock_writer_for_bulk()?),
             Lane::Read | Lane::SingleRead => {
                 let idle = self.readers.lock().pop();
-                Session::Reading(Some(idle.map_or_else(|| connect(&self.path), Ok)?), &self.readers)
+                SqliteTransaction::Reading(Some(idle.map_or_else(|| connect(&self.path), Ok)?), &self.readers)
             }
         };
-        session.connection().prepare_cached("BEGIN")?.raw_execute()?;
-        Ok(Box::new(session))
+        transaction.connection().prepare_cached("BEGIN")?.raw_execute()?;
+        Ok(Box::new(transaction))
     }
 
     fn reclaim(&self, scrub: bool) -> Result<()> {
-        let pages =
-            |pragma| -> Result<u32> { Ok(self.bulk_writer()?.pragma_query_value(None, pragma, |row| row.get(0))?) };
+        let pages = |pragma| -> Result<u32> {
+            Ok(self.lock_writer_for_bulk()?.pragma_query_value(None, pragma, |row| row.get(0))?)
+        };
         let free = pages("freelist_count")?;
         if scrub || free > SPARE_PAGES.min(pages("page_count")? / 4) {
             for _ in 0..free.div_ceil(VACUUM_STEP_PAGES) {
-                self.bulk_writer()?.pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
+                self.lock_writer_for_bulk()?.pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
             }
         }
         // `secure_delete` misses the copies that rebalancing leaves in live pages. Ids are kept out of such pages, but
         // members' names and audit reasons are not.
-        let rebuild = scrub && pages("page_count")? <= REBUILT_PAGES;
-        let rebuilt = if rebuild { self.bulk_writer()?.execute_batch("VACUUM") } else { Ok(()) };
-        if scrub && self.bulk_writer()?.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+        let rebuild = scrub && pages("page_count")? <= MAX_REBUILD_PAGES;
+        let rebuilt = if rebuild { self.lock_writer_for_bulk()?.execute_batch("VACUUM") } else { Ok(()) };
+        if scrub && self.lock_writer_for_bulk()?.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
             return Err(StoreError::Unavailable("a reader keeps the write-ahead log from being emptied".into()));
         }
         Ok(rebuilt?)
     }
 }
 
-enum Session<'a> {
+enum SqliteTransaction<'a> {
     Writing(FairMutexGuard<'a, Connection>),
-    /// Goes back to the pool when dropped.
+    /// A reading connection, and the pool that it goes back to when the transaction is dropped.
     Reading(Option<Connection>, &'a Mutex<Vec<Connection>>),
 }
 
-impl Session<'_> {
+impl SqliteTransaction<'_> {
     fn connection(&self) -> &Connection {
         match self {
-            Session::Writing(connection) => connection,
-            Session::Reading(connection, _) => connection.as_ref().expect("it is taken only on drop"),
+            SqliteTransaction::Writing(connection) => connection,
+            SqliteTransaction::Reading(connection, _) => connection.as_ref().expect("it is taken only on drop"),
         }
     }
 }
 
-impl Drop for Session<'_> {
+impl Drop for SqliteTransaction<'_> {
     fn drop(&mut self) {
-        // Some failures roll back by themselves. If this fails too, so does the next `BEGIN`, which comes back here.
+        // SQLite has already rolled back after some failures. If this rollback fails, the next `BEGIN` fails too, and
+        // dropping that transaction tries again.
         if !self.connection().is_autocommit() {
             let _ = self.connection().execute_batch("ROLLBACK");
         }
-        if let Session::Reading(connection, pool) = self {
+        if let SqliteTransaction::Reading(connection, pool) = self {
             pool.lock().extend(connection.take());
         }
     }
 }
 
-impl Transaction for Session<'_> {
+impl Transaction for SqliteTransaction<'_> {
     fn query(&mut self, sql: &str, params: &[Param], visit: &mut dyn FnMut(&dyn Row) -> Result<()>) -> Result<()> {
         // SQLite numbers `$n` by first appearance, and `?n` by `n`.
         let mut statement = self.connection().prepare_cached(&sql.replace('$', "?"))?;

@@ -9,43 +9,29 @@ use std::{
 };
 
 use tokio::runtime::{Builder, Runtime};
-use tokio_postgres::{
-    AsyncMessage, Client, Config,
-    error::{Severity, SqlState},
-};
+use tokio_postgres::{AsyncMessage, Client, Config, error::Severity};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::locks;
+use super::error::RequestError;
 use crate::store::{Result, StoreError};
 
-/// For TLS and authentication, which `connect_timeout` does not cover.
+/// The time allowed for TLS and authentication, which `connect_timeout` does not cover.
 const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(5);
 
-impl From<tokio_postgres::Error> for StoreError {
-    fn from(error: tokio_postgres::Error) -> StoreError {
-        StoreError::Unavailable(match (error.as_db_error(), std::error::Error::source(&error)) {
-            (Some(refusal), _) if *refusal.code() == SqlState::LOCK_NOT_AVAILABLE => locks::TIMED_OUT.into(),
-            (Some(refusal), _) => refusal.message().into(),
-            (None, Some(cause)) => format!("{error}: {cause}"),
-            (None, None) => error.to_string(),
-        })
-    }
-}
-
-/// On a timeout the connection is dropped, and the statement never cancelled: a cancelled `COMMIT` that was waiting for
-/// a standby would become visible without having reached it.
-pub async fn within<T>(
+/// Waits for `work` until `deadline`. After a timeout the caller drops the connection and never cancels the statement,
+/// because a cancelled `COMMIT` that was waiting for a standby would become visible without having reached it.
+pub async fn with_deadline<T>(
     deadline: Duration,
     work: impl Future<Output = std::result::Result<T, tokio_postgres::Error>>,
-) -> Result<T> {
-    let late = |_| StoreError::Unavailable(format!("no answer in {} seconds", deadline.as_secs()));
-    Ok(tokio::time::timeout(deadline, work).await.map_err(late)??)
+) -> std::result::Result<T, RequestError> {
+    let timed_out = |_| StoreError::Unavailable(format!("no answer in {} seconds", deadline.as_secs()));
+    Ok(tokio::time::timeout(deadline, work).await.map_err(timed_out)??)
 }
 
-/// A runtime of its own spares each round trip two hops between threads.
-struct Driver(Option<Runtime>);
+/// Each connection has a runtime of its own, which spares every round trip two hops between threads.
+struct OwnRuntime(Option<Runtime>);
 
-impl Drop for Driver {
+impl Drop for OwnRuntime {
     fn drop(&mut self) {
         // A plain drop would wait for a name lookup that hangs, and is not allowed on an async thread.
         if let Some(runtime) = self.0.take() {
@@ -54,29 +40,29 @@ impl Drop for Driver {
     }
 }
 
-impl Driver {
-    fn run<T>(&self, work: impl Future<Output = T>) -> T {
+impl OwnRuntime {
+    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
         self.0.as_ref().expect("it is taken only on drop").block_on(work)
     }
 }
 
-pub struct Link {
+pub struct Connection {
     pub client: Client,
     warned: Arc<AtomicBool>,
-    driver: Driver,
+    runtime: OwnRuntime,
 }
 
-impl Link {
-    pub fn connect(host: &Config, tls: &MakeRustlsConnect) -> Result<Link> {
+impl Connection {
+    pub fn connect(host: &Config, tls: &MakeRustlsConnect) -> Result<Connection> {
         let deadline = host.get_connect_timeout().copied().unwrap_or_default().saturating_add(HANDSHAKE_DEADLINE);
         let runtime = Builder::new_current_thread().enable_all().build();
-        let driver = Driver(Some(runtime.map_err(|error| StoreError::Unavailable(error.to_string()))?));
+        let runtime = OwnRuntime(Some(runtime.map_err(|error| StoreError::Unavailable(error.to_string()))?));
         let warned = Arc::new(AtomicBool::new(false));
-        let client = driver.run(async {
-            let (client, mut connection) = within(deadline, host.connect(tls.clone())).await?;
+        let client = runtime.block_on(async {
+            let (client, mut socket) = with_deadline(deadline, host.connect(tls.clone())).await?;
             let warned = warned.clone();
             tokio::spawn(async move {
-                while let Some(Ok(message)) = std::future::poll_fn(|context| connection.poll_message(context)).await {
+                while let Some(Ok(message)) = std::future::poll_fn(|context| socket.poll_message(context)).await {
                     if let AsyncMessage::Notice(notice) = message
                         && notice.parsed_severity() == Some(Severity::Warning)
                     {
@@ -87,16 +73,17 @@ impl Link {
             });
             Ok::<_, StoreError>(client)
         })?;
-        Ok(Link { client, warned, driver })
+        Ok(Connection { client, warned, runtime })
     }
 
-    pub fn run<T>(&self, work: impl Future<Output = T>) -> T {
-        self.driver.run(work)
+    /// Runs `work` on the calling thread. The connection sends and receives only during such a call.
+    pub fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.runtime.block_on(work)
     }
 
     /// Gives the connection a moment to notice that its other end has gone.
     pub fn is_closed(&self) -> bool {
-        self.run(async { tokio::time::sleep(Duration::from_millis(2)).await });
+        self.block_on(async { tokio::time::sleep(Duration::from_millis(2)).await });
         self.client.is_closed()
     }
 

@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use super::connection::{Link, within};
+use super::connection::{Connection, with_deadline};
 
 /// The advisory lock under which replicas migrate: "daybit" in ASCII.
 const MIGRATION_LOCK: u64 = 0x6461_7962_6974;
-
-pub const TIMED_OUT: &str = "another transaction has held a lock for too long";
 
 /// A row of the table `locks`.
 #[derive(Clone, Copy)]
@@ -15,43 +13,46 @@ pub struct Lock {
     lane: &'static str,
     /// How long its holder may be silent. Others wait for it twice as long.
     hold_seconds: u64,
-    /// How long the server may be silent, which is longer than that wait.
+    /// How long to wait for an answer from the server. It is longer than the wait for the lock.
     pub deadline_seconds: u64,
 }
 
 pub const JOURNAL: Lock = Lock { lane: "journal", hold_seconds: 3, deadline_seconds: 8 };
 pub const BULK: Lock = Lock { lane: "bulk", hold_seconds: 10, deadline_seconds: 25 };
 
-/// Each timeout bounds a stall that the others miss: a holder that is frozen, one that has stopped reading, and a long
-/// queue. Whatever the server's default, a commit must reach the disk.
-fn begin(hold_seconds: u64, lock: &str) -> String {
+/// The SQL that begins a transaction and takes a lock, by ending its last `SELECT` with `lock_clause`.
+///
+/// Each of the three timeouts bounds a stall that the others miss: a holder that is frozen, a holder that has stopped
+/// reading, and a long queue. `synchronous_commit` is turned on if it is off, because a commit must reach the disk.
+fn begin_sql(hold_seconds: u64, lock_clause: &str) -> String {
     format!(
         "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '{hold_seconds}s'; \
          SET LOCAL tcp_user_timeout = '{hold_seconds}s'; SET LOCAL lock_timeout = '{}s'; \
-         SELECT CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END{lock}",
+         SELECT CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END{lock_clause}",
         2 * hold_seconds
     )
 }
 
-pub fn begin_migration() -> String {
-    begin(30, &format!(", pg_advisory_xact_lock({MIGRATION_LOCK})"))
+pub fn begin_migration_sql() -> String {
+    begin_sql(30, &format!(", pg_advisory_xact_lock({MIGRATION_LOCK})"))
 }
 
 impl Lock {
-    pub fn begin(self) -> String {
-        begin(self.hold_seconds, &format!(" FROM locks WHERE lane = '{}' FOR UPDATE", self.lane))
+    pub fn begin_sql(self) -> String {
+        begin_sql(self.hold_seconds, &format!(" FROM locks WHERE lane = '{}' FOR UPDATE", self.lane))
     }
 
-    /// No timeout of the server covers a holder that fell silent in the middle of a statement, so whoever has waited
-    /// for it in vain, on `link`, ends its session. A commit that waits for a disk or a standby is left alone.
-    pub fn evict_stalled_holder(self, link: &Link, deadline: Duration) {
+    /// Ends the session of a holder that fell silent in the middle of a statement, which no timeout of the server covers.
+    /// `connection` is the one whose wait for the lock has just timed out. A holder whose commit is waiting for a disk or
+    /// a standby is left alone.
+    pub fn evict_stalled_holder(self, connection: &Connection, deadline: Duration) {
         let Lock { lane, hold_seconds, .. } = self;
         let evict = format!(
             "ROLLBACK; SELECT pg_terminate_backend(pid) FROM pg_stat_activity, locks \
              WHERE lane = '{lane}' AND backend_xid = locks.xmax AND usename = session_user \
              AND wait_event_type = 'Client' AND state_change < now() - interval '{hold_seconds}s'"
         );
-        match link.run(within(deadline, link.client.simple_query(&evict))) {
+        match connection.block_on(with_deadline(deadline, connection.client.simple_query(&evict))) {
             Ok(answer) if answer.iter().any(|part| matches!(part, tokio_postgres::SimpleQueryMessage::Row(_))) => {
                 tracing::warn!(lane, "ended the session of a replica that stalled with the lock");
             }

@@ -16,8 +16,9 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::store::StoreError;
 
+/// How much of the server's certificate is checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub enum Verify {
+pub enum Verification {
     #[default]
     Nothing,
     Issuer,
@@ -25,9 +26,9 @@ pub enum Verify {
 }
 
 #[derive(Default)]
-pub struct Tls {
-    pub verify: Verify,
-    /// The system's if `None`.
+pub struct TlsOptions {
+    pub verify: Verification,
+    /// The file of trusted root certificates. If it is `None`, the system's are used.
     pub roots: Option<PathBuf>,
     pub certificate: Option<PathBuf>,
     pub key: Option<PathBuf>,
@@ -43,16 +44,20 @@ fn certificates(parameter: &str, path: &PathBuf) -> Result<Vec<CertificateDer<'s
     if read.is_empty() { Err(unusable(parameter, "the file holds no PEM certificate")) } else { Ok(read) }
 }
 
-impl Tls {
+impl TlsOptions {
     pub fn connector(&self) -> Result<MakeRustlsConnect, StoreError> {
         // As in libpq, naming a root asks for the issuer to be checked.
-        let verify = if self.roots.is_some() && self.verify == Verify::Nothing { Verify::Issuer } else { self.verify };
+        let verify = if self.roots.is_some() && self.verify == Verification::Nothing {
+            Verification::Issuer
+        } else {
+            self.verify
+        };
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(match &self.roots {
             Some(path) => certificates("sslrootcert", path)?,
-            None if verify == Verify::Nothing => Vec::new(),
-            // Anyone can get a certificate for some name from a public authority.
-            None if verify == Verify::Issuer => return Err(unusable("sslmode", "verify-ca needs `sslrootcert`")),
+            None if verify == Verification::Nothing => Vec::new(),
+            // The system's roots prove nothing without a name check, since anyone can get a certificate for some name.
+            None if verify == Verification::Issuer => return Err(unusable("sslmode", "verify-ca needs `sslrootcert`")),
             None => rustls_native_certs::load_native_certs().certs,
         });
         let provider = CryptoProvider::get_default().ok_or_else(|| unusable("sslmode", "TLS is not set up"))?;
@@ -75,7 +80,7 @@ impl Tls {
 
 #[derive(Debug)]
 struct Verifier {
-    verify: Verify,
+    verify: Verification,
     roots: RootCertStore,
     algorithms: WebPkiSupportedAlgorithms,
 }
@@ -90,10 +95,10 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
         let parsed = ParsedCertificate::try_from(certificate)?;
-        if self.verify >= Verify::Issuer {
+        if self.verify >= Verification::Issuer {
             verify_server_cert_signed_by_trust_anchor(&parsed, &self.roots, intermediates, now, self.algorithms.all)?;
         }
-        if self.verify == Verify::IssuerAndName {
+        if self.verify == Verification::IssuerAndName {
             verify_server_name(&parsed, name)?;
         }
         Ok(ServerCertVerified::assertion())

@@ -1,4 +1,5 @@
-//! A transaction. Statements with no result wait, and travel with the next query or the commit, so a batch takes two round trips.
+//! A transaction. Statements that return nothing are queued and sent with the next query or the commit, so that a batch
+//! takes only two round trips.
 
 use std::{pin::pin, time::Duration};
 
@@ -10,7 +11,8 @@ use tokio_postgres::{
 
 use super::{
     Postgres,
-    connection::{Link, within},
+    connection::{Connection, with_deadline},
+    error::RequestError,
     locks::{self, Lock},
 };
 use crate::store::{
@@ -18,13 +20,13 @@ use crate::store::{
     sql::{Lane, Param, Row, Transaction, damaged_row},
 };
 
-/// Statements that may wait to be sent.
-const PIPELINE: usize = 256;
+/// A queue of this many statements is sent without waiting for a query or the commit.
+const MAX_QUEUED_STATEMENTS: usize = 256;
 
-type Value = (Box<dyn ToSql + Sync>, Type);
+type TypedValue = (Box<dyn ToSql + Sync>, Type);
 
-fn values(params: &[Param]) -> Vec<Value> {
-    let value = |param: &Param| -> Value {
+fn typed_values(params: &[Param]) -> Vec<TypedValue> {
+    let value = |param: &Param| -> TypedValue {
         match *param {
             Param::Int(number) => (Box::new(number), Type::INT8),
             Param::Bytes(bytes) => (Box::new(bytes.map(Vec::from)), Type::BYTEA),
@@ -36,7 +38,7 @@ fn values(params: &[Param]) -> Vec<Value> {
 
 struct Statement {
     sql: String,
-    values: Vec<Value>,
+    values: Vec<TypedValue>,
 }
 
 impl Statement {
@@ -49,99 +51,114 @@ impl Statement {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&dyn Row) -> Result<()>;
+type RowVisitor<'a> = &'a mut dyn FnMut(&dyn Row) -> Result<()>;
 
-pub struct Session<'a> {
+pub struct PostgresTransaction<'a> {
     postgres: &'a Postgres,
     /// `None` until the first round trip, and after a failed one.
-    link: Option<Link>,
+    connection: Option<Connection>,
     lock: Option<Lock>,
     has_started: bool,
     in_transaction: bool,
-    waiting: Vec<Statement>,
-    /// How long the server may be silent.
+    queued: Vec<Statement>,
+    /// How long to wait for an answer from the server.
     deadline: Duration,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(postgres: &'a Postgres, lane: Lane) -> Session<'a> {
+impl<'a> PostgresTransaction<'a> {
+    pub fn new(postgres: &'a Postgres, lane: Lane) -> PostgresTransaction<'a> {
         let snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL statement_timeout = 0; \
                         SET LOCAL idle_in_transaction_session_timeout = '60s'";
         match lane {
-            Lane::Journal => Session::locking(postgres, locks::JOURNAL),
-            Lane::Bulk => Session::locking(postgres, locks::BULK),
-            Lane::Read => Session::starting(postgres, Some(snapshot.into()), 30),
-            Lane::SingleRead => Session::starting(postgres, None, 3),
+            Lane::Journal => PostgresTransaction::with_lock(postgres, locks::JOURNAL),
+            Lane::Bulk => PostgresTransaction::with_lock(postgres, locks::BULK),
+            Lane::Read => PostgresTransaction::beginning_with(postgres, Some(snapshot.into()), 30),
+            Lane::SingleRead => PostgresTransaction::beginning_with(postgres, None, 3),
         }
     }
 
-    fn locking(postgres: &'a Postgres, lock: Lock) -> Session<'a> {
-        let mut session = Session::starting(postgres, Some(lock.begin()), lock.deadline_seconds);
-        session.lock = Some(lock);
-        session
+    fn with_lock(postgres: &'a Postgres, lock: Lock) -> PostgresTransaction<'a> {
+        let mut transaction =
+            PostgresTransaction::beginning_with(postgres, Some(lock.begin_sql()), lock.deadline_seconds);
+        transaction.lock = Some(lock);
+        transaction
     }
 
-    pub fn migrating(postgres: &'a Postgres) -> Session<'a> {
-        Session::starting(postgres, Some(locks::begin_migration()), 120)
+    pub fn for_migration(postgres: &'a Postgres) -> PostgresTransaction<'a> {
+        PostgresTransaction::beginning_with(postgres, Some(locks::begin_migration_sql()), 120)
     }
 
-    fn starting(postgres: &'a Postgres, begin: Option<String>, deadline_seconds: u64) -> Session<'a> {
+    fn beginning_with(postgres: &'a Postgres, begin: Option<String>, deadline_seconds: u64) -> PostgresTransaction<'a> {
         let (in_transaction, deadline) = (begin.is_some(), Duration::from_secs(deadline_seconds));
-        let waiting = begin.into_iter().map(|sql| Statement { sql, values: Vec::new() }).collect();
-        Session { postgres, link: None, lock: None, has_started: false, in_transaction, waiting, deadline }
+        let queued = begin.into_iter().map(|sql| Statement { sql, values: Vec::new() }).collect();
+        PostgresTransaction {
+            postgres,
+            connection: None,
+            lock: None,
+            has_started: false,
+            in_transaction,
+            queued,
+            deadline,
+        }
     }
 
-    /// Any number of statements without parameters.
-    pub fn script(&mut self, sql: &str) {
-        self.waiting.push(Statement { sql: sql.into(), values: Vec::new() });
+    /// Queues any number of statements that have no parameters.
+    pub fn queue_script(&mut self, sql: &str) {
+        self.queued.push(Statement { sql: sql.into(), values: Vec::new() });
     }
 
-    /// Sends what is waiting and then `query`, all before the first answer is read.
-    fn round_trip(&mut self, mut query: Option<(Statement, Visit)>) -> Result<()> {
-        let waiting = std::mem::take(&mut self.waiting);
-        let mut pooled = !std::mem::replace(&mut self.has_started, true);
-        let mut link = match (self.link.take(), pooled) {
-            (Some(link), _) => link,
+    /// Sends the queued statements and then `query`, all before the first answer is read.
+    fn round_trip(&mut self, mut query: Option<(Statement, RowVisitor)>) -> Result<()> {
+        let queued = std::mem::take(&mut self.queued);
+        let mut is_from_pool = !std::mem::replace(&mut self.has_started, true);
+        let mut connection = match (self.connection.take(), is_from_pool) {
+            (Some(connection), _) => connection,
             (None, true) => {
                 let idle = self.postgres.idle.lock().pop();
-                pooled = idle.is_some();
+                is_from_pool = idle.is_some();
                 idle.map_or_else(|| self.postgres.connect(), Ok)?
             }
             (None, false) => return Err(StoreError::Unavailable("the transaction has failed".into())),
         };
         loop {
-            let mut answered = false;
-            let outcome = link.run(exchange(&link.client, &waiting, query.as_mut(), self.deadline, &mut answered));
-            if outcome.is_ok() {
-                self.link = Some(link);
-                return outcome;
+            let mut has_seen_rows = false;
+            let outcome = connection.block_on(send_and_receive(
+                &connection.client,
+                &queued,
+                query.as_mut(),
+                self.deadline,
+                &mut has_seen_rows,
+            ));
+            let Err(error) = outcome else {
+                self.connection = Some(connection);
+                return Ok(());
+            };
+            if let (Some(lock), RequestError::LockTimeout) = (self.lock, &error) {
+                lock.evict_stalled_holder(&connection, self.deadline);
             }
-            if let (Some(lock), Err(StoreError::Unavailable(why))) = (self.lock, &outcome)
-                && why == locks::TIMED_OUT
-            {
-                lock.evict_stalled_holder(&link, self.deadline);
-            }
-            // What has hit this connection has probably hit the idle ones too.
+            // Whatever broke this connection has probably broken the idle ones too.
             self.postgres.idle.lock().clear();
-            // The server may have closed it while it was idle. Nothing has been done yet, so it is safe to start over.
-            if !std::mem::take(&mut pooled) || answered || !link.is_closed() {
-                return outcome;
+            // The server may have closed a pooled connection while it was idle. Nothing has been done on it then, so it
+            // is safe to start over, once, on a new one.
+            if !std::mem::take(&mut is_from_pool) || has_seen_rows || !connection.is_closed() {
+                return Err(error.into());
             }
-            link = self.postgres.connect()?;
+            connection = self.postgres.connect()?;
         }
     }
 }
 
-async fn exchange(
+/// Sets `has_seen_rows` once a row has reached the query's visitor, after which the round trip must not be retried.
+async fn send_and_receive(
     client: &Client,
-    waiting: &[Statement],
-    query: Option<&mut (Statement, Visit<'_>)>,
+    queued: &[Statement],
+    query: Option<&mut (Statement, RowVisitor<'_>)>,
     deadline: Duration,
-    answered: &mut bool,
-) -> Result<()> {
-    // A request is queued when its future is first polled.
+    has_seen_rows: &mut bool,
+) -> std::result::Result<(), RequestError> {
+    // tokio-postgres sends a request when its future is first polled, so each is polled once before any is awaited.
     let mut sent: Vec<_> =
-        waiting.iter().map(|statement| Box::pin(future::maybe_done(statement.execute(client)))).collect();
+        queued.iter().map(|statement| Box::pin(future::maybe_done(statement.execute(client)))).collect();
     sent.iter_mut().for_each(|request| _ = request.now_or_never());
     let (statement, visit) = query.map(|(statement, visit)| (&*statement, visit)).unzip();
     let mut rows = pin!(future::maybe_done(future::OptionFuture::from(statement.map(|Statement { sql, values }| {
@@ -153,57 +170,58 @@ async fn exchange(
             request.as_mut().await;
             request.as_mut().take_output().unwrap_or(Ok(()))
         };
-        within(deadline, answer).await?;
+        with_deadline(deadline, answer).await?;
     }
     let started = async {
         rows.as_mut().await;
         rows.as_mut().take_output().flatten().transpose()
     };
-    let Some((rows, visit)) = within(deadline, started).await?.zip(visit) else { return Ok(()) };
+    let Some((rows, visit)) = with_deadline(deadline, started).await?.zip(visit) else { return Ok(()) };
     let mut rows = pin!(rows);
-    while let Some(row) = within(deadline, rows.try_next()).await? {
-        *answered = true;
+    while let Some(row) = with_deadline(deadline, rows.try_next()).await? {
+        *has_seen_rows = true;
         visit(&row)?;
     }
     Ok(())
 }
 
-impl Transaction for Session<'_> {
+impl Transaction for PostgresTransaction<'_> {
     fn query(&mut self, sql: &str, params: &[Param], visit: &mut dyn FnMut(&dyn Row) -> Result<()>) -> Result<()> {
-        self.round_trip(Some((Statement { sql: sql.into(), values: values(params) }, visit)))
+        self.round_trip(Some((Statement { sql: sql.into(), values: typed_values(params) }, visit)))
     }
 
     fn execute(&mut self, sql: &str, params: &[Param]) -> Result<()> {
-        self.waiting.push(Statement { sql: sql.into(), values: values(params) });
-        if self.waiting.len() < PIPELINE { Ok(()) } else { self.round_trip(None) }
+        self.queued.push(Statement { sql: sql.into(), values: typed_values(params) });
+        if self.queued.len() < MAX_QUEUED_STATEMENTS { Ok(()) } else { self.round_trip(None) }
     }
 
     fn commit(mut self: Box<Self>) -> Result<()> {
-        // A first round trip may be repeated, and a commit must not be.
+        // The first round trip may be retried and a commit must not be, so the two are never sent together.
         if !self.has_started {
             self.round_trip(None)?;
         }
-        self.link.as_ref().map(Link::take_warning);
-        self.script("COMMIT");
+        // Earlier warnings are discarded, since only one about the commit itself puts it in doubt.
+        self.connection.as_ref().map(Connection::take_warning);
+        self.queue_script("COMMIT");
         self.round_trip(None)?;
         self.in_transaction = false;
-        if self.link.as_ref().is_some_and(Link::take_warning) {
+        if self.connection.as_ref().is_some_and(Connection::take_warning) {
             return Err(StoreError::Unavailable("the commit may not have reached the standby".into()));
         }
         Ok(())
     }
 }
 
-impl Drop for Session<'_> {
+impl Drop for PostgresTransaction<'_> {
     fn drop(&mut self) {
-        if self.in_transaction && self.link.is_some() {
-            self.waiting.clear();
-            self.script("ROLLBACK");
+        if self.in_transaction && self.connection.is_some() {
+            self.queued.clear();
+            self.queue_script("ROLLBACK");
             // If this fails, the connection is closed, which rolls back too.
             let _ = self.round_trip(None);
         }
-        if let Some(link) = self.link.take() {
-            self.postgres.keep(link);
+        if let Some(connection) = self.connection.take() {
+            self.postgres.return_to_pool(connection);
         }
     }
 }

@@ -8,7 +8,10 @@ use tokio_postgres::{
     config::{Host, SslMode, TargetSessionAttrs},
 };
 
-use super::tls::{Tls, Verify};
+use super::{
+    error::RequestError,
+    tls::{TlsOptions, Verification},
+};
 use crate::store::{Result, StoreError};
 
 const DEFAULT_PORT: u16 = 5432;
@@ -22,10 +25,10 @@ fn malformed(why: impl std::fmt::Display) -> StoreError {
 }
 
 /// Takes out the TLS parameters, which tokio-postgres leaves to its caller.
-fn split_tls(url: &str) -> Result<(String, SslMode, Tls)> {
+fn split_tls(url: &str) -> Result<(String, SslMode, TlsOptions)> {
     let after_user = url.find('@').unwrap_or(0);
     let query_at = url[after_user..].find('?').map_or(url.len(), |at| after_user + at);
-    let (mut others, mut mode, mut tls) = (Vec::new(), SslMode::Prefer, Tls::default());
+    let (mut others, mut mode, mut tls) = (Vec::new(), SslMode::Prefer, TlsOptions::default());
     for pair in url[query_at..].trim_start_matches('?').split('&').filter(|pair| !pair.is_empty()) {
         let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
         let value = percent_decode_str(value).decode_utf8_lossy().into_owned();
@@ -33,10 +36,10 @@ fn split_tls(url: &str) -> Result<(String, SslMode, Tls)> {
             ("sslmode", "disable") => mode = SslMode::Disable,
             ("sslmode", "allow" | "prefer") => mode = SslMode::Prefer,
             ("sslmode", "require") => mode = SslMode::Require,
-            ("sslmode", "verify-ca") => (mode, tls.verify) = (SslMode::Require, Verify::Issuer),
-            ("sslmode", "verify-full") => (mode, tls.verify) = (SslMode::Require, Verify::IssuerAndName),
+            ("sslmode", "verify-ca") => (mode, tls.verify) = (SslMode::Require, Verification::Issuer),
+            ("sslmode", "verify-full") => (mode, tls.verify) = (SslMode::Require, Verification::IssuerAndName),
             ("sslmode", _) => return Err(malformed("`sslmode` is disable, prefer, require, verify-ca or verify-full")),
-            ("sslrootcert", "system") => (mode, tls.verify) = (SslMode::Require, Verify::IssuerAndName),
+            ("sslrootcert", "system") => (mode, tls.verify) = (SslMode::Require, Verification::IssuerAndName),
             ("sslrootcert", _) => tls.roots = Some(value.into()),
             ("sslcert", _) => tls.certificate = Some(value.into()),
             ("sslkey", _) => tls.key = Some(value.into()),
@@ -56,13 +59,13 @@ fn without_hosts(url: &str) -> String {
 }
 
 /// A configuration for each host, in the URL's order, so that each can have a deadline of its own.
-pub fn parse(url: &str) -> Result<(Vec<Config>, Tls)> {
+pub fn parse(url: &str) -> Result<(Vec<Config>, TlsOptions)> {
     // The parser ends the password at the first `@`, and would take the rest of it for a host, which errors name.
     if url.matches('@').count() > 1 || url.find('@').is_some_and(|at| url[..at].contains("password=")) {
         return Err(malformed("write `@` in a user name or password as %40"));
     }
     let (url, mode, tls) = split_tls(url)?;
-    let read = |url: &str| url.parse::<Config>().map_err(|error| malformed(StoreError::from(error)));
+    let read = |url: &str| url.parse::<Config>().map_err(|error| malformed(RequestError::from(error)));
     let (whole, mut config) = (read(&url)?, read(&without_hosts(&url))?);
     // A standby would answer reads with stale data, so only the primary will do, whatever the URL says.
     config.ssl_mode(mode).target_session_attrs(TargetSessionAttrs::ReadWrite);
@@ -140,7 +143,7 @@ mod tests {
         let (hosts, tls) = parse(url).unwrap();
         assert_eq!(describe(url), "postgres://a:1,b:2/app");
         assert!(hosts.iter().all(|host| host.get_target_session_attrs() == TargetSessionAttrs::ReadWrite));
-        assert_eq!((tls.verify, tls.roots), (Verify::IssuerAndName, Some("/ca.pem".into())));
+        assert_eq!((tls.verify, tls.roots), (Verification::IssuerAndName, Some("/ca.pem".into())));
     }
 
     #[test]

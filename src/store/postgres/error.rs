@@ -1,0 +1,35 @@
+//! How a request to PostgreSQL can fail, and what the rest of the store is told of it.
+
+use tokio_postgres::error::SqlState;
+
+use crate::store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RequestError {
+    /// The wait for a lock ran into `lock_timeout`, so its holder may have stalled.
+    #[error("another transaction has held a lock for too long")]
+    LockTimeout,
+    #[error(transparent)]
+    Other(#[from] StoreError),
+}
+
+impl From<tokio_postgres::Error> for RequestError {
+    fn from(error: tokio_postgres::Error) -> RequestError {
+        let cause = match (error.as_db_error(), std::error::Error::source(&error)) {
+            (Some(refusal), _) if *refusal.code() == SqlState::LOCK_NOT_AVAILABLE => return RequestError::LockTimeout,
+            (Some(refusal), _) => refusal.message().into(),
+            (None, Some(cause)) => format!("{error}: {cause}"),
+            (None, None) => error.to_string(),
+        };
+        StoreError::Unavailable(cause).into()
+    }
+}
+
+impl From<RequestError> for StoreError {
+    fn from(error: RequestError) -> StoreError {
+        match error {
+            RequestError::LockTimeout => StoreError::Unavailable(error.to_string()),
+            RequestError::Other(error) => error,
+        }
+    }
+}
