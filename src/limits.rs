@@ -3,13 +3,16 @@
 const MIB: u64 = 1 << 20;
 
 pub const USER_ID_BYTES: usize = 128;
+/// The name of an activity, a named bitmap or a reward.
 pub const NAME_CHARS: usize = 64;
 pub const MEMBER_NAME_CHARS: usize = 256;
+/// The reason that a correction gives for the audit trail.
 pub const REASON_CHARS: usize = 1_000;
 
 /// A request's line and headers.
 pub const HEADER_BYTES: usize = 64 << 10;
 pub const JSON_BODY_BYTES: u64 = 8 * MIB;
+/// An uploaded file.
 pub const UPLOAD_BYTES: u64 = 2_048 * MIB;
 pub const XLSX_BYTES: u64 = 64 * MIB;
 pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
@@ -17,7 +20,7 @@ pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
 pub const XLSX_ROWS: usize = 1_000_000;
 /// A workbook's table of texts, and its styles, unpacked. They are held in memory.
 pub const XLSX_SHARED_BYTES: u64 = 256 * MIB;
-/// Columns further right are not read.
+/// Columns of a workbook that are read. Any further to the right are ignored.
 pub const XLSX_COLUMNS: usize = 1_024;
 pub const FILE_ROW_BYTES: u64 = MIB;
 /// The first rows of a file, in which its header is sought and from which its layout is learnt.
@@ -25,15 +28,22 @@ pub const FILE_HEAD_ROWS: usize = 100;
 
 /// Ids or rows in one JSON request, and the largest page.
 pub const ROWS: usize = 100_000;
+/// Sets in one set expression, the inner ones included.
 pub const SET_NODES: usize = 256;
+/// Levels of nesting in a set expression.
 pub const SET_DEPTH: usize = 16;
+/// Days in the range of a report or a calendar.
 pub const RANGE_DAYS: usize = 3_660;
+/// Rows of a retention table.
 pub const COHORTS: usize = 400;
 
 pub const ACTIVITIES: usize = 1_000;
 pub const BITMAPS: usize = 1_000_000;
+/// Members on one activity's roster.
 pub const MEMBERS: usize = 1_000_000;
+/// Rewards of one activity.
 pub const REWARDS: usize = 64;
+/// How far ahead a named bitmap's expiry may be.
 pub const TTL_SECONDS: u64 = 100 * 365 * 86_400;
 
 /// Commands in one transaction.
@@ -42,8 +52,11 @@ pub const BATCH_COMMANDS: usize = 1_024;
 pub const QUEUED_REQUESTS: usize = 8_192;
 /// Bytes of JSON bodies held at once, over all requests.
 pub const BODY_BYTES_IN_FLIGHT: u64 = 128 * MIB;
+/// Open connections. Further ones wait to be accepted.
 pub const CONNECTIONS: usize = 10_000;
+/// Reports that are computed at once.
 pub const REPORTS_RUNNING: usize = 4;
+/// Reports that may wait for their turn.
 pub const REPORTS_WAITING: usize = 64;
 /// Uploads and downloads of whole files that run at once.
 pub const TRANSFERS: usize = 8;

@@ -26,21 +26,23 @@ pub struct TrendRow {
     pub dormant: u64,
 }
 
-fn any<'a>(days: &[&'a Bits], block: BlockNo) -> Block<'a> {
+/// The users of a block who are in at least one of `days`.
+fn signed_on_any<'a>(days: &[&'a Bits], block: BlockNo) -> Block<'a> {
     Block::union(days.iter().map(|users| users.block(block)))
 }
 
 pub fn trend(input: ReportInput, range: DayRange, period: Period) -> Vec<TrendRow> {
     // The period before the first is counted too, since `returning` and `dormant` look back.
-    let periods = period.covering((period.holding(range.first).first - 1).through(range.last));
-    let days: Vec<_> = periods.iter().map(|period| input.days(*period)).collect();
-    let earlier = input.days(Day::FIRST.through(periods[0].first - 1));
-    let scan = input.scan(periods[0].first.through(period.holding(range.last).last));
+    let periods = period.covering((period.containing(range.first).first - 1).through(range.last));
+    let days: Vec<_> = periods.iter().map(|period| input.signed_sets(*period)).collect();
+    let earlier = input.signed_sets(Day::FIRST.through(periods[0].first - 1));
+    let scan = input.scan(periods[0].first.through(period.containing(range.last).last));
+    // Each period has three totals: its active users, those of them seen in any earlier period, and those seen in the last.
     let totals = scan.totals(3 * periods.len(), |totals, block| {
-        let Some(within) = input.within(block) else { return };
-        let (mut seen, mut previous) = (any(&earlier, block), Block::EMPTY);
+        let Some(counted) = input.segment_users(block) else { return };
+        let (mut seen, mut previous) = (signed_on_any(&earlier, block), Block::EMPTY);
         for ([active, seen_before, returning], days) in totals.as_chunks_mut().0.iter_mut().zip(&days) {
-            let users = any(days, block).and(within.view()).optimized();
+            let users = signed_on_any(days, block).and(counted.view()).optimized();
             *active += users.count();
             *seen_before += users.count_and(&seen);
             *returning += users.count_and(&previous);
@@ -93,18 +95,18 @@ pub fn retention(
     let cohorts = period.covering(range).len();
     Refusal::unless_within(cohorts, limits::COHORTS, "cohorts in a retention table")?;
     let periods = period.covering(range.first.through(until).bounded()?);
-    let days: Vec<_> = periods.iter().map(|period| input.days(*period)).collect();
-    let earlier = input.days(Day::FIRST.through(periods[0].first - 1));
+    let days: Vec<_> = periods.iter().map(|period| input.signed_sets(*period)).collect();
+    let earlier = input.signed_sets(Day::FIRST.through(periods[0].first - 1));
     let scan = input.scan(periods[0].first.through(periods[cohorts - 1].last));
-    // A row for each period, and in it a total for each cohort.
+    // The totals are a table with a row for each period and a column for each cohort.
     let totals = scan.totals(periods.len() * cohorts, |totals, block| {
-        let Some(mut eligible) = input.within(block) else { return };
+        let Some(mut eligible) = input.segment_users(block) else { return };
         if kind == CohortKind::First {
-            eligible = eligible.minus(&any(&earlier, block));
+            eligible = eligible.minus(&signed_on_any(&earlier, block));
         }
         let mut members = Vec::with_capacity(cohorts);
         for (totals, days) in totals.chunks_mut(cohorts).zip(&days) {
-            let active = any(days, block).optimized();
+            let active = signed_on_any(days, block).optimized();
             active.count_and_each(&members, totals);
             if members.len() < cohorts {
                 let cohort =

@@ -20,8 +20,8 @@ pub fn day_counts(input: ReportInput, range: DayRange) -> Vec<DayCount> {
     let counts = match input.segment {
         None => days.iter().map(|users| users.len()).collect(),
         Some(_) => input.scan(range).totals(days.len(), |totals, block| {
-            let Some(within) = input.within(block).map(|users| users.optimized()) else { return };
-            totals.iter_mut().zip(&days).for_each(|(total, users)| *total += within.count_and(&users.block(block)));
+            let Some(counted) = input.segment_users(block).map(|users| users.optimized()) else { return };
+            totals.iter_mut().zip(&days).for_each(|(total, users)| *total += counted.count_and(&users.block(block)));
         }),
     };
     range.days().zip(counts).map(|(day, count)| DayCount { day, count }).collect()

@@ -1,4 +1,5 @@
-//! Reports: pure functions of a snapshot. But for the sheet, which lists users, they work on whole blocks of bits.
+//! Reports, which are pure functions of a snapshot. The sheet lists users one by one, and the others count whole
+//! blocks of users at a time.
 
 mod cohorts;
 mod days;
@@ -24,23 +25,25 @@ use crate::{
 pub struct ReportInput<'a> {
     pub activity: &'a Activity,
     pub today: Day,
-    /// Only these users count.
+    /// If given, only these users count.
     pub segment: Option<&'a Bits>,
     pub text_ids: &'a TextIds,
     pub stop: &'a StopFlag,
 }
 
 impl<'a> ReportInput<'a> {
-    fn days(self, range: DayRange) -> Vec<&'a Bits> {
+    /// The sets of users who signed in on the days of `range`.
+    fn signed_sets(self, range: DayRange) -> Vec<&'a Bits> {
         self.activity.signed_in(range).collect()
     }
 
+    /// A scan of the blocks that can matter: those of the segment, or else those with a sign-in in `range`.
     fn scan(self, range: DayRange) -> Scan {
-        Scan::over(self.segment.map_or_else(|| self.days(range), |segment| vec![segment]), self.stop)
+        Scan::over(self.segment.map_or_else(|| self.signed_sets(range), |segment| vec![segment]), self.stop)
     }
 
-    /// The users of a block who count, unless there are none.
-    fn within(self, block: BlockNo) -> Option<Block<'a>> {
+    /// The segment's users in a block, or `None` if it has none there. With no segment, every user counts.
+    fn segment_users(self, block: BlockNo) -> Option<Block<'a>> {
         Some(self.segment.map_or(Block::FULL, |segment| segment.block(block))).filter(|users| !users.is_known_empty())
     }
 }

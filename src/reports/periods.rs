@@ -16,7 +16,8 @@ pub enum Period {
 }
 
 impl Period {
-    pub(super) fn holding(self, day: Day) -> DayRange {
+    /// The day, week or month that `day` is in.
+    pub(super) fn containing(self, day: Day) -> DayRange {
         match self {
             Period::Day => day.through(day),
             Period::Week => day.week(),
@@ -26,7 +27,8 @@ impl Period {
 
     /// The whole periods that the range touches.
     pub(super) fn covering(self, range: DayRange) -> Vec<DayRange> {
-        let periods = std::iter::successors(Some(self.holding(range.first)), |last| Some(self.holding(last.last + 1)));
+        let periods =
+            std::iter::successors(Some(self.containing(range.first)), |last| Some(self.containing(last.last + 1)));
         periods.take_while(|period| period.first <= range.last).collect()
     }
 }

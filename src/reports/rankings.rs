@@ -34,10 +34,10 @@ fn count_days(days: &[&Bits], block: BlockNo) -> Counts {
 }
 
 pub fn frequency(input: ReportInput, range: DayRange) -> Vec<UsersByDays> {
-    let days = input.days(range);
+    let days = input.signed_sets(range);
     let totals = input.scan(range).totals(days.len() + 1, |totals, block| {
-        let Some(within) = input.within(block) else { return };
-        count_days(&days, block).visit_descending(1, within, |count, users| {
+        let Some(counted) = input.segment_users(block) else { return };
+        count_days(&days, block).visit_descending(1, counted, |count, users| {
             totals[count as usize] += users.count();
             ControlFlow::Continue(())
         });
@@ -46,7 +46,7 @@ pub fn frequency(input: ReportInput, range: DayRange) -> Vec<UsersByDays> {
 }
 
 pub fn leaders_by_days(input: ReportInput, range: DayRange, limit: usize) -> Vec<Leader> {
-    let days = input.days(range);
+    let days = input.signed_sets(range);
     leaders(input, input.scan(range), limit, |block, _| count_days(&days, block))
 }
 
@@ -55,11 +55,12 @@ pub fn leaders_by_streak(input: ReportInput, limit: usize) -> Vec<Leader> {
     leaders(input, streaks.scan(input.stop), limit, |block, least| streaks.counts(block, least))
 }
 
-/// The best so far, with the weakest on top: the lowest value, and of those the last in list order.
-type Best = BinaryHeap<(Reverse<u32>, u64)>;
+/// The leaders so far, as values and user numbers. The top of the heap is the one to drop next: the lowest value, and
+/// among equals the highest number.
+type TopUsers = BinaryHeap<(Reverse<u32>, u64)>;
 
-/// False if the entry is not among the best.
-fn offer(best: &mut Best, limit: usize, entry: (Reverse<u32>, u64)) -> bool {
+/// Adds `entry`, and drops the weakest if the list is full. Returns false if `entry` itself is too weak to stay.
+fn insert_if_leading(best: &mut TopUsers, limit: usize, entry: (Reverse<u32>, u64)) -> bool {
     if best.len() < limit {
         best.push(entry);
         return true;
@@ -67,7 +68,8 @@ fn offer(best: &mut Best, limit: usize, entry: (Reverse<u32>, u64)) -> bool {
     best.peek_mut().filter(|weakest| entry < **weakest).map(|mut weakest| *weakest = entry).is_some()
 }
 
-/// `counts` is told the least value that still matters, and may get lower ones wrong.
+/// The `limit` users with the highest values. `counts` gives the values of a block's users. Its second argument is the
+/// lowest value that can still lead, and it need not be exact below that.
 fn leaders(
     input: ReportInput,
     scan: Scan,
@@ -75,26 +77,26 @@ fn leaders(
     counts: impl Fn(BlockNo, u32) -> Counts + Sync,
 ) -> Vec<Leader> {
     // Once any thread has a full list, nobody below its weakest can lead.
-    let floor = AtomicU32::new(1);
-    let visit = |best: &mut Best, block| {
-        let Some(within) = input.within(block) else { return };
-        let least = floor.load(Relaxed);
-        counts(block, least).visit_descending(least, within, |value, users| {
+    let lowest_leading_value = AtomicU32::new(1);
+    let visit = |best: &mut TopUsers, block| {
+        let Some(counted) = input.segment_users(block) else { return };
+        let least = lowest_leading_value.load(Relaxed);
+        counts(block, least).visit_descending(least, counted, |value, users| {
             let mut entries = users.values().map(|offset| (Reverse(value), block_start(block) + u64::from(offset)));
-            if entries.all(|entry| offer(best, limit, entry)) {
+            if entries.all(|entry| insert_if_leading(best, limit, entry)) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
             }
         });
         if let Some((Reverse(weakest), _)) = best.peek().filter(|_| best.len() == limit) {
-            floor.fetch_max(*weakest, Relaxed);
+            lowest_leading_value.fetch_max(*weakest, Relaxed);
         }
     };
-    let merge = |mut best: Best, more: Best| {
-        more.into_iter().for_each(|entry| _ = offer(&mut best, limit, entry));
+    let merge = |mut best: TopUsers, more: TopUsers| {
+        more.into_iter().for_each(|entry| _ = insert_if_leading(&mut best, limit, entry));
         best
     };
-    let best = scan.fold(Best::new, visit, merge).into_sorted_vec();
+    let best = scan.fold(TopUsers::new, visit, merge).into_sorted_vec();
     best.into_iter().map(|(Reverse(value), user)| Leader { user: input.text_ids.id(user), value }).collect()
 }

@@ -42,7 +42,7 @@ impl SheetRow {
     }
 }
 
-/// It owns what it reads, so its rows can be made one by one while they are sent.
+/// A month's sheet. It owns the data that it reads, so its rows can be made one by one while they are sent.
 pub struct Sheet {
     pub activity: std::sync::Arc<Activity>,
     pub month: Month,
@@ -52,28 +52,30 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// Without `month`, this month's.
+    /// The sheet of `month`, or of the current month if that is `None`.
     pub fn new(
-        state: &LedgerSnapshot,
+        ledger: &LedgerSnapshot,
         name: Name,
         month: Option<Month>,
         segment: Option<Name>,
         now: Timestamp,
     ) -> Result<Sheet, Refusal> {
-        let activity = state.activities.get(&name)?.clone();
+        let activity = ledger.activities.get(&name)?.clone();
         let today = activity.settings.today(now, None);
         let month = month.unwrap_or(Month::of(today));
         let (from, to) = (DayRef::On(month.days().first), DayRef::On(month.days().last));
         let members = SetExpr::Roster { activity: name.clone(), from, to };
         let (quorum, mark) = (Quorum::AtLeast(1), Attendance::Signed);
         let signed = SetExpr::Days { activity: name, from: Some(from), to: Some(to), quorum, mark };
-        let users = SetExpr::Or(vec![members, signed]).within(segment).plan(state, now, "")?;
-        Ok(Sheet { activity, month, today, users, text_ids: state.text_ids.clone() })
+        let users = SetExpr::Or(vec![members, signed]).within(segment).plan(ledger, now, "")?;
+        Ok(Sheet { activity, month, today, users, text_ids: ledger.text_ids.clone() })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = SheetRow> {
-        const PAGE: usize = 16_384;
-        let page = |start| Some(self.users.page(start, PAGE, &StopFlag::default())).filter(|users| !users.is_empty());
+        const USERS_PER_PAGE: usize = 16_384;
+        let page = |start| {
+            Some(self.users.page(start, USERS_PER_PAGE, &StopFlag::default())).filter(|users| !users.is_empty())
+        };
         let pages = std::iter::successors(page(0), move |users| page(users.last()? + 1));
         pages.flatten().map(|user| self.row(user))
     }
