@@ -2,6 +2,7 @@
 //!
 //! daybit is used through HTTP and its command line. This library serves its own binary, benchmarks and fuzzers, and promises nothing.
 
+mod access;
 mod bits;
 mod cli;
 mod engine;

@@ -20,8 +20,9 @@ use tokio_util::sync::CancellationToken;
 use tracing_subscriber::EnvFilter;
 
 use crate::{
+    access::{Keys, Scope},
     engine::{self, Clock, Engine},
-    http::{self, Access, Scope},
+    http::{self, AccessPolicy},
     ledger::{GivenTimestamp, Name, Zone},
     limits,
     store::{self, Store},
@@ -153,7 +154,7 @@ impl Serve {
     }
 
     /// Keys are checked here, since clap would quote a bad one in its error.
-    fn access(&self, address: SocketAddr) -> Result<Access> {
+    fn access(&self, address: SocketAddr) -> Result<AccessPolicy> {
         let mut keys = Vec::new();
         for (scope, lists) in
             [(Scope::Admin, &self.admin_key), (Scope::Write, &self.write_key), (Scope::Read, &self.read_key)]
@@ -167,7 +168,7 @@ impl Serve {
             bail!("anyone who reaches {address} could change the data: set --admin-key, or --no-auth to allow that");
         }
         let keyless_hosts = (is_loopback || !self.allow_host.is_empty()).then(|| self.allow_host.clone());
-        Ok(Access { keys, keyless_classic: self.keyless_classic, keyless_hosts })
+        Ok(AccessPolicy { keys: Keys::new(keys), keyless_classic: self.keyless_classic, keyless_hosts })
     }
 
     async fn serve(self) -> Result<()> {
@@ -185,8 +186,8 @@ impl Serve {
         let max_memory_bytes = self.max_memory.map_or_else(default_max_memory, |size| Ok(size.0))?;
         let engine = Engine::new(store, engine::Options { clock, default_zone, max_memory_bytes });
         let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);
-        let metrics = http::record_metrics();
-        let service = http::Service { engine: engine.clone(), access, metrics, header_timeout, body_timeout };
+        let metrics = http::install_metrics_recorder();
+        let service = http::AppState { engine: engine.clone(), access, metrics, header_timeout, body_timeout };
 
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         // With a handler, a file that meets its size limit is a failed write and not the end of the process.

@@ -1,11 +1,11 @@
-//! Parses paths, queries and JSON bodies into types. A failure is a problem that says where.
+//! Parses paths, queries and JSON bodies into types, and turns types into replies. An error names the field at fault.
 
-use std::cell::Cell;
+use std::{borrow::Cow, cell::Cell};
 
 use axum::{
     body::{Body, HttpBody},
     extract::{FromRequest, FromRequestParts, Request},
-    http::request::Parts,
+    http::{HeaderValue, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use http_body_util::BodyExt;
@@ -16,10 +16,15 @@ use utoipa::ToSchema;
 use super::{App, problem::Problem};
 use crate::{engine::EngineError, limits};
 
-/// A body up to this size is parsed where it arrives, and is outside the budget, so that sign-ins always get through.
+/// A body up to this size is parsed on the thread that received it. It does not count against `BODY_BUDGET`, so that
+/// sign-ins get through while large bodies fill that.
 const SMALL_BODY_BYTES: usize = 16 << 10;
 
+/// One permit for each byte of large JSON bodies that may be held at once.
 static BODY_BUDGET: Semaphore = Semaphore::const_new(limits::BODY_BYTES_IN_FLIGHT as usize);
+
+/// serde_json refuses to open an array or an object inside this many others.
+const JSON_MAX_DEPTH: usize = 127;
 
 tokio::task_local! {
     /// The share of the budget that this request's body has taken.
@@ -27,7 +32,7 @@ tokio::task_local! {
 }
 
 /// Keeps a large body in the budget until `reply` is ready, since what was parsed from it may wait in a queue.
-pub fn budgeted<F: Future>(reply: F) -> impl Future<Output = F::Output> {
+pub fn with_body_budget<F: Future>(reply: F) -> impl Future<Output = F::Output> {
     BODY_SHARE.scope(Cell::new(None), reply)
 }
 
@@ -38,12 +43,13 @@ pub type Reply<T> = Result<Json<T>, Problem>;
 #[serde(deny_unknown_fields)]
 pub struct Empty {}
 
-/// For a field that null clears: absent is `None`, and null is `Some(None)`.
+/// Reads a field that null clears: an absent field is `None`, and null is `Some(None)`.
 pub fn clearable<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Option<T>>, D::Error> {
     Option::deserialize(input).map(Some)
 }
 
-fn placed(error: &serde_path_to_error::Error<impl std::fmt::Display>) -> String {
+/// The error's message, after the path of the field that caused it, such as `members[3].joined`.
+fn describe_with_path(error: &serde_path_to_error::Error<impl std::fmt::Display>) -> String {
     let cause = format!("{:.500}", error.inner().to_string());
     if error.path().iter().len() == 0 { cause } else { format!("{:.500}: {cause}", error.path().to_string()) }
 }
@@ -59,7 +65,7 @@ impl<T: DeserializeOwned + Send> FromRequestParts<App> for Path<T> {
     }
 }
 
-/// The guard has already refused parameters that the route does not describe.
+/// The parsed query. The guard has already refused parameters that the route does not describe.
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
@@ -68,7 +74,7 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Problem> {
         let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
         let query = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs));
-        query.map(Query).map_err(|error| Problem::invalid(placed(&error)))
+        query.map(Query).map_err(|error| Problem::invalid(describe_with_path(&error)))
     }
 }
 
@@ -86,59 +92,109 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<App> for Json<T> {
 
     async fn from_request(request: Request, app: &App) -> Result<Self, Problem> {
         if request.body().is_end_stream() {
-            return parse(b"");
+            return parse_json(b"");
         }
-        let arrived = tokio::time::timeout(app.body_timeout, collect(request.into_body())).await;
-        match arrived.map_err(|_| too_slow(app))?? {
-            (bytes, None) => parse(&bytes),
+        let arrived = tokio::time::timeout(app.body_timeout, read_body(request.into_body())).await;
+        match arrived.map_err(|_| body_timed_out(app))?? {
+            (bytes, None) => parse_json(&bytes),
             (bytes, share) => {
                 BODY_SHARE.with(|held| held.set(share));
-                tokio::task::spawn_blocking(move || parse(&bytes)).await?
+                tokio::task::spawn_blocking(move || parse_json(&bytes)).await?
             }
         }
     }
 }
 
-pub fn too_slow(app: App) -> Problem {
+/// The reply of a classic route.
+#[derive(Default)]
+pub struct PlainText(pub Cow<'static, str>);
+
+impl IntoResponse for PlainText {
+    fn into_response(self) -> Response {
+        let mut response = Response::new(Body::from(self.0));
+        response
+            .headers_mut()
+            .insert(header::CONTENT_TYPE, const { HeaderValue::from_static("text/plain;charset=UTF-8") });
+        response
+    }
+}
+
+pub fn body_timed_out(app: App) -> Problem {
     Problem::new(408, "timeout", format!("the body did not arrive within {} seconds", app.body_timeout.as_secs()))
 }
 
-async fn collect(mut body: Body) -> Result<(Vec<u8>, Option<SemaphorePermit<'static>>), Problem> {
-    let (mut bytes, mut budget) = (Vec::new(), None::<SemaphorePermit>);
+/// Reads the whole body. A large one comes with the share of `BODY_BUDGET` that it has taken.
+async fn read_body(mut body: Body) -> Result<(Vec<u8>, Option<SemaphorePermit<'static>>), Problem> {
+    let (mut bytes, mut share) = (Vec::new(), None::<SemaphorePermit>);
     loop {
         if bytes.len() as u64 + body.size_hint().lower() > limits::JSON_BODY_BYTES {
             return Err(Problem::too_large(format!("a JSON body has at most {} MiB", limits::JSON_BODY_BYTES >> 20)));
         }
-        let Some(frame) = body.frame().await else { return Ok((bytes, budget)) };
+        let Some(frame) = body.frame().await else { return Ok((bytes, share)) };
         let data = frame.map_err(std::io::Error::other)?.into_data().unwrap_or_default();
         bytes.extend_from_slice(&data);
         if bytes.len() > SMALL_BODY_BYTES {
             let more = BODY_BUDGET.try_acquire_many(data.len() as u32);
             let more = more.map_err(|_| EngineError::Overloaded("large bodies"))?;
-            match &mut budget {
-                Some(budget) => budget.merge(more),
-                None => budget = Some(more),
+            match &mut share {
+                Some(share) => share.merge(more),
+                None => share = Some(more),
             }
         }
     }
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<Json<T>, Problem> {
+fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<Json<T>, Problem> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let bytes = match bytes.trim_ascii_start() {
         [] => b"{}",
         [b'{', ..] => bytes,
         _ => return Err(Problem::invalid("the body must be a JSON object")),
     };
-    // Keeping track of the place costs time, so it is done only for a body that has failed.
     serde_json::from_slice(bytes).map(Json).map_err(|error| {
-        if error.to_string().starts_with("recursion limit") {
-            return Problem::too_large(format!(
+        // Tracking the path of each field costs time, so only a body that has failed is parsed again that way.
+        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(bytes)) {
+            Err(located) if is_nested_too_deeply(bytes, &located) => Problem::too_large(format!(
                 "the body is nested too deeply: a set is at most {} deep",
                 limits::SET_DEPTH
-            ));
+            )),
+            Err(located) => Problem::invalid(describe_with_path(&located)),
+            // Only the first parse looks at what follows the object.
+            Ok(_) => Problem::invalid(error),
         }
-        let located = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(bytes));
-        Problem::invalid(located.err().map_or_else(|| error.to_string(), |error| placed(&error)))
     })
+}
+
+/// serde_json reports its depth limit as a syntax error like any other. It is told apart by where it happens: at the
+/// greatest depth, on a bracket that would open one more level.
+fn is_nested_too_deeply(bytes: &[u8], located: &serde_path_to_error::Error<serde_json::Error>) -> bool {
+    let error = located.inner();
+    if !error.is_syntax() || located.path().iter().len() < JSON_MAX_DEPTH {
+        return false;
+    }
+    // Lines and columns count from 1, and a column is a byte.
+    let line = bytes.split(|byte| *byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    matches!(line.get(error.column().saturating_sub(1)), Some(b'[' | b'{'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The status for a body that has `innermost` inside `depth` levels, the first of which is an object.
+    fn status_at_depth(depth: usize, innermost: &str) -> u16 {
+        let body = format!("{{\n\"é\": {}{innermost}{}}}", "[".repeat(depth - 1), "]".repeat(depth - 1));
+        parse_json::<serde_json::Value>(body.as_bytes()).into_response().status().as_u16()
+    }
+
+    #[test]
+    fn only_the_parsers_depth_limit_counts_as_too_deep() {
+        assert_eq!(status_at_depth(JSON_MAX_DEPTH, "1"), 200);
+        assert_eq!(status_at_depth(JSON_MAX_DEPTH, "[]"), 413);
+        assert_eq!(status_at_depth(JSON_MAX_DEPTH, "\n {}"), 413);
+        assert_eq!(status_at_depth(10_000, "oops"), 413);
+        assert_eq!(status_at_depth(JSON_MAX_DEPTH, "oops"), 400);
+        assert_eq!(status_at_depth(JSON_MAX_DEPTH, "1 []"), 400);
+        assert_eq!(status_at_depth(2, "1 []"), 400);
+    }
 }

@@ -10,18 +10,20 @@ use std::{
 use hyper::rt::{Sleep, Timer};
 use parking_lot::Mutex;
 
-/// hyper asks for a new sleep for each request, and waits on one at a time. Adding one to tokio's timers and removing
-/// it both take a lock that all threads share, while putting one off takes none. So this hands out the same one.
+/// A timer that reuses one tokio sleep for all the requests of a connection.
+///
+/// hyper asks for a new sleep for each request, and waits on only one at a time. Creating and dropping a tokio sleep
+/// both take a lock that all threads share, while moving its deadline later takes none.
 #[derive(Clone)]
-pub struct Alarm(Arc<Mutex<Pin<Box<tokio::time::Sleep>>>>);
+pub struct HeaderTimer(Arc<Mutex<Pin<Box<tokio::time::Sleep>>>>);
 
-impl Alarm {
-    pub fn new() -> Alarm {
-        Alarm(Arc::new(Mutex::new(Box::pin(tokio::time::sleep(Duration::ZERO)))))
+impl HeaderTimer {
+    pub fn new() -> HeaderTimer {
+        HeaderTimer(Arc::new(Mutex::new(Box::pin(tokio::time::sleep(Duration::ZERO)))))
     }
 }
 
-impl Timer for Alarm {
+impl Timer for HeaderTimer {
     fn sleep(&self, duration: Duration) -> Pin<Box<dyn Sleep>> {
         self.sleep_until(Instant::now() + duration)
     }
@@ -32,9 +34,9 @@ impl Timer for Alarm {
     }
 }
 
-impl Sleep for Alarm {}
+impl Sleep for HeaderTimer {}
 
-impl Future for Alarm {
+impl Future for HeaderTimer {
     type Output = ();
 
     fn poll(self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {

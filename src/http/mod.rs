@@ -1,4 +1,5 @@
-//! The routes with their OpenAPI description, a file for each resource, and what guards them.
+//! The HTTP service. `routes/` has the handlers and `openapi/` their description. The files beside this one are what
+//! every route shares: the server, the guard, extractors, paging, errors and file transfers.
 
 mod authorization;
 mod extract;
@@ -14,19 +15,20 @@ mod transfer;
 
 use std::time::Duration;
 
-pub use authorization::{Access, Scope};
-use openapi::Api;
-pub use routes::record_metrics;
+pub use authorization::AccessPolicy;
+use openapi::ApiBuilder;
+pub use routes::install_metrics_recorder;
 pub use server::serve;
 
 use crate::engine::Engine;
 
-/// What every request can reach. It lives as long as the process, so handing it to a handler costs nothing.
-type App = &'static Service;
+/// A handle to the shared state. That lives as long as the process, so handing it to a handler costs nothing.
+type App = &'static AppState;
 
-pub struct Service {
+/// What every request can reach.
+pub struct AppState {
     pub engine: Engine,
-    pub access: Access,
+    pub access: AccessPolicy,
     pub metrics: metrics_exporter_prometheus::PrometheusHandle,
     /// How long a connection may take to send a request's headers, or idle between requests.
     pub header_timeout: Duration,
@@ -36,5 +38,5 @@ pub struct Service {
 
 /// The OpenAPI description of the routes, in YAML.
 pub fn openapi() -> String {
-    openapi::yaml(routes::api(None).description())
+    openapi::yaml(routes::all(None).into_description())
 }

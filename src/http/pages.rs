@@ -14,7 +14,7 @@ use utoipa_swagger_ui::Config;
 
 use super::{App, problem::Problem};
 
-/// Swagger UI styles its elements inline.
+/// The content security policy of `/docs`. It allows inline styles because Swagger UI uses them.
 const DOCS_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'self'; frame-ancestors 'none'";
 
 const DASHBOARD_POLICY: HeaderValue = HeaderValue::from_static(
@@ -24,47 +24,49 @@ const DASHBOARD_POLICY: HeaderValue = HeaderValue::from_static(
 
 #[derive(Embed)]
 #[folder = "web/"]
-struct Web;
+struct DashboardFiles;
 
-pub fn add(router: Router<App>) -> Router<App> {
+pub fn register(router: Router<App>) -> Router<App> {
     let policy = SetResponseHeaderLayer::overriding(header::CONTENT_SECURITY_POLICY, DASHBOARD_POLICY);
     let dashboard = get(dashboard).layer(policy);
     router
         .route("/", dashboard.clone())
         .route("/web/{*file}", dashboard)
-        .route("/openapi.yaml", get(description))
-        .route("/docs", get(docs))
-        .route("/docs/", get(docs))
-        .route("/docs/{file}", get(docs))
+        .route("/openapi.yaml", get(openapi_yaml))
+        .route("/docs", get(swagger_ui))
+        .route("/docs/", get(swagger_ui))
+        .route("/docs/{file}", get(swagger_ui))
 }
 
-async fn dashboard(uri: Uri, request: HeaderMap) -> Result<Response, Problem> {
+async fn dashboard(uri: Uri, headers: HeaderMap) -> Result<Response, Problem> {
     let name = uri.path().strip_prefix("/web/").unwrap_or("index.html");
-    let file = Web::get(name).ok_or_else(|| Problem::not_found("no such file"))?;
-    let tag = format!("\"{:x}\"", xxhash_rust::xxh3::xxh3_64(&file.metadata.sha256_hash()));
-    // A proxy that compresses puts `W/` before the tag.
-    let is_known =
-        request.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).is_some_and(|tags| tags.contains(&tag));
+    let file = DashboardFiles::get(name).ok_or_else(|| Problem::not_found("no such file"))?;
+    let etag = format!("\"{:x}\"", xxhash_rust::xxh3::xxh3_64(&file.metadata.sha256_hash()));
+    // A proxy that compresses puts `W/` before the ETag, so it is searched for and not compared.
+    let is_cached = headers
+        .get(header::IF_NONE_MATCH)
+        .and_then(|etags| etags.to_str().ok())
+        .is_some_and(|etags| etags.contains(&etag));
     // File names hold no version, so a browser must ask each time, or it would mix two releases.
-    let caching = [(header::ETAG, tag.as_str()), (header::CACHE_CONTROL, "no-cache")];
-    if is_known {
+    let caching = [(header::ETAG, etag.as_str()), (header::CACHE_CONTROL, "no-cache")];
+    if is_cached {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
     Ok((caching, [(header::CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response())
 }
 
-async fn description() -> Response {
+async fn openapi_yaml() -> Response {
     static YAML: LazyLock<String> = LazyLock::new(super::openapi);
     ([(header::CONTENT_TYPE, "application/yaml")], YAML.as_str()).into_response()
 }
 
-async fn docs(uri: Uri) -> Result<Response, Problem> {
+async fn swagger_ui(uri: Uri) -> Result<Response, Problem> {
     let config = Arc::new(Config::new(["/openapi.yaml"]).validator_url("none").use_base_layout());
     let name = uri.path().trim_start_matches("/docs").trim_start_matches('/');
     let file =
         utoipa_swagger_ui::serve(name, config).ok().flatten().ok_or_else(|| Problem::not_found("no such file"))?;
     let mut response = match name {
-        // The page names its files relative to a folder, and `/docs` is not one.
+        // The page links to its files by relative paths, which would resolve wrongly from `/docs` without a base.
         "" => String::from_utf8_lossy(&file.bytes).replace("<head>", "<head><base href=\"/docs/\">").into_response(),
         _ => file.bytes.into_owned().into_response(),
     };

@@ -1,4 +1,5 @@
-//! Pages of lists. A cursor names the place to go on from, so writes in between neither drop nor repeat anyone.
+//! Pages of lists. A cursor names the entry at which the next page starts, so writes in between neither drop nor
+//! repeat anyone.
 
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -9,65 +10,69 @@ use crate::{
     limits,
 };
 
-/// Above every user's number and every batch's, and low enough to count on from.
-const PLACES: u64 = 1 << 47;
+/// A page cannot start at or above this. It is higher than any user's or batch's number, and leaves room to add to one.
+const START_LIMIT: u64 = 1 << 47;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Page {
+pub struct PageQuery {
     /// The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone.
     pub limit: Option<usize>,
     /// The `next` of the page before.
     pub after: Option<String>,
 }
 
+/// The `limit` that was given, or else `default`, unless it is above the largest page.
 pub fn limit(given: Option<usize>, default: usize) -> Result<usize, Refusal> {
     let limit = given.unwrap_or(default);
     Refusal::unless_within(limit, limits::ROWS, "as `limit`").map(|()| limit)
 }
 
-impl Page {
+impl PageQuery {
     pub fn limit(&self) -> Result<usize, Refusal> {
         limit(self.limit, 1_000)
     }
 
-    /// The numbers in the cursor. The first is the place.
+    /// The hexadecimal numbers of the cursor. The first is where the page starts, and `list_users` adds two more.
     fn cursor(&self) -> Result<Vec<u64>, Refusal> {
         let parts = self.after.iter().filter(|cursor| !cursor.is_empty()).flat_map(|cursor| cursor.split('-'));
         let numbers: Option<Vec<u64>> = parts.map(|part| u64::from_str_radix(part, 16).ok()).collect();
-        let numbers = numbers.filter(|numbers| numbers.first().is_none_or(|place| *place < PLACES));
+        let numbers = numbers.filter(|numbers| numbers.first().is_none_or(|start| *start < START_LIMIT));
         numbers.ok_or_else(|| Refusal::Invalid("`after` is not the `next` of an earlier page".into()))
     }
 
-    pub fn place(&self) -> Result<Option<u64>, Refusal> {
+    /// The number of the page's first entry, or `None` for the first page.
+    pub fn start(&self) -> Result<Option<u64>, Refusal> {
         Ok(self.cursor()?.first().copied())
     }
 
-    /// Cuts `entries` to the page. If one is left over, its place is the cursor.
-    pub fn cut<T>(&self, entries: &mut Vec<T>, place: impl Fn(&T) -> u64) -> Result<Option<String>, Refusal> {
+    /// Cuts `entries` down to the page. If any is left over, returns the next page's cursor, which is its `number`.
+    pub fn truncate<T>(&self, entries: &mut Vec<T>, number: impl Fn(&T) -> u64) -> Result<Option<String>, Refusal> {
         let limit = self.limit()?;
-        let next = entries.get(limit).filter(|_| limit > 0).map(|entry| format!("{:x}", place(entry)));
+        let next = entries.get(limit).filter(|_| limit > 0).map(|entry| format!("{:x}", number(entry)));
         entries.truncate(limit);
         Ok(next)
     }
 
-    /// `place` is where the set stands in the request, for errors.
-    pub fn of_users(&self, set: &SetExpr, place: &str, context: &ReadContext) -> Result<UserList, Refusal> {
-        let ReadContext { ledger: state, now, stop, position } = context;
-        let (plan, limit, cursor) = (set.plan(state, *now, place)?, self.limit()?, self.cursor()?);
-        // The cursor carries the count, which holds for as long as the question, the data and the day are the same.
-        let basis = || {
-            let todays: Vec<_> = state.activities.iter().map(|activity| activity.settings.today(*now, None)).collect();
+    /// This page of the users in `set`. `json_path` says where the set is in the request, for errors.
+    pub fn list_users(&self, set: &SetExpr, json_path: &str, context: &ReadContext) -> Result<UserList, Refusal> {
+        let ReadContext { ledger, now, stop, position } = context;
+        let (plan, limit, cursor) = (set.plan(ledger, *now, json_path)?, self.limit()?, self.cursor()?);
+        // Counting the whole set is costly, so the cursor carries the count to the next page. It is trusted only while
+        // this fingerprint of the set, the data and each activity's day stays the same.
+        let fingerprint = || {
+            let todays: Vec<_> = ledger.activities.iter().map(|activity| activity.settings.today(*now, None)).collect();
             xxhash_rust::xxh3::xxh3_64_with_seed(format!("{set:?}{todays:?}").as_bytes(), position.hash)
         };
         let count = match cursor[..] {
-            [_, count, counted_on] if counted_on == basis() => count,
+            [_, count, counted_for] if counted_for == fingerprint() => count,
             _ => plan.count(stop),
         };
         let wanted = if limit == 0 { 0 } else { count.min(limit as u64 + 1) as usize };
         let mut numbers = plan.page(cursor.first().copied().unwrap_or(0), wanted, stop);
-        let next = self.cut(&mut numbers, |number| *number)?.map(|next| format!("{next}-{count:x}-{:x}", basis()));
-        Ok(UserList { count, users: numbers.into_iter().map(|number| state.text_ids.id(number)).collect(), next })
+        let next =
+            self.truncate(&mut numbers, |number| *number)?.map(|next| format!("{next}-{count:x}-{:x}", fingerprint()));
+        Ok(UserList { count, users: numbers.into_iter().map(|number| ledger.text_ids.id(number)).collect(), next })
     }
 }
 

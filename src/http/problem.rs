@@ -107,7 +107,7 @@ impl From<FileError> for Problem {
     }
 }
 
-/// Readers and writers carry the real cause inside an `io::Error`.
+/// `Read` and `Write` can only fail with an `io::Error`, so uploads wrap their real cause in one, and this unwraps it.
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Problem {
         let carried = error.downcast::<Problem>().or_else(|error| error.downcast::<Refusal>().map(Problem::from));

@@ -20,27 +20,27 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::Service as _;
 
-use super::{App, Service, extract::budgeted, header_timer::Alarm, pages, problem::Problem};
+use super::{App, AppState, extract::with_body_budget, header_timer::HeaderTimer, pages, problem::Problem};
 use crate::{engine::EngineError, limits};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// How long requests in progress get to finish after a signal.
-const GRACE: Duration = Duration::from_secs(5);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 /// How long a closing connection's input is read and thrown away.
-const LINGER: Duration = Duration::from_secs(10);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Serves until `stop` is cancelled, and then waits for the requests in progress.
-pub async fn serve(listener: TcpListener, service: Service, stop: CancellationToken) {
-    let app: App = Box::leak(Box::new(service));
-    let router = pages::add(super::routes::api(Some(app)).router())
+pub async fn serve(listener: TcpListener, state: AppState, stop: CancellationToken) {
+    let app: App = Box::leak(Box::new(state));
+    let router = pages::register(super::routes::all(Some(app)).into_router())
         .fallback(async |uri: Uri| Problem::not_found(format!("there is no route {:.200}: see /docs", uri.path())))
         .method_not_allowed_fallback(async |method: Method| {
             Problem::new(405, "method_not_allowed", format!("this route does not take {method}"))
         })
         .with_state(app);
-    let (connections, room) = (TaskTracker::new(), Arc::new(Semaphore::new(limits::CONNECTIONS)));
+    let (connections, free_slots) = (TaskTracker::new(), Arc::new(Semaphore::new(limits::CONNECTIONS)));
     let accept = async {
-        while let Ok(slot) = room.clone().acquire_owned().await {
+        while let Ok(slot) = free_slots.clone().acquire_owned().await {
             match listener.accept().await {
                 Ok((stream, _)) => {
                     let served = serve_connection(stream, app, router.clone(), stop.child_token());
@@ -56,21 +56,21 @@ pub async fn serve(listener: TcpListener, service: Service, stop: CancellationTo
     stop.run_until_cancelled(accept).await;
     drop(listener);
     connections.close();
-    if tokio::time::timeout(GRACE, connections.wait()).await.is_err() {
+    if tokio::time::timeout(SHUTDOWN_GRACE, connections.wait()).await.is_err() {
         tracing::warn!(connections = connections.len(), "cutting off requests that did not finish");
     }
 }
 
 async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
     let _ = stream.set_nodelay(true);
-    // Ends a connection whose client has stopped reading its reply.
+    // This timeout ends a connection whose client has stopped reading its reply.
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(app.body_timeout));
     {
         let router = Mutex::new(router);
-        let service = service_fn(|request| answer(&mut router.lock(), request));
+        let service = service_fn(|request| handle_request(&mut router.lock(), request));
         let mut builder = http1::Builder::new();
-        builder.timer(Alarm::new()).header_read_timeout(app.header_timeout);
+        builder.timer(HeaderTimer::new()).header_read_timeout(app.header_timeout);
         // Most replies are tiny, and copying one behind its headers costs less than a vectored write.
         builder.writev(false).max_buf_size(limits::HEADER_BYTES);
         let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
@@ -81,7 +81,8 @@ async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop:
     }
     // Closing with unread input resets the connection, and a client that is still uploading would lose the reply.
     let _ = stream.shutdown().await;
-    stop.run_until_cancelled(tokio::time::timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink()))).await;
+    stop.run_until_cancelled(tokio::time::timeout(DRAIN_TIMEOUT, tokio::io::copy(&mut stream, &mut tokio::io::sink())))
+        .await;
 }
 
 /// The caller's own id if it is fit for a log, else a new one.
@@ -90,22 +91,24 @@ fn request_id(given: Option<&HeaderValue>) -> HeaderValue {
     given.filter(is_fit).cloned().unwrap_or_else(|| fastrand::u64(..).into())
 }
 
-/// Not an `async fn`, whose future would have room for the whole request, and is copied several times.
-fn answer(
+/// Routes one request, turns a panic into a 500, and adds the headers that every reply has.
+///
+/// It is not an `async fn`, because that future would hold the whole request, and it is copied several times.
+fn handle_request(
     router: &mut Router,
     request: Request<Incoming>,
 ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
     let id = request_id(request.headers().get(REQUEST_ID));
     // The path is left out of the usual log, since it holds user ids.
-    let traced =
+    let debug_line =
         tracing::enabled!(tracing::Level::DEBUG).then(|| format!("{} {}", request.method(), request.uri().path()));
-    AssertUnwindSafe(budgeted(router.call(request))).catch_unwind().map(move |outcome| {
+    AssertUnwindSafe(with_body_budget(router.call(request))).catch_unwind().map(move |outcome| {
         let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));
         let status = response.status().as_u16();
         if status == 500 {
             tracing::error!(request_id = id.to_str().ok(), "a request failed");
         }
-        if let Some((method, path)) = traced.as_ref().and_then(|line| line.split_once(' ')) {
+        if let Some((method, path)) = debug_line.as_ref().and_then(|line| line.split_once(' ')) {
             tracing::debug!(request_id = id.to_str().ok(), %method, path, status, "request");
         }
         let headers = response.headers_mut();

@@ -15,15 +15,15 @@ use tokio::{
 };
 use utoipa::ToSchema;
 
-use super::{App, extract::too_slow, problem::Problem};
+use super::{App, extract::body_timed_out, problem::Problem};
 use crate::{engine::EngineError, limits};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
-static TRANSFERS: Semaphore = Semaphore::const_new(limits::TRANSFERS);
+static TRANSFER_SLOTS: Semaphore = Semaphore::const_new(limits::TRANSFERS);
 
-fn admit() -> Result<SemaphorePermit<'static>, Problem> {
-    TRANSFERS.try_acquire().map_err(|_| EngineError::Overloaded("uploads and downloads").into())
+fn take_transfer_slot() -> Result<SemaphorePermit<'static>, Problem> {
+    TRANSFER_SLOTS.try_acquire().map_err(|_| EngineError::Overloaded("uploads and downloads").into())
 }
 
 /// The bytes of a file.
@@ -46,21 +46,21 @@ impl FromRequest<App> for Upload {
 
     async fn from_request(request: Request, app: &App) -> Result<Upload, Problem> {
         let (runtime, body) = (Handle::current(), request.into_body());
-        let upload = Upload { app, runtime, body, chunk: Bytes::new(), received: 0, _slot: admit()? };
-        upload.check().map(|()| upload)
+        let upload = Upload { app, runtime, body, chunk: Bytes::new(), received: 0, _slot: take_transfer_slot()? };
+        upload.check_limits().map(|()| upload)
     }
 }
 
 impl Upload {
-    /// Runs `read` off the async threads.
-    pub async fn consume<T: Send + 'static, E: Into<Problem>>(
+    /// Runs `read` on a blocking thread, where it may wait for the body.
+    pub async fn read_with<T: Send + 'static, E: Into<Problem>>(
         self,
         read: impl FnOnce(Upload) -> Result<T, E> + Send + 'static,
     ) -> Result<T, Problem> {
         tokio::task::spawn_blocking(move || read(self).map_err(Into::into)).await?
     }
 
-    fn check(&self) -> Result<(), Problem> {
+    fn check_limits(&self) -> Result<(), Problem> {
         if self.received + self.body.size_hint().lower() > limits::UPLOAD_BYTES {
             return Err(Problem::too_large(format!("a file has at most {} GiB", limits::UPLOAD_BYTES >> 30)));
         }
@@ -73,10 +73,10 @@ impl Read for Upload {
         while self.chunk.is_empty() {
             let next =
                 self.runtime.block_on(async { tokio::time::timeout(self.app.body_timeout, self.body.frame()).await });
-            let Some(frame) = next.map_err(|_| io::Error::other(too_slow(self.app)))? else { return Ok(0) };
+            let Some(frame) = next.map_err(|_| io::Error::other(body_timed_out(self.app)))? else { return Ok(0) };
             self.chunk = frame.map_err(io::Error::other)?.into_data().unwrap_or_default();
             self.received += self.chunk.len() as u64;
-            self.check().map_err(io::Error::other)?;
+            self.check_limits().map_err(io::Error::other)?;
         }
         let piece = self.chunk.split_to(buffer.len().min(self.chunk.len()));
         buffer[..piece.len()].copy_from_slice(&piece);
@@ -84,21 +84,22 @@ impl Read for Upload {
     }
 }
 
-/// `None` marks the end, so that a download that was given up cannot pass for a whole one.
-struct Pipe {
+/// Passes what a blocking thread writes to the reply's body. A last chunk of `None` marks the end, so that a download
+/// that was given up cannot pass for a whole one.
+struct DownloadWriter {
     app: App,
     runtime: Handle,
     chunks: mpsc::Sender<Option<Bytes>>,
 }
 
-impl Pipe {
+impl DownloadWriter {
     fn send(&self, chunk: Option<Bytes>) -> io::Result<()> {
         let sent = self.runtime.block_on(self.chunks.send_timeout(chunk, self.app.body_timeout));
         sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 }
 
-impl Write for Pipe {
+impl Write for DownloadWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let bytes = &bytes[..bytes.len().min(CHUNK_BYTES)];
         self.send(Some(Bytes::copy_from_slice(bytes))).map(|()| bytes.len())
@@ -116,8 +117,8 @@ pub fn download(
     file_name: String,
     write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()> + Send + 'static,
 ) -> Result<Response, Problem> {
-    let (slot, (chunks, mut received)) = (admit()?, mpsc::channel(4));
-    let mut out = BufWriter::with_capacity(CHUNK_BYTES, Pipe { app, runtime: Handle::current(), chunks });
+    let (slot, (chunks, mut received)) = (take_transfer_slot()?, mpsc::channel(4));
+    let mut out = BufWriter::with_capacity(CHUNK_BYTES, DownloadWriter { app, runtime: Handle::current(), chunks });
     tokio::task::spawn_blocking(move || {
         let _slot = slot;
         let written = write(&mut out).and_then(|()| out.flush());
@@ -143,7 +144,7 @@ mod tests {
     use super::*;
     use crate::{
         engine::{Clock, Engine, Options},
-        http::{Access, Service},
+        http::{AccessPolicy, AppState},
         store::Store,
     };
 
@@ -153,9 +154,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("daybit.db").to_str().unwrap()).unwrap();
         let options = Options { clock: Clock::Real, default_zone: Default::default(), max_memory_bytes: u64::MAX };
-        let app: App = Box::leak(Box::new(Service {
+        let app: App = Box::leak(Box::new(AppState {
             engine: Engine::new(store, options),
-            access: Access { keys: Vec::new(), keyless_classic: false, keyless_hosts: None },
+            access: AccessPolicy { keys: Default::default(), keyless_classic: false, keyless_hosts: None },
             metrics: PrometheusBuilder::new().build_recorder().handle(),
             header_timeout: Duration::from_secs(60),
             body_timeout: Duration::from_secs(60),
@@ -163,7 +164,7 @@ mod tests {
         let chunks = std::iter::repeat_n(Bytes::from(vec![0; MIB]), 2_048).chain([Bytes::from("x")]);
         let body = Body::from_stream(stream::iter(chunks.map(io::Result::Ok)));
         let upload = Upload::from_request(Request::new(body), &app).await.unwrap();
-        let refused = upload.consume(|mut file| {
+        let refused = upload.read_with(|mut file| {
             let mut buffer = vec![0; MIB];
             (0..2_048).for_each(|_| file.read_exact(&mut buffer).unwrap());
             file.read(&mut buffer)

@@ -5,56 +5,72 @@ use serde_json::Value;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 
 use super::spec::{self, Operation};
-use crate::http::{
-    App, Scope,
-    guard::{GuardLayer, Rule},
+use crate::{
+    access::Scope,
+    http::{
+        App,
+        authorization::RouteKind,
+        guard::{GuardLayer, RouteGuard},
+    },
 };
 
-pub struct Api {
-    /// `None` where only the description is wanted.
+pub struct ApiBuilder {
+    /// `None` when only the description is wanted, and no request will be served.
     app: Option<App>,
     router: OpenApiRouter<App>,
     tags: Vec<(&'static str, &'static str)>,
     operations: Vec<Operation>,
 }
 
-impl Api {
-    pub fn new(app: Option<App>) -> Api {
-        Api { app, router: OpenApiRouter::new(), tags: Vec::new(), operations: Vec::new() }
+impl ApiBuilder {
+    pub fn new(app: Option<App>) -> ApiBuilder {
+        ApiBuilder { app, router: OpenApiRouter::new(), tags: Vec::new(), operations: Vec::new() }
     }
 
-    /// Groups the routes that follow.
-    pub fn tag(&mut self, name: &'static str, description: &'static str) -> &mut Api {
+    /// Lists the routes that follow under this heading in the description. It has no effect on how they behave.
+    pub fn start_tag(&mut self, name: &'static str, description: &'static str) -> &mut ApiBuilder {
         self.tags.push((name, description));
         self
     }
 
-    /// Adds one operation, which needs a key of `scope`.
-    pub fn add(&mut self, scope: Scope, (schemas, paths, mut handler): UtoipaMethodRouter<App>) -> &mut Api {
+    /// Adds a route that needs a key of `scope`.
+    pub fn route(&mut self, scope: Scope, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+        self.route_of_kind(RouteKind::Standard, scope, route)
+    }
+
+    /// As `route`, for one that follows the rules of [`RouteKind::Classic`].
+    pub fn classic_route(&mut self, scope: Scope, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+        self.route_of_kind(RouteKind::Classic, scope, route)
+    }
+
+    fn route_of_kind(&mut self, kind: RouteKind, scope: Scope, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+        let (schemas, paths, mut handler) = route;
+        // The guard learns the path, the method and the query's names from the description, so the two always agree.
         let described = serde_json::to_value(&paths).unwrap_or_default();
-        let entry = |value: &Value| value.as_object()?.iter().next().map(|(key, inner)| (key.clone(), inner.clone()));
-        let (path, item) = entry(&described).expect("a route has a path");
-        let (method, operation) = entry(&item).expect("a route has a method");
+        let first_entry =
+            |value: &Value| value.as_object()?.iter().next().map(|(key, inner)| (key.clone(), inner.clone()));
+        let (path, item) = first_entry(&described).expect("a route has a path");
+        let (method, operation) = first_entry(&item).expect("a route has a method");
         let parameters = operation["parameters"].as_array().into_iter().flatten();
         let in_query = parameters.filter(|parameter| parameter["in"] == "query");
         let parameters = in_query.filter_map(|parameter| parameter["name"].as_str().map(String::from)).collect();
         let tag = self.tags.last().map_or("", |(name, _)| name);
         if let Some(app) = self.app {
             let method = Method::from_bytes(method.to_uppercase().as_bytes()).expect("utoipa names real methods");
-            let rule = Rule::new(app, scope, method, path.clone(), tag == "classic", parameters);
-            handler = handler.route_layer(GuardLayer(Box::leak(Box::new(rule))));
+            let guard = RouteGuard::new(app, scope, method, path.clone(), kind, parameters);
+            handler = handler.route_layer(GuardLayer(Box::leak(Box::new(guard))));
         }
         self.operations.push(Operation { path, method, tag, scope });
         self.router = std::mem::take(&mut self.router).routes((schemas, paths, handler));
         self
     }
 
-    pub fn description(self) -> Value {
+    pub fn into_description(self) -> Value {
         let generated = serde_json::to_value(self.router.into_openapi()).unwrap_or_default();
         spec::complete(generated, &self.tags, &self.operations)
     }
 
-    pub fn router(self) -> Router<App> {
+    pub fn into_router(self) -> Router<App> {
         self.router.into()
     }
 }

@@ -4,5 +4,5 @@ mod api;
 mod schema;
 mod spec;
 
-pub use api::Api;
+pub use api::ApiBuilder;
 pub use spec::yaml;

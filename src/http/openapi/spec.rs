@@ -5,8 +5,9 @@ use serde_json::{Map, Value, json};
 use serde_saphyr::DoubleQuoted;
 use utoipa::PartialSchema;
 
-use crate::http::{Scope, problem::ProblemBody};
+use crate::{access::Scope, http::problem::ProblemBody};
 
+/// What is known of a route beyond its handler's own description.
 pub struct Operation {
     pub path: String,
     pub method: String,
@@ -14,7 +15,7 @@ pub struct Operation {
     pub scope: Scope,
 }
 
-const ABOUT: &str = "A sign-in and attendance service: one bit for each user and day, and nothing acknowledged is ever lost. \
+const INTRODUCTION: &str = "A sign-in and attendance service: one bit for each user and day, and nothing acknowledged is ever lost. \
                      Bodies are JSON whatever their `Content-Type`, and an absent body is `{}`. An unknown field or \
                      parameter is a 400. Every error is `application/problem+json` with a stable `code`. \
                      The examples are real calls, made with `--test-clock 2025-01-15T09:30:00Z --time-zone UTC`.";
@@ -47,7 +48,7 @@ fn query_parameter(mut parameter: Value, query: &str) -> Value {
     parameter
 }
 
-fn show_example(message: &mut Value, example: Option<&Value>) {
+fn attach_example(message: &mut Value, example: Option<&Value>) {
     if let (Some(content), Some(example)) = (message["content"].as_object_mut(), example) {
         content.values_mut().for_each(|media| media["example"] = example.clone());
     }
@@ -57,22 +58,22 @@ fn complete_operation(described: &mut Value, operation: &Operation, example: &Va
     described["tags"] = json!([operation.tag]);
     let target = example["request"].as_str().and_then(|request| request.split(' ').nth(1)).unwrap_or_default();
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
-    let in_path = operation.path.split('/').enumerate().filter_map(|(place, part)| {
-        Some(path_parameter(part.strip_prefix('{')?.strip_suffix('}')?, path.split('/').nth(place)))
+    let in_path = operation.path.split('/').enumerate().filter_map(|(index, part)| {
+        Some(path_parameter(part.strip_prefix('{')?.strip_suffix('}')?, path.split('/').nth(index)))
     });
     let in_query = described["parameters"].as_array().into_iter().flatten().filter(|p| p["in"] == "query");
     described["parameters"] = in_path.chain(in_query.map(|p| query_parameter(p.clone(), query))).collect();
     if let Some(body) = described.get_mut("requestBody") {
-        // An optional body may be left out. It may not be `null`.
+        // utoipa describes an optional body as nullable, but it may only be left out, and `null` is refused.
         if let Some(schema) = body.pointer_mut("/content/application~1json/schema")
-            && let Some(inner) = inside_nullable(schema)
+            && let Some(inner) = non_null_schema(schema)
         {
             *schema = inner.clone();
         }
-        show_example(body, example.get("body"));
+        attach_example(body, example.get("body"));
     }
     described["responses"]["200"]["description"] = json!("Success.");
-    show_example(&mut described["responses"]["200"], example.get("reply"));
+    attach_example(&mut described["responses"]["200"], example.get("reply"));
     let problem = json!({"$ref": "#/components/responses/Problem"});
     described["responses"]["4XX"] = problem.clone();
     described["responses"]["5XX"] = problem;
@@ -82,23 +83,23 @@ fn complete_operation(described: &mut Value, operation: &Operation, example: &Va
     }
 }
 
-/// The `T` of "`T` or null".
-fn inside_nullable(schema: &Value) -> Option<&Value> {
+/// For a schema that says "`T` or null", the schema of `T`.
+fn non_null_schema(schema: &Value) -> Option<&Value> {
     match schema["oneOf"].as_array()?.as_slice() {
         [null, inner] | [inner, null] if null["type"] == "null" => Some(inner),
         _ => None,
     }
 }
 
-/// Writes named strings out in place, since generators would make a class of each.
-fn simplify(value: &mut Value, strings: &Map<String, Value>) {
+/// Replaces each reference to one of `strings` with the schema itself, since generators would make a class of each.
+fn inline_string_schemas(value: &mut Value, strings: &Map<String, Value>) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| simplify(item, strings)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| simplify(field, strings)),
+        Value::Array(items) => items.iter_mut().for_each(|item| inline_string_schemas(item, strings)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| inline_string_schemas(field, strings)),
         _ => {}
     }
     let named = value["$ref"].as_str().and_then(|name| strings.get(name.rsplit('/').next()?));
-    let mut plain = match (named, inside_nullable(value)) {
+    let mut plain = match (named, non_null_schema(value)) {
         (Some(named), _) => named.clone(),
         (_, Some(inner)) if is_text(inner) => {
             let mut inner = inner.clone();
@@ -118,12 +119,13 @@ fn is_text(schema: &Value) -> bool {
 
 fn complete_schemas(schemas: &mut Map<String, Value>) {
     schemas.insert("Problem".into(), json!(ProblemBody::schema()));
-    // Generators make one plain class of one plain object, and a family of them of `allOf`.
+    // `Activity` is written out as one flat object, because generators turn an `allOf` into a family of classes.
     let settings = schemas.shift_remove("Settings").unwrap_or_default();
     let mut properties = json!({"name": {"$ref": "#/components/schemas/Name"}});
     settings["properties"].as_object().into_iter().flatten().for_each(|(key, field)| properties[key] = field.clone());
     schemas.insert("Activity".into(), json!({"type": "object", "properties": properties}));
-    // Requests refuse unknown fields. The rest are replies, which may gain fields, and leave none out, even if null.
+    // A schema that allows unknown fields is a reply, since every request refuses them. A reply always has all its
+    // fields, even those that are null, so they are all marked as required.
     schemas.insert("Empty".into(), json!({"type": "object", "description": "An object with no fields."}));
     for reply in schemas.values_mut().filter(|schema| schema["additionalProperties"] != false) {
         if let Some(properties) = reply["properties"].as_object() {
@@ -132,7 +134,7 @@ fn complete_schemas(schemas: &mut Map<String, Value>) {
     }
 }
 
-/// `generated` is what the handlers declare.
+/// Builds the whole description from `generated`, which is what the handlers declare.
 pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Operation]) -> Value {
     let examples: Value = serde_json::from_str(EXAMPLES).expect("examples.json is JSON");
     for operation in operations {
@@ -153,7 +155,7 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
         "info": {
             "title": "daybit",
             "version": env!("CARGO_PKG_VERSION"),
-            "description": ABOUT,
+            "description": INTRODUCTION,
             "license": {"name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE")},
         },
         "security": [{"key": []}, {}],
@@ -169,7 +171,7 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
             }},
         },
     });
-    simplify(&mut spec, &strings);
+    inline_string_schemas(&mut spec, &strings);
     for operation in operations {
         let parameters = spec["paths"][&operation.path][&operation.method]["parameters"].as_array_mut();
         for schema in parameters.into_iter().flatten().filter_map(|parameter| parameter["schema"].as_object_mut()) {

@@ -9,8 +9,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Empty, Json, Path, Reply, clearable},
         problem::Problem,
     },
@@ -20,11 +21,11 @@ use crate::{
     },
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(list_activities))
-        .add(Scope::Read, routes!(get_activity))
-        .add(Scope::Admin, routes!(put_activity))
-        .add(Scope::Admin, routes!(delete_activity));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(list_activities))
+        .route(Scope::Read, routes!(get_activity))
+        .route(Scope::Admin, routes!(put_activity))
+        .route(Scope::Admin, routes!(delete_activity));
 }
 
 #[derive(Serialize, ToSchema)]

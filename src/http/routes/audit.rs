@@ -6,22 +6,23 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     engine::AuditEntry,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
-        paging::Page,
+        paging::PageQuery,
     },
     ledger::{Name, UserId},
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Admin, routes!(list_audit_entries));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Admin, routes!(list_audit_entries));
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Whose {
+struct AuditQuery {
     /// Only this user's entries.
     user: Option<UserId>,
 }
@@ -33,14 +34,14 @@ struct AuditTrail {
 }
 
 /// List make-ups, corrections, imports and changes of settings, newest first
-#[utoipa::path(get, path = "/v1/activities/{activity}/audit", params(Whose, Page), responses((status = 200, body = AuditTrail)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/audit", params(AuditQuery, PageQuery), responses((status = 200, body = AuditTrail)))]
 async fn list_audit_entries(
     State(app): State<App>,
     Path(activity): Path<Name>,
-    Query(Whose { user }): Query<Whose>,
-    Query(page): Query<Page>,
+    Query(AuditQuery { user }): Query<AuditQuery>,
+    Query(page): Query<PageQuery>,
 ) -> Reply<AuditTrail> {
-    let mut entries = app.engine.audit(activity, user, page.place()?.unwrap_or(u64::MAX), page.limit()? + 1).await?;
-    let next = page.cut(&mut entries, |entry| entry.seq)?;
+    let mut entries = app.engine.audit(activity, user, page.start()?.unwrap_or(u64::MAX), page.limit()? + 1).await?;
+    let next = page.truncate(&mut entries, |entry| entry.seq)?;
     Ok(Json(AuditTrail { entries, next }))
 }

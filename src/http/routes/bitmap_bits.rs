@@ -6,10 +6,11 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Empty, Json, Path, Query, Reply},
-        paging::{Page, UserList},
+        paging::{PageQuery, UserList},
         problem::Problem,
     },
     ledger::{
@@ -19,13 +20,13 @@ use crate::{
     limits,
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(get_bit))
-        .add(Scope::Write, routes!(set_bit))
-        .add(Scope::Write, routes!(clear_bit))
-        .add(Scope::Read, routes!(list_bitmap_users))
-        .add(Scope::Write, routes!(change_bitmap_users))
-        .add(Scope::Write, routes!(run_bit_fields));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(get_bit))
+        .route(Scope::Write, routes!(set_bit))
+        .route(Scope::Write, routes!(clear_bit))
+        .route(Scope::Read, routes!(list_bitmap_users))
+        .route(Scope::Write, routes!(change_bitmap_users))
+        .route(Scope::Write, routes!(run_bit_fields));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -70,15 +71,15 @@ async fn clear_bit(
 }
 
 /// List a bitmap's users
-#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/users", params(Page), responses((status = 200, body = UserList)))]
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/users", params(PageQuery), responses((status = 200, body = UserList)))]
 async fn list_bitmap_users(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(page): Query<Page>,
+    Query(page): Query<PageQuery>,
 ) -> Reply<UserList> {
     let list = app.engine.report(move |context| {
         let exists = context.ledger.bitmaps.get(&name, context.now).is_some();
-        page.of_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", context)
+        page.list_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", context)
     });
     Ok(Json(list.await?))
 }
@@ -150,7 +151,7 @@ async fn run_bit_fields(
     Json(FieldOperations { operations }): Json<FieldOperations>,
 ) -> Reply<FieldResults> {
     Refusal::unless_within(operations.len(), limits::ROWS, "operations in one request")?;
-    let checked = |(index, FieldOperation { op, r#type: kind, offset, value, overflow })| {
+    let to_command = |(index, FieldOperation { op, r#type: kind, offset, value, overflow })| {
         let action = match (op, value) {
             (FieldOp::Get, _) => FieldAction::Get,
             (FieldOp::Set, Some(value)) => FieldAction::Set(value),
@@ -161,6 +162,6 @@ async fn run_bit_fields(
         };
         Ok(ledger::commands::FieldOperation { action, kind, offset, overflow: overflow.unwrap_or_default() })
     };
-    let operations = operations.into_iter().enumerate().map(checked).collect::<Result<_, _>>()?;
+    let operations = operations.into_iter().enumerate().map(to_command).collect::<Result<_, _>>()?;
     Ok(Json(FieldResults { results: app.engine.execute(Fields { bitmap, operations }).await? }))
 }

@@ -9,10 +9,11 @@ use utoipa_axum::routes;
 
 use super::sets::Set;
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Empty, Json, Path, Query, Reply, clearable},
-        paging::Page,
+        paging::PageQuery,
         problem::Problem,
     },
     ledger::{
@@ -21,18 +22,18 @@ use crate::{
     },
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(list_bitmaps))
-        .add(Scope::Read, routes!(get_bitmap))
-        .add(Scope::Read, routes!(find_bit))
-        .add(Scope::Write, routes!(store_bitmap))
-        .add(Scope::Write, routes!(set_bitmap_expiry))
-        .add(Scope::Write, routes!(delete_bitmap));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(list_bitmaps))
+        .route(Scope::Read, routes!(get_bitmap))
+        .route(Scope::Read, routes!(find_bit))
+        .route(Scope::Write, routes!(store_bitmap))
+        .route(Scope::Write, routes!(set_bitmap_expiry))
+        .route(Scope::Write, routes!(delete_bitmap));
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Prefix {
+struct PrefixQuery {
     /// Only names that start with this.
     prefix: Option<String>,
 }
@@ -44,11 +45,11 @@ struct BitmapList {
 }
 
 /// List the named bitmaps, by name (SCAN)
-#[utoipa::path(get, path = "/v1/bitmaps", params(Prefix, Page), responses((status = 200, body = BitmapList)))]
+#[utoipa::path(get, path = "/v1/bitmaps", params(PrefixQuery, PageQuery), responses((status = 200, body = BitmapList)))]
 async fn list_bitmaps(
     State(app): State<App>,
-    Query(query): Query<Prefix>,
-    Query(page): Query<Page>,
+    Query(query): Query<PrefixQuery>,
+    Query(page): Query<PageQuery>,
 ) -> Reply<BitmapList> {
     let list = app.engine.report(move |context| {
         let prefix = query.prefix.unwrap_or_default();
@@ -63,7 +64,7 @@ async fn list_bitmaps(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Offsets {
+struct OffsetsQuery {
     /// The first bit offset, 0 if left out.
     #[param(format = Int64)]
     from: Option<u32>,
@@ -72,7 +73,7 @@ struct Offsets {
     to: Option<u32>,
 }
 
-impl Offsets {
+impl OffsetsQuery {
     fn range(&self) -> Result<RangeInclusive<u64>, Problem> {
         let (from, to) = (self.from.unwrap_or(0), self.to.unwrap_or(u32::MAX));
         if from > to {
@@ -85,11 +86,11 @@ impl Offsets {
 /// Read a bitmap's count and expiry (BITCOUNT, TTL)
 ///
 /// With `from` or `to`, only numeric ids in that range count. A missing or expired bitmap is empty.
-#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}", params(Offsets), responses((status = 200, body = BitmapInfo)))]
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}", params(OffsetsQuery), responses((status = 200, body = BitmapInfo)))]
 async fn get_bitmap(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(offsets): Query<Offsets>,
+    Query(offsets): Query<OffsetsQuery>,
 ) -> Reply<BitmapInfo> {
     let range = offsets.from.or(offsets.to).map(|_| offsets.range()).transpose()?;
     let info = app.engine.read(|ledger, now| {
@@ -102,7 +103,7 @@ async fn get_bitmap(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Sought {
+struct BitQuery {
     /// 0 or 1.
     #[param(maximum = 1)]
     bit: u8,
@@ -114,12 +115,12 @@ struct BitPosition {
 }
 
 /// Find the first 0 or 1 (BITPOS)
-#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/position", params(Sought, Offsets), responses((status = 200, body = BitPosition)))]
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/position", params(BitQuery, OffsetsQuery), responses((status = 200, body = BitPosition)))]
 async fn find_bit(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(Sought { bit }): Query<Sought>,
-    Query(offsets): Query<Offsets>,
+    Query(BitQuery { bit }): Query<BitQuery>,
+    Query(offsets): Query<OffsetsQuery>,
 ) -> Reply<BitPosition> {
     if bit > 1 {
         return Err(Problem::invalid("`bit` is 0 or 1"));
@@ -147,7 +148,7 @@ async fn store_bitmap(
     Path(bitmap): Path<Name>,
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
-    let set = set.checked()?;
+    let set = set.into_expression()?;
     let command = app.engine.report_to_store(move |context| {
         let plan = set.plan(&context.ledger, context.now, "set")?;
         Ok(StoreSet { bitmap, set, ttl_seconds, result: plan.collect(&context.stop), plan })

@@ -6,8 +6,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Reply},
     },
     ledger::{
@@ -17,8 +18,8 @@ use crate::{
     limits,
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Admin, routes!(add_sign_ins));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Admin, routes!(add_sign_ins));
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -2,109 +2,96 @@
 
 use std::borrow::Cow;
 
-use axum::{
-    body::Body,
-    extract::State,
-    http::{HeaderValue, header},
-    response::{IntoResponse, Response},
-};
+use axum::extract::State;
 use utoipa_axum::routes;
 
 use crate::{
-    http::{Api, App, Scope, extract::Path, problem::Problem},
+    access::Scope,
+    http::{
+        ApiBuilder, App,
+        extract::{Path, PlainText},
+        problem::Problem,
+    },
     ledger::{
         Name, UserId,
         commands::{Merge, SignIn, demo_history},
     },
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Write, routes!(classic_sign))
-        .add(Scope::Read, routes!(classic_is_sign))
-        .add(Scope::Read, routes!(classic_today_count))
-        .add(Scope::Read, routes!(classic_user_year_sign))
-        .add(Scope::Read, routes!(classic_sign_all_week))
-        .add(Scope::Read, routes!(classic_sign_in_week))
-        .add(Scope::Read, routes!(classic_sign_all_month))
-        .add(Scope::Admin, routes!(classic_init));
+pub fn register(api: &mut ApiBuilder) {
+    api.classic_route(Scope::Write, routes!(classic_sign))
+        .classic_route(Scope::Read, routes!(classic_is_sign))
+        .classic_route(Scope::Read, routes!(classic_today_count))
+        .classic_route(Scope::Read, routes!(classic_user_year_sign))
+        .classic_route(Scope::Read, routes!(classic_sign_all_week))
+        .classic_route(Scope::Read, routes!(classic_sign_in_week))
+        .classic_route(Scope::Read, routes!(classic_sign_all_month))
+        .classic_route(Scope::Admin, routes!(classic_init));
 }
 
-#[derive(Default)]
-pub struct Text(Cow<'static, str>);
-
-impl IntoResponse for Text {
-    fn into_response(self) -> Response {
-        let mut response = Response::new(Body::from(self.0));
-        response
-            .headers_mut()
-            .insert(header::CONTENT_TYPE, const { HeaderValue::from_static("text/plain;charset=UTF-8") });
-        response
-    }
-}
-
-fn text(text: impl Into<Cow<'static, str>>) -> Result<Text, Problem> {
-    Ok(Text(text.into()))
+fn reply(reply: impl Into<Cow<'static, str>>) -> Result<PlainText, Problem> {
+    Ok(PlainText(reply.into()))
 }
 
 /// Sign a user in
 ///
 /// An id that is all digits is read as a number here: `007` is `7`.
 #[utoipa::path(get, path = "/redis/bit/sign/{userId}", responses((status = 200, body = String)))]
-async fn classic_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<Text, Problem> {
+async fn classic_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
     let user = user.without_leading_zeros();
     app.engine.sign_in(SignIn { activity: Name::SIGN, user, zone: None, day: None }).await?;
-    text("签到成功")
+    reply("签到成功")
 }
 
 /// Say whether a user has signed in today
 #[utoipa::path(get, path = "/redis/bit/isSign/{userId}", responses((status = 200, body = String)))]
-async fn classic_is_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<Text, Problem> {
+async fn classic_is_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
     let user = user.without_leading_zeros();
     let signed = app.engine.read(|ledger, now| {
         let history = ledger.history(&Name::SIGN, &user)?;
         Ok(history.signed(history.activity.settings.today(now, None)))
     });
     let verdict = if signed.await? { "今日已签到" } else { "今日尚未签到，请签到" };
-    text(format!("用户【{user}】{verdict}"))
+    reply(format!("用户【{user}】{verdict}"))
 }
 
 /// Count today's users
 #[utoipa::path(get, path = "/redis/bit/todayCount", responses((status = 200, body = String)))]
-async fn classic_today_count(State(app): State<App>) -> Result<Text, Problem> {
+async fn classic_today_count(State(app): State<App>) -> Result<PlainText, Problem> {
     let count = app.engine.read(|ledger, now| {
         ledger.activities.get(&Name::SIGN).map(|sign| sign.signed(sign.settings.today(now, None)).len())
     });
-    text(format!("今日已签到人数: {}", count.await?))
+    reply(format!("今日已签到人数: {}", count.await?))
 }
 
 /// Count a user's days from January 1 to today
 #[utoipa::path(get, path = "/redis/bit/userYearSign/{userId}", responses((status = 200, body = String)))]
-async fn classic_user_year_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<Text, Problem> {
+async fn classic_user_year_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
     let user = user.without_leading_zeros();
     let count = app.engine.read(|ledger, now| {
         let history = ledger.history(&Name::SIGN, &user)?;
         let today = history.activity.settings.today(now, None);
         Ok(history.count(today.year().first.through(today)))
     });
-    text(format!("本年已累计签到： {} 次", count.await?))
+    reply(format!("本年已累计签到： {} 次", count.await?))
 }
 
 /// Count the users who signed in on each of the last 7 days
 #[utoipa::path(get, path = "/redis/bit/signAllWeek", responses((status = 200, body = String)))]
-async fn classic_sign_all_week(State(app): State<App>) -> Result<Text, Problem> {
-    text(format!("近7天连续签到用户数：{}", app.engine.stats(&Name::SIGN).await?.all_7_days))
+async fn classic_sign_all_week(State(app): State<App>) -> Result<PlainText, Problem> {
+    reply(format!("近7天连续签到用户数：{}", app.engine.stats(&Name::SIGN).await?.all_7_days))
 }
 
 /// Count the users who signed in on any of the last 7 days
 #[utoipa::path(get, path = "/redis/bit/signInWeek", responses((status = 200, body = String)))]
-async fn classic_sign_in_week(State(app): State<App>) -> Result<Text, Problem> {
-    text(format!("近7天有过签到的用户数：{}", app.engine.stats(&Name::SIGN).await?.any_7_days))
+async fn classic_sign_in_week(State(app): State<App>) -> Result<PlainText, Problem> {
+    reply(format!("近7天有过签到的用户数：{}", app.engine.stats(&Name::SIGN).await?.any_7_days))
 }
 
 /// Count the users who signed in on each day from the 1st to today
 #[utoipa::path(get, path = "/redis/bit/signAllMonth", responses((status = 200, body = String)))]
-async fn classic_sign_all_month(State(app): State<App>) -> Result<Text, Problem> {
-    text(format!("月全部签到过的用户数：{}", app.engine.stats(&Name::SIGN).await?.all_month))
+async fn classic_sign_all_month(State(app): State<App>) -> Result<PlainText, Problem> {
+    reply(format!("月全部签到过的用户数：{}", app.engine.stats(&Name::SIGN).await?.all_month))
 }
 
 /// Fill an empty history with demo data
@@ -112,9 +99,9 @@ async fn classic_sign_all_month(State(app): State<App>) -> Result<Text, Problem>
 /// From January 1 to yesterday: user 1 on every day, and users 2 to 5 on about half.
 /// 409 `not_empty` if `sign` has any sign-in before today.
 #[utoipa::path(get, path = "/redis/bit/init", responses((status = 200, body = String)))]
-async fn classic_init(State(app): State<App>) -> Result<Text, Problem> {
+async fn classic_init(State(app): State<App>) -> Result<PlainText, Problem> {
     let today = app.engine.read(|ledger, now| Ok(ledger.activities.get(&Name::SIGN)?.settings.today(now, None)));
     let punches = demo_history(today.await?);
     app.engine.merge(Merge { activity: Name::SIGN, punches, only_without_history: true }, false).await?;
-    text("")
+    reply("")
 }

@@ -6,8 +6,9 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
         paging,
         problem::Problem,
@@ -16,17 +17,17 @@ use crate::{
     reports::{self, Cohort, CohortKind, DayCount, Leader, Period, ReportInput, TrendRow, UsersByDays},
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(get_day_counts))
-        .add(Scope::Read, routes!(get_trend))
-        .add(Scope::Read, routes!(get_retention))
-        .add(Scope::Read, routes!(get_frequency))
-        .add(Scope::Read, routes!(get_leaderboard));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(get_day_counts))
+        .route(Scope::Read, routes!(get_trend))
+        .route(Scope::Read, routes!(get_retention))
+        .route(Scope::Read, routes!(get_frequency))
+        .route(Scope::Read, routes!(get_leaderboard));
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Span {
+pub struct ReportQuery {
     /// The first day. By default, 29 days before `to`.
     pub from: Option<DayRef>,
     /// The last day. By default, today.
@@ -35,8 +36,9 @@ pub struct Span {
     pub segment: Option<Name>,
 }
 
-impl Span {
-    async fn report<T: Send + 'static>(
+impl ReportQuery {
+    /// Resolves the days and the segment on a snapshot, and runs `report` over them on the report threads.
+    async fn run<T: Send + 'static>(
         self,
         app: App,
         name: Name,
@@ -61,14 +63,18 @@ struct DayCounts {
 }
 
 /// Count the users of each day
-#[utoipa::path(get, path = "/v1/activities/{activity}/days", params(Span), responses((status = 200, body = DayCounts)))]
-async fn get_day_counts(State(app): State<App>, Path(name): Path<Name>, Query(span): Query<Span>) -> Reply<DayCounts> {
-    span.report(app, name, |input, range| Ok(DayCounts { days: reports::day_counts(input, range) })).await
+#[utoipa::path(get, path = "/v1/activities/{activity}/days", params(ReportQuery), responses((status = 200, body = DayCounts)))]
+async fn get_day_counts(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(query): Query<ReportQuery>,
+) -> Reply<DayCounts> {
+    query.run(app, name, |input, range| Ok(DayCounts { days: reports::day_counts(input, range) })).await
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct By {
+struct PeriodQuery {
     /// `day` if left out. `from` and `to` are widened to whole periods.
     #[serde(default)]
     #[param(inline)]
@@ -81,19 +87,19 @@ struct Trend {
 }
 
 /// Count active users by day, week or month: first-time, returning and resurrected
-#[utoipa::path(get, path = "/v1/activities/{activity}/trend", params(Span, By), responses((status = 200, body = Trend)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/trend", params(ReportQuery, PeriodQuery), responses((status = 200, body = Trend)))]
 async fn get_trend(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(span): Query<Span>,
-    Query(By { period }): Query<By>,
+    Query(query): Query<ReportQuery>,
+    Query(PeriodQuery { period }): Query<PeriodQuery>,
 ) -> Reply<Trend> {
-    span.report(app, name, move |input, range| Ok(Trend { periods: reports::trend(input, range, period) })).await
+    query.run(app, name, move |input, range| Ok(Trend { periods: reports::trend(input, range, period) })).await
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Cohorts {
+struct CohortQuery {
     /// `first` if left out.
     #[serde(default)]
     #[param(inline)]
@@ -108,19 +114,19 @@ struct Retention {
 }
 
 /// Count how many of each cohort came back in each later period
-#[utoipa::path(get, path = "/v1/activities/{activity}/retention", params(Span, By, Cohorts), responses((status = 200, body = Retention)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/retention", params(ReportQuery, PeriodQuery, CohortQuery), responses((status = 200, body = Retention)))]
 async fn get_retention(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(span): Query<Span>,
-    Query(By { period }): Query<By>,
-    Query(Cohorts { cohort, until }): Query<Cohorts>,
+    Query(query): Query<ReportQuery>,
+    Query(PeriodQuery { period }): Query<PeriodQuery>,
+    Query(CohortQuery { cohort, until }): Query<CohortQuery>,
 ) -> Reply<Retention> {
     let retention = move |input: ReportInput, range: DayRange| {
         let until = until.map_or(range.last, |day| day.resolve(input.today));
         reports::retention(input, range, until, period, cohort).map(|cohorts| Retention { cohorts })
     };
-    span.report(app, name, retention).await
+    query.run(app, name, retention).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -130,9 +136,13 @@ struct Frequency {
 }
 
 /// Count users by the number of days on which they came
-#[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(Span), responses((status = 200, body = Frequency)))]
-async fn get_frequency(State(app): State<App>, Path(name): Path<Name>, Query(span): Query<Span>) -> Reply<Frequency> {
-    span.report(app, name, |input, range| Ok(Frequency { users_by_days: reports::frequency(input, range) })).await
+#[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(ReportQuery), responses((status = 200, body = Frequency)))]
+async fn get_frequency(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(query): Query<ReportQuery>,
+) -> Reply<Frequency> {
+    query.run(app, name, |input, range| Ok(Frequency { users_by_days: reports::frequency(input, range) })).await
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
@@ -145,7 +155,7 @@ enum Ranking {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Ranked {
+struct RankingQuery {
     /// The current streak, which is the default, or the days signed from `from` to `to`.
     #[serde(default)]
     #[param(inline)]
@@ -161,20 +171,20 @@ struct Leaderboard {
 }
 
 /// List the users with the longest streaks or the most days
-#[utoipa::path(get, path = "/v1/activities/{activity}/leaderboard", params(Ranked, Span), responses((status = 200, body = Leaderboard)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/leaderboard", params(RankingQuery, ReportQuery), responses((status = 200, body = Leaderboard)))]
 async fn get_leaderboard(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(span): Query<Span>,
-    Query(Ranked { by, limit }): Query<Ranked>,
+    Query(query): Query<ReportQuery>,
+    Query(RankingQuery { by, limit }): Query<RankingQuery>,
 ) -> Reply<Leaderboard> {
     let limit = paging::limit(limit, 10)?;
-    if by == Ranking::Streak && span.from.or(span.to).is_some() {
+    if by == Ranking::Streak && query.from.or(query.to).is_some() {
         return Err(Problem::invalid("`from` and `to` go with `by=days`: a streak is always the current one"));
     }
     let leaders = move |input: ReportInput, range| match by {
         Ranking::Streak => reports::leaders_by_streak(input, limit),
         Ranking::Days => reports::leaders_by_days(input, range, limit),
     };
-    span.report(app, name, move |input, range| Ok(Leaderboard { leaders: leaders(input, range) })).await
+    query.run(app, name, move |input, range| Ok(Leaderboard { leaders: leaders(input, range) })).await
 }

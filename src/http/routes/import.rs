@@ -1,4 +1,4 @@
-//! Files of sign-ins and of members.
+//! Uploads of files of sign-ins and of members.
 
 use std::{collections::HashSet, io};
 
@@ -9,9 +9,10 @@ use utoipa_axum::routes;
 
 use super::members::Saved;
 use crate::{
+    access::Scope,
     files::{self, FileError, ImportOptions},
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
         problem::Problem,
         transfer::{File, Upload},
@@ -22,8 +23,8 @@ use crate::{
     },
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Admin, routes!(import_sign_ins)).add(Scope::Admin, routes!(import_roster));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Admin, routes!(import_sign_ins)).route(Scope::Admin, routes!(import_roster));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -47,7 +48,8 @@ struct Imported {
     time_column: String,
 }
 
-/// Most clients hear no answer until they have sent everything, so a file that is refused halfway is read to its end.
+/// Runs `read` on the upload. A file that is refused halfway is still read to its end, because most clients do not
+/// look for an answer until they have sent everything.
 async fn read_file<T: Send + 'static>(
     upload: Upload,
     read: impl FnOnce(&mut Upload) -> Result<T, FileError> + Send + 'static,
@@ -59,7 +61,7 @@ async fn read_file<T: Send + 'static>(
             }
         })
     };
-    upload.consume(read_all).await
+    upload.read_with(read_all).await
 }
 
 /// Import a file of sign-ins

@@ -7,10 +7,11 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Empty, Json, Path, Query, Reply, clearable},
-        paging::Page,
+        paging::PageQuery,
         problem::Problem,
     },
     ledger::{
@@ -20,12 +21,12 @@ use crate::{
     limits,
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(list_members))
-        .add(Scope::Admin, routes!(save_members))
-        .add(Scope::Read, routes!(get_member))
-        .add(Scope::Admin, routes!(put_member))
-        .add(Scope::Admin, routes!(delete_member));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(list_members))
+        .route(Scope::Admin, routes!(save_members))
+        .route(Scope::Read, routes!(get_member))
+        .route(Scope::Admin, routes!(put_member))
+        .route(Scope::Admin, routes!(delete_member));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -79,18 +80,18 @@ struct MemberList {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Chosen {
+struct ChosenUsersQuery {
     /// User ids, one on each line (`%0A`). The reply is those of them who are members, in that order and on one page.
     users: Option<String>,
 }
 
 /// List the roster
-#[utoipa::path(get, path = "/v1/activities/{activity}/members", params(Page, Chosen), responses((status = 200, body = MemberList)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/members", params(PageQuery, ChosenUsersQuery), responses((status = 200, body = MemberList)))]
 async fn list_members(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(page): Query<Page>,
-    Query(chosen): Query<Chosen>,
+    Query(page): Query<PageQuery>,
+    Query(chosen): Query<ChosenUsersQuery>,
 ) -> Reply<MemberList> {
     if let Some(users) = chosen.users {
         let members = app.engine.read(|ledger, _| {
@@ -107,8 +108,8 @@ async fn list_members(
     }
     let list = app.engine.report(move |context| {
         let roster = &context.ledger.activities.get(&name)?.roster;
-        let mut members: Vec<_> = roster.starting_at(page.place()?.unwrap_or(0)).take(page.limit()? + 1).collect();
-        let next = page.cut(&mut members, |(number, _)| *number)?;
+        let mut members: Vec<_> = roster.starting_at(page.start()?.unwrap_or(0)).take(page.limit()? + 1).collect();
+        let next = page.truncate(&mut members, |(number, _)| *number)?;
         let members =
             members.into_iter().map(|(user, member)| Member::new(context.ledger.text_ids.id(user), member.clone()));
         Ok(MemberList { count: roster.len(), members: members.collect(), next })
@@ -138,12 +139,12 @@ async fn save_members(
     Json(MembersUpdate { members }): Json<MembersUpdate>,
 ) -> Reply<Saved> {
     Refusal::unless_within(members.len(), limits::ROWS, "members in one request")?;
-    let named = |(index, mut update): (usize, MemberUpdate)| {
+    let with_user = |(index, mut update): (usize, MemberUpdate)| {
         let user =
             update.user.take().ok_or_else(|| Problem::invalid(format!("members[{index}]: missing field `user`")));
         user.map(|user| (user, update.into()))
     };
-    let members = members.into_iter().enumerate().map(named).collect::<Result<_, _>>()?;
+    let members = members.into_iter().enumerate().map(with_user).collect::<Result<_, _>>()?;
     Ok(Json(Saved { saved: app.engine.execute(SaveMembers { activity, members }).await?.len() }))
 }
 

@@ -2,11 +2,13 @@
 
 mod activities;
 mod audit;
+mod backup;
 mod bitmap_bits;
 mod bitmaps;
 mod bulk;
-pub mod classic;
+mod classic;
 mod counting;
+mod erasure;
 mod export;
 mod import;
 mod members;
@@ -18,28 +20,33 @@ mod signing;
 mod stats;
 mod user_days;
 
-pub use operations::record_metrics;
+pub use operations::install_metrics_recorder;
 
-use super::{Api, App};
+use super::{ApiBuilder, App};
 
-pub fn api(app: Option<App>) -> Api {
-    let mut api = Api::new(app);
-    activities::add(api.tag("activities", "Things that users do once a day, and their settings."));
-    signing::add(api.tag("signing", "Sign-ins, make-ups, corrections, and each user's days."));
-    user_days::add(&mut api);
-    bulk::add(&mut api);
-    audit::add(&mut api);
-    members::add(api.tag("attendance", "Rosters, and the month's attendance sheet."));
-    sheet::add(&mut api);
-    stats::add(api.tag("counting", "Exact counts, lists and reports over many users."));
-    counting::add(&mut api);
-    sets::add(&mut api);
-    bitmaps::add(api.tag("bitmaps", "Named sets of users: tags, segments, who is online, feature flags."));
-    bitmap_bits::add(&mut api);
-    raw::add(api.tag("data", "Files in and out, backup and erasure."));
-    import::add(&mut api);
-    export::add(&mut api);
-    classic::add(api.tag("classic", "The routes of the usual Redis sign-in controller. They act on `sign`."));
-    operations::add(api.tag("operations", "Health, metrics and the test clock."));
+/// Every route, in the order of the OpenAPI description. With no `app`, the result can only describe them.
+pub fn all(app: Option<App>) -> ApiBuilder {
+    let mut api = ApiBuilder::new(app);
+    activities::register(api.start_tag("activities", "Things that users do once a day, and their settings."));
+    signing::register(api.start_tag("signing", "Sign-ins, make-ups, corrections, and each user's days."));
+    user_days::register(&mut api);
+    bulk::register(&mut api);
+    audit::register(&mut api);
+    members::register(api.start_tag("attendance", "Rosters, and the month's attendance sheet."));
+    sheet::register(&mut api);
+    stats::register(api.start_tag("counting", "Exact counts, lists and reports over many users."));
+    counting::register(&mut api);
+    sets::register(&mut api);
+    bitmaps::register(api.start_tag("bitmaps", "Named sets of users: tags, segments, who is online, feature flags."));
+    bitmap_bits::register(&mut api);
+    raw::register(api.start_tag("data", "Files in and out, backup and erasure."));
+    import::register(&mut api);
+    export::register(&mut api);
+    backup::register(&mut api);
+    erasure::register(&mut api);
+    classic::register(
+        api.start_tag("classic", "The routes of the usual Redis sign-in controller. They act on `sign`."),
+    );
+    operations::register(api.start_tag("operations", "Health, metrics and the test clock."));
     api
 }

@@ -13,23 +13,24 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Empty, Json, Reply},
     },
     ledger::{GivenTimestamp, Timestamp},
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Public, routes!(check_alive))
-        .add(Scope::Public, routes!(check_ready))
-        .add(Scope::Read, routes!(get_metrics))
-        .add(Scope::Read, routes!(get_service))
-        .add(Scope::Admin, routes!(set_test_clock));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Public, routes!(check_alive))
+        .route(Scope::Public, routes!(check_ready))
+        .route(Scope::Read, routes!(get_metrics))
+        .route(Scope::Read, routes!(get_service))
+        .route(Scope::Admin, routes!(set_test_clock));
 }
 
 /// Installs the recorder that `/metrics` reads.
-pub fn record_metrics() -> PrometheusHandle {
+pub fn install_metrics_recorder() -> PrometheusHandle {
     let seconds = [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1.0, 5.0, 30.0];
     let commands = [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0, 1024.0];
     let handle = PrometheusBuilder::new()
@@ -42,7 +43,7 @@ pub fn record_metrics() -> PrometheusHandle {
     metrics::describe_histogram!("daybit_commit_seconds", "Time to append a batch to the journal and sync it.");
     metrics::describe_histogram!("daybit_batch_commands", "Commands that shared one commit.");
     let upkeep = handle.clone();
-    // Samples pile up until they are folded into their buckets.
+    // The recorder keeps every sample until its upkeep folds them into buckets, so memory would grow without this.
     std::thread::spawn(move || {
         loop {
             std::thread::sleep(Duration::from_millis(250));
@@ -87,7 +88,7 @@ struct ServiceInfo {
 /// Read the version, the time, and what the caller's key may do
 #[utoipa::path(get, path = "/v1/service", responses((status = 200, body = ServiceInfo)))]
 async fn get_service(State(app): State<App>, headers: HeaderMap) -> Json<ServiceInfo> {
-    let scope = app.access.scope(&headers).to_string();
+    let scope = app.access.scope_of_caller(&headers).to_string();
     Json(ServiceInfo { version: env!("CARGO_PKG_VERSION"), scope, now: app.engine.clock.now() })
 }
 

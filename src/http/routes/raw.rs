@@ -6,9 +6,10 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     files::raw::{self, RawFormat, RawSet},
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
         problem::Problem,
         transfer::{File, Upload, download},
@@ -19,16 +20,16 @@ use crate::{
     },
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(get_day_raw))
-        .add(Scope::Admin, routes!(add_day_raw))
-        .add(Scope::Read, routes!(get_bitmap_raw))
-        .add(Scope::Write, routes!(add_bitmap_raw));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(get_day_raw))
+        .route(Scope::Admin, routes!(add_day_raw))
+        .route(Scope::Read, routes!(get_bitmap_raw))
+        .route(Scope::Write, routes!(add_bitmap_raw));
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Format {
+struct FormatQuery {
     #[serde(default)]
     #[param(inline)]
     format: RawFormat,
@@ -40,34 +41,34 @@ struct Count {
     count: u64,
 }
 
-fn send(app: App, name: String, set: RawSet, format: RawFormat) -> Result<Response, Problem> {
+fn download_set(app: App, name: String, set: RawSet, format: RawFormat) -> Result<Response, Problem> {
     download(app, "application/octet-stream", format!("{name}.bin"), move |out| set.write(format, out))
 }
 
 /// Download who signed in on a day
 ///
 /// 422 `not_numeric` if any of them has an id that is not a number below 2^32.
-#[utoipa::path(get, path = "/v1/activities/{activity}/days/{day}/raw", params(Format), responses((status = 200, body = File, content_type = "application/octet-stream")))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/days/{day}/raw", params(FormatQuery), responses((status = 200, body = File, content_type = "application/octet-stream")))]
 async fn get_day_raw(
     State(app): State<App>,
     Path((name, day)): Path<(Name, DayRef)>,
-    Query(Format { format }): Query<Format>,
+    Query(FormatQuery { format }): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
     let set = app.engine.read(|ledger, now| {
         let activity = ledger.activities.get(&name)?;
         RawSet::new(activity.signed(day.resolve(activity.settings.today(now, None))))
     });
-    send(app, format!("{name}-{day}"), set.await?, format)
+    download_set(app, format!("{name}-{day}"), set.await?, format)
 }
 
 /// Add a whole set of numeric ids to a day
 ///
 /// Corrected days are left alone.
-#[utoipa::path(put, path = "/v1/activities/{activity}/days/{day}/raw", params(Format), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Count)))]
+#[utoipa::path(put, path = "/v1/activities/{activity}/days/{day}/raw", params(FormatQuery), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Count)))]
 async fn add_day_raw(
     State(app): State<App>,
     Path((activity, day)): Path<(Name, DayRef)>,
-    Query(Format { format }): Query<Format>,
+    Query(FormatQuery { format }): Query<FormatQuery>,
     upload: Upload,
 ) -> Reply<Count> {
     let today = app.engine.read(|ledger, now| Ok(ledger.activities.get(&activity)?.settings.today(now, None))).await?;
@@ -75,7 +76,7 @@ async fn add_day_raw(
     if day > today {
         return Err(Refusal::FutureDay { day, today }.into());
     }
-    let punches = Punches::of_day(day, upload.consume(move |input| raw::read(format, input)).await?);
+    let punches = Punches::of_day(day, upload.read_with(move |input| raw::read(format, input)).await?);
     app.engine.merge(Merge { activity: activity.clone(), punches, only_without_history: false }, false).await?;
     Ok(Json(Count {
         count: app.engine.read_local(|ledger, _| Ok(ledger.activities.get(&activity)?.signed(day).len()))?,
@@ -85,24 +86,24 @@ async fn add_day_raw(
 /// Download a named bitmap
 ///
 /// A Redis string ends at its last 1. 422 `not_numeric` if the bitmap holds an id that is not a number below 2^32.
-#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/raw", params(Format), responses((status = 200, body = File, content_type = "application/octet-stream")))]
+#[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/raw", params(FormatQuery), responses((status = 200, body = File, content_type = "application/octet-stream")))]
 async fn get_bitmap_raw(
     State(app): State<App>,
     Path(name): Path<Name>,
-    Query(Format { format }): Query<Format>,
+    Query(FormatQuery { format }): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
     let set = app.engine.read(|ledger, now| RawSet::new(ledger.bitmaps.bits(&name, now))).await?;
-    send(app, name.to_string(), set, format)
+    download_set(app, name.to_string(), set, format)
 }
 
 /// Add a whole set of numeric ids to a named bitmap
-#[utoipa::path(put, path = "/v1/bitmaps/{bitmap}/raw", params(Format), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Count)))]
+#[utoipa::path(put, path = "/v1/bitmaps/{bitmap}/raw", params(FormatQuery), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Count)))]
 async fn add_bitmap_raw(
     State(app): State<App>,
     Path(bitmap): Path<Name>,
-    Query(Format { format }): Query<Format>,
+    Query(FormatQuery { format }): Query<FormatQuery>,
     upload: Upload,
 ) -> Reply<Count> {
-    let bits = upload.consume(move |input| raw::read(format, input)).await?;
+    let bits = upload.read_with(move |input| raw::read(format, input)).await?;
     Ok(Json(Count { count: app.engine.execute(AddBits { bitmap, bits }).await? }))
 }

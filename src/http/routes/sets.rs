@@ -5,19 +5,20 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::counting::Span;
+use super::counting::ReportQuery;
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
-        paging::{Page, UserList},
+        paging::{PageQuery, UserList},
     },
     ledger::{Attendance, DayRef, Name, Quorum, Refusal, SetExpr},
     limits,
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(list_users)).add(Scope::Read, routes!(query_users));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(list_users)).route(Scope::Read, routes!(query_users));
 }
 
 /// On any of the range's calendar days, or on all of them.
@@ -114,22 +115,24 @@ struct RangeSet {
 }
 
 impl Set {
-    pub fn checked(self) -> Result<SetExpr, Refusal> {
-        self.expression("set", 1, &mut 0)
+    /// Checks the set against the limits and the rule of one field, and gives it in the ledger's terms.
+    pub fn into_expression(self) -> Result<SetExpr, Refusal> {
+        self.convert("set", 1, &mut 0)
     }
 
-    fn expression(self, place: &str, depth: usize, nodes: &mut usize) -> Result<SetExpr, Refusal> {
+    /// `json_path` says where this set is in the request, for errors. `nodes` counts the sets that were seen so far.
+    fn convert(self, json_path: &str, depth: usize, nodes: &mut usize) -> Result<SetExpr, Refusal> {
         *nodes += 1;
         Refusal::unless_within(*nodes, limits::SET_NODES, "nodes in a set expression")?;
         Refusal::unless_within(depth, limits::SET_DEPTH, "levels in a set expression")?;
-        let at = |field: &'static str| move |why: Refusal| why.at(&format!("{place}.{field}"));
+        let in_field = |field: &'static str| move |why: Refusal| why.at(&format!("{json_path}.{field}"));
         let mut given = Vec::new();
         if let Some(DaysSet { activity, from, to, r#match, at_least, mark }) = self.days {
-            let (quorum, mark) = (quorum(r#match, at_least).map_err(at("days"))?, mark.unwrap_or_default());
+            let (quorum, mark) = (quorum(r#match, at_least).map_err(in_field("days"))?, mark.unwrap_or_default());
             given.push(SetExpr::Days { activity, from, to, quorum, mark });
         }
         if let Some(StreakSet { activity, at_least }) = self.streak {
-            given.push(SetExpr::Streak { activity, at_least: at_least_one(at_least).map_err(at("streak"))? });
+            given.push(SetExpr::Streak { activity, at_least: at_least_one(at_least).map_err(in_field("streak"))? });
         }
         if let Some(RosterSet { activity, day }) = self.roster {
             let day = day.unwrap_or(DayRef::Today);
@@ -137,7 +140,7 @@ impl Set {
         }
         if let Some(RangeSet { from, to }) = self.range {
             if from > to {
-                return Err(at("range")(Refusal::Invalid(format!("`from`, {from}, is above `to`, {to}"))));
+                return Err(in_field("range")(Refusal::Invalid(format!("`from`, {from}, is above `to`, {to}"))));
             }
             given.push(SetExpr::Range { from, to });
         }
@@ -151,20 +154,20 @@ impl Set {
         ];
         for (field, sets, operator) in operators {
             let inner =
-                |(index, set): (usize, Set)| set.expression(&format!("{place}.{field}[{index}]"), depth + 1, nodes);
+                |(index, set): (usize, Set)| set.convert(&format!("{json_path}.{field}[{index}]"), depth + 1, nodes);
             let operands = sets.into_iter().flatten().enumerate().map(inner).collect::<Result<Vec<_>, _>>()?;
             given.extend((!operands.is_empty()).then(|| operator(operands)));
         }
         <[SetExpr; 1]>::try_from(given).map(|[only]| only).map_err(|given| {
             let fields = "days, streak, first_day, roster, bitmap, range, and, or, xor, minus";
-            Refusal::Invalid(format!("{place}: a set has exactly one of {fields}; this has {}", given.len()))
+            Refusal::Invalid(format!("{json_path}: a set has exactly one of {fields}; this has {}", given.len()))
         })
     }
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct UsersQuery {
+struct MarkQuery {
     /// `any` if left out.
     #[param(inline)]
     r#match: Option<Match>,
@@ -176,17 +179,17 @@ struct UsersQuery {
 }
 
 /// List the users who signed in, were late, or were absent in a range of days
-#[utoipa::path(get, path = "/v1/activities/{activity}/users", params(Span, UsersQuery, Page), responses((status = 200, body = UserList)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/users", params(ReportQuery, MarkQuery, PageQuery), responses((status = 200, body = UserList)))]
 async fn list_users(
     State(app): State<App>,
     Path(activity): Path<Name>,
-    Query(Span { from, to, segment }): Query<Span>,
-    Query(query): Query<UsersQuery>,
-    Query(page): Query<Page>,
+    Query(ReportQuery { from, to, segment }): Query<ReportQuery>,
+    Query(query): Query<MarkQuery>,
+    Query(page): Query<PageQuery>,
 ) -> Reply<UserList> {
     let (quorum, mark) = (quorum(query.r#match, query.at_least)?, query.mark.unwrap_or_default());
     let set = SetExpr::Days { activity, from, to, quorum, mark }.within(segment);
-    Ok(Json(app.engine.report(move |context| page.of_users(&set, "", context)).await?))
+    Ok(Json(app.engine.report(move |context| page.list_users(&set, "", context)).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -207,6 +210,6 @@ async fn query_users(
     State(app): State<App>,
     Json(UserQuery { set, limit, after }): Json<UserQuery>,
 ) -> Reply<UserList> {
-    let (set, page) = (set.checked()?, Page { limit, after });
-    Ok(Json(app.engine.report(move |context| page.of_users(&set, "set", context)).await?))
+    let (set, page) = (set.into_expression()?, PageQuery { limit, after });
+    Ok(Json(app.engine.report(move |context| page.list_users(&set, "set", context)).await?))
 }

@@ -6,12 +6,13 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     engine::ReadContext,
     files,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
-        paging::Page,
+        paging::PageQuery,
         problem::Problem,
         transfer::{File, download},
     },
@@ -20,10 +21,10 @@ use crate::{
     reports::{Sheet, SheetRow},
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(get_sheet))
-        .add(Scope::Read, routes!(get_sheet_csv))
-        .add(Scope::Read, routes!(get_sheet_xlsx));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(get_sheet))
+        .route(Scope::Read, routes!(get_sheet_csv))
+        .route(Scope::Read, routes!(get_sheet_xlsx));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -55,17 +56,17 @@ struct SheetPage {
 /// Read a month's attendance sheet
 ///
 /// It has a row for each member whose roster dates touch the month, and for anyone else who signed in during it.
-#[utoipa::path(get, path = "/v1/activities/{activity}/sheet", params(SheetQuery, Page), responses((status = 200, body = SheetPage)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/sheet", params(SheetQuery, PageQuery), responses((status = 200, body = SheetPage)))]
 async fn get_sheet(
     State(app): State<App>,
     Path(activity): Path<Name>,
     Query(query): Query<SheetQuery>,
-    Query(page): Query<Page>,
+    Query(page): Query<PageQuery>,
 ) -> Reply<SheetPage> {
     let sheet = app.engine.report(move |context| {
         let sheet = query.sheet(activity, context)?;
-        let mut users = sheet.users.page(page.place()?.unwrap_or(0), page.limit()? + 1, &context.stop);
-        let next = page.cut(&mut users, |user| *user)?;
+        let mut users = sheet.users.page(page.start()?.unwrap_or(0), page.limit()? + 1, &context.stop);
+        let next = page.truncate(&mut users, |user| *user)?;
         let (month, count) = (sheet.month, sheet.users.count(&context.stop));
         let rows = users.into_iter().map(|user| sheet.row(user)).collect();
         Ok(SheetPage { month, days: month.days().days().collect(), count, rows, next })

@@ -6,8 +6,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Json, Path, Reply},
     },
     ledger::{
@@ -16,8 +17,8 @@ use crate::{
     },
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Write, routes!(sign_in)).add(Scope::Write, routes!(make_up));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Write, routes!(sign_in)).route(Scope::Write, routes!(make_up));
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -52,7 +53,8 @@ struct SignInResult {
     rewards: Vec<Grant>,
 }
 
-fn result(app: App, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
+/// Adds the streak and the grants to the writer's receipt. They are read here so that the writer spends no time on them.
+fn reply_to_receipt(app: App, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
     let Receipt { day, today, rank, late, new_rewards } = receipt;
     let (streak, rewards) = app.engine.read_local(|ledger, _| {
         ledger.history(activity, &user).map(|history| (history.streak(today), history.grants(day, &new_rewards)))
@@ -70,7 +72,7 @@ async fn sign_in(
     Json(SignInRequest { time_zone: zone, day }): Json<SignInRequest>,
 ) -> Reply<SignInResult> {
     let receipt = app.engine.sign_in(SignIn { activity: activity.clone(), user: user.clone(), zone, day }).await?;
-    result(app, &activity, user, receipt)
+    reply_to_receipt(app, &activity, user, receipt)
 }
 
 /// Make up a missed day
@@ -83,5 +85,5 @@ async fn make_up(
     Json(MakeUpRequest { time_zone: zone, day }): Json<MakeUpRequest>,
 ) -> Reply<SignInResult> {
     let receipt = app.engine.execute(MakeUp { activity: activity.clone(), user: user.clone(), zone, day }).await?;
-    result(app, &activity, user, receipt)
+    reply_to_receipt(app, &activity, user, receipt)
 }

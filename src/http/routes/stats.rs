@@ -1,4 +1,4 @@
-//! The figures that the rollups keep, and their check.
+//! An activity's headline counts, which the rollups keep ready, and the route that checks them.
 
 use axum::extract::State;
 use serde::Serialize;
@@ -6,15 +6,16 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Empty, Json, Path, Reply},
     },
     ledger::{Name, Stats},
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(get_stats)).add(Scope::Admin, routes!(verify_rollups));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(get_stats)).route(Scope::Admin, routes!(verify_rollups));
 }
 
 /// Count the users of today, the last 7 and 30 days, and this month

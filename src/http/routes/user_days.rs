@@ -6,8 +6,9 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
+    access::Scope,
     http::{
-        Api, App, Scope,
+        ApiBuilder, App,
         extract::{Empty, Json, Path, Query, Reply},
         problem::Problem,
     },
@@ -17,17 +18,17 @@ use crate::{
     },
 };
 
-pub fn add(api: &mut Api) {
-    api.add(Scope::Read, routes!(get_user))
-        .add(Scope::Read, routes!(get_user_calendar))
-        .add(Scope::Read, routes!(get_user_day))
-        .add(Scope::Admin, routes!(correct_user_day))
-        .add(Scope::Admin, routes!(clear_user_day));
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Read, routes!(get_user))
+        .route(Scope::Read, routes!(get_user_calendar))
+        .route(Scope::Read, routes!(get_user_day))
+        .route(Scope::Admin, routes!(correct_user_day))
+        .route(Scope::Admin, routes!(clear_user_day));
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct UserZone {
+struct ZoneQuery {
     /// The user's own zone, which decides their today.
     time_zone: Option<Zone>,
 }
@@ -35,11 +36,11 @@ struct UserZone {
 /// Read a user's streaks and totals
 ///
 /// A user who was never seen has no sign-ins.
-#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}", params(UserZone), responses((status = 200, body = Summary)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}", params(ZoneQuery), responses((status = 200, body = Summary)))]
 async fn get_user(
     State(app): State<App>,
     Path((activity, user)): Path<(Name, UserId)>,
-    Query(UserZone { time_zone }): Query<UserZone>,
+    Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<Summary> {
     let summary = app.engine.read(|ledger, now| {
         let history = ledger.history(&activity, &user)?;
@@ -87,11 +88,11 @@ async fn get_user_calendar(
 }
 
 /// Read one of a user's days
-#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(UserZone), responses((status = 200, body = DayRow)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ZoneQuery), responses((status = 200, body = DayRow)))]
 async fn get_user_day(
     State(app): State<App>,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
-    Query(UserZone { time_zone }): Query<UserZone>,
+    Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<DayRow> {
     let row = app.engine.read(|ledger, now| {
         let history = ledger.history(&activity, &user)?;
@@ -140,7 +141,7 @@ async fn correct_user_day(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Reason {
+struct ReasonQuery {
     /// For the audit trail.
     reason: Option<String>,
 }
@@ -148,11 +149,11 @@ struct Reason {
 /// Clear a user's day, as a correction
 ///
 /// It is then not signed, excused, late or made up, and later uploads leave it alone.
-#[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(Reason), responses((status = 200, body = DayRow)))]
+#[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ReasonQuery), responses((status = 200, body = DayRow)))]
 async fn clear_user_day(
     State(app): State<App>,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
-    Query(Reason { reason }): Query<Reason>,
+    Query(ReasonQuery { reason }): Query<ReasonQuery>,
     _: Json<Empty>,
 ) -> Reply<DayRow> {
     Ok(Json(app.engine.execute(Correct { activity, user, day, wanted: RequestedCorrection::Cleared, reason }).await?.1))

@@ -1,0 +1,27 @@
+//! A backup of the whole service.
+
+use axum::{extract::State, response::Response};
+use utoipa_axum::routes;
+
+use crate::{
+    access::Scope,
+    http::{
+        ApiBuilder, App,
+        problem::Problem,
+        transfer::{File, download},
+    },
+};
+
+pub fn register(api: &mut ApiBuilder) {
+    api.route(Scope::Admin, routes!(get_backup));
+}
+
+/// Download a backup of everything
+///
+/// It is consistent while writes go on. `daybit restore` reads it.
+#[utoipa::path(get, path = "/v1/backup", responses((status = 200, body = File, content_type = "application/octet-stream")))]
+async fn get_backup(State(app): State<App>) -> Result<Response, Problem> {
+    let context = app.engine.read_context().await?;
+    let file_name = format!("daybit-{}.backup", context.now.date_naive());
+    download(app, "application/octet-stream", file_name, move |out| app.engine.write_backup(&context, out))
+}
