@@ -85,6 +85,12 @@ fn follow(guide: &str) {
 
 #[test]
 #[ignore = "needs bash and curl"]
+fn the_concepts_guide_is_true() {
+    follow(include_str!("../../docs/concepts.md"));
+}
+
+#[test]
+#[ignore = "needs bash and curl"]
 fn the_rewards_guide_is_true() {
     follow(include_str!("../../docs/rewards.md"));
 }
