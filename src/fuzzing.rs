@@ -10,8 +10,10 @@ use crate::{
     engine::{Backup, backup::MAGIC, codec},
     files::{
         self, ImportOptions,
-        raw::{self, RawFormat, RawSet},
-        redis_keys::{self, KeyPattern, Subject},
+        redis::{
+            keys::{self, KeyPattern, Subject},
+            raw::{self, RawFormat, RawSet},
+        },
     },
     ledger::{ClockTime, Day, DayRef, Ledger, Month, Settings},
     store::{Batch, Position, seal},
@@ -70,13 +72,13 @@ pub fn dates(input: &[u8]) -> bool {
 pub fn redis(input: &[u8]) -> bool {
     let (pattern, rest) = first_line(input);
     let (key, string) = first_line(rest);
-    assert!(raw::read(RawFormat::Redis, string).unwrap().iter().eq(redis_keys::offsets(0, string)));
+    assert!(raw::read(RawFormat::Redis, string).unwrap().iter().eq(keys::offsets(0, string)));
     assert!(survives_download(RawFormat::Redis, string));
     let Ok(pattern) = String::from_utf8_lossy(pattern).parse::<KeyPattern>() else { return false };
     assert!(!pattern.glob().is_empty());
     let subject = pattern.subject(key);
     if let Ok(Subject::User(_, days)) = subject {
-        let mut signed = redis_keys::offsets(0, string).filter_map(|offset| redis_keys::day_at(offset, 1, days).ok());
+        let mut signed = keys::offsets(0, string).filter_map(|offset| keys::day_at(offset, 1, days).ok());
         assert!(signed.all(|day| days.contains(day)));
     }
     subject.is_ok()

@@ -18,7 +18,7 @@ use self::{
 use super::client::Client;
 use crate::{
     bits::{Bits, RedisDecoder},
-    files::redis_keys::{self, BadKey, KeyPattern, Layout, Subject},
+    files::redis::keys::{self, BadKey, KeyPattern, Layout, Subject},
     ledger::{Day, DayRange, Name, UserId},
 };
 
@@ -144,7 +144,7 @@ impl Copier<'_> {
                     (Some(head), _) if head.length_bytes == 0 => self.report.pass_over(key, Reason::Gone, 0),
                     (Some(head), Ok(Subject::Day(day))) => self.copy_day(key, head, admit(day, open))?,
                     (Some(head), Ok(Subject::User(user, days))) => {
-                        let day_at = |offset| admit(redis_keys::day_at(offset, first_offset, days)?, open);
+                        let day_at = |offset| admit(keys::day_at(offset, first_offset, days)?, open);
                         self.copy_user(key, head, &user, day_at)?;
                     }
                     (Some(head), Err(bad)) => self.count_lost(key, head, bad.into())?,
@@ -199,7 +199,7 @@ impl Copier<'_> {
     ) -> Result<()> {
         let (mut days, mut lost) = (Vec::new(), BTreeMap::new());
         let counted = self.source.read(key, head, |start_byte, bytes| {
-            for offset in redis_keys::offsets(start_byte, bytes) {
+            for offset in keys::offsets(start_byte, bytes) {
                 match day_at(offset) {
                     Ok(day) => days.push(day),
                     Err(reason) => *lost.entry(reason).or_default() += 1,

@@ -1,31 +1,22 @@
 //! Reading and writing the files that people have: CSV, xlsx, and the strings of Redis.
+//!
+//! - `table/` turns the bytes of a text file or a workbook into rows of cells.
+//! - `import/` turns those rows into punches or members.
+//! - `export/` writes an activity's days and the attendance sheet.
+//! - `redis/` reads key patterns, and reads and writes whole sets as raw bytes.
+//!
+//! The other modules are shared by those folders, and use none of them.
 
-mod columns;
 mod error;
 pub mod export;
 mod formula;
-mod header;
+mod import;
 mod options;
-mod order;
-pub mod raw;
-pub mod redis_keys;
-mod roster;
-mod row;
-pub mod sheet;
-mod sign_ins;
-mod split;
+pub mod redis;
 pub mod stamp;
-mod status;
 mod table;
-#[cfg(test)]
-mod tests;
-mod text;
-mod user_cell;
-mod xlsx;
 
 pub use error::FileError;
+pub use import::{read_roster, read_sign_ins};
 pub use options::ImportOptions;
 use options::{DateOrder, TextEncoding};
-pub use roster::read_roster;
-pub use sign_ins::read_sign_ins;
-use table::MemoryCheck;

@@ -8,7 +8,7 @@ use super::{
     source::{Counted, quoted},
     target::Held,
 };
-use crate::files::redis_keys::{BadKey, BadOffset};
+use crate::files::redis::keys::{BadKey, BadOffset};
 
 const KEYS_NAMED: usize = 10;
 

@@ -8,7 +8,7 @@ use ureq::http::Method;
 use crate::{
     bits::Bits,
     cli::client::Client,
-    files::raw::{self, RawFormat},
+    files::redis::raw::{self, RawFormat},
     ledger::{Day, DayRange, Name, UserId},
     limits,
 };

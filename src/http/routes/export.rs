@@ -48,6 +48,6 @@ async fn export_sign_ins(
     });
     let (activity, text_ids, range) = exported.await?;
     download(app, "text/csv; charset=utf-8", format!("{name}.csv"), move |out| {
-        files::export::write(&activity, &text_ids, range, out)
+        files::export::days::write(&activity, &text_ids, range, out)
     })
 }

@@ -7,7 +7,7 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
-    files::raw::{self, RawFormat, RawSet},
+    files::redis::raw::{self, RawFormat, RawSet},
     http::{
         ApiBuilder, App,
         extract::{Json, Path, Query, Reply},

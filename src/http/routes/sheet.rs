@@ -83,7 +83,7 @@ async fn get_sheet_csv(
 ) -> Result<Response, Problem> {
     let sheet = app.engine.report(move |context| query.sheet(name, context)).await?;
     let file_name = format!("{}-{}.csv", sheet.activity.name, sheet.month);
-    download(app, "text/csv; charset=utf-8", file_name, move |out| files::sheet::write_csv(&sheet, out))
+    download(app, "text/csv; charset=utf-8", file_name, move |out| files::export::sheet::write_csv(&sheet, out))
 }
 
 /// Download the whole sheet as a formatted Excel workbook
@@ -101,5 +101,5 @@ async fn get_sheet_xlsx(
     let sheet = sheet.await?;
     let file_name = format!("{}-{}.xlsx", sheet.activity.name, sheet.month);
     let content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
-    download(app, content_type, file_name, move |out| files::sheet::write_xlsx(&sheet, out))
+    download(app, content_type, file_name, move |out| files::export::sheet::write_xlsx(&sheet, out))
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::FileError;
+use crate::files::FileError;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Row {
+pub struct Row {
     /// Where the row starts, counted from 1 as an editor or a spreadsheet does.
     pub line: u64,
     /// A quote opens a cell and none closes it, so the cells can't be trusted.

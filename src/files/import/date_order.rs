@@ -2,8 +2,10 @@
 
 use chrono::NaiveDate;
 
-use super::{DateOrder, FileError, error::quoted, stamp::Date};
-use crate::ledger::Day;
+use crate::{
+    files::{DateOrder, FileError, error::quoted, stamp::Date},
+    ledger::Day,
+};
 
 /// What has been read so far under each order that the file may still have: two while it is open, else one.
 pub(super) struct Readings<T> {

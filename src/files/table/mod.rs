@@ -1,10 +1,17 @@
 //! A file of either format as a stream of rows, whose first rows can be looked at to find the header.
 
+mod row;
+mod split;
+mod text;
+mod xlsx;
+
 use std::{collections::VecDeque, io::Read};
 
 use bytesize::ByteSize;
 
-use super::{FileError, ImportOptions, row::Row, text::TextRows, xlsx::Workbook};
+pub use self::row::Row;
+use self::{text::TextRows, xlsx::Workbook};
+use super::{FileError, ImportOptions};
 use crate::{engine::EngineError, limits};
 
 const ROWS_BETWEEN_MEMORY_CHECKS: u64 = 1 << 14;
@@ -18,20 +25,20 @@ const OTHER_FORMATS: [(&[u8], &str); 3] = [
 /// Fails once the service has no memory to spare.
 pub type MemoryCheck<'a> = &'a dyn Fn() -> Result<(), EngineError>;
 
-pub(super) trait Rows {
+pub trait Rows {
     /// Fills `row` with the next row that is not empty. False at the end.
     fn read(&mut self, row: &mut Row) -> Result<bool, FileError>;
 }
 
 /// What a row would be at the top of a table. The delimiter that gives the greatest is the file's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Opening {
+pub enum Opening {
     Other,
     Data,
     Header,
 }
 
-pub(super) struct Table<'a> {
+pub struct Table<'a> {
     source: &'a mut dyn Rows,
     head: VecDeque<Row>,
     is_text: bool,
@@ -41,7 +48,7 @@ pub(super) struct Table<'a> {
 }
 
 /// Opens the file and hands it to `read`. A sheet's rows borrow from their workbook, so a table can't be returned.
-pub(super) fn with_table<T>(
+pub fn with_table<T>(
     mut input: impl Read,
     options: &ImportOptions,
     check_memory: MemoryCheck,
@@ -127,7 +134,7 @@ impl<'a> Table<'a> {
 }
 
 impl FileError {
-    pub(super) fn long_row(line: u64) -> FileError {
+    pub fn long_row(line: u64) -> FileError {
         FileError::TooLarge(format!("line {line}: the limit for a row is {}", ByteSize(limits::FILE_ROW_BYTES)))
     }
 }

@@ -1,6 +1,6 @@
 //! The names that columns go by, and how a header's cells are matched against them.
 
-use super::{FileError, error::quoted, options::index_in, row::Row, stamp};
+use crate::files::{FileError, error::quoted, options::index_in, stamp, table::Row};
 
 /// Names of one kind of column, the most preferred first.
 pub(super) type Names = &'static [&'static str];

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use chrono::Datelike;
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
-use super::formula;
 use crate::{
+    files::formula,
     ledger::Status,
     reports::{Sheet, SheetRow},
 };

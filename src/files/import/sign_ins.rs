@@ -5,18 +5,21 @@ use std::io::Read;
 use chrono::TimeDelta;
 
 use super::{
-    DateOrder, FileError, ImportOptions, MemoryCheck,
     columns::{self, Columns},
-    error::{BadRows, quoted},
-    formula,
-    order::{Readings, day_of, not_a_date, ordered},
-    row::Row,
-    stamp::{Stamp, is_blank, parse_stamp, parse_time},
+    date_order::{Readings, day_of, not_a_date, ordered},
     status::Status,
-    table::with_table,
     user_cell::Ids,
 };
-use crate::ledger::{Day, Dictionary, Punch, PunchBook, Punches, Settings};
+use crate::{
+    files::{
+        DateOrder, FileError, ImportOptions,
+        error::{BadRows, quoted},
+        formula,
+        stamp::{Stamp, is_blank, parse_stamp, parse_time},
+        table::{MemoryCheck, Row, with_table},
+    },
+    ledger::{Day, Dictionary, Punch, PunchBook, Punches, Settings},
+};
 
 /// A user's own zone can be 26 hours ahead of the activity's, so an export may hold days that are not yet today.
 const EXPORT_DAYS_AHEAD: i32 = 2;

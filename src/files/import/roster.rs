@@ -3,16 +3,17 @@
 use std::io::Read;
 
 use super::{
-    DateOrder, FileError, ImportOptions, MemoryCheck,
-    error::{BadRows, quoted},
+    date_order::{Readings, day_of, ordered},
     header::{self, Names, Wanted, columns_named},
-    order::{Readings, day_of, ordered},
-    row::Row,
-    stamp::parse_stamp,
-    table::{Opening, with_table},
     user_cell::Ids,
 };
 use crate::{
+    files::{
+        DateOrder, FileError, ImportOptions,
+        error::{BadRows, quoted},
+        stamp::parse_stamp,
+        table::{MemoryCheck, Opening, Row, with_table},
+    },
     ledger::{Day, Member, MemberPatch, UserId},
     limits,
 };

@@ -1,11 +1,9 @@
 //! Finds the header of a file of sign-ins, if it has one, and the columns to read.
 
-use super::{
-    FileError, ImportOptions, export,
-    header::{self, Wanted, columns_named},
-    row::Row,
-    stamp,
-    table::{Opening, Table},
+use super::header::{self, Wanted, columns_named};
+use crate::files::{
+    FileError, ImportOptions, export, stamp,
+    table::{Opening, Row, Table},
 };
 
 #[derive(Default)]
@@ -65,7 +63,8 @@ impl Columns {
                 named.find(|&column| count(rows, column, stamp::is_blank) == rows.len())
             });
         // People add columns of their own to an export, and change the case of its names.
-        let is_export = export::HEADER.iter().enumerate().all(|(at, name)| header::same_name(header.cell(at), name));
+        let is_export =
+            export::days::HEADER.iter().enumerate().all(|(at, name)| header::same_name(header.cell(at), name));
         let named = columns_named(&header, if is_export { &["status"] } else { header::STATUS });
         let statuses = named.filter(is_other).collect();
         let attendance = columns_named(&header, &["attendance"]).next();

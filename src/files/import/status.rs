@@ -1,7 +1,10 @@
 //! What a row's status column says of the day.
 
-use super::{columns::Columns, error::quoted, header::same_name, row::Row};
-use crate::ledger::Punch;
+use super::{columns::Columns, header::same_name};
+use crate::{
+    files::{error::quoted, table::Row},
+    ledger::Punch,
+};
 
 #[rustfmt::skip]
 const ABSENT: &[&str] = &[

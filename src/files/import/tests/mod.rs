@@ -6,8 +6,11 @@ mod workbooks;
 
 use std::io::Read;
 
-use super::{FileError, ImportOptions, read_sign_ins, sign_ins::SignIns};
-use crate::ledger::Settings;
+use super::{read_sign_ins, sign_ins::SignIns};
+use crate::{
+    files::{FileError, ImportOptions},
+    ledger::Settings,
+};
 
 /// In Shanghai on 2025-06-30, where a punch after 09:00 is late. `query` holds the parameters.
 fn try_read(file: impl Read, query: &str) -> Result<SignIns, FileError> {

@@ -4,10 +4,12 @@ use std::io::{self, Write};
 
 use compact_str::ToCompactString;
 
-use super::formula;
-use crate::ledger::{Activity, DayRange, Mark, Status, TextIds};
+use crate::{
+    files::formula,
+    ledger::{Activity, DayRange, Mark, Status, TextIds},
+};
 
-pub(super) const HEADER: [&str; 5] = ["user", "day", "status", "late", "made_up"];
+pub const HEADER: [&str; 5] = ["user", "day", "status", "late", "made_up"];
 
 /// A row for each signed or excused day, in the order of the days.
 pub fn write(activity: &Activity, text_ids: &TextIds, range: DayRange, out: &mut dyn Write) -> io::Result<()> {

@@ -1,10 +1,12 @@
 //! The user id in a cell, unless a spreadsheet or a script has left something else in its place.
 
-use super::{
-    error::quoted,
-    formula::{self, is_digits},
+use crate::{
+    files::{
+        error::quoted,
+        formula::{self, is_digits},
+    },
+    ledger::UserId,
 };
-use crate::ledger::UserId;
 
 /// What formulas, databases and data frames write for a value that is missing.
 const NO_VALUE: [&str; 12] =

@@ -5,10 +5,11 @@
 
 use memchr::{memchr, memchr3};
 
-use super::{row::Row, stamp};
+use super::row::Row;
+use crate::files::stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Delimiter {
+pub enum Delimiter {
     /// An ASCII character.
     Byte(u8),
     /// Runs of spaces. `08:30 PM` stays one cell.
@@ -21,7 +22,7 @@ pub(super) enum Delimiter {
 
 /// Reads the row that `text` starts with, and moves `line` past it. Returns the bytes that it took.
 #[inline]
-pub(super) fn split_row(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row) -> usize {
+pub fn split_row(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row) -> usize {
     row.restart(*line);
     let bytes = text.as_bytes();
     // Files that were joined end to end have a BOM at the start of each.

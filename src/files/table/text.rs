@@ -5,12 +5,14 @@ use std::io::{self, Read};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::{
-    FileError, TextEncoding,
+    Opening, Rows,
     row::Row,
     split::{Delimiter, split_row},
-    table::{Opening, Rows},
 };
-use crate::limits;
+use crate::{
+    files::{FileError, TextEncoding},
+    limits,
+};
 
 const ROW_BYTES: usize = limits::FILE_ROW_BYTES as usize;
 const READ_BYTES: usize = 64 << 10;
@@ -26,7 +28,7 @@ const DELIMITERS: [Delimiter; 7] = [
     Delimiter::WideSpaces,
 ];
 
-pub(super) struct TextRows<R> {
+pub struct TextRows<R> {
     decoder: DecodeReaderBytes<R, Vec<u8>>,
     /// Holds more than the longest row from `start` on, or else the rest of the file.
     text: String,

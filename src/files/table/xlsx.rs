@@ -10,8 +10,11 @@ use bytesize::ByteSize;
 use calamine::{Cell, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xlsx, XlsxCellReader};
 use chrono::{NaiveTime, SubsecRound};
 
-use super::{FileError, error::quoted, options::index_in, row::Row, table::Rows};
-use crate::limits;
+use super::{Rows, row::Row};
+use crate::{
+    files::{FileError, error::quoted, options::index_in},
+    limits,
+};
 
 /// A spreadsheet keeps 15 digits of a number, so one from here up has lost some.
 const FIRST_ROUNDED_NUMBER: f64 = 1e15;
@@ -20,7 +23,7 @@ const SHOWN_SHEETS: usize = 50;
 
 type Bytes = Cursor<Vec<u8>>;
 
-pub(super) struct Workbook(Xlsx<Bytes>);
+pub struct Workbook(Xlsx<Bytes>);
 
 impl Workbook {
     /// A zip's index is at its end, so the whole file is held.
@@ -94,7 +97,7 @@ fn check_parts(bytes: &[u8]) -> Result<(), FileError> {
 /// A cell and the number of its style.
 type StyledCell<'a> = (Cell<DataRef<'a>>, usize);
 
-pub(super) struct SheetRows<'a> {
+pub struct SheetRows<'a> {
     cells: XlsxCellReader<'a, Bytes>,
     /// The first cell of the next row.
     ahead: Option<StyledCell<'a>>,
