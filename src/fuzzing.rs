@@ -11,7 +11,7 @@ use crate::{
     files::{
         self, ImportOptions,
         redis::{
-            keys::{self, KeyPattern, Subject},
+            keys::{self, KeyContents, KeyPattern},
             raw::{self, RawFormat, RawSet},
         },
     },
@@ -76,12 +76,12 @@ pub fn redis(input: &[u8]) -> bool {
     assert!(survives_download(RawFormat::Redis, string));
     let Ok(pattern) = String::from_utf8_lossy(pattern).parse::<KeyPattern>() else { return false };
     assert!(!pattern.glob().is_empty());
-    let subject = pattern.subject(key);
-    if let Ok(Subject::User(_, days)) = subject {
+    let contents = pattern.contents_of(key);
+    if let Ok(KeyContents::User(_, days)) = contents {
         let mut signed = keys::offsets(0, string).filter_map(|offset| keys::day_at(offset, 1, days).ok());
         assert!(signed.all(|day| days.contains(day)));
     }
-    subject.is_ok()
+    contents.is_ok()
 }
 
 /// An upload in the portable Roaring format.

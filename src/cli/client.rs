@@ -4,12 +4,27 @@ use std::{path::PathBuf, sync::OnceLock, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use serde_json::Value;
+use serde::Deserialize;
 use ureq::{
     Agent, AsSendBody, Body,
     http::{Method, Request},
     tls::{RootCerts, TlsConfig},
 };
+
+/// The body of an error reply. A caller that acts on the cause finds it with `anyhow::Error::downcast_ref`.
+#[derive(Debug, Deserialize, thiserror::Error)]
+#[error("{detail} ({code})")]
+pub struct ServiceProblem {
+    code: String,
+    detail: String,
+}
+
+impl ServiceProblem {
+    /// True if a set was asked for in a raw format, and holds ids that are not numbers.
+    pub fn is_not_numeric(&self) -> bool {
+        self.code == "not_numeric"
+    }
+}
 
 #[derive(Args)]
 pub struct Client {
@@ -46,7 +61,7 @@ impl Client {
         self.send(Method::GET, path, query, ())
     }
 
-    /// The reply's body. Any status but 200 is an error that gives the service's own words.
+    /// The reply's body. Any status but 200 is an error, which is a `ServiceProblem` if the service explained it.
     pub fn send(&self, method: Method, path: &str, query: &[(&str, String)], body: impl AsSendBody) -> Result<Body> {
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish();
         let url = format!("{}{path}?{query}", self.url.trim_end_matches('/'));
@@ -60,10 +75,9 @@ impl Client {
         if status == 200 {
             return Ok(body);
         }
-        let problem: Value = body.read_json().unwrap_or_default();
-        match (problem["detail"].as_str(), problem["code"].as_str()) {
-            (Some(detail), Some(code)) => bail!("{detail} ({code})"),
-            _ => bail!("{} answered {status}", self.url),
+        match body.read_json::<ServiceProblem>() {
+            Ok(problem) => Err(problem.into()),
+            Err(_) => bail!("{} answered {status}", self.url),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `daybit export`.
+//! `daybit export`: writes an activity's days from a running service to standard output.
 
 use std::io;
 
@@ -29,7 +29,7 @@ impl Export {
         let query: Vec<_> = ends.into_iter().filter_map(|(name, day)| Some((name, day?.to_string()))).collect();
         let mut body = self.client.get(&format!("/v1/activities/{}/export", self.activity), &query)?.into_reader();
         match io::copy(&mut body, &mut io::stdout().lock()) {
-            // A reader such as `head` has had enough.
+            // A reader such as `head` closes the pipe when it has enough, which is no failure.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             copied => copied.map(drop).context("the export broke off"),
         }

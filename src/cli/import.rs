@@ -1,4 +1,4 @@
-//! `daybit import`.
+//! `daybit import`: uploads a file of sign-ins or members to a running service.
 
 use std::{fs::File, io, path::PathBuf};
 
@@ -32,7 +32,8 @@ impl Import {
     pub fn run(self) -> Result<()> {
         let (input, bytes) = self.open().with_context(|| format!("cannot read {}", self.file.display()))?;
         let activity = format!("/v1/activities/{}", self.activity);
-        // A wrong key or activity is refused before the body is read, which a sender sees only as a broken pipe.
+        // The service refuses a wrong key or activity before it reads an upload, and the sender would see only a broken
+        // pipe. A small request first gets the real reason.
         self.client.get(&format!("{activity}/audit"), &[("limit", "1".into())])?;
 
         let path = format!("{activity}/{}", if self.roster { "roster/import" } else { "import" });
@@ -41,20 +42,20 @@ impl Import {
         let mut input = progress_bar(bytes)?.wrap_read(input);
         let reply = self.client.send(Method::POST, &path, &query, SendBody::from_reader(&mut input));
         drop(input);
-        println!("{}", self.summary(&reply.map_err(naming_flags)?.read_json()?));
+        println!("{}", self.summary(&reply.map_err(with_flag_names)?.read_json()?));
         Ok(())
     }
 
-    /// The bytes, and how many they are unless they come through a pipe.
+    /// Opens the input, and gives its length unless it is a pipe.
     fn open(&self) -> Result<(Box<dyn io::Read>, Option<u64>)> {
         if self.file.as_os_str() == "-" {
             return Ok((Box::new(io::stdin()), None));
         }
         let file = File::open(&self.file)?;
-        let about = file.metadata()?;
-        ensure!(!about.is_dir(), "it is a folder");
-        ensure!(about.len() <= limits::UPLOAD_BYTES, "the limit for a file is {}", ByteSize(limits::UPLOAD_BYTES));
-        Ok((Box::new(file), about.is_file().then_some(about.len())))
+        let metadata = file.metadata()?;
+        ensure!(!metadata.is_dir(), "it is a folder");
+        ensure!(metadata.len() <= limits::UPLOAD_BYTES, "the limit for a file is {}", ByteSize(limits::UPLOAD_BYTES));
+        Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
     }
 
     fn summary(&self, reply: &Value) -> String {
@@ -73,15 +74,15 @@ impl Import {
     }
 }
 
-/// The service's advice names parameters, which here are flags.
-fn naming_flags(error: Error) -> Error {
+/// Rewrites the query parameters that the service's advice names, such as `date_order`, as this command's flags.
+fn with_flag_names(error: Error) -> Error {
     let flags = ImportOptions::augment_args(Command::new(""));
     anyhow!(flags.get_arguments().fold(format!("{error:#}"), |message, flag| {
         message.replace(&format!("`{}`", flag.get_id()), &format!("--{}", flag.get_long().unwrap_or_default()))
     }))
 }
 
-/// It shows on a terminal only, and is cleared when it is dropped.
+/// The bar is drawn only on a terminal, and is cleared when it is dropped.
 fn progress_bar(bytes: Option<u64>) -> Result<ProgressBar> {
     let (bar, template) = match bytes {
         Some(bytes) => (ProgressBar::new(bytes), "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta} left"),

@@ -11,14 +11,14 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::{
-    report::{Reason, Report, count_of},
-    source::{Address, Piece, Source, quoted},
+    report::{Report, SkipReason, count_of},
+    source::{Piece, RedisAddress, Source, quoted},
     target::Target,
 };
 use super::client::Client;
 use crate::{
     bits::{Bits, RedisDecoder},
-    files::redis::keys::{self, BadKey, KeyPattern, Layout, Subject},
+    files::redis::keys::{self, BadKey, KeyContents, KeyLayout, KeyPattern},
     ledger::{Day, DayRange, Name, UserId},
 };
 
@@ -27,7 +27,7 @@ const BAR_STEPS: u64 = 1_000;
 #[derive(Args)]
 pub struct ImportRedis {
     #[command(flatten)]
-    address: Address,
+    address: RedisAddress,
     /// The keys: sign:{yyyyMMdd} (offset = user), sign:{user}:{yyyyMM} (offset = day of the month) or
     /// sign:{user}:{yyyy} (offset = day of the year)
     #[arg(long)]
@@ -76,31 +76,37 @@ impl ImportRedis {
         let Copier { target, report, progress, .. } = copier;
         progress.finish_and_clear();
 
-        let held = (!self.dry_run).then_some(target.held);
-        report.write(held, &mut std::io::stdout().lock())?;
+        let outcome = (!self.dry_run).then_some(target.outcome);
+        report.write(outcome, &mut std::io::stdout().lock())?;
         let pattern = quoted(self.pattern.as_bytes());
         ensure!(report.keys_read > 0, "no bitmap in Redis matches {pattern}: check it, and the URL's database number");
-        report.check(held, self.skip_bad_bits)
+        report.check(outcome, self.skip_bad_bits)
     }
 
     fn key_pattern(&self) -> Result<KeyPattern> {
         let pattern: KeyPattern = self.pattern.parse().map_err(|why| anyhow!("--pattern is not valid: {why}"))?;
-        let is_shifted = pattern.layout == Layout::Day && self.first_offset == Some(1);
+        let is_shifted = pattern.layout == KeyLayout::Day && self.first_offset == Some(1);
         ensure!(!is_shifted, "--first-offset is for patterns with {{user}}: in a day's key, the offset is the user");
         Ok(pattern)
     }
 }
 
+/// What the command was asked to copy.
 enum Job<'a> {
     SignIns(KeyPattern),
     Bitmap(&'a Name),
 }
 
-/// `open` holds the days that the activity takes.
-fn admit(day: Day, open: DayRange) -> Result<Day, Reason> {
-    if open.contains(day) { Ok(day) } else { Err(if day > open.last { Reason::Future } else { Reason::NotKept }) }
+/// The day, if the activity accepts it, or else why its bits are passed over.
+fn check_day(day: Day, accepted: DayRange) -> Result<Day, SkipReason> {
+    if accepted.contains(day) {
+        Ok(day)
+    } else {
+        Err(if day > accepted.last { SkipReason::Future } else { SkipReason::NotKept })
+    }
 }
 
+/// Moves bits from Redis to the service, and keeps the report and the progress bar up to date.
 struct Copier<'a> {
     source: Source,
     target: Target<'a>,
@@ -122,29 +128,29 @@ impl Copier<'_> {
     }
 
     fn copy_sign_ins(&mut self, pattern: &KeyPattern, first_offset: u64) -> Result<()> {
-        let (glob, open) = (pattern.glob(), self.target.open_days()?);
+        let (glob, accepted) = (pattern.glob(), self.target.accepted_days()?);
         let mut shown = 0.0;
         while let Some(found) = self.source.scan(&glob)? {
-            let (mut keys, mut subjects) = (Vec::new(), Vec::new());
+            let (mut keys, mut all_contents) = (Vec::new(), Vec::new());
             for key in &found {
-                match pattern.subject(key) {
+                match pattern.contents_of(key) {
                     Err(bad @ (BadKey::NoMatch | BadKey::ImpossibleDate)) => self.report.pass_over(key, bad.into(), 0),
                     // A key with an invalid id does hold somebody's sign-ins, so it is read, to count what is lost.
-                    subject => {
+                    contents => {
                         keys.push(key.as_slice());
-                        subjects.push(subject);
+                        all_contents.push(contents);
                     }
                 }
             }
             let scanned = self.source.share_scanned().max(shown);
             let share_of_a_key = (scanned - shown) / keys.len().max(1) as f64;
-            for ((head, key), subject) in self.source.heads(&keys)?.into_iter().zip(keys).zip(subjects) {
-                match (head, subject) {
-                    (None, _) => self.report.pass_over(key, Reason::NotString, 0),
-                    (Some(head), _) if head.length_bytes == 0 => self.report.pass_over(key, Reason::Gone, 0),
-                    (Some(head), Ok(Subject::Day(day))) => self.copy_day(key, head, admit(day, open))?,
-                    (Some(head), Ok(Subject::User(user, days))) => {
-                        let day_at = |offset| admit(keys::day_at(offset, first_offset, days)?, open);
+            for ((head, key), contents) in self.source.heads(&keys)?.into_iter().zip(keys).zip(all_contents) {
+                match (head, contents) {
+                    (None, _) => self.report.pass_over(key, SkipReason::NotString, 0),
+                    (Some(head), _) if head.length_bytes == 0 => self.report.pass_over(key, SkipReason::Gone, 0),
+                    (Some(head), Ok(KeyContents::Day(day))) => self.copy_day(key, head, check_day(day, accepted))?,
+                    (Some(head), Ok(KeyContents::User(user, days))) => {
+                        let day_at = |offset| check_day(keys::day_at(offset, first_offset, days)?, accepted);
                         self.copy_user(key, head, &user, day_at)?;
                     }
                     (Some(head), Err(bad)) => self.count_lost(key, head, bad.into())?,
@@ -169,18 +175,19 @@ impl Copier<'_> {
             decoder.push(bytes);
             bytes_read.inc(bytes.len() as u64);
         })?;
-        self.report.count(counted);
+        self.report.add_key(counted);
         Ok(decoder.finish())
     }
 
-    fn count_lost(&mut self, key: &[u8], head: Piece, reason: Reason) -> Result<()> {
+    /// Reads a key that cannot be copied, only to report how many bits it holds.
+    fn count_lost(&mut self, key: &[u8], head: Piece, reason: SkipReason) -> Result<()> {
         let counted = self.source.read(key, head, |_, _| {})?;
-        self.report.count(counted);
+        self.report.add_key(counted);
         self.report.pass_over(key, reason, counted.read);
         Ok(())
     }
 
-    fn copy_day(&mut self, key: &[u8], head: Piece, day: Result<Day, Reason>) -> Result<()> {
+    fn copy_day(&mut self, key: &[u8], head: Piece, day: Result<Day, SkipReason>) -> Result<()> {
         match day {
             Ok(day) => {
                 let users = self.read_users(key, head, ProgressBar::hidden())?;
@@ -195,7 +202,7 @@ impl Copier<'_> {
         key: &[u8],
         head: Piece,
         user: &UserId,
-        day_at: impl Fn(u64) -> Result<Day, Reason>,
+        day_at: impl Fn(u64) -> Result<Day, SkipReason>,
     ) -> Result<()> {
         let (mut days, mut lost) = (Vec::new(), BTreeMap::new());
         let counted = self.source.read(key, head, |start_byte, bytes| {
@@ -206,7 +213,7 @@ impl Copier<'_> {
                 }
             }
         })?;
-        self.report.count(counted);
+        self.report.add_key(counted);
         for (reason, bits) in lost {
             self.report.pass_over(key, reason, bits);
         }

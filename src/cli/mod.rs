@@ -55,7 +55,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     }
 }
 
-/// True if clap's message quotes a word that stands after a key flag. After a stray space, that is a key too.
+/// True if clap's message quotes a word that stands after a key flag. In `--admin-key A, B` the stray word is a key
+/// too, so the message must not be printed.
 fn quotes_a_key(error: &clap::Error) -> bool {
     let (message, words) = (error.to_string(), std::env::args_os().map(|word| word.display().to_string()));
     let mut rest = words.skip_while(|word| !(word.starts_with("--") && word.contains("-key"))).skip(1);
@@ -68,7 +69,7 @@ pub fn main() -> ExitCode {
     rustls::crypto::ring::default_provider().install_default().expect("no other provider is installed");
     let outcome = match Cli::try_parse() {
         Ok(cli) => run(cli),
-        // A bad value is one line, like any other failure.
+        // A bad value is reported in one line, like any other failure, and without clap's hint about --help.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             let message = error.to_string();
             Err(anyhow::anyhow!("{}", message.lines().next().unwrap_or_default().trim_start_matches("error: ")))

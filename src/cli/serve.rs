@@ -144,7 +144,7 @@ impl Serve {
         }
         std::panic::set_hook(Box::new(log_panic));
         engine::start_report_threads();
-        // The writer needs a core the moment that its sync returns, since every waiting sign-in waits for it.
+        // One core is left for the writer. Every pending sign-in waits for it, so it must run as soon as its sync returns.
         let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         let threads = self.http_threads.map_or(spare_cores, usize::from);
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
@@ -198,11 +198,11 @@ impl Serve {
         let mut signalled = select(Box::pin(terminate.recv()), Box::pin(interrupt.recv()));
         tokio::select! {
             opened = engine.open() => opened.with_context(unopened)?,
-            // Nothing has been acknowledged yet, so there is nothing to finish.
+            // No write is acknowledged while the data loads, so a signal can end the process at once.
             _ = &mut signalled => return Ok(()),
         }
         engine.start_background_jobs();
-        self.greet(
+        self.announce_ready(
             address,
             has_keys,
             engine.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?,
@@ -218,7 +218,8 @@ impl Serve {
         Ok(())
     }
 
-    fn greet(&self, mut address: SocketAddr, has_keys: bool, zone: Zone) {
+    /// Says that the service is ready, and where.
+    fn announce_ready(&self, mut address: SocketAddr, has_keys: bool, zone: Zone) {
         if let Some(flag) = self.time_zone.filter(|flag| *flag != zone) {
             tracing::warn!(
                 "--time-zone is {flag}, but `sign` keeps its stored zone {zone}: PUT /v1/activities/sign changes it"

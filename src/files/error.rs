@@ -2,10 +2,9 @@
 
 use std::io;
 
-use crate::engine::EngineError;
+use bytesize::ByteSize;
 
-/// Bad rows that a refusal spells out.
-const SHOWN_ROWS: usize = 5;
+use crate::{engine::EngineError, limits};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -32,38 +31,14 @@ pub enum FileError {
     Engine(#[from] EngineError),
 }
 
-/// A cell as a message shows it: short, and on one line.
+impl FileError {
+    pub(super) fn row_too_long(line: u64) -> FileError {
+        FileError::TooLarge(format!("line {line}: the limit for a row is {}", ByteSize(limits::FILE_ROW_BYTES)))
+    }
+}
+
+/// A cell as a message shows it: in backticks, cut short, and on one line.
 pub(super) fn quoted(cell: &str) -> String {
     let shown: String = cell.chars().take(60).map(|c| if c.is_control() { '\u{FFFD}' } else { c }).collect();
     format!("`{shown}{}`", if cell.chars().nth(60).is_some() { "…" } else { "" })
-}
-
-/// Counts bad rows, and keeps the causes of the first few.
-#[derive(Clone, Default)]
-pub(super) struct BadRows {
-    count: u64,
-    first: Vec<String>,
-}
-
-impl BadRows {
-    pub fn add(&mut self, line: u64, cause: &str) {
-        self.count += 1;
-        if self.first.len() < SHOWN_ROWS {
-            self.first.push(format!("line {line}: {cause}"));
-        }
-    }
-
-    /// How many rows are left out, if the caller allowed that.
-    pub fn skipped(&self, allowed: bool) -> Result<u64, FileError> {
-        if allowed || self.count == 0 {
-            return Ok(self.count);
-        }
-        let (rows, them) = if self.count == 1 { ("row", "it") } else { ("rows", "them") };
-        let more = if self.count > self.first.len() as u64 { "; …" } else { "" };
-        Err(FileError::BadRows(format!(
-            "{} bad {rows}, so nothing was imported: {}{more}. Mend {them}, or set `skip_bad_rows` to import the rest",
-            self.count,
-            self.first.join("; "),
-        )))
-    }
 }

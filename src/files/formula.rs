@@ -15,8 +15,9 @@ pub fn unescape(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_escape(text)).unwrap_or(cell)
 }
 
-/// True if only a U+FFFD explains the cell's `'`, so that the character was there before the file was written.
-pub(super) fn vouches_for_replacement(cell: &str) -> bool {
+/// True if the cell was escaped because it holds U+FFFD. The character is then part of the text, and does not stand for
+/// bytes that failed to decode.
+pub(super) fn has_escaped_replacement_character(cell: &str) -> bool {
     cell.strip_prefix('\'')
         .is_some_and(|text| !text.starts_with(ESCAPED_STARTS) && text.contains(char::REPLACEMENT_CHARACTER))
 }

@@ -94,6 +94,6 @@ impl From<TextEncoding> for &str {
 }
 
 /// The index that a column or sheet has, if the caller named it by a number from 1.
-pub(super) fn index_in(choice: &str) -> Option<usize> {
+pub(super) fn index_from_number(choice: &str) -> Option<usize> {
     choice.parse::<usize>().ok()?.checked_sub(1)
 }

@@ -1,20 +1,21 @@
-//! The account of a copy: Redis's counts beside the service's, and what was passed over.
+//! What a copy prints at its end: Redis's counts beside the service's, and what was passed over.
 
 use std::{collections::BTreeMap, io::Write};
 
 use anyhow::{Result, ensure};
 
 use super::{
-    source::{Counted, quoted},
-    target::Held,
+    source::{BitCounts, quoted},
+    target::Outcome,
 };
 use crate::files::redis::keys::{BadKey, BadOffset};
 
+/// How many keys are named for each reason, unless `--list-all` is given.
 const KEYS_NAMED: usize = 10;
 
 /// Why a key, or some of its bits, were passed over.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
+pub enum SkipReason {
     NoMatch,
     NotString,
     ImpossibleDate,
@@ -26,42 +27,42 @@ pub enum Reason {
     PastEnd,
 }
 
-impl Reason {
+impl SkipReason {
     fn text(self) -> &'static str {
         match self {
-            Reason::NoMatch => "no match for the pattern",
-            Reason::NotString => "not a string",
-            Reason::ImpossibleDate => "an impossible date, or one outside 1970 to 2199",
-            Reason::Gone => "empty, or deleted during the copy",
-            Reason::NotKept => "older than the activity's keep_days",
-            Reason::InvalidUser => "an invalid user id",
-            Reason::Future => "a future date (is the activity's time zone the application's?)",
-            Reason::OffsetZero => "offset 0 is no day with --first-offset 1 (should it be --first-offset 0?)",
-            Reason::PastEnd => "past the end of the month or year (is --first-offset right?)",
+            SkipReason::NoMatch => "no match for the pattern",
+            SkipReason::NotString => "not a string",
+            SkipReason::ImpossibleDate => "an impossible date, or one outside 1970 to 2199",
+            SkipReason::Gone => "empty, or deleted during the copy",
+            SkipReason::NotKept => "older than the activity's keep_days",
+            SkipReason::InvalidUser => "an invalid user id",
+            SkipReason::Future => "a future date (is the activity's time zone the application's?)",
+            SkipReason::OffsetZero => "offset 0 is no day with --first-offset 1 (should it be --first-offset 0?)",
+            SkipReason::PastEnd => "past the end of the month or year (is --first-offset right?)",
         }
     }
 }
 
-impl From<BadKey> for Reason {
-    fn from(bad: BadKey) -> Reason {
+impl From<BadKey> for SkipReason {
+    fn from(bad: BadKey) -> SkipReason {
         match bad {
-            BadKey::NoMatch => Reason::NoMatch,
-            BadKey::ImpossibleDate => Reason::ImpossibleDate,
-            BadKey::InvalidUser => Reason::InvalidUser,
+            BadKey::NoMatch => SkipReason::NoMatch,
+            BadKey::ImpossibleDate => SkipReason::ImpossibleDate,
+            BadKey::InvalidUser => SkipReason::InvalidUser,
         }
     }
 }
 
-impl From<BadOffset> for Reason {
-    fn from(bad: BadOffset) -> Reason {
+impl From<BadOffset> for SkipReason {
+    fn from(bad: BadOffset) -> SkipReason {
         match bad {
-            BadOffset::BeforeFirst => Reason::OffsetZero,
-            BadOffset::PastEnd => Reason::PastEnd,
+            BadOffset::BeforeFirst => SkipReason::OffsetZero,
+            BadOffset::PastEnd => SkipReason::PastEnd,
         }
     }
 }
 
-/// Such as "1 key" or "2 keys".
+/// A count with its noun, such as "1 key" or "2 keys".
 pub fn count_of(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -77,10 +78,11 @@ struct PassedOver {
 pub struct Report {
     name_all_keys: bool,
     pub keys_read: u64,
-    counted: Counted,
-    /// Bits that Redis counted and that did not arrive. Summed by key, so that one that grew cannot hide them.
+    counted: BitCounts,
+    /// Bits that Redis counted and that did not arrive. The shortfall is taken key by key, so that a key which grew
+    /// during the copy cannot hide the loss in another.
     unread: u64,
-    passed_over: BTreeMap<Reason, PassedOver>,
+    passed_over: BTreeMap<SkipReason, PassedOver>,
 }
 
 impl Report {
@@ -88,7 +90,7 @@ impl Report {
         Report { name_all_keys, ..Report::default() }
     }
 
-    pub fn count(&mut self, Counted { by_redis, read }: Counted) {
+    pub fn add_key(&mut self, BitCounts { by_redis, read }: BitCounts) {
         self.keys_read += 1;
         self.counted.by_redis += by_redis;
         self.counted.read += read;
@@ -96,7 +98,7 @@ impl Report {
     }
 
     /// `bits` is 0 for a key that was not read.
-    pub fn pass_over(&mut self, key: &[u8], reason: Reason, bits: u64) {
+    pub fn pass_over(&mut self, key: &[u8], reason: SkipReason, bits: u64) {
         let passed = self.passed_over.entry(reason).or_default();
         passed.keys += 1;
         passed.bits += bits;
@@ -109,13 +111,13 @@ impl Report {
         self.passed_over.values().map(|passed| passed.bits).sum()
     }
 
-    /// `held` is `None` after a dry run.
-    pub fn write(&self, held: Option<Held>, out: &mut impl Write) -> Result<()> {
+    /// `outcome` is `None` after a dry run.
+    pub fn write(&self, outcome: Option<Outcome>, out: &mut impl Write) -> Result<()> {
         if self.keys_read > 0 {
-            let Counted { by_redis, read } = self.counted;
+            let BitCounts { by_redis, read } = self.counted;
             writeln!(out, "Redis: {}, BITCOUNT {by_redis}, {read} read", count_of(self.keys_read, "key"))?;
-            match held {
-                Some(Held { added, already, kept }) => {
+            match outcome {
+                Some(Outcome { added, already, kept }) => {
                     writeln!(out, "daybit: {added} added, {already} already there, {kept} kept as corrected")?;
                 }
                 None => writeln!(out, "Dry run: {} to copy, nothing written", read - self.bits_passed_over())?,
@@ -133,13 +135,13 @@ impl Report {
     }
 
     /// Fails unless every bit that Redis counted is in the service, or is left out by the user's own choice.
-    pub fn check(&self, held: Option<Held>, skip_bad_bits: bool) -> Result<()> {
+    pub fn check(&self, outcome: Option<Outcome>, skip_bad_bits: bool) -> Result<()> {
         let passed_over = self.bits_passed_over();
         let sent = self.counted.read - passed_over;
-        let arrived = held.map_or(sent, |held| held.added + held.already + held.kept);
+        let arrived = outcome.map_or(sent, |outcome| outcome.added + outcome.already + outcome.kept);
         let missing = self.unread + sent.saturating_sub(arrived);
         ensure!(missing == 0, "daybit lacks {} that Redis counted: run the command again", count_of(missing, "bit"));
-        let bad = passed_over - self.passed_over.get(&Reason::NotKept).map_or(0, |passed| passed.bits);
+        let bad = passed_over - self.passed_over.get(&SkipReason::NotKept).map_or(0, |passed| passed.bits);
         ensure!(
             bad == 0 || skip_bad_bits,
             "passed over {}: mend the cause, or give --skip-bad-bits",
@@ -156,17 +158,17 @@ mod tests {
     #[test]
     fn a_bit_that_the_service_does_not_hold_fails_the_copy() {
         let mut report = Report::new(false);
-        report.count(Counted { by_redis: 4, read: 4 });
-        assert!(report.check(Some(Held { added: 2, already: 1, kept: 1 }), false).is_ok());
-        assert!(report.check(Some(Held { added: 2, already: 1, kept: 0 }), true).is_err());
+        report.add_key(BitCounts { by_redis: 4, read: 4 });
+        assert!(report.check(Some(Outcome { added: 2, already: 1, kept: 1 }), false).is_ok());
+        assert!(report.check(Some(Outcome { added: 2, already: 1, kept: 0 }), true).is_err());
     }
 
     #[test]
     fn a_key_that_grew_is_no_failure_and_hides_no_short_read() {
         let mut report = Report::new(false);
-        report.count(Counted { by_redis: 4, read: 9 });
+        report.add_key(BitCounts { by_redis: 4, read: 9 });
         assert!(report.check(None, false).is_ok());
-        report.count(Counted { by_redis: 4, read: 3 });
+        report.add_key(BitCounts { by_redis: 4, read: 3 });
         assert!(report.check(None, true).is_err());
     }
 }

@@ -7,13 +7,13 @@ use clap::Args;
 use redis::{Connection, RedisResult, TlsCertificates};
 
 const SCAN_COUNT: usize = 1_000;
-/// Read of every key in one pipeline. It holds a year's 367 bits.
+/// This much of every key is read in one pipeline. It is enough for the 367 bits of a whole year.
 const HEAD_BYTES: u64 = 64;
 const PIECE_BYTES: u64 = 1 << 20;
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
-pub struct Address {
+pub struct RedisAddress {
     /// redis://USER:PASSWORD@HOST:PORT/DB, or rediss:// for TLS. The variable keeps it out of the list of processes
     #[arg(env = "DAYBIT_REDIS_URL", hide_env_values = true)]
     redis_url: String,
@@ -22,7 +22,7 @@ pub struct Address {
     redis_ca_file: Option<PathBuf>,
 }
 
-impl Address {
+impl RedisAddress {
     /// No error quotes the URL, since it may hold a password.
     pub fn connect(&self) -> Result<Source> {
         let url = self.redis_url.as_str();
@@ -36,9 +36,9 @@ impl Address {
                 .context("cannot use --redis-ca-file")?;
         }
         let open = || -> RedisResult<Connection> {
-            let connection = client.get_connection_with_timeout(PATIENCE)?;
-            connection.set_read_timeout(Some(PATIENCE))?;
-            connection.set_write_timeout(Some(PATIENCE))?;
+            let connection = client.get_connection_with_timeout(TIMEOUT)?;
+            connection.set_read_timeout(Some(TIMEOUT))?;
+            connection.set_write_timeout(Some(TIMEOUT))?;
             Ok(connection)
         };
         let info = client.get_connection_info();
@@ -59,26 +59,27 @@ pub struct Piece {
     bytes: Vec<u8>,
     /// The lower of BITCOUNT before and after the read, since the application may write in between.
     bit_count: u64,
-    /// Of the whole string.
+    /// The length of the whole string, and not of this piece.
     pub length_bytes: u64,
 }
 
-/// The set bits of a string.
+/// How many bits of a string are set: as Redis counted them, and as they arrived.
 #[derive(Clone, Copy, Default)]
-pub struct Counted {
+pub struct BitCounts {
     pub by_redis: u64,
     pub read: u64,
 }
 
 pub struct Source {
     connection: Connection,
+    /// Where SCAN goes on, or `None` once it has ended.
     cursor: Option<u64>,
-    /// SCAN may repeat a key. Hashes take less room than the keys would.
+    /// The keys that were returned, since SCAN may repeat one. They are kept as hashes, which take less room.
     seen: HashSet<u128>,
 }
 
 impl Source {
-    /// False also if this user may not ask.
+    /// Also false if this Redis user is not allowed to run INFO.
     pub fn is_cluster_node(&mut self) -> bool {
         let info: RedisResult<String> = redis::cmd("INFO").arg("cluster").query(&mut self.connection);
         info.is_ok_and(|info| info.contains("cluster_enabled:1"))
@@ -95,7 +96,7 @@ impl Source {
         Ok(Some(keys))
     }
 
-    /// From 0 to 1, and only an estimate. Redis walks its table in the order of the cursor's reversed bits.
+    /// An estimate, from 0 to 1, of how far the scan is. Redis walks its table in the order of the cursor's reversed bits.
     pub fn share_scanned(&self) -> f64 {
         self.cursor.map_or(1.0, |cursor| cursor.reverse_bits() as f64 / u64::MAX as f64)
     }
@@ -133,8 +134,8 @@ impl Source {
 
     /// Hands `head` and the rest of its string to `take`, each piece with the place of its first byte.
     /// A string that vanishes meanwhile ends there.
-    pub fn read(&mut self, key: &[u8], head: Piece, mut take: impl FnMut(u64, &[u8])) -> Result<Counted> {
-        let (mut counted, mut start_byte, mut next) = (Counted::default(), 0, Some(head));
+    pub fn read(&mut self, key: &[u8], head: Piece, mut take: impl FnMut(u64, &[u8])) -> Result<BitCounts> {
+        let (mut counted, mut start_byte, mut next) = (BitCounts::default(), 0, Some(head));
         while let Some(Piece { bytes, bit_count, length_bytes }) = next.take() {
             take(start_byte, &bytes);
             counted.by_redis += bit_count;

@@ -9,9 +9,10 @@ use crate::{
     ledger::{Activity, DayRange, Mark, Status, TextIds},
 };
 
+/// Import knows an export by this header.
 pub const HEADER: [&str; 5] = ["user", "day", "status", "late", "made_up"];
 
-/// A row for each signed or excused day, in the order of the days.
+/// Writes a row for each signed or excused day, in the order of the days.
 pub fn write(activity: &Activity, text_ids: &TextIds, range: DayRange, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(HEADER)?;

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub fn write_csv(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
-    // Without the mark, Excel reads the file in the system's code page.
+    // Without the byte order mark, Excel reads the file in the system's code page.
     out.write_all("\u{feff}".as_bytes())?;
     let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
     let days = sheet.month.days().days().map(|day| day.to_string());
@@ -28,8 +28,9 @@ pub fn write_csv(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     csv.flush()
 }
 
-/// A mark for each kind of day, its meaning, and its text and fill colours. The marks tell them apart in print too.
-const MARKS: [(&str, &str, u32, u32); 6] = [
+/// For each kind of day: its symbol, its meaning, and its text and fill colours.
+/// The symbols keep the kinds apart when the sheet is printed without colour.
+const SYMBOLS: [(&str, &str, u32, u32); 6] = [
     ("✓", "signed", 0x1B6B3A, 0xD9F2E1),
     ("L", "late", 0x8A5300, 0xFFE9B8),
     ("E", "excused", 0x1D4F91, 0xDCE9FA),
@@ -41,7 +42,8 @@ const TOTALS: [&str; 7] = ["Required", "Signed", "On days off", "Late", "Excused
 const FIRST_DAY_COLUMN: u16 = 2;
 const HEADER_ROW: u32 = 2;
 
-fn mark(status: Status, late: bool) -> usize {
+/// The index in `SYMBOLS` of a day with that status.
+fn symbol_index(status: Status, late: bool) -> usize {
     match status {
         Status::Signed => usize::from(late),
         Status::Excused => 2,
@@ -55,7 +57,7 @@ struct Styles {
     text: Format,
     number: Format,
     header: Format,
-    marks: [Format; 6],
+    symbols: [Format; 6],
 }
 
 impl Styles {
@@ -66,10 +68,10 @@ impl Styles {
             .set_align(FormatAlign::VerticalCenter);
         let number = cell.clone().set_align(FormatAlign::Center);
         Styles {
-            // As text, so that editing the cell does not turn `007` into 7.
+            // The format is text, so that editing the cell does not turn `007` into 7.
             text: cell.set_num_format("@"),
             header: number.clone().set_bold().set_text_wrap().set_font_color(0xFFFFFF).set_background_color(0x27364B),
-            marks: MARKS.map(|(_, _, ink, fill)| number.clone().set_font_color(ink).set_background_color(fill)),
+            symbols: SYMBOLS.map(|(_, _, ink, fill)| number.clone().set_font_color(ink).set_background_color(fill)),
             number,
         }
     }
@@ -77,16 +79,17 @@ impl Styles {
 
 pub fn write_xlsx(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     let mut workbook = Workbook::new();
-    let filled = workbook.add_worksheet_with_constant_memory().and_then(|page| fill(page, sheet));
+    let filled = workbook.add_worksheet_with_constant_memory().and_then(|page| write_page(page, sheet));
     out.write_all(&filled.and_then(|()| workbook.save_to_buffer()).map_err(io::Error::other)?)
 }
 
-fn write_head(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) -> Result<(), XlsxError> {
+fn write_title_and_header(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) -> Result<(), XlsxError> {
     let title = format!("Attendance {}: {}", sheet.month, sheet.activity.name);
     page.write_string_with_format(0, 0, title, &Format::new().set_bold().set_font_size(14))?;
     let note = Format::new().set_font_color(0x5B6470);
     page.write_string_with_format(1, 0, format!("As of {}", sheet.today), &note)?;
-    for (column, ((symbol, meaning, ..), style)) in (FIRST_DAY_COLUMN..).step_by(4).zip(MARKS.iter().zip(&styles.marks))
+    for (column, ((symbol, meaning, ..), style)) in
+        (FIRST_DAY_COLUMN..).step_by(4).zip(SYMBOLS.iter().zip(&styles.symbols))
     {
         page.write_string_with_format(1, column, *symbol, style)?.write_string_with_format(
             1,
@@ -110,21 +113,21 @@ fn write_head(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) -> Result<()
     Ok(())
 }
 
-fn fill(page: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
+fn write_page(page: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
     let (styles, days) = (Styles::new(), sheet.month.days());
     page.set_name(sheet.month.to_string())?
         .set_freeze_panes(HEADER_ROW + 1, FIRST_DAY_COLUMN)?
         .set_screen_gridlines(false);
     page.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(HEADER_ROW, HEADER_ROW)?.set_footer("&C&P / &N");
-    write_head(page, sheet, &styles)?;
+    write_title_and_header(page, sheet, &styles)?;
 
     let (mut line, mut sums) = (HEADER_ROW + 1, vec![0; days.len() + TOTALS.len()]);
     for row in sheet.rows() {
         page.write_string_with_format(line, 0, row.user.to_string(), &styles.text)?;
         page.write_string_with_format(line, 1, row.name.as_deref().unwrap_or_default(), &styles.text)?;
         for (column, (day, status)) in (FIRST_DAY_COLUMN..).zip(days.days().zip(&row.statuses)) {
-            let mark = mark(*status, row.late_days.contains(&day));
-            page.write_string_with_format(line, column, MARKS[mark].0, &styles.marks[mark])?;
+            let symbol = symbol_index(*status, row.late_days.contains(&day));
+            page.write_string_with_format(line, column, SYMBOLS[symbol].0, &styles.symbols[symbol])?;
         }
         for (column, total) in (FIRST_DAY_COLUMN + days.len() as u16..).zip(row.totals()) {
             page.write_number_with_format(line, column, total, &styles.number)?;

@@ -7,24 +7,29 @@ use crate::{
     ledger::Day,
 };
 
-/// What has been read so far under each order that the file may still have: two while it is open, else one.
-pub(super) struct Readings<T> {
-    readings: Vec<(DateOrder, T)>,
+/// Builds one result for each order of dates that the file may still have.
+///
+/// The file is read only once. So from the first date that needs an order until a date such as `25/1/2025` settles it,
+/// every row is added to two results, one day first and one month first. The wrong one is then dropped.
+pub(super) struct ByDateOrder<T> {
+    candidates: Vec<(DateOrder, T)>,
+    /// The caller set `date_order`, so the file has nothing to decide.
     is_given: bool,
-    /// The first date that needs an order, and the first that gave one, as messages cite them.
+    /// The first date that needs an order, as an error message cites it.
     first_unordered: Option<String>,
+    /// The first date that can be read in only one order, as an error message cites it.
     decided_by: Option<String>,
     /// The first date such as `25.01.02`, which is day first unless the whole file looks year first.
     first_dotted: Option<String>,
-    /// The values that the first and the last part of such dates took, as bits.
+    /// Bit `n` is set if such a date had `n` as its first, or its last, number. They show a file that is year first.
     first_parts: u128,
     last_parts: u128,
 }
 
-impl<T: Clone + Default> Readings<T> {
-    pub fn new(given: Option<DateOrder>) -> Readings<T> {
-        Readings {
-            readings: vec![(given.unwrap_or(DateOrder::Dmy), T::default())],
+impl<T: Clone + Default> ByDateOrder<T> {
+    pub fn new(given: Option<DateOrder>) -> ByDateOrder<T> {
+        ByDateOrder {
+            candidates: vec![(given.unwrap_or(DateOrder::Dmy), T::default())],
             is_given: given.is_some(),
             first_unordered: None,
             decided_by: None,
@@ -34,13 +39,13 @@ impl<T: Clone + Default> Readings<T> {
         }
     }
 
-    /// Learns what a date says of the order. Call it before the date's row goes into the readings.
+    /// Rules out the order that this date contradicts, if any. Call it before the date's row is added to the results.
     #[inline]
-    pub fn witness(&mut self, date: Date, line: u64, cell: &str) -> Result<(), FileError> {
+    pub fn observe_date(&mut self, date: Date, line: u64, cell: &str) -> Result<(), FileError> {
         let (Date::Unordered([first, _, last]) | Date::Dotted([first, _, last]), false) = (date, self.is_given) else {
             return Ok(());
         };
-        let shown = match (date.in_order(DateOrder::Dmy), date.in_order(DateOrder::Mdy)) {
+        let only_order = match (date.in_order(DateOrder::Dmy), date.in_order(DateOrder::Mdy)) {
             (None, None) => return Ok(()),
             (Some(_), Some(_)) => None,
             (Some(_), None) => Some(DateOrder::Dmy),
@@ -55,15 +60,15 @@ impl<T: Clone + Default> Readings<T> {
         }
         if self.first_unordered.is_none() {
             self.first_unordered = Some(cited());
-            self.readings.push((DateOrder::Mdy, self.readings[0].1.clone()));
+            self.candidates.push((DateOrder::Mdy, self.candidates[0].1.clone()));
         }
-        match (shown, &self.decided_by) {
-            (Some(shown), None) => {
-                self.readings.retain(|(order, _)| *order == shown);
+        match (only_order, &self.decided_by) {
+            (Some(only_order), None) => {
+                self.candidates.retain(|(order, _)| *order == only_order);
                 self.decided_by = Some(cited());
             }
-            (Some(shown), Some(earlier)) if shown != self.readings[0].0 => {
-                let why = format!("{earlier} is {}, but {} is {shown}", self.readings[0].0, cited());
+            (Some(only_order), Some(earlier)) if only_order != self.candidates[0].0 => {
+                let why = format!("{earlier} is {}, but {} is {only_order}", self.candidates[0].0, cited());
                 return Err(FileError::AmbiguousDate(format!(
                     "{why}. Mend the file, or set `date_order` to dmy or mdy"
                 )));
@@ -73,13 +78,15 @@ impl<T: Clone + Default> Readings<T> {
         Ok(())
     }
 
+    /// Each order that is still possible, with its result so far.
     #[inline]
-    pub fn each(&mut self) -> impl Iterator<Item = (DateOrder, &mut T)> {
-        self.readings.iter_mut().map(|(order, reading)| (*order, reading))
+    pub fn candidates(&mut self) -> impl Iterator<Item = (DateOrder, &mut T)> {
+        self.candidates.iter_mut().map(|(order, result)| (*order, result))
     }
 
+    /// The result in the order that the file proved to have. Fails if the file left that in doubt.
     pub fn finish(mut self) -> Result<T, FileError> {
-        // `25-01-02`, `25-01-03`, `25-01-04` are hardly the 25th of January in three years.
+        // `25-01-02`, `25-01-03`, `25-01-04` are far likelier three days of 2025 than one day in three years.
         let looks_year_first = self.first_parts.trailing_zeros() > 12
             && self.last_parts >> 32 == 0
             && self.last_parts.count_ones() > self.first_parts.count_ones();
@@ -90,15 +97,15 @@ impl<T: Clone + Default> Readings<T> {
             (Some(date), ..) | (.., Some(date)) if looks_year_first => {
                 format!("{date} may be day first or year first. Set `date_order` to dmy or ymd")
             }
-            _ => return Ok(self.readings.swap_remove(0).1),
+            _ => return Ok(self.candidates.swap_remove(0).1),
         };
         Err(FileError::AmbiguousDate(why))
     }
 }
 
-/// The date that `cell` is in that order, or the cause of a bad row.
+/// The date when it is read in that order. The error is the cause of a bad row, and quotes `cell`.
 #[inline]
-pub(super) fn ordered(date: Date, order: DateOrder, cell: &str) -> Result<NaiveDate, String> {
+pub(super) fn date_in_order(date: Date, order: DateOrder, cell: &str) -> Result<NaiveDate, String> {
     date.in_order(order).ok_or_else(|| match date {
         Date::Dotted(_) if order != DateOrder::Ymd => {
             format!("{} is not a date: one with points is read day first", quoted(cell))
@@ -108,7 +115,7 @@ pub(super) fn ordered(date: Date, order: DateOrder, cell: &str) -> Result<NaiveD
 }
 
 #[inline]
-pub(super) fn day_of(date: NaiveDate, cell: &str) -> Result<Day, String> {
+pub(super) fn day_in_range(date: NaiveDate, cell: &str) -> Result<Day, String> {
     Day::checked(date).ok_or_else(|| format!("{} is outside the years 1970 to 2199", quoted(cell)))
 }
 

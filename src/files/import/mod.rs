@@ -1,5 +1,6 @@
 //! Turns the rows of a table into punches or members. `sign_ins.rs` and `roster.rs` are the two entry points.
 
+mod bad_rows;
 mod columns;
 mod date_order;
 mod header;

@@ -5,15 +5,16 @@ use std::io::Read;
 use chrono::TimeDelta;
 
 use super::{
+    bad_rows::BadRows,
     columns::{self, Columns},
-    date_order::{Readings, day_of, not_a_date, ordered},
-    status::Status,
-    user_cell::Ids,
+    date_order::{ByDateOrder, date_in_order, day_in_range, not_a_date},
+    status::RowStatus,
+    user_cell::IdStyle,
 };
 use crate::{
     files::{
         DateOrder, FileError, ImportOptions,
-        error::{BadRows, quoted},
+        error::quoted,
         formula,
         stamp::{Stamp, is_blank, parse_stamp, parse_time},
         table::{MemoryCheck, Row, with_table},
@@ -24,6 +25,7 @@ use crate::{
 /// A user's own zone can be 26 hours ahead of the activity's, so an export may hold days that are not yet today.
 const EXPORT_DAYS_AHEAD: i32 = 2;
 
+/// What a file of sign-ins held.
 #[derive(Debug)]
 pub struct SignIns {
     pub punches: Punches,
@@ -35,8 +37,9 @@ pub struct SignIns {
     pub time_column: String,
 }
 
+/// The punches and the bad rows that were read so far.
 #[derive(Clone, Default)]
-struct Tally {
+struct PunchRows {
     book: PunchBook,
     bad: BadRows,
 }
@@ -48,64 +51,67 @@ pub fn read_sign_ins(
     today: Day,
     check_memory: MemoryCheck,
 ) -> Result<SignIns, FileError> {
-    with_table(input, options, check_memory, &|row| columns::opening(row, options), |mut table| {
+    with_table(input, options, check_memory, &|row| columns::classify_row(row, options), |mut table| {
         let columns = Columns::find(&mut table, options)?;
-        let users = Ids::new(options.exact_ids, columns.is_export);
-        let rules = Rules { columns: &columns, settings, today };
-        // Cells that slip before the date make it unreadable. Only those after it could slip unseen.
+        let id_style = IdStyle::new(options.exact_ids, columns.is_export);
+        let reader = PunchReader { columns: &columns, settings, today };
+        // An unquoted delimiter moves the cells after it. If it moves the date, the row fails anyway, so the number of
+        // cells needs checking only when a column after the date is read.
         let reads_past_time = columns.used().any(|column| column > columns.time);
-        let most_cells = if reads_past_time { table.most_cells() } else { usize::MAX };
+        let max_cells = if reads_past_time { table.max_cells() } else { usize::MAX };
 
-        let (mut ids, mut tallies) = (Dictionary::default(), Readings::<Tally>::new(options.date_order));
+        let (mut ids, mut by_order) = (Dictionary::default(), ByDateOrder::<PunchRows>::new(options.date_order));
         let (mut row, mut absent) = (Row::default(), 0);
         while table.read(&mut row)? {
-            let is_vouched = columns.is_export && formula::vouches_for_replacement(row.cell(columns.user));
-            row.check_encoding(columns.used().skip(usize::from(is_vouched)))?;
-            let status = row.check_shape(most_cells).and_then(|()| Status::of(&row, &columns));
-            let stamp = rules.stamp(&row, status == Ok(Status::Excused));
+            // Export escapes an id that really holds U+FFFD, so in such an id it is no sign of a wrong encoding.
+            let skips_user_cell =
+                columns.is_export && formula::has_escaped_replacement_character(row.cell(columns.user));
+            row.check_encoding(columns.used().skip(usize::from(skips_user_cell)))?;
+            let status = row.check_shape(max_cells).and_then(|()| RowStatus::of(&row, &columns));
+            let stamp = reader.stamp(&row, status == Ok(RowStatus::Excused));
             if let Ok((stamp, cell)) = stamp {
-                tallies.witness(stamp.date, row.line, cell)?;
+                by_order.observe_date(stamp.date, row.line, cell)?;
             }
-            match (status, users.read(row.cell(columns.user)), stamp) {
-                (Ok(Status::Absent), ..) => absent += 1,
-                (Ok(Status::Away), _, stamp) if !stamp.as_ref().is_ok_and(|(stamp, _)| stamp.has_clock()) => {
+            match (status, id_style.read(row.cell(columns.user)), stamp) {
+                (Ok(RowStatus::Absent), ..) => absent += 1,
+                (Ok(RowStatus::Away), _, stamp) if !stamp.as_ref().is_ok_and(|(stamp, _)| stamp.has_clock()) => {
                     absent += 1
                 }
                 (Ok(status), Ok(user), Ok((stamp, cell))) => {
-                    for (order, tally) in tallies.each() {
-                        match rules.punch(stamp, order, status, cell) {
+                    for (order, rows) in by_order.candidates() {
+                        match reader.punch(stamp, order, status, cell) {
                             Ok((day, punch)) => {
-                                status.punches(punch).for_each(|punch| tally.book.add(&mut ids, &user, day, punch));
+                                status.punches(punch).for_each(|punch| rows.book.add(&mut ids, &user, day, punch));
                             }
-                            Err(cause) => tally.bad.add(row.line, &cause),
+                            Err(cause) => rows.bad.add(row.line, &cause),
                         }
                     }
                 }
                 (Err(cause), ..) | (_, Err(cause), _) | (.., Err(cause)) => {
-                    tallies.each().for_each(|(_, tally)| tally.bad.add(row.line, &cause));
+                    by_order.candidates().for_each(|(_, rows)| rows.bad.add(row.line, &cause));
                 }
             }
         }
 
-        let Tally { book, bad } = tallies.finish()?;
+        let PunchRows { book, bad } = by_order.finish()?;
         Ok(SignIns {
-            skipped: absent + bad.skipped(options.skip_bad_rows)?,
+            skipped: absent + bad.count_or_refuse(options.skip_bad_rows)?,
             punches: book.finish(&ids),
-            rows: table.rows(),
+            rows: table.rows_read(),
             user_column: columns.name(columns.user),
             time_column: columns.name(columns.time),
         })
     })
 }
 
-/// Turns a row's cells into a day. Errors are the causes of bad rows.
-struct Rules<'a> {
+/// Turns a row's cells into a day and a punch. Each error is the cause of a bad row.
+struct PunchReader<'a> {
     columns: &'a Columns,
     settings: &'a Settings,
     today: Day,
 }
 
-impl Rules<'_> {
+impl PunchReader<'_> {
     /// The row's date and time, and the cell that holds the date.
     #[inline]
     fn stamp<'r>(&self, row: &'r Row, is_excused: bool) -> Result<(Stamp, &'r str), String> {
@@ -136,8 +142,8 @@ impl Rules<'_> {
     }
 
     #[inline]
-    fn punch(&self, stamp: Stamp, order: DateOrder, status: Status, cell: &str) -> Result<(Day, Punch), String> {
-        let date = ordered(stamp.date, order, cell)?;
+    fn punch(&self, stamp: Stamp, order: DateOrder, status: RowStatus, cell: &str) -> Result<(Day, Punch), String> {
+        let date = date_in_order(stamp.date, order, cell)?;
         let (date, punch) = stamp.time.map_or((date, Punch::Untimed), |time| {
             let written = date.and_time(time.clock);
             self.settings.punch_on_wall_clock(time.offset_seconds.map_or(written, |offset| {
@@ -146,10 +152,10 @@ impl Rules<'_> {
         });
         let last_day = match status {
             _ if !self.columns.is_export => self.today,
-            Status::Excused => Day::LAST,
+            RowStatus::Excused => Day::LAST,
             _ => self.today + EXPORT_DAYS_AHEAD,
         };
-        match day_of(date, cell)? {
+        match day_in_range(date, cell)? {
             day if day > last_day => Err(format!("{} is after today, {}", quoted(cell), self.today)),
             day => Ok((day, punch)),
         }

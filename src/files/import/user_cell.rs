@@ -12,45 +12,47 @@ use crate::{
 const NO_VALUE: [&str; 12] =
     ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "NULL", "\\N", "NaN", "N/A", "n/a"];
 
+/// How the cells of the user column are read.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ids {
+pub(super) enum IdStyle {
+    /// A cell that a spreadsheet seems to have changed makes a bad row.
     Checked,
-    /// The caller vouches for every cell.
+    /// The caller set `exact_ids`, so every cell is taken as it is.
     Exact,
-    /// Export wrote them.
+    /// The file is an export, which puts `'` before some ids.
     Escaped,
 }
 
-impl Ids {
-    pub fn new(exact: bool, is_export: bool) -> Ids {
+impl IdStyle {
+    pub fn new(exact: bool, is_export: bool) -> IdStyle {
         match (is_export, exact) {
-            (true, _) => Ids::Escaped,
-            (_, true) => Ids::Exact,
-            _ => Ids::Checked,
+            (true, _) => IdStyle::Escaped,
+            (_, true) => IdStyle::Exact,
+            _ => IdStyle::Checked,
         }
     }
 
     /// The id, or the cause of a bad row.
     #[inline]
     pub fn read(self, cell: &str) -> Result<UserId, String> {
-        let doubt = |why| Err(format!("the user id {} {why} (`exact_ids` takes it as it is)", quoted(cell)));
+        let refuse = |why| Err(format!("the user id {} {why} (`exact_ids` takes it as it is)", quoted(cell)));
         match self {
             _ if cell.is_empty() => Err("the user id is empty".into()),
-            _ if self == Ids::Exact || is_digits(cell) => cell.parse(),
+            _ if self == IdStyle::Exact || is_digits(cell) => cell.parse(),
             _ if formula::is_rounded_number(cell) => Err(format!(
                 "the user id {} was rounded by a spreadsheet, which keeps long ids only in a column of text",
                 quoted(cell)
             )),
-            Ids::Escaped => formula::unescape(cell).parse(),
-            _ if NO_VALUE.contains(&cell) => doubt("stands for a missing value"),
-            _ if is_formatted_number(cell) => doubt("was formatted as an amount, so it would make a new user"),
+            IdStyle::Escaped => formula::unescape(cell).parse(),
+            _ if NO_VALUE.contains(&cell) => refuse("stands for a missing value"),
+            _ if is_formatted_number(cell) => refuse("was formatted as an amount, so it would make a new user"),
             // `="007"` is how reports keep a spreadsheet from dropping the zeros.
             _ => cell.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(cell).parse(),
         }
     }
 }
 
-/// True for `1001.0` and `1,001`. Real ids are grouped by points and plain spaces, so those do not count.
+/// True for `1001.0` and `1,001`. Digits in groups with points or plain spaces do not count, since real ids have those.
 fn is_formatted_number(cell: &str) -> bool {
     if !cell.starts_with(|first: char| first.is_ascii_digit()) {
         return false;

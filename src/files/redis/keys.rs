@@ -8,7 +8,7 @@ use crate::ledger::{Day, DayRange, UserId};
 
 /// What one key covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
+pub enum KeyLayout {
     Day,
     UserMonth,
     UserYear,
@@ -38,7 +38,7 @@ impl Part {
 }
 
 /// The parts that the text between two braces stands for. `None` if it is plain text, such as a cluster's hash tag.
-fn placeholder(mut text: &[u8]) -> Option<Vec<Part>> {
+fn parse_placeholder(mut text: &[u8]) -> Option<Vec<Part>> {
     if text == b"user" {
         return Some(vec![Part::User]);
     }
@@ -56,7 +56,7 @@ fn placeholder(mut text: &[u8]) -> Option<Vec<Part>> {
 }
 
 /// The byte that the text after a backslash stands for, and the text that is left.
-fn escape(text: &[u8]) -> Result<(u8, &[u8]), String> {
+fn parse_escape(text: &[u8]) -> Result<(u8, &[u8]), String> {
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
     match text {
         [byte @ (b'\\' | b'{' | b'}'), rest @ ..] => Some((*byte, rest)),
@@ -66,11 +66,11 @@ fn escape(text: &[u8]) -> Result<(u8, &[u8]), String> {
     .ok_or_else(|| r"a backslash must begin \\, \{, \} or \xNN".into())
 }
 
-/// Such as `sign:{yyyyMMdd}`, `sign:{user}:{yyyy-MM}` or `sign:{{user}}:{yyyy}`.
+/// A pattern such as `sign:{yyyyMMdd}`, `sign:{user}:{yyyy-MM}` or `sign:{{user}}:{yyyy}`.
 #[derive(Clone, Debug)]
 pub struct KeyPattern {
     parts: Vec<Part>,
-    pub layout: Layout,
+    pub layout: KeyLayout,
 }
 
 impl FromStr for KeyPattern {
@@ -82,12 +82,12 @@ impl FromStr for KeyPattern {
             rest = after;
             if byte == b'{'
                 && let Some(end) = memchr::memchr(b'}', after)
-                && let Some(found) = placeholder(&after[..end])
+                && let Some(found) = parse_placeholder(&after[..end])
             {
                 parts.extend(found);
                 rest = &after[end + 1..];
             } else if byte == b'\\' {
-                let (byte, after) = escape(after)?;
+                let (byte, after) = parse_escape(after)?;
                 parts.push(Part::Byte(byte));
                 rest = after;
             } else {
@@ -96,9 +96,9 @@ impl FromStr for KeyPattern {
         }
         let times = |wanted| parts.iter().filter(|part| **part == wanted).count();
         let layout = match [Part::User, Part::Year, Part::Month, Part::Day].map(times) {
-            [0, 1, 1, 1] => Layout::Day,
-            [1, 1, 1, 0] => Layout::UserMonth,
-            [1, 1, 0, 0] => Layout::UserYear,
+            [0, 1, 1, 1] => KeyLayout::Day,
+            [1, 1, 1, 0] => KeyLayout::UserMonth,
+            [1, 1, 0, 0] => KeyLayout::UserYear,
             _ => return Err("it must hold {yyyyMMdd}, or {user} and {yyyyMM}, or {user} and {yyyy}, once each".into()),
         };
         Ok(KeyPattern { parts, layout })
@@ -107,14 +107,14 @@ impl FromStr for KeyPattern {
 
 /// What a key holds.
 #[derive(Debug, PartialEq)]
-pub enum Subject {
+pub enum KeyContents {
     /// Each offset is a user.
     Day(Day),
     /// Each offset is one of these days.
     User(UserId, DayRange),
 }
 
-/// Why a key has no subject.
+/// Why a key cannot be read by a pattern.
 #[derive(Debug, PartialEq)]
 pub enum BadKey {
     NoMatch,
@@ -123,7 +123,7 @@ pub enum BadKey {
 }
 
 impl KeyPattern {
-    /// For SCAN's MATCH. It lets near misses through, so that they are reported and not overlooked.
+    /// The glob for SCAN's MATCH. It also matches keys that nearly fit, so that they are reported and not overlooked.
     pub fn glob(&self) -> Vec<u8> {
         let mut parts = self.parts.clone();
         parts.dedup_by(|one, other| !matches!(one, Part::Byte(_)) && !matches!(other, Part::Byte(_)));
@@ -135,7 +135,8 @@ impl KeyPattern {
         parts.into_iter().flat_map(spell).collect()
     }
 
-    pub fn subject(&self, mut key: &[u8]) -> Result<Subject, BadKey> {
+    /// Whose sign-ins a key holds, and for which days.
+    pub fn contents_of(&self, mut key: &[u8]) -> Result<KeyContents, BadKey> {
         let fixed_width = self.parts.iter().map(|part| part.fixed_width()).sum();
         let user_width = key.len().checked_sub(fixed_width).ok_or(BadKey::NoMatch)?;
         let (mut user, mut year, mut month, mut day) = (None, 0, 1, 1);
@@ -160,9 +161,9 @@ impl KeyPattern {
         }
         let day = NaiveDate::from_ymd_opt(year as i32, month, day).and_then(Day::checked);
         let day = day.ok_or(BadKey::ImpossibleDate)?;
-        let Some(user) = user else { return Ok(Subject::Day(day)) };
+        let Some(user) = user else { return Ok(KeyContents::Day(day)) };
         let user = str::from_utf8(user).ok().and_then(|user| user.parse().ok()).ok_or(BadKey::InvalidUser)?;
-        Ok(Subject::User(user, if self.layout == Layout::UserMonth { day.month() } else { day.year() }))
+        Ok(KeyContents::User(user, if self.layout == KeyLayout::UserMonth { day.month() } else { day.year() }))
     }
 }
 
@@ -194,8 +195,8 @@ pub fn day_at(offset: u64, first_offset: u64, days: DayRange) -> Result<Day, Bad
 mod tests {
     use super::*;
 
-    fn read(pattern: &str, key: impl AsRef<[u8]>) -> Result<Subject, BadKey> {
-        pattern.parse::<KeyPattern>().unwrap().subject(key.as_ref())
+    fn read(pattern: &str, key: impl AsRef<[u8]>) -> Result<KeyContents, BadKey> {
+        pattern.parse::<KeyPattern>().unwrap().contents_of(key.as_ref())
     }
 
     fn day(text: &str) -> Day {
@@ -211,25 +212,25 @@ mod tests {
             ("{dd/MM/yyyy}", "02/01/2025"),
             ("签到{yyyy年MM月dd日}", "签到2025年01月02日"),
         ] {
-            assert_eq!(read(pattern, key), Ok(Subject::Day(day("2025-01-02"))), "{pattern}");
+            assert_eq!(read(pattern, key), Ok(KeyContents::Day(day("2025-01-02"))), "{pattern}");
         }
     }
 
     #[test]
     fn a_user_may_hold_separators_and_digits_and_stand_anywhere() {
-        let february = |user: &str| Ok(Subject::User(user.parse().unwrap(), day("2024-02-01").month()));
+        let february = |user: &str| Ok(KeyContents::User(user.parse().unwrap(), day("2024-02-01").month()));
         assert_eq!(read("m:{user}:{yyyyMM}", "m:a:202301:202402"), february("a:202301"));
         assert_eq!(read("{user}{yyyyMM}", "007202402"), february("007"));
         assert_eq!(read("{yyyy}:{user}:{MM}", "2024:张三:02"), february("张三"));
         assert_eq!(
             read("y:{user}:{yyyy}", "y:9:2024"),
-            Ok(Subject::User(UserId::Numeric(9), day("2024-06-01").year()))
+            Ok(KeyContents::User(UserId::Numeric(9), day("2024-06-01").year()))
         );
     }
 
     #[test]
     fn other_braces_and_escapes_are_plain_text() {
-        let ana = Ok(Subject::User("ana".parse().unwrap(), day("2024-01-01").year()));
+        let ana = Ok(KeyContents::User("ana".parse().unwrap(), day("2024-01-01").year()));
         assert_eq!(read("{sign}:{}:{user}:{yyyy}", "{sign}:{}:ana:2024"), ana);
         assert_eq!(read("{u:{user}}:{{yyyy}}", "{u:ana}:{2024}"), ana);
         assert_eq!(read(r"\{user}\\\xac{user}:{yyyy}", b"{user}\\\xacana:2024"), ana);

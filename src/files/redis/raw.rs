@@ -10,7 +10,7 @@ use crate::{
     ledger::{FIRST_TEXT_NUMBER, Refusal},
 };
 
-/// The bytes of a Redis string that hold offsets up to 2^32-1.
+/// The length of a Redis string that holds the offsets up to 2^32-1.
 const REDIS_BYTES: u64 = 1 << 29;
 
 /// `redis` is the string that Redis's `GET` returns, and `roaring` the portable format of the Roaring libraries.
@@ -51,7 +51,7 @@ pub fn read(format: RawFormat, mut input: impl Read) -> io::Result<Bits> {
     }
 }
 
-/// A set that both formats can express.
+/// A set that holds only numeric ids, since neither format can express any other.
 pub struct RawSet(Bits);
 
 impl RawSet {

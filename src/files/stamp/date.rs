@@ -2,15 +2,42 @@
 
 use chrono::{Month, NaiveDate, Weekday};
 
-use super::{
-    Date,
-    cursor::{Cursor, value_of},
-};
+use super::cursor::{Cursor, value_of};
+use crate::files::DateOrder;
 
-pub fn date_of(year: u32, month: u32, day: u32) -> Option<NaiveDate> {
+/// A date as a cell gives it, which may not yet say which number is the day and which the month.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Date {
+    Known(NaiveDate),
+    /// As in `1/2/25`. The last part has two digits or four.
+    Unordered([u32; 3]),
+    /// As in `02.01.25`: day first, unless the caller says that the year is.
+    Dotted([u32; 3]),
+}
+
+impl Date {
+    /// The date when its numbers are read in that order. `None` if there is no such date.
+    #[inline]
+    pub fn in_order(self, order: DateOrder) -> Option<NaiveDate> {
+        match (self, order) {
+            (Date::Known(date), _) => Some(date),
+            (Date::Unordered([year, month, day]) | Date::Dotted([year, month, day]), DateOrder::Ymd) if day < 100 => {
+                date_of(year, month, day)
+            }
+            (Date::Unordered([month, day, year]), DateOrder::Mdy)
+            | (Date::Unordered([day, month, year]), DateOrder::Dmy)
+            | (Date::Dotted([day, month, year]), _) => date_of(year, month, day),
+            (Date::Unordered(_), DateOrder::Ymd) => None,
+        }
+    }
+}
+
+/// A year of two digits is taken to be in the 2000s.
+fn date_of(year: u32, month: u32, day: u32) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt(if year < 100 { year + 2000 } else { year } as i32, month, day)
 }
 
+/// Reads `YYYYMMDD`.
 pub fn compact_date(number: u32) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt((number / 10_000) as i32, number / 100 % 100, number % 100)
         .filter(|_| (1970..2200).contains(&(number / 10_000)))
@@ -52,6 +79,7 @@ impl Cursor<'_> {
         Some(if mark == "." { Date::Dotted([first, second, last]) } else { Date::Unordered([first, second, last]) })
     }
 
+    /// Reads a date such as `2025年1月2日`.
     fn date_with_units(&mut self) -> Option<NaiveDate> {
         let mut part = |lengths, units| {
             self.skip("");
@@ -93,6 +121,7 @@ impl Cursor<'_> {
         self.take_while(|c| c.is_ascii_alphabetic()).parse::<Weekday>().ok().map(|_| self.skip(".)"))
     }
 
+    /// Skips a weekday in Chinese, Japanese or Korean.
     pub fn eastern_weekday(&mut self) -> Option<()> {
         self.skip("(（");
         self.eat(&["星期", "周", "週"]);

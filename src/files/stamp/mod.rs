@@ -6,47 +6,17 @@ mod date;
 mod tests;
 mod time;
 
-use chrono::{DateTime, NaiveDate, NaiveTime};
+use chrono::{DateTime, NaiveTime};
 
+pub(super) use self::date::Date;
 use self::{
     cursor::Cursor,
-    date::{compact_date, date_of},
-    time::compact_clock,
+    date::compact_date,
+    time::{Time, compact_clock},
 };
 use super::DateOrder;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Date {
-    Known(NaiveDate),
-    /// As in `1/2/25`. The last part has two digits or four.
-    Unordered([u32; 3]),
-    /// As in `02.01.25`: day first, unless the caller says that the year is.
-    Dotted([u32; 3]),
-}
-
-impl Date {
-    #[inline]
-    pub fn in_order(self, order: DateOrder) -> Option<NaiveDate> {
-        match (self, order) {
-            (Date::Known(date), _) => Some(date),
-            (Date::Unordered([year, month, day]) | Date::Dotted([year, month, day]), DateOrder::Ymd) if day < 100 => {
-                date_of(year, month, day)
-            }
-            (Date::Unordered([month, day, year]), DateOrder::Mdy)
-            | (Date::Unordered([day, month, year]), DateOrder::Dmy)
-            | (Date::Dotted([day, month, year]), _) => date_of(year, month, day),
-            (Date::Unordered(_), DateOrder::Ymd) => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Time {
-    pub clock: NaiveTime,
-    /// East of UTC.
-    pub offset_seconds: Option<i32>,
-}
-
+/// A date, with the time of day if the cell has one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Stamp {
     pub date: Date,
@@ -54,7 +24,7 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
-    /// False for a bare date, which databases write as its midnight.
+    /// False for a bare date, and for midnight with no offset, because that is how databases write a bare date.
     #[inline]
     pub fn has_clock(self) -> bool {
         self.time.is_some_and(|time| time.clock != NaiveTime::MIN || time.offset_seconds.is_some())
@@ -76,7 +46,7 @@ pub(super) fn parse_stamp(text: &str) -> Option<Stamp> {
     cursor.0.is_empty().then_some(Stamp { date, time })
 }
 
-/// A time of day alone.
+/// Reads a cell that holds a time of day and no date.
 pub(super) fn parse_time(text: &str) -> Option<Time> {
     let mut cursor = Cursor(text);
     cursor.time().filter(|_| cursor.0.is_empty() && !is_shift(text))
@@ -95,7 +65,7 @@ pub fn is_date(text: &str) -> bool {
     parse_stamp(text).is_some_and(|stamp| is_real(stamp.date))
 }
 
-/// A date that is more than a number, which might as well be an id or an amount.
+/// True for a date that is not a bare number. A number such as `20250102` could also be an id or an amount.
 pub(super) fn is_written_date(text: &str) -> bool {
     is_date(text) && bare_number(text).is_none()
 }

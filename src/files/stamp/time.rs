@@ -2,22 +2,28 @@
 
 use chrono::NaiveTime;
 
-use super::{
-    Time,
-    cursor::{Cursor, value_of},
-};
+use super::cursor::{Cursor, value_of};
 
 const MORNING: [&str; 6] = ["am", "a.m.", "上午", "凌晨", "오전", "午前"];
 const AFTERNOON: [&str; 6] = ["pm", "p.m.", "下午", "晚上", "오후", "午後"];
 const UTC_NAMES: [&str; 3] = ["z", "utc", "gmt"];
 const LARGEST_OFFSET_HOURS: u32 = 14;
 
+/// A time of day as a cell gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Time {
+    pub clock: NaiveTime,
+    /// How far east of UTC the clock is, if the cell says so.
+    pub offset_seconds: Option<i32>,
+}
+
+/// Reads `hhmmss`.
 pub fn compact_clock(number: u32) -> Option<NaiveTime> {
     NaiveTime::from_hms_opt(number / 10_000, number / 100 % 100, number % 100)
 }
 
 impl Cursor<'_> {
-    /// All that is left, if that is `Thh:mm:ss` with or without a fraction and an offset.
+    /// Reads the rest of the cell, if it is `Thh:mm:ss` with or without a fraction and an offset.
     #[inline]
     pub fn iso_time(&mut self) -> Option<Time> {
         let &[b'T' | b' ', h0, h1, b':', m0, m1, b':', s0, s1, ..] = self.0.as_bytes() else { return None };
@@ -78,12 +84,13 @@ impl Cursor<'_> {
         }
     }
 
-    /// The hour at which that half of the day starts.
+    /// Reads a word such as `AM` or `PM`, and returns the hour at which that half of the day starts.
     pub fn half_of_day(&mut self) -> Option<u32> {
         self.skip("");
         self.eat(&MORNING).then_some(0).or_else(|| self.eat(&AFTERNOON).then_some(12))
     }
 
+    /// Reads an offset such as `Z`, `+08:00` or `GMT-5`, and returns it in seconds east of UTC.
     pub fn offset(&mut self) -> Option<i32> {
         self.skip("");
         let is_named = self.eat(&UTC_NAMES);

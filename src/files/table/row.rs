@@ -1,4 +1,4 @@
-//! One row of a table, in buffers that the next row uses again.
+//! One row of a table. The next row is read into the same buffers, so that reading allocates little.
 
 use std::ops::Range;
 
@@ -42,11 +42,11 @@ impl Row {
     }
 
     /// Drops the empty cells that follow the first filled one.
-    pub fn close_gaps(&mut self) {
+    pub fn drop_empty_cells(&mut self) {
         self.cells.retain(|cell| !cell.is_empty() || cell.start == 0);
     }
 
-    /// Empty past the row's end.
+    /// The text of a cell. A column past the end of the row is empty.
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |range| &self.text[range.clone()])
@@ -60,7 +60,7 @@ impl Row {
         self.cells.len()
     }
 
-    /// The cells up to the last filled one.
+    /// The number of cells up to and including the last filled one.
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
@@ -75,7 +75,7 @@ impl Row {
 
     /// True for an empty row, and for a line that is drawn with characters, as in a table that a terminal printed.
     #[inline]
-    pub fn is_rule(&self) -> bool {
+    pub fn is_empty_or_divider(&self) -> bool {
         self.text.bytes().all(|byte| matches!(byte, b'-' | b'=' | b'+' | b'_' | b':' | b'|' | b'`' | b' '))
     }
 
@@ -95,20 +95,23 @@ impl Row {
         }
     }
 
-    /// Why the cells may not be the ones that were meant, if so. `most` is the number of cells that a row may fill.
+    /// Fails with the cause if the row may be split in the wrong places: at an open quote, or into too many cells.
     #[inline]
-    pub fn check_shape(&self, most: usize) -> Result<(), String> {
+    pub fn check_shape(&self, max_cells: usize) -> Result<(), String> {
         if self.has_open_quote {
             Err("a quote opens a cell and is not closed".into())
-        } else if self.len() > most && self.width() > most {
-            Err(format!("it has {} cells and the header {most}: quote a cell that holds the delimiter", self.width()))
+        } else if self.len() > max_cells && self.width() > max_cells {
+            Err(format!(
+                "it has {} cells and the header {max_cells}: quote a cell that holds the delimiter",
+                self.width()
+            ))
         } else {
             Ok(())
         }
     }
 }
 
-/// Without spaces, the NULs that clocks pad with, and DOS's end-of-file mark.
+/// Trims white space, the NULs that time clocks pad cells with, and DOS's end-of-file mark.
 #[inline]
 fn trimmed(cell: &str) -> &str {
     match cell.as_bytes() {

@@ -20,7 +20,7 @@ pub enum Delimiter {
     WideSpaces,
 }
 
-/// Reads the row that `text` starts with, and moves `line` past it. Returns the bytes that it took.
+/// Reads the row that `text` starts with, and moves `line` past it. Returns how many bytes the row took.
 #[inline]
 pub fn split_row(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row) -> usize {
     row.restart(*line);
@@ -30,7 +30,7 @@ pub fn split_row(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row
     loop {
         at += leading_spaces(&bytes[at..]);
         let quoted = if bytes.get(at) == Some(&b'"') { push_quoted(&text[at..], delimiter, line, row) } else { None };
-        at += quoted.unwrap_or_else(|| push_plain(&text[at..], delimiter, row));
+        at += quoted.unwrap_or_else(|| push_unquoted(&text[at..], delimiter, row));
         let line_end_bytes = match bytes[at..] {
             [] => 0,
             [b'\r', b'\n', ..] => 2,
@@ -49,14 +49,16 @@ fn leading_spaces(bytes: &[u8]) -> usize {
     bytes.iter().take_while(|&&byte| byte == b' ').count()
 }
 
+/// Adds the unquoted cell that `text` starts with, and returns how many bytes it took.
 #[inline]
-fn push_plain(text: &str, delimiter: Delimiter, row: &mut Row) -> usize {
+fn push_unquoted(text: &str, delimiter: Delimiter, row: &mut Row) -> usize {
     let Delimiter::Byte(byte) = delimiter else { return push_word(text, delimiter, row) };
     let end = memchr3(byte, b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
     row.push(&text[..end]);
     end
 }
 
+/// As `push_unquoted`, for cells that spaces separate. A word that continues a date or a time joins the last cell.
 fn push_word(text: &str, delimiter: Delimiter, row: &mut Row) -> usize {
     let bytes = text.as_bytes();
     let ends_cell = |&at: &usize| match bytes[at] {
@@ -74,7 +76,8 @@ fn push_word(text: &str, delimiter: Delimiter, row: &mut Row) -> usize {
     end
 }
 
-/// `None` if the quote that `text` starts with does not enclose a cell.
+/// Adds the quoted cell that `text` starts with, and returns how many bytes it took.
+/// Returns `None` and adds nothing if the opening quote does not enclose a whole cell.
 fn push_quoted(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut after = 1;
@@ -91,7 +94,8 @@ fn push_quoted(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row) 
     }
     let inside = &text[1..after - 1];
     let breaks = inside.bytes().filter(|byte| matches!(byte, b'\r' | b'\n')).count();
-    let is_padding = |byte: &&u8| matches!(delimiter, Delimiter::Byte(own) if own != **byte) && b" \t\0".contains(byte);
+    let is_padding =
+        |byte: &&u8| matches!(delimiter, Delimiter::Byte(used) if used != **byte) && b" \t\0".contains(byte);
     let end = after + bytes[after..].iter().take_while(is_padding).count();
     let ends_cell = match (bytes.get(end), delimiter) {
         (None | Some(b'\r' | b'\n'), _) => true,
@@ -99,7 +103,7 @@ fn push_quoted(text: &str, delimiter: Delimiter, line: &mut u64, row: &mut Row) 
         (Some(next), _) => matches!(next, b' ' | b'\t'),
     };
     if !ends_cell {
-        // `"East" gate` is plain text, but a quote that only a later line answers was left open.
+        // `"East" gate` is plain text, but if the next quote is on a later line, this one was never closed.
         row.has_open_quote |= breaks > 0;
         return None;
     }

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::{
-    Opening, Rows,
     row::Row,
+    source::{RowKind, RowSource},
     split::{Delimiter, split_row},
 };
 use crate::{
@@ -17,7 +17,8 @@ use crate::{
 const ROW_BYTES: usize = limits::FILE_ROW_BYTES as usize;
 const READ_BYTES: usize = 64 << 10;
 
-/// In the order that settles a tie. Semicolons come before commas, which such files use as decimal marks.
+/// Of two delimiters that score the same, the earlier wins. The semicolon comes before the comma because files that
+/// are split at semicolons also hold commas, as decimal marks.
 const DELIMITERS: [Delimiter; 7] = [
     Delimiter::Byte(b'\t'),
     Delimiter::Byte(b';'),
@@ -30,7 +31,7 @@ const DELIMITERS: [Delimiter; 7] = [
 
 pub struct TextRows<R> {
     decoder: DecodeReaderBytes<R, Vec<u8>>,
-    /// Holds more than the longest row from `start` on, or else the rest of the file.
+    /// Decoded text. From `start` on it holds more than the longest row that is allowed, or else the rest of the file.
     text: String,
     start: usize,
     at_end: bool,
@@ -42,7 +43,7 @@ impl<R: Read> TextRows<R> {
     pub fn open(
         input: R,
         encoding: Option<TextEncoding>,
-        opening: &dyn Fn(&Row) -> Opening,
+        classify: &dyn Fn(&Row) -> RowKind,
     ) -> Result<TextRows<R>, FileError> {
         let decoder = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding.map_or(encoding_rs::UTF_8, |encoding| encoding.0)))
@@ -50,13 +51,14 @@ impl<R: Read> TextRows<R> {
             .build_with_buffer(input, vec![0; READ_BYTES])?;
         let mut rows =
             TextRows { decoder, text: String::new(), start: 0, at_end: false, line: 1, delimiter: DELIMITERS[0] };
-        rows.fill()?;
+        rows.refill()?;
         // Excel's `sep=;` line needs no reading: it is a title row, and the rows below it show the delimiter.
-        let best = DELIMITERS.into_iter().rev().max_by_key(|&delimiter| fit(&rows.text, delimiter, opening));
+        let best =
+            DELIMITERS.into_iter().rev().max_by_key(|&delimiter| delimiter_score(&rows.text, delimiter, classify));
         Ok(TextRows { delimiter: best.unwrap_or(rows.delimiter), ..rows })
     }
 
-    fn fill(&mut self) -> io::Result<()> {
+    fn refill(&mut self) -> io::Result<()> {
         self.text.drain(..self.start);
         self.start = 0;
         let mut decoded = vec![0; READ_BYTES];
@@ -70,42 +72,44 @@ impl<R: Read> TextRows<R> {
     }
 }
 
-impl<R: Read> Rows for TextRows<R> {
+impl<R: Read> RowSource for TextRows<R> {
     fn read(&mut self, row: &mut Row) -> Result<bool, FileError> {
         loop {
             if !self.at_end && self.text.len() - self.start <= ROW_BYTES {
-                self.fill()?;
+                self.refill()?;
             }
             if self.start == self.text.len() {
                 return Ok(false);
             }
             let taken = split_row(&self.text[self.start..], self.delimiter, &mut self.line, row);
             self.start += taken;
-            if !row.is_rule() {
-                return if taken > ROW_BYTES { Err(FileError::long_row(row.line)) } else { Ok(true) };
+            if !row.is_empty_or_divider() {
+                return if taken > ROW_BYTES { Err(FileError::row_too_long(row.line)) } else { Ok(true) };
             }
         }
     }
 }
 
-/// How well a delimiter suits the first rows: what it shows them to start with, then how many it splits alike.
-fn fit(text: &str, delimiter: Delimiter, opening: &dyn Fn(&Row) -> Opening) -> (Opening, usize) {
+/// How well a delimiter suits the first rows. The best score wins.
+///
+/// What counts most is whether the delimiter reveals a header or a row of data, and then how many rows it splits.
+fn delimiter_score(text: &str, delimiter: Delimiter, classify: &dyn Fn(&Row) -> RowKind) -> (RowKind, usize) {
     let (mut rest, mut rows) = (&text[..text.floor_char_boundary(ROW_BYTES)], Vec::new());
     while !rest.is_empty() && rows.len() < limits::FILE_HEAD_ROWS {
         let mut row = Row::default();
         rest = &rest[split_row(rest, delimiter, &mut 0, &mut row)..];
-        rows.extend((!row.is_rule()).then_some(row));
+        rows.extend((!row.is_empty_or_divider()).then_some(row));
     }
-    let header = rows.iter().find(|row| opening(row) == Opening::Header);
-    let found = header.or(rows.first()).map_or(Opening::Other, opening);
+    let header = rows.iter().find(|row| classify(row) == RowKind::Header);
+    let kind = header.or(rows.first()).map_or(RowKind::Other, classify);
     if let Delimiter::Byte(_) = delimiter {
         let split = rows.iter().filter(|row| row.width() > 1).count();
-        // Any real delimiter that splits most rows outranks spaces, which most text has.
-        return (found, if 2 * split > rows.len() { rows.len() + split } else { split });
+        // Most text has spaces, so a character that splits most rows gets a score that spaces cannot reach.
+        return (kind, if 2 * split > rows.len() { rows.len() + split } else { split });
     }
     let is_delimited = |row: &Row| row.cells().any(|cell| cell.contains([',', ';', '|']));
     match header.or(rows.first()).filter(|first| first.len() > 1 && !is_delimited(first)) {
-        Some(first) => (found, rows.iter().filter(|row| row.len() == first.len()).count()),
-        None => (Opening::Other, 0),
+        Some(first) => (kind, rows.iter().filter(|row| row.len() == first.len()).count()),
+        None => (RowKind::Other, 0),
     }
 }

@@ -10,15 +10,16 @@ use bytesize::ByteSize;
 use calamine::{Cell, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xlsx, XlsxCellReader};
 use chrono::{NaiveTime, SubsecRound};
 
-use super::{Rows, row::Row};
+use super::{row::Row, source::RowSource};
 use crate::{
-    files::{FileError, error::quoted, options::index_in},
+    files::{FileError, error::quoted, options::index_from_number},
     limits,
 };
 
 /// A spreadsheet keeps 15 digits of a number, so one from here up has lost some.
 const FIRST_ROUNDED_NUMBER: f64 = 1e15;
 
+/// How many sheets an error message names.
 const SHOWN_SHEETS: usize = 50;
 
 type Bytes = Cursor<Vec<u8>>;
@@ -26,7 +27,7 @@ type Bytes = Cursor<Vec<u8>>;
 pub struct Workbook(Xlsx<Bytes>);
 
 impl Workbook {
-    /// A zip's index is at its end, so the whole file is held.
+    /// A zip's index is at its end, so the whole file is read into memory.
     pub fn open(input: impl Read) -> Result<Workbook, FileError> {
         let mut bytes = Vec::new();
         if input.take(limits::XLSX_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::XLSX_BYTES {
@@ -40,7 +41,7 @@ impl Workbook {
         self.0.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
     }
 
-    /// As a message shows them.
+    /// The names of the first sheets, quoted for an error message.
     pub fn sheet_names(&self) -> Vec<String> {
         self.sheets().take(SHOWN_SHEETS).map(|sheet| quoted(&sheet.name)).collect()
     }
@@ -53,13 +54,17 @@ impl Workbook {
             Some(choice) => sheets
                 .iter()
                 .find(|sheet| sheet.name.trim().to_lowercase() == choice.trim().to_lowercase())
-                .or_else(|| sheets.get(index_in(choice)?)),
+                .or_else(|| sheets.get(index_from_number(choice)?)),
         };
         let Some(name) = sheet.map(|sheet| sheet.name.clone()) else {
             let (wanted, names) = (choice.map_or("to read".into(), quoted), self.sheet_names().join(", "));
             return Err(FileError::Invalid(format!("`sheet`: the workbook has no sheet {wanted}. It has: {names}")));
         };
-        Ok(SheetRows { cells: self.0.worksheet_cells_reader(&name).map_err(unreadable)?, ahead: None, at_end: false })
+        Ok(SheetRows {
+            cells: self.0.worksheet_cells_reader(&name).map_err(unreadable)?,
+            next_row_start: None,
+            at_end: false,
+        })
     }
 }
 
@@ -71,8 +76,11 @@ fn too_large(what: &str, limit_bytes: u64) -> FileError {
     FileError::TooLarge(format!("the limit for {what} is {}. Save the sheet as CSV", ByteSize(limit_bytes)))
 }
 
-/// Checks the sizes that the parts declare, then unpacks each into nothing. The zip reader stops at a size that was
-/// false, and verifies a checksum only at a part's end, which the reader of cells does not reach.
+/// Refuses a workbook whose parts are too large or damaged.
+///
+/// It checks the size that each part declares, and then unpacks every part and discards the result. That is needed
+/// because the zip reader finds a false size or a wrong checksum only when a part is read to its end, and the reader
+/// of cells stops before that.
 fn check_parts(bytes: &[u8]) -> Result<(), FileError> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut total = 0_u64;
@@ -99,15 +107,15 @@ type StyledCell<'a> = (Cell<DataRef<'a>>, usize);
 
 pub struct SheetRows<'a> {
     cells: XlsxCellReader<'a, Bytes>,
-    /// The first cell of the next row.
-    ahead: Option<StyledCell<'a>>,
+    /// The first cell of the next row, which had to be read to learn that the row before it had ended.
+    next_row_start: Option<StyledCell<'a>>,
     at_end: bool,
 }
 
 impl<'a> SheetRows<'a> {
     fn next_cell(&mut self) -> Result<Option<StyledCell<'a>>, FileError> {
-        if self.ahead.is_some() || self.at_end {
-            return Ok(self.ahead.take());
+        if self.next_row_start.is_some() || self.at_end {
+            return Ok(self.next_row_start.take());
         }
         let cell = self.cells.next_cell_with_style_id().map_err(unreadable)?;
         self.at_end = cell.is_none();
@@ -115,13 +123,13 @@ impl<'a> SheetRows<'a> {
     }
 }
 
-impl Rows for SheetRows<'_> {
+impl RowSource for SheetRows<'_> {
     fn read(&mut self, row: &mut Row) -> Result<bool, FileError> {
         row.restart(0);
         while let Some((cell, style)) = self.next_cell()? {
             let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
             if line != row.line && !row.is_empty() {
-                self.ahead = Some((cell, style));
+                self.next_row_start = Some((cell, style));
                 break;
             } else if line != row.line {
                 row.restart(line);
@@ -135,7 +143,7 @@ impl Rows for SheetRows<'_> {
             row.pad_to(column);
             row.push(&cell_text(cell.get_value(), format.map_or("", |format| &format.format_code)));
             if row.text_bytes() as u64 > limits::FILE_ROW_BYTES {
-                return Err(FileError::long_row(line));
+                return Err(FileError::row_too_long(line));
             }
         }
         Ok(!row.is_empty())
