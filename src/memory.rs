@@ -15,13 +15,14 @@ use mimalloc::MiMalloc;
 
 const SHARDS: usize = 16;
 
-/// A cache line each, so that threads do not slow each other down.
+/// A part of the count. Each has a cache line of its own, so that threads do not slow each other down.
 #[repr(align(64))]
 struct Shard(AtomicIsize);
 
 static USED: [Shard; SHARDS] = [const { Shard(AtomicIsize::new(0)) }; SHARDS];
 
-fn count(bytes: isize) {
+/// Adds to the bytes in use. A negative number counts bytes that were freed.
+fn count_bytes(bytes: isize) {
     static THREADS: AtomicUsize = AtomicUsize::new(0);
     thread_local!(static SHARD: Cell<usize> = const { Cell::new(SHARDS) });
     if SHARD.get() == SHARDS {
@@ -39,51 +40,67 @@ pub fn release() {
     // SAFETY: it has no preconditions.
     unsafe { mi::mi_collect(true) };
     #[cfg(target_env = "gnu")]
-    // SAFETY: nor has this.
+    // SAFETY: it has no preconditions.
     unsafe {
         libc::malloc_trim(0)
     };
 }
 
+/// The allocator for Rust's own memory: mimalloc, with every byte counted.
 pub struct Allocator;
 
 // SAFETY: `MiMalloc` upholds the contract.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
+        count_bytes(layout.size() as isize);
         unsafe { MiMalloc.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
+        count_bytes(layout.size() as isize);
         unsafe { MiMalloc.alloc_zeroed(layout) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size as isize - layout.size() as isize);
+        count_bytes(size as isize - layout.size() as isize);
         unsafe { MiMalloc.realloc(block, layout, size) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
+        count_bytes(-(layout.size() as isize));
         unsafe { MiMalloc.dealloc(block, layout) }
     }
 }
 
-/// Counts what CRoaring allocates. Its Rust hooks would put a header on each block, which turns 8 KB into 10.
+/// Has the system's loader install CRoaring's hooks before `main` starts.
 ///
-/// Dense containers, the aligned blocks, are all 8 KB, and go to mimalloc, whose huge pages make scans a sixth faster.
-/// Sparse ones are of every size, and go to the C library, since mimalloc's size classes would waste a tenth.
+/// Any later moment could be too late: a program that links this library may make a bitmap before it calls into daybit.
+// SAFETY: the loader calls each function in this section once, before `main` can make a bitmap or start a thread.
+// The priority in the section's name puts this one ahead of ordinary constructors. It needs nothing to be set up, since
+// it only stores six pointers.
+#[used]
+#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
+#[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array.00101"))]
+static INSTALL_CROARING_HOOKS_AT_LOAD: unsafe extern "C" fn() = install_croaring_hooks;
+
+/// Makes CRoaring allocate through functions that count the bytes. The `croaring` crate has hooks of its own, but they
+/// put a header on each block, which turns 8 KB into 10.
 ///
-/// It is the first thing that `main` does: a bitmap from before would be freed by the wrong allocator.
-pub fn hook_croaring() {
+/// Dense containers are the aligned blocks. They are all 8 KB, and go to mimalloc, whose huge pages make scans a sixth
+/// faster. Sparse ones are of every size, and go to the C library, since mimalloc's size classes would waste a tenth.
+///
+/// # Safety
+///
+/// CRoaring must not have allocated anything yet, since it would later free that through the wrong allocator. No other
+/// thread may be using CRoaring, since the hooks are a plain global variable.
+unsafe extern "C" fn install_croaring_hooks() {
     #[cfg(target_vendor = "apple")]
     use libc::malloc_size as usable_size;
     #[cfg(not(target_vendor = "apple"))]
     use libc::malloc_usable_size as usable_size;
 
     unsafe fn counted(block: *mut c_void, sign: isize) -> *mut c_void {
-        count(sign * unsafe { usable_size(block) } as isize);
+        count_bytes(sign * unsafe { usable_size(block) } as isize);
         block
     }
     unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
@@ -100,11 +117,11 @@ pub fn hook_croaring() {
     }
     unsafe extern "C" fn aligned_malloc(alignment: usize, size: usize) -> *mut c_void {
         let block = unsafe { mi::mi_malloc_aligned(size, alignment) };
-        count(unsafe { mi::mi_usable_size(block) } as isize);
+        count_bytes(unsafe { mi::mi_usable_size(block) } as isize);
         block
     }
     unsafe extern "C" fn aligned_free(block: *mut c_void) {
-        count(-(unsafe { mi::mi_usable_size(block) } as isize));
+        count_bytes(-(unsafe { mi::mi_usable_size(block) } as isize));
         unsafe { mi::mi_free(block) }
     }
     let hooks = croaring_sys::roaring_memory_t {
@@ -115,5 +132,24 @@ pub fn hook_croaring() {
         aligned_malloc: Some(aligned_malloc),
         aligned_free: Some(aligned_free),
     };
+    // SAFETY: the caller promises that CRoaring is unused so far, and each pair of hooks uses one allocator.
     unsafe { croaring_sys::roaring_init_memory_hook(hooks) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A test binary never calls `daybit::main`, so only the loader can have installed the hooks.
+    #[test]
+    fn croaring_allocates_through_the_hooks_without_any_call_to_install_them() {
+        // SAFETY: the block is never read, and is freed once, by the allocator that made it.
+        let is_from_mimalloc = unsafe {
+            let block = croaring_sys::roaring_aligned_malloc(64, 8 << 10);
+            let is_from_mimalloc = mi::mi_any_heap_contains(block);
+            croaring_sys::roaring_aligned_free(block);
+            is_from_mimalloc
+        };
+        assert!(is_from_mimalloc);
+    }
 }

@@ -64,7 +64,6 @@ fn quotes_a_key(error: &clap::Error) -> bool {
 }
 
 pub fn main() -> ExitCode {
-    crate::memory::hook_croaring();
     #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds with nothing but a C compiler")]
     rustls::crypto::ring::default_provider().install_default().expect("no other provider is installed");
     let outcome = match Cli::try_parse() {
