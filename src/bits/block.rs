@@ -15,6 +15,7 @@ pub enum Block<'a> {
     Owned(Box<Words>),
 }
 
+/// A block's contents, whether it owns or borrows them.
 pub(super) enum Form<'a> {
     List(&'a [u16]),
     Words(&'a Words),
@@ -28,7 +29,7 @@ impl<'a> Block<'a> {
         Block::List(Cow::Owned(values))
     }
 
-    /// From inclusive `(first, last)` pairs.
+    /// Builds a block from inclusive `(first, last)` pairs.
     pub fn from_runs(runs: impl IntoIterator<Item = (u16, u16)>) -> Block<'static> {
         let mut target = None;
         for (first, last) in runs {
@@ -57,6 +58,7 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// The same block, borrowed, for an operation that consumes its operand.
     pub fn view(&self) -> Block<'_> {
         match self.form() {
             Form::List(values) => Block::List(Cow::Borrowed(values)),
@@ -64,12 +66,12 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// True if known to be empty without counting. Words may still be all zeros.
+    /// True if the block is known to be empty without counting. A block of words gives false even if all are zero.
     pub fn is_known_empty(&self) -> bool {
         matches!(self, Block::List(values) if values.is_empty())
     }
 
-    /// True if known to be full without counting.
+    /// True if the block is known to be full without counting. Any other gives false even if all its bits are set.
     pub fn is_full(&self) -> bool {
         matches!(self, Block::Borrowed(words) if std::ptr::eq(*words, &ONES))
     }
@@ -110,7 +112,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// The form that is quickest to intersect with many times: a list if it is short, else words.
+    /// The block in the form that is quickest to intersect with many times: a list if it is short, else words.
     pub fn optimized(self) -> Self {
         match self.form() {
             Form::List(values) if values.len() > 4 * SHORT_LIST => Block::Owned(self.into_words()),
@@ -119,12 +121,12 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// The values whose presence in `self` equals `wanted`.
-    fn sift(&self, values: &[u16], wanted: bool) -> Block<'static> {
+    /// Keeps those of `values` that are in `self` if `keep_shared` is true, and otherwise those that are not.
+    fn filter_values(&self, values: &[u16], keep_shared: bool) -> Block<'static> {
         Block::list(match self.form() {
-            Form::Words(words) => kernels::filter(values, words, wanted),
-            Form::List(own) if values.len() <= SHORT_LIST => kernels::filter_by_list(values, own, wanted),
-            Form::List(_) => kernels::filter(values, &self.view().into_words(), wanted),
+            Form::Words(words) => kernels::filter(values, words, keep_shared),
+            Form::List(list) if values.len() <= SHORT_LIST => kernels::filter_by_list(values, list, keep_shared),
+            Form::List(_) => kernels::filter(values, &self.view().into_words(), keep_shared),
         })
     }
 
@@ -133,9 +135,9 @@ impl<'a> Block<'a> {
             _ if self.is_known_empty() || other.is_full() => self,
             _ if other.is_known_empty() || self.is_full() => other,
             (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and(a, b)),
-            (Form::List(a), Form::List(b)) if b.len() < a.len() => self.sift(b, true),
-            (Form::List(a), _) => other.sift(a, true),
-            (_, Form::List(b)) => self.sift(b, true),
+            (Form::List(a), Form::List(b)) if b.len() < a.len() => self.filter_values(b, true),
+            (Form::List(a), _) => other.filter_values(a, true),
+            (_, Form::List(b)) => self.filter_values(b, true),
         }
     }
 
@@ -143,7 +145,7 @@ impl<'a> Block<'a> {
         match (self.form(), other.form()) {
             _ if self.is_known_empty() || other.is_known_empty() => self,
             _ if other.is_full() => Block::EMPTY,
-            (Form::List(a), _) => other.sift(a, false),
+            (Form::List(a), _) => other.filter_values(a, false),
             (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and_not(a, b)),
             (Form::Words(_), Form::List(b)) => {
                 let mut words = self.into_words();
@@ -172,6 +174,7 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// The same block, borrowing from no tile.
     pub fn into_owned(self) -> Block<'static> {
         match self {
             Block::List(values) => Block::list(values.into_owned()),
@@ -196,14 +199,14 @@ impl<'a> Block<'a> {
         totals.iter_mut().zip(others).for_each(|(total, other)| *total += self.count_and(other));
     }
 
-    /// Stops drawing operands once the result is full.
+    /// Takes no more blocks from the iterator once the result is full.
     pub fn union(blocks: impl IntoIterator<Item = Self>) -> Self {
         let mut blocks = blocks.into_iter().filter(|block| !block.is_known_empty()).peekable();
         let Some(first) = blocks.next() else { return Block::EMPTY };
         if first.is_full() || blocks.peek().is_none() {
             return first;
         }
-        let (mut short, mut fused) = (Vec::new(), Fused::new(&kernels::ZEROS, kernels::or_into));
+        let (mut short, mut fused) = (Vec::new(), FusedFold::new(&kernels::ZEROS, kernels::or_into));
         for block in [first].into_iter().chain(blocks) {
             match block.form() {
                 Form::List(values) if short.len() + values.len() <= SHORT_LIST => short.extend_from_slice(values),
@@ -229,9 +232,9 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Stops drawing operands once the result is empty. The intersection of no blocks is full.
+    /// Takes no more blocks from the iterator once the result is empty. The intersection of no blocks is full.
     pub fn intersection(blocks: impl IntoIterator<Item = Self>) -> Self {
-        let (mut listed, mut fused) = (Block::FULL, Fused::new(&ONES, kernels::and_into));
+        let (mut listed, mut fused) = (Block::FULL, FusedFold::new(&ONES, kernels::and_into));
         for block in blocks.into_iter().filter(|block| !block.is_full()) {
             let emptied = if listed.is_full() && matches!(block.form(), Form::Words(_)) {
                 fused.push(block)
@@ -250,25 +253,26 @@ impl<'a> Block<'a> {
 type FusedKernel = fn(&mut Words, [&Words; 4], usize) -> usize;
 
 /// Gathers operands in word form and folds them into a target four at a time.
-struct Fused<'a> {
+struct FusedFold<'a> {
+    /// The operand that changes nothing: all zeros for a union, and all ones for an intersection.
     neutral: &'static Words,
     kernel: FusedKernel,
     target: Option<Box<Words>>,
     /// At most this many of the target's words can still change.
-    open: usize,
+    undecided_words: usize,
     waiting: Vec<Block<'a>>,
 }
 
-impl<'a> Fused<'a> {
+impl<'a> FusedFold<'a> {
     fn new(neutral: &'static Words, kernel: FusedKernel) -> Self {
-        Fused { neutral, kernel, target: None, open: WORDS, waiting: Vec::new() }
+        FusedFold { neutral, kernel, target: None, undecided_words: WORDS, waiting: Vec::new() }
     }
 
     fn target(&mut self) -> &mut Words {
         self.target.get_or_insert_with(|| kernels::copy(self.neutral))
     }
 
-    /// True if no further operand can change the result.
+    /// Adds an operand. Returns true if no further operand can change the result.
     fn push(&mut self, block: Block<'a>) -> bool {
         self.waiting.push(block);
         self.waiting.len() == 4 && self.fold()
@@ -276,9 +280,9 @@ impl<'a> Fused<'a> {
 
     fn fold(&mut self) -> bool {
         let target = self.target.get_or_insert_with(|| kernels::copy(self.neutral));
-        self.open = (self.kernel)(target, padded(&self.waiting, self.neutral), self.open);
+        self.undecided_words = (self.kernel)(target, padded(&self.waiting, self.neutral), self.undecided_words);
         self.waiting.clear();
-        self.open == 0
+        self.undecided_words == 0
     }
 
     fn finish(mut self) -> Option<Box<Words>> {

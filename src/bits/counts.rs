@@ -1,4 +1,5 @@
-//! Bit-sliced counters: for each position of a block, how many operands held it. Plane `n` holds bit `n` of every count.
+//! Bit-sliced counters: for each position of a block, how many operands held it.
+//! Plane `n` holds bit `n` of every count.
 
 use std::ops::ControlFlow;
 
@@ -7,19 +8,20 @@ use super::{
     kernels::{self, Words, ZEROS},
 };
 
+/// Adds up blocks one at a time. `finish` gives their `Counts`.
 #[derive(Default)]
 pub struct Counter<'a> {
     planes: Vec<Box<Words>>,
     /// Operands in word form, added eight at a time.
     waiting: Vec<Block<'a>>,
     /// The values of short lists, added one by one at the end.
-    loose: Vec<u16>,
+    listed_values: Vec<u16>,
 }
 
 impl<'a> Counter<'a> {
     pub fn add(&mut self, block: Block<'a>) {
         match block.form() {
-            Form::List(values) if values.len() <= SHORT_LIST => self.loose.extend_from_slice(values),
+            Form::List(values) if values.len() <= SHORT_LIST => self.listed_values.extend_from_slice(values),
             Form::List(_) => self.waiting.push(Block::Owned(block.into_words())),
             Form::Words(_) => self.waiting.push(block),
         }
@@ -44,9 +46,9 @@ impl<'a> Counter<'a> {
             self.add_waiting();
         }
         if self.planes.is_empty() {
-            return Counts::of_values(self.loose);
+            return Counts::of_values(self.listed_values);
         }
-        for value in self.loose {
+        for value in self.listed_values {
             let (index, bit) = (usize::from(value >> 6), 1 << (value & 63));
             let absorbed = self.planes.iter_mut().any(|plane| {
                 plane[index] ^= bit;
@@ -60,6 +62,7 @@ impl<'a> Counter<'a> {
     }
 }
 
+/// For each position of a block, how many of the added blocks held it.
 pub struct Counts {
     planes: Vec<Block<'static>>,
 }
@@ -88,7 +91,8 @@ impl Counts {
         if least >> self.planes.len() != 0 {
             return Block::EMPTY;
         }
-        // From the lowest bit up: a 1 in `least` must be matched, and a 1 over a 0 outweighs all bits below.
+        // Compares each count with `least` from the lowest bit up. Where `least` has a 1, the count needs a 1 too.
+        // Where `least` has a 0, a 1 in the count makes it the greater, whatever the lower bits were.
         let planes = self.planes.iter().enumerate().skip(least.trailing_zeros() as usize);
         let enough = planes.fold(Block::FULL, |enough, (bit, plane)| match least >> bit & 1 {
             1 => enough.and(plane.view()),
@@ -99,10 +103,11 @@ impl Counts {
 
     /// Visits each count from the highest down to `least`, with the positions of `within` that have it.
     pub fn visit_descending(&self, least: u32, within: Block, mut visit: impl FnMut(u32, &Block) -> ControlFlow<()>) {
-        let _ = self.split(self.planes.len(), 0, within.and(self.at_least(least)), &mut visit);
+        let _ = self.visit_by_plane(self.planes.len(), 0, within.and(self.at_least(least)), &mut visit);
     }
 
-    fn split(
+    /// Splits `positions` by the highest plane that is left, and visits the half with a 1 there first.
+    fn visit_by_plane(
         &self,
         planes_left: usize,
         count: u32,
@@ -114,7 +119,7 @@ impl Counts {
             return ControlFlow::Continue(());
         }
         let Some(bit) = planes_left.checked_sub(1) else { return visit(count, &positions) };
-        self.split(bit, count | 1 << bit, positions.view().and(self.planes[bit].view()), visit)?;
-        self.split(bit, count, positions.minus(&self.planes[bit]), visit)
+        self.visit_by_plane(bit, count | 1 << bit, positions.view().and(self.planes[bit].view()), visit)?;
+        self.visit_by_plane(bit, count, positions.minus(&self.planes[bit]), visit)
     }
 }

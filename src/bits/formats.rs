@@ -14,24 +14,24 @@ const TILE_BYTES: usize = 1 << (TILE_SHIFT - 3);
 pub struct RedisDecoder {
     bits: Bits,
     next_tile: TileNo,
-    unread: Vec<u8>,
+    pending_bytes: Vec<u8>,
 }
 
 impl RedisDecoder {
     pub fn push(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
-            let (now, later) = bytes.split_at(bytes.len().min(TILE_BYTES - self.unread.len()));
-            self.unread.extend_from_slice(now);
+            let (now, later) = bytes.split_at(bytes.len().min(TILE_BYTES - self.pending_bytes.len()));
+            self.pending_bytes.extend_from_slice(now);
             bytes = later;
-            if self.unread.len() == TILE_BYTES {
+            if self.pending_bytes.len() == TILE_BYTES {
                 self.end_tile();
             }
         }
     }
 
     fn end_tile(&mut self) {
-        self.unread.resize(self.unread.len().next_multiple_of(8), 0);
-        let blocks = self.unread.chunks(BLOCK_BYTES).map(|bytes| {
+        self.pending_bytes.resize(self.pending_bytes.len().next_multiple_of(8), 0);
+        let blocks = self.pending_bytes.chunks(BLOCK_BYTES).map(|bytes| {
             let mut words = kernels::zeros();
             for (word, bytes) in words.iter_mut().zip(bytes.as_chunks().0) {
                 *word = u64::from_be_bytes(*bytes).reverse_bits();
@@ -40,7 +40,7 @@ impl RedisDecoder {
         });
         self.bits.set_tile(self.next_tile, Tile::from_blocks(blocks));
         self.next_tile += 1;
-        self.unread.clear();
+        self.pending_bytes.clear();
     }
 
     pub fn finish(mut self) -> Bits {

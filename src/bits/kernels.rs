@@ -25,32 +25,35 @@ fn full_add(a: u64, b: u64, c: u64) -> (u64, u64) {
     (odd ^ c, (a & b) | (odd & c))
 }
 
-/// No operand changes a word that is `decided`. Once nearly all are, the operands' memory is mostly left unread.
+/// Joins four operands into `target`, and returns how many of its words are still undecided.
+///
+/// A word that equals `decided` (all zeros for AND, all ones for OR) can't be changed by any operand. Once nearly all
+/// words are decided, only the others are visited, which leaves most of the operands' memory unread.
 #[inline(always)]
 fn fold_into(
     target: &mut Words,
     [a, b, c, d]: [&Words; 4],
-    open: usize,
+    undecided: usize,
     decided: u64,
     join: impl Fn(u64, u64) -> u64,
 ) -> usize {
-    let mut still_open = 0;
-    if open > WORDS / 32 {
+    let mut still_undecided = 0;
+    if undecided > WORDS / 32 {
         for i in 0..WORDS {
             target[i] = join(join(target[i], a[i]), join(b[i], join(c[i], d[i])));
-            still_open += usize::from(target[i] != decided);
+            still_undecided += usize::from(target[i] != decided);
         }
-        return still_open;
+        return still_undecided;
     }
     for (start, line) in (0..).step_by(16).zip(target.as_chunks_mut::<16>().0) {
         if line.iter().fold(0, |differs, word| differs | (word ^ decided)) != 0 {
             for (i, word) in (start..).zip(line).filter(|(_, word)| **word != decided) {
                 *word = join(join(*word, a[i]), join(b[i], join(c[i], d[i])));
-                still_open += usize::from(*word != decided);
+                still_undecided += usize::from(*word != decided);
             }
         }
     }
-    still_open
+    still_undecided
 }
 
 #[inline(always)]
@@ -66,7 +69,8 @@ pub fn copy(a: &Words) -> Box<Words> {
     Box::new(*a)
 }
 
-// `collect` is not compiled for a kernel's CPU, so it cannot inline a kernel's closure, and would call it for each word.
+// These kernels build their results with loops and not with `collect`. That is not compiled for the kernel's CPU, so it
+// could not inline the kernel's closure, and would call it for each word.
 kernels! {
     pub fn and(a: &Words, b: &Words) -> Box<Words> {
         let mut target = copy(a);
@@ -91,13 +95,13 @@ kernels! {
     }
 
     /// Reads four operands side by side, which keeps more memory requests in flight.
-    /// `open` counts the words that an operand can still change, before and after.
-    pub fn and_into(target: &mut Words, operands: [&Words; 4], open: usize) -> usize {
-        fold_into(target, operands, open, 0, |a, b| a & b)
+    /// `undecided` is how many words an operand can still change, and the new count is returned.
+    pub fn and_into(target: &mut Words, operands: [&Words; 4], undecided: usize) -> usize {
+        fold_into(target, operands, undecided, 0, |a, b| a & b)
     }
 
-    pub fn or_into(target: &mut Words, operands: [&Words; 4], open: usize) -> usize {
-        fold_into(target, operands, open, u64::MAX, |a, b| a | b)
+    pub fn or_into(target: &mut Words, operands: [&Words; 4], undecided: usize) -> usize {
+        fold_into(target, operands, undecided, u64::MAX, |a, b| a | b)
     }
 
     pub fn count(a: &Words) -> u32 {
@@ -122,7 +126,7 @@ kernels! {
         values[4 * quarter..].iter().copied().for_each(set);
     }
 
-    /// The values whose bit in `words` equals `wanted`.
+    /// Keeps the values whose bit in `words` equals `wanted`.
     pub fn filter(values: &[u16], words: &Words, wanted: bool) -> Vec<u16> {
         let mut kept = vec![0; values.len()];
         let mut len = 0;
@@ -170,7 +174,7 @@ kernels! {
         }
     }
 
-    /// Adds `carry` to a plane and leaves the next carry in its place. True if that is empty.
+    /// Adds `carry` to a plane and leaves the next carry in its place. Returns true if nothing is left to carry.
     pub fn carry_into(plane: &mut Words, carry: &mut Words) -> bool {
         let mut any = 0;
         for i in 0..WORDS {

@@ -1,4 +1,7 @@
 //! Tiled bitmaps and their kernels. Nothing here knows of dates or users.
+//!
+//! A set (`Bits`) is a sorted list of tiles (`Tile`), each of 2^20 positions. To evaluate an expression, a `Scan` goes
+//! through the tiles one `Block` of 2^16 positions at a time, and the loops in `kernels.rs` combine the blocks.
 
 mod block;
 mod containers;

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::{Bits, Block, BlockNo, Tile, TileNo, blocks_in};
 
-/// Rayon finishes one caller's work before it starts another's, so work is handed over in waves and callers take turns.
+/// Rayon finishes one caller's work before it starts another's. So a scan hands over its tiles in waves of this many
+/// for each thread, and other scans get a turn in between.
 const TILES_PER_THREAD_AND_WAVE: usize = 64;
 
 /// Set when nobody waits for a scan any more. What a stopped scan returns is incomplete and must be dropped.
@@ -26,6 +27,7 @@ impl StopFlag {
     }
 }
 
+/// The tiles to go through, in ascending order, and the flag that ends the work early.
 pub struct Scan {
     tiles: Vec<TileNo>,
     stop: StopFlag,
@@ -41,7 +43,7 @@ impl Scan {
         Scan { tiles: (0..).zip(seen).filter_map(|(tile, seen)| seen.then_some(tile)).collect(), stop: stop.clone() }
     }
 
-    /// Every tile that one of `sets` uses.
+    /// A scan of every tile that one of `sets` uses.
     pub fn over<'a>(sets: impl IntoIterator<Item = &'a Bits>, stop: &StopFlag) -> Scan {
         Scan::new(sets.into_iter().flat_map(Bits::tile_numbers), stop)
     }
@@ -55,7 +57,8 @@ impl Scan {
         self.tiles.iter().copied().flat_map(blocks_in).take_while(|_| !self.stop.is_set())
     }
 
-    /// `visit` sees the blocks of each accumulator in ascending order, and `merge` the lower accumulator first.
+    /// Folds all blocks in parallel. `visit` sees the blocks of each accumulator in ascending order, and the first
+    /// argument of `merge` is the accumulator of the lower blocks.
     pub fn fold<T: Send>(
         &self,
         start: impl Fn() -> T + Sync,
@@ -79,7 +82,7 @@ impl Scan {
             total
         };
         let waves = self.tiles.chunks(TILES_PER_THREAD_AND_WAVE * rayon::current_num_threads());
-        // Small leaves keep the cores level when one of them is also serving requests.
+        // Tasks of at most four tiles spread the work evenly, even when one core is also serving requests.
         let wave = |tiles: &[TileNo]| tiles.par_iter().with_max_len(4).fold(&start, step).reduce(&start, &merge);
         waves.take_while(|_| !self.stop.is_set()).map(wave).fold(start(), &merge)
     }

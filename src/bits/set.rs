@@ -11,18 +11,19 @@ use super::{
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(into = "Vec<(TileNo, Tile)>", from = "Vec<(TileNo, Tile)>")]
 pub struct Bits {
-    tiles: Option<Arc<Tiles>>,
+    tiles: Option<Arc<TileList>>,
     len: u64,
 }
 
-/// Side by side, since pairs would be padded, and a search would read six times the memory.
+/// The numbers and the tiles are in two lists of the same order. One list of pairs would be padded, and a search for a
+/// number would read six times the memory.
 #[derive(Clone, Debug, Default)]
-struct Tiles {
+struct TileList {
     numbers: Vec<TileNo>,
     tiles: Vec<Tile>,
 }
 
-static NO_TILES: Tiles = Tiles { numbers: Vec::new(), tiles: Vec::new() };
+static NO_TILES: TileList = TileList { numbers: Vec::new(), tiles: Vec::new() };
 
 impl Bits {
     pub const EMPTY: &'static Bits = &Bits { tiles: None, len: 0 };
@@ -35,43 +36,44 @@ impl Bits {
         self.len == 0
     }
 
-    fn own(&self) -> &Tiles {
+    fn tile_list(&self) -> &TileList {
         self.tiles.as_deref().unwrap_or(&NO_TILES)
     }
 
-    fn own_mut(&mut self) -> &mut Tiles {
+    fn tile_list_mut(&mut self) -> &mut TileList {
         Arc::make_mut(self.tiles.get_or_insert_default())
     }
 
     pub(super) fn tiles(&self) -> impl Iterator<Item = (&TileNo, &Tile)> {
-        self.own().numbers.iter().zip(&self.own().tiles)
+        self.tile_list().numbers.iter().zip(&self.tile_list().tiles)
     }
 
     pub fn tile_numbers(&self) -> impl Iterator<Item = TileNo> + '_ {
-        self.own().numbers.iter().copied()
+        self.tile_list().numbers.iter().copied()
     }
 
+    /// The index of a tile, or else the index at which it would be inserted.
     fn find(&self, number: TileNo) -> Result<usize, usize> {
-        let numbers = &self.own().numbers;
+        let numbers = &self.tile_list().numbers;
         // With dense ids a tile's number is its index, which saves the cache misses of a search.
         if numbers.get(number as usize) == Some(&number) { Ok(number as usize) } else { numbers.binary_search(&number) }
     }
 
     pub fn tile(&self, number: TileNo) -> Option<&Tile> {
-        self.find(number).ok().map(|index| &self.own().tiles[index])
+        self.find(number).ok().map(|index| &self.tile_list().tiles[index])
     }
 
     pub fn set_tile(&mut self, number: TileNo, tile: Option<Tile>) {
         self.len = self.len + tile.as_ref().map_or(0, Tile::len) - self.tile(number).map_or(0, Tile::len);
         match (self.find(number), tile) {
-            (Ok(index), Some(tile)) => self.own_mut().tiles[index] = tile,
+            (Ok(index), Some(tile)) => self.tile_list_mut().tiles[index] = tile,
             (Ok(index), None) => {
-                let Tiles { numbers, tiles } = self.own_mut();
+                let TileList { numbers, tiles } = self.tile_list_mut();
                 numbers.remove(index);
                 tiles.remove(index);
             }
             (Err(index), Some(tile)) => {
-                let Tiles { numbers, tiles } = self.own_mut();
+                let TileList { numbers, tiles } = self.tile_list_mut();
                 numbers.insert(index, number);
                 tiles.insert(index, tile);
             }
@@ -87,20 +89,20 @@ impl Bits {
         self.tile(tile_of(position)).is_some_and(|tile| tile.contains(offset_in_tile(position)))
     }
 
-    /// Sets or clears one position. True if that changed it.
+    /// Sets or clears one position. Returns true if that changed it.
     pub fn set(&mut self, position: u64, value: bool) -> bool {
         let (number, offset) = (tile_of(position), offset_in_tile(position));
         match self.find(number) {
             Err(_) if !value => return false,
             Err(_) => self.set_tile(number, Tile::from_sorted(&[offset])),
-            Ok(index) if self.own().tiles[index].contains(offset) == value => return false,
+            Ok(index) if self.tile_list().tiles[index].contains(offset) == value => return false,
             Ok(index) if value => {
-                self.own_mut().tiles[index].insert(offset);
+                self.tile_list_mut().tiles[index].insert(offset);
                 self.len += 1;
             }
-            Ok(index) if self.own().tiles[index].len() == 1 => self.set_tile(number, None),
+            Ok(index) if self.tile_list().tiles[index].len() == 1 => self.set_tile(number, None),
             Ok(index) => {
-                self.own_mut().tiles[index].remove(offset);
+                self.tile_list_mut().tiles[index].remove(offset);
                 self.len -= 1;
             }
         }
@@ -136,31 +138,34 @@ impl Bits {
             return self.clone_from(other);
         }
         for (number, tile) in other.tiles() {
-            self.set_tile(*number, self.tile(*number).map_or_else(|| Some(tile.clone()), |own| own.or(tile)));
+            self.set_tile(*number, self.tile(*number).map_or_else(|| Some(tile.clone()), |ours| ours.or(tile)));
         }
     }
 
     pub fn remove_all(&mut self, other: &Bits) {
         for (number, tile) in other.tiles() {
-            if let Some(own) = self.tile(*number) {
-                self.set_tile(*number, own.sift(tile, false));
+            if let Some(ours) = self.tile(*number) {
+                self.set_tile(*number, ours.filter_by(tile, false));
             }
         }
     }
 
     pub fn and(&self, other: &Bits) -> Bits {
-        let common = |(number, tile): (&TileNo, &Tile)| Some((*number, tile.sift(other.tile(*number)?, true)?));
+        let common = |(number, tile): (&TileNo, &Tile)| Some((*number, tile.filter_by(other.tile(*number)?, true)?));
         self.tiles().filter_map(common).collect::<Vec<_>>().into()
     }
 
     pub fn minus(&self, other: &Bits) -> Bits {
         let rest = |(number, tile): (&TileNo, &Tile)| {
-            Some((*number, other.tile(*number).map_or_else(|| Some(tile.clone()), |other| tile.sift(other, false))?))
+            Some((
+                *number,
+                other.tile(*number).map_or_else(|| Some(tile.clone()), |other| tile.filter_by(other, false))?,
+            ))
         };
         self.tiles().filter_map(rest).collect::<Vec<_>>().into()
     }
 
-    /// Gives back the room that single writes left spare, and finds runs.
+    /// Frees the spare capacity that single writes left, and stores consecutive positions as runs.
     pub fn compact(&mut self) {
         let compact = |(number, tile): (&TileNo, &Tile)| match tile {
             Tile::Thin(_) => Some((*number, tile.clone())),
@@ -176,11 +181,13 @@ impl Bits {
         (below.into(), above.into())
     }
 
-    /// The tiles that may differ between two versions of a set, found by identity alone. A tile may be named twice.
+    /// The tiles that may differ between two versions of a set. It compares their addresses and not their contents,
+    /// and may name a tile twice.
     pub fn changed_tiles<'a>(&'a self, other: &'a Bits) -> impl Iterator<Item = TileNo> + 'a {
-        let untouched = std::ptr::eq(self.own(), other.own());
+        let untouched = std::ptr::eq(self.tile_list(), other.tile_list());
         let candidates = (!untouched).then(|| self.tile_numbers().chain(other.tile_numbers())).into_iter().flatten();
-        candidates.filter(|&number| !self.tile(number).zip(other.tile(number)).is_some_and(|(a, b)| a.is(b)))
+        candidates
+            .filter(|&number| !self.tile(number).zip(other.tile(number)).is_some_and(|(a, b)| a.is_same_allocation(b)))
     }
 }
 
@@ -190,7 +197,7 @@ impl From<Vec<(TileNo, Tile)>> for Bits {
         tiles.dedup_by_key(|(number, _)| *number);
         let (numbers, tiles): (Vec<_>, Vec<_>) = tiles.into_iter().unzip();
         let len = tiles.iter().map(Tile::len).sum();
-        Bits { len, tiles: (len > 0).then(|| Arc::new(Tiles { numbers, tiles })) }
+        Bits { len, tiles: (len > 0).then(|| Arc::new(TileList { numbers, tiles })) }
     }
 }
 

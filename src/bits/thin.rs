@@ -1,9 +1,9 @@
 //! A tile with few positions, as a sorted array of three bytes each.
 
-// It has no weak count, which would be a tenth of a tile of scattered ids.
+// This `Arc` has no weak count. The standard one's would add a tenth to the size of a tile of scattered ids.
 use triomphe::Arc;
 
-/// Big-endian, so that the first byte is the block.
+/// An offset in a tile. It is big-endian, so that its first byte is the number of its block.
 type Packed = [u8; 3];
 
 fn unpack(&[block, high, low]: &Packed) -> u32 {
@@ -19,7 +19,7 @@ impl Thin {
         Thin(offsets.iter().map(|offset| offset.to_be_bytes()).map(|[_, packed @ ..]| packed).collect())
     }
 
-    pub fn is(&self, other: &Thin) -> bool {
+    pub fn is_same_allocation(&self, other: &Thin) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 

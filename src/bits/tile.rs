@@ -43,7 +43,8 @@ impl Tile {
         Some(Tile::Roaring(Arc::new(bitmap)))
     }
 
-    /// From a tile's blocks, in order. The portable format is CRoaring's only way in that takes words as they are.
+    /// Builds a tile from its blocks, in order. It writes them in the portable format and has CRoaring read that,
+    /// because CRoaring has no other way to take a block's words as they are.
     pub fn from_blocks<'a>(blocks: impl IntoIterator<Item = Block<'a>>) -> Option<Tile> {
         let (mut headers, mut offsets, mut contents, mut full) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (key, block) in (0u16..).zip(blocks) {
@@ -76,9 +77,9 @@ impl Tile {
     }
 
     /// True if both are one allocation, which proves that neither has been written since they were cloned.
-    pub(super) fn is(&self, other: &Tile) -> bool {
+    pub(super) fn is_same_allocation(&self, other: &Tile) -> bool {
         match (self, other) {
-            (Tile::Thin(a), Tile::Thin(b)) => a.is(b),
+            (Tile::Thin(a), Tile::Thin(b)) => a.is_same_allocation(b),
             (Tile::Roaring(a), Tile::Roaring(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
@@ -155,14 +156,14 @@ impl Tile {
         }
     }
 
-    /// The offsets whose presence in `other` equals `wanted`.
-    pub(super) fn sift(&self, other: &Tile, wanted: bool) -> Option<Tile> {
+    /// Keeps the offsets that are in `other` if `keep_shared` is true, and otherwise those that are not.
+    pub(super) fn filter_by(&self, other: &Tile, keep_shared: bool) -> Option<Tile> {
         match self {
             Tile::Thin(thin) => {
-                let kept = thin.offsets().filter(|&offset| other.contains(offset) == wanted);
+                let kept = thin.offsets().filter(|&offset| other.contains(offset) == keep_shared);
                 Tile::from_sorted(&kept.collect::<Vec<_>>())
             }
-            Tile::Roaring(bitmap) if wanted => Tile::from_bitmap(bitmap.and(&other.bitmap())),
+            Tile::Roaring(bitmap) if keep_shared => Tile::from_bitmap(bitmap.and(&other.bitmap())),
             Tile::Roaring(bitmap) => Tile::from_bitmap(bitmap.andnot(&other.bitmap())),
         }
     }

@@ -144,7 +144,7 @@ impl Serve {
         }
         std::panic::set_hook(Box::new(log_panic));
         engine::start_report_threads();
-        // One core is left for the writer. Every pending sign-in waits for it, so it must run as soon as its sync returns.
+        // One core is left for the writer. Every sign-in waits for it, so it must run as soon as its sync returns.
         let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         let threads = self.http_threads.map_or(spare_cores, usize::from);
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;

@@ -96,7 +96,8 @@ impl Source {
         Ok(Some(keys))
     }
 
-    /// An estimate, from 0 to 1, of how far the scan is. Redis walks its table in the order of the cursor's reversed bits.
+    /// An estimate, from 0 to 1, of how far the scan is.
+    /// Redis walks its table in the order of the cursor's reversed bits.
     pub fn share_scanned(&self) -> f64 {
         self.cursor.map_or(1.0, |cursor| cursor.reverse_bits() as f64 / u64::MAX as f64)
     }

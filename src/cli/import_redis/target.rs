@@ -128,7 +128,8 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Pages through the list of a set that also holds text ids, and so has no raw form. Text ids come last in the list.
+    /// Pages through the list of a set that also holds text ids, and so has no raw form.
+    /// Text ids come last in the list.
     fn listed_numeric_users(&self, set: &SetRoutes) -> Result<Bits> {
         #[derive(Deserialize)]
         struct Page {
