@@ -15,7 +15,7 @@ use crate::{
             raw::{self, RawFormat, RawSet},
         },
     },
-    ledger::{ClockTime, Day, DayRef, Ledger, Month, Settings},
+    ledger::{ClockTime, Day, DayRef, Ledger, Month, Settings, format::LATEST_VERSION},
     store::{Batch, Position, seal},
 };
 
@@ -101,7 +101,7 @@ fn survives_download(format: RawFormat, upload: &[u8]) -> bool {
 /// The events of a batch.
 pub fn journal(input: &[u8]) -> bool {
     let batch = Batch { previous: Position::default(), position: Position::default(), bytes: input.into() };
-    let Ok(events) = codec::events(&batch) else { return false };
+    let Ok(events) = codec::decode_batch(&batch) else { return false };
     let mut ledger = Ledger::default();
     ledger.apply(1, &events);
     survives_checkpoint(&ledger);
@@ -114,7 +114,7 @@ pub fn backup(mut input: &[u8]) -> bool {
     while let Some((length, rest)) = input.split_first() {
         let frame;
         (frame, input) = rest.split_at(rest.len().min(usize::from(*length)));
-        let sealed = seal(&index.to_le_bytes(), frame);
+        let sealed = seal(&index.to_le_bytes(), LATEST_VERSION, frame);
         file.extend((sealed.len() as u32).to_le_bytes().into_iter().chain(sealed));
         index += 1;
     }
@@ -136,7 +136,7 @@ fn survives_checkpoint(ledger: &Ledger) {
     let (state, mut loaded) = (ledger.snapshot(), Ledger::default());
     // One chunk of ids with a high number stands for a million empty ones.
     let keys = || state.record_keys().take(1_000);
-    keys().for_each(|key| load(&mut loaded, codec::change(&state, &key)));
+    keys().for_each(|key| load(&mut loaded, codec::encode_record(&state, &key)));
     assert!(keys().eq(loaded.snapshot().record_keys()));
     for activity in state.activities.iter() {
         assert!(activity.settings.today(Default::default(), None) <= Day::FIRST + 1);

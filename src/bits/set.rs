@@ -2,14 +2,11 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     BLOCKS_PER_TILE, Block, BlockNo, Tile, TileNo, block_of, block_start, offset_in_tile, tile_of, tile_start,
 };
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(into = "Vec<(TileNo, Tile)>", from = "Vec<(TileNo, Tile)>")]
+#[derive(Clone, Debug, Default)]
 pub struct Bits {
     tiles: Option<Arc<TileList>>,
     len: u64,

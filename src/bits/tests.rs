@@ -114,7 +114,11 @@ proptest! {
 
     #[test]
     fn formats_read_back_and_agree_with_a_second_roaring(a in model()) {
-        assert_holds(&postcard::from_bytes(&postcard::to_stdvec(&bits(&a)).unwrap()).unwrap(), &a);
+        let stored_and_read = |(number, tile): (_, super::Tile)| {
+let read = tile.thin_offsets().map_or_else(|| super::Tile::from_portable(&tile.to_portable()), |offsets| super::Tile::from_offsets(&offsets));
+(number, read.unwrap())
+};
+assert_holds(&Vec::from(bits(&a)).into_iter().map(stored_and_read).collect::<Vec<_>>().into(), &a);
 
         let numeric: Model = a.range(..1 << 32).copied().collect();
         let theirs = roaring::RoaringBitmap::deserialize_from(&bits(&numeric).to_roaring()[..]).unwrap();

@@ -3,7 +3,6 @@
 use std::{borrow::Cow, ops::RangeInclusive, sync::Arc};
 
 use croaring::{Bitmap, Portable};
-use serde::{Deserialize, Serialize};
 
 use super::{
     BLOCK_SHIFT, BLOCKS_PER_TILE, BlockNo, TILE_SHIFT,
@@ -18,8 +17,7 @@ const THIN_LEN: usize = 512;
 const PORTABLE_LIST_LEN: u64 = 4096;
 const PORTABLE_COOKIE: u32 = 12346;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
+#[derive(Clone, Debug)]
 pub enum Tile {
     Thin(Thin),
     Roaring(Arc<Bitmap>),
@@ -169,36 +167,27 @@ impl Tile {
     }
 }
 
-/// A tile in the journal and in checkpoints.
-#[derive(Serialize, Deserialize)]
-enum Stored {
-    Thin(Vec<u32>),
-    Portable(#[serde(with = "serde_bytes")] Vec<u8>),
-}
-
-impl From<Tile> for Stored {
-    fn from(tile: Tile) -> Stored {
-        match tile {
-            Tile::Thin(_) => Stored::Thin(tile.to_vec()),
-            Tile::Roaring(bitmap) => Stored::Portable(bitmap.serialize::<Portable>()),
-        }
+/// The two forms in which a tile is stored.
+impl Tile {
+    /// The ascending offsets of a thin tile. `None` for any other.
+    pub fn thin_offsets(&self) -> Option<Vec<u32>> {
+        matches!(self, Tile::Thin(_)).then(|| self.to_vec())
     }
-}
 
-impl TryFrom<Stored> for Tile {
-    type Error = &'static str;
+    /// In the portable Roaring format.
+    pub fn to_portable(&self) -> Vec<u8> {
+        self.bitmap().serialize::<Portable>()
+    }
 
-    fn try_from(stored: Stored) -> Result<Tile, Self::Error> {
-        let (highest, tile) = match stored {
-            Stored::Thin(offsets) => (
-                offsets.last().copied().filter(|_| offsets.is_sorted_by(|a, b| a < b)),
-                Tile::Thin(Thin::new(&offsets)),
-            ),
-            Stored::Portable(bytes) => {
-                let bitmap = Bitmap::try_deserialize::<Portable>(&bytes).ok_or("not a roaring bitmap")?;
-                (bitmap.maximum(), Tile::Roaring(Arc::new(bitmap)))
-            }
-        };
-        highest.filter(|offset| offset >> TILE_SHIFT == 0).map(|_| tile).ok_or("not a tile")
+    /// `None` unless there are offsets, and they ascend and lie within a tile.
+    pub fn from_offsets(offsets: &[u32]) -> Option<Tile> {
+        let is_valid = offsets.is_sorted_by(|a, b| a < b) && offsets.last()? >> TILE_SHIFT == 0;
+        is_valid.then(|| Tile::Thin(Thin::new(offsets)))
+    }
+
+    /// `None` unless the bytes are a bitmap that is not empty, and lies within a tile.
+    pub fn from_portable(bytes: &[u8]) -> Option<Tile> {
+        let bitmap = Bitmap::try_deserialize::<Portable>(bytes)?;
+        (bitmap.maximum()? >> TILE_SHIFT == 0).then(|| Tile::Roaring(Arc::new(bitmap)))
     }
 }

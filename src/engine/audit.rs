@@ -27,12 +27,12 @@ impl Engine {
     /// Up to `limit` entries from batch `through` back, newest first.
     pub async fn audit(&self, name: Name, user: Option<UserId>, through: u64, limit: usize) -> Result<Vec<AuditEntry>> {
         self.wait_until_current().await?;
-        self.blocking(move |engine| {
+        self.run_blocking(move |engine| {
             let (text_ids, seq, number) = {
-                let live = engine.loaded()?;
-                live.ledger.activities.get(&name)?;
-                let dictionary = &live.ledger.dictionary;
-                (dictionary.text_ids().clone(), live.position.seq, user.map(|user| dictionary.number(&user)))
+                let loaded = engine.loaded()?;
+                loaded.ledger.activities.get(&name)?;
+                let dictionary = &loaded.ledger.dictionary;
+                (dictionary.text_ids().clone(), loaded.position.seq, user.map(|user| dictionary.number(&user)))
             };
             if number == Some(None) {
                 return Ok(Vec::new());

@@ -4,32 +4,17 @@
 
 use std::io::{self, Read, Write};
 
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
-
 use super::{Engine, ReadContext, clock::real_seconds, codec};
 use crate::{
-    ledger::{Record, RecordKey},
+    ledger::{
+        Record, RecordKey,
+        format::{BackupAuditRow, BackupFrame},
+    },
     store::{AuditRow, Manifest, Position, Store, StoreError, seal, unseal},
 };
 
 pub const MAGIC: &[u8] = b"daybit backup\n";
 const AUDIT_ROWS_PER_FRAME: usize = 4_096;
-
-/// Variants and fields are stored by position: add at the end, and never reorder or remove.
-#[derive(Serialize, Deserialize)]
-enum Frame {
-    Audit(Vec<AuditRow>),
-    Record {
-        key: ByteBuf,
-        bytes: ByteBuf,
-    },
-    /// Without it, the backup was cut short.
-    End {
-        seq: u64,
-        hash: u64,
-    },
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum BackupError {
@@ -54,8 +39,8 @@ impl Engine {
     pub fn write_backup(&self, context: &ReadContext, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(MAGIC)?;
         let mut index = 0u64..;
-        let mut write = |frame: Frame| {
-            let sealed = seal(&index.next().unwrap_or_default().to_le_bytes(), &codec::encode(&frame));
+        let mut write = |frame: BackupFrame| {
+            let sealed = seal(&index.next().unwrap_or_default().to_le_bytes(), frame.version(), &frame.encode());
             out.write_all(&(sealed.len() as u32).to_le_bytes()).and_then(|()| out.write_all(&sealed))
         };
         let mut through = context.position.seq;
@@ -63,18 +48,19 @@ impl Engine {
             let rows = self.store.audit(None, through, AUDIT_ROWS_PER_FRAME).map_err(io::Error::other)?;
             let Some(oldest) = rows.last() else { break };
             through = oldest.seq - 1;
-            write(Frame::Audit(rows))?;
+            let stored = |AuditRow { seq, activity, user, note }| BackupAuditRow { seq, activity, user, note };
+            write(BackupFrame::Audit(rows.into_iter().map(stored).collect()))?;
         }
         for key in context.ledger.record_keys() {
-            let (key, bytes) = codec::change(&context.ledger, &key);
-            write(Frame::Record { key: key.into(), bytes: bytes.unwrap_or_default().into() })?;
+            let (key, bytes) = codec::encode_record(&context.ledger, &key);
+            write(BackupFrame::Record { key, bytes: bytes.unwrap_or_default() })?;
         }
-        write(Frame::End { seq: context.position.seq, hash: context.position.hash })
+        write(BackupFrame::End { seq: context.position.seq, hash: context.position.hash })
     }
 }
 
 /// Checks a whole backup, and hands each frame to `keep`.
-fn read_frames(mut input: impl Read, mut keep: impl FnMut(Frame)) -> Result<Position, BackupError> {
+fn read_frames(mut input: impl Read, mut keep: impl FnMut(BackupFrame)) -> Result<Position, BackupError> {
     let mut bytes = Vec::new();
     input.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
     if bytes != MAGIC {
@@ -89,13 +75,14 @@ fn read_frames(mut input: impl Read, mut keep: impl FnMut(Frame)) -> Result<Posi
             return Err(BackupError::Cut);
         }
         let name = || format!("its frame {index}");
-        match codec::decode(unseal(&index.to_le_bytes(), &bytes, name)?, name)? {
-            Frame::End { seq, hash } if input.read(&mut [0])? == 0 => return Ok(Position { seq, hash }),
-            Frame::End { .. } => return Err(StoreError::Damaged("its end".into()).into()),
+        let frame = BackupFrame::decode(unseal(&index.to_le_bytes(), &bytes, name)?);
+        match frame.ok_or_else(|| StoreError::Damaged(name()))? {
+            BackupFrame::End { seq, hash } if input.read(&mut [0])? == 0 => return Ok(Position { seq, hash }),
+            BackupFrame::End { .. } => return Err(StoreError::Damaged("its end".into()).into()),
             frame => {
-                if let Frame::Record { key, bytes } = &frame {
+                if let BackupFrame::Record { key, bytes } = &frame {
                     let (key, record): (RecordKey, Record) = (codec::decode(key, name)?, codec::decode(bytes, name)?);
-                    if !record.fits(&key) {
+                    if !record.is_valid_under(&key) {
                         return Err(StoreError::Damaged(name()).into());
                     }
                 }
@@ -123,9 +110,12 @@ impl Backup {
     pub fn read(input: impl Read) -> Result<Backup, BackupError> {
         let mut backup = Backup::default();
         backup.position = read_frames(input, |frame| match frame {
-            Frame::Audit(rows) => backup.audit.extend(rows),
-            Frame::Record { key, bytes } => backup.records.push((key.into_vec(), Some(bytes.into_vec()))),
-            Frame::End { .. } => {}
+            BackupFrame::Audit(rows) => {
+                let row = |BackupAuditRow { seq, activity, user, note }| AuditRow { seq, activity, user, note };
+                backup.audit.extend(rows.into_iter().map(row));
+            }
+            BackupFrame::Record { key, bytes } => backup.records.push((key, Some(bytes))),
+            BackupFrame::End { .. } => {}
         })?;
         Ok(backup)
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Result, Shared, clock::real_seconds, codec};
+use super::{EngineCore, Result, clock::real_seconds, codec};
 use crate::store::{Manifest, Position, StoreError};
 
 const TICK: Duration = Duration::from_secs(1);
@@ -10,7 +10,7 @@ const TICK: Duration = Duration::from_secs(1);
 const JOURNAL_BYTES: u64 = 16 << 20;
 /// Any journal is worth one after this long.
 const PERIOD_SECONDS: u64 = 300;
-/// Erasures are scrubbed in groups, and failed checkpoints retried, at this pace.
+/// How long a checkpoint waits after an erasure, so that one serves many, and how long after one that failed.
 const PAUSE_SECONDS: u64 = 5;
 /// How long replicas get to read the batches that a checkpoint has made needless.
 const SHARED_TRIM_SECONDS: u64 = 60;
@@ -24,11 +24,11 @@ pub struct Progress {
     scrubbed_through: u64,
 }
 
-impl Shared {
+impl EngineCore {
     pub(super) fn checkpoint_until_stopped(&self) {
         let mut starting = true;
         while !self.is_stopping() {
-            let outcome = self.keep_journal_short(starting);
+            let outcome = self.checkpoint_if_due(starting);
             starting &= outcome.is_err();
             if let Err(error) = &outcome {
                 tracing::warn!(%error, "the checkpoint is put off");
@@ -37,48 +37,48 @@ impl Shared {
         }
     }
 
-    fn keep_journal_short(&self, starting: bool) -> Result<()> {
-        self.follower.reachable()?;
+    fn checkpoint_if_due(&self, starting: bool) -> Result<()> {
+        self.follower.check_reachable()?;
         self.store.sweep(real_seconds(), false)?;
         let (last, age) = {
             let mut progress = self.checkpoints.lock();
-            self.learn(&mut progress)?;
+            self.note_last_checkpoint(&mut progress)?;
             (progress.last.position.seq, real_seconds().abs_diff(progress.last_seen_at))
         };
         let (seq, journal_bytes, erasure) =
-            self.loaded().map(|live| (live.position.seq, live.journal_bytes, live.ledger.last_erasure()))?;
+            self.loaded().map(|loaded| (loaded.position.seq, loaded.journal_bytes, loaded.ledger.last_erasure()))?;
         // Replicas are due at different times, so that one does the work and the others learn of it.
-        let ease = if self.store.is_shared() { 1.0 + fastrand::f64() / 2.0 } else { 1.0 };
-        let due = |value: u64, limit: u64| value as f64 >= limit as f64 * ease;
+        let jitter = if self.store.is_shared() { 1.0 + fastrand::f64() / 2.0 } else { 1.0 };
+        let due = |value: u64, limit: u64| value as f64 >= limit as f64 * jitter;
         if seq > last
             && (due(journal_bytes, JOURNAL_BYTES)
                 || due(age, if erasure > last { PAUSE_SECONDS } else { PERIOD_SECONDS }))
         {
             return self.checkpoint_and_trim(false);
         }
-        // A process that was killed may have left an erasure half scrubbed.
+        // A process that was killed may have left an erased user's bytes in the file, so the first trim scrubs it.
         self.trim(&mut self.checkpoints.lock(), starting)
     }
 
     pub(super) fn checkpoint_and_trim(&self, scrub: bool) -> Result<()> {
         let mut progress = self.checkpoints.lock();
-        self.learn(&mut progress)?;
+        self.note_last_checkpoint(&mut progress)?;
         let last = progress.last;
         let (state, position, keys) = {
-            let live = self.loaded()?;
-            (live.ledger.snapshot(), live.position, live.ledger.changed_after(last.position.seq))
+            let loaded = self.loaded()?;
+            (loaded.ledger.snapshot(), loaded.position, loaded.ledger.changed_after(last.position.seq))
         };
         if position.seq > last.position.seq {
             let started = std::time::Instant::now();
             let next = Manifest { position, records: state.record_keys().count() as u64, taken_at: real_seconds() };
             let mut records = 0;
-            let changes = keys.inspect(|_| records += 1).map(|key| codec::change(&state, &key));
+            let changes = keys.inspect(|_| records += 1).map(|key| codec::encode_record(&state, &key));
             if self.store.checkpoint(last, next, changes, &real_seconds)? {
                 let millis = started.elapsed().as_millis() as u64;
                 tracing::info!(batch = position.seq, records, millis, "checkpoint taken");
             }
             drop(state);
-            self.learn(&mut progress)?;
+            self.note_last_checkpoint(&mut progress)?;
         }
         let trimmed = self.trim(&mut progress, scrub);
         crate::memory::release();
@@ -86,9 +86,9 @@ impl Shared {
     }
 
     /// Notes the last checkpoint, whoever took it.
-    fn learn(&self, progress: &mut Progress) -> Result<()> {
+    fn note_last_checkpoint(&self, progress: &mut Progress) -> Result<()> {
         let last = self.store.manifest()?;
-        let (changes_from, seq) = self.loaded().map(|live| (live.changes_from, live.position.seq))?;
+        let (changes_from, seq) = self.loaded().map(|loaded| (loaded.changes_from, loaded.position.seq))?;
         if last.position.seq < changes_from {
             // A failover lost the checkpoint that the changes in memory are counted from.
             self.unload(&StoreError::Diverged(changes_from));
@@ -96,9 +96,9 @@ impl Shared {
             return Err(super::EngineError::Loading);
         }
         if last.position.seq > changes_from && last.position.seq <= seq {
-            let mut live = self.live.write();
-            live.ledger.forget_changes_through(last.position.seq);
-            (live.changes_from, live.journal_bytes, live.checkpointed_at) = (last.position.seq, 0, last.taken_at);
+            let mut loaded = self.memory.write();
+            loaded.ledger.forget_changes_through(last.position.seq);
+            (loaded.changes_from, loaded.journal_bytes, loaded.checkpointed_at) = (last.position.seq, 0, last.taken_at);
         }
         if last != progress.last || progress.last_seen_at == 0 {
             // Under a steady load, checkpoints may come faster than replicas are given time.

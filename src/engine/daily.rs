@@ -23,20 +23,20 @@ use crate::{
 /// Each tick compares dates on the wall clock, so a suspended machine or a clock that jumps needs no special case.
 const TICK: Duration = Duration::from_secs(1);
 
-/// The job runs again for an activity when any of these changes.
-type Turn = (Day, Zone, ClockTime);
+/// An activity's today, its zone, and when its day starts. The job runs for it again when any of these changes.
+type DayAndClock = (Day, Zone, ClockTime);
 
-pub struct Days {
-    done: Mutex<HashMap<Name, Turn>>,
+pub struct DailyJob {
+    done: Mutex<HashMap<Name, DayAndClock>>,
     /// Held while rollups are built, so that many requests that find them stale cause one build.
     building: Arc<Mutex<()>>,
     /// When the job last finished, in seconds since 1970. It runs at every start, so until then this is the start.
     pub(super) finished_at: AtomicU64,
 }
 
-impl Default for Days {
-    fn default() -> Days {
-        Days { done: Mutex::default(), building: Arc::default(), finished_at: real_seconds().into() }
+impl Default for DailyJob {
+    fn default() -> DailyJob {
+        DailyJob { done: Mutex::default(), building: Arc::default(), finished_at: real_seconds().into() }
     }
 }
 
@@ -50,10 +50,10 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) async fn turn_days_until_stopped(self) {
+    pub(super) async fn run_daily_job_until_stopped(self) {
         let mut failing = false;
         while !self.is_stopping() {
-            let outcome = self.turn_days().await;
+            let outcome = self.run_daily_job().await;
             if let (Err(error), false) = (&outcome, failing) {
                 tracing::warn!(%error, "the daily job is put off");
             }
@@ -69,39 +69,39 @@ impl Engine {
         };
         self.wait_until_current().await?;
         *clock.write() = now;
-        self.days.done.lock().await.clear();
-        self.turn_days().await
+        self.daily_job.done.lock().await.clear();
+        self.run_daily_job().await
     }
 
-    pub(super) async fn turn_days(&self) -> Result<()> {
-        let mut done = self.days.done.lock().await;
+    pub(super) async fn run_daily_job(&self) -> Result<()> {
+        let mut done = self.daily_job.done.lock().await;
         self.create_sign().await?;
         while self.read_local(|ledger, now| Ok(ledger.bitmaps.expired(now).next().is_some()))? {
             self.execute(SweepBitmaps).await?;
         }
-        let turns: HashMap<Name, Turn> = self.read_local(|ledger, now| {
-            let turn = |activity: &Arc<Activity>| {
+        let current: HashMap<Name, DayAndClock> = self.read_local(|ledger, now| {
+            let day_and_clock = |activity: &Arc<Activity>| {
                 let settings = &activity.settings;
                 (activity.name.clone(), (settings.today(now, None), settings.time_zone, settings.day_starts_at))
             };
-            Ok(ledger.activities.iter().map(turn).collect())
+            Ok(ledger.activities.iter().map(day_and_clock).collect())
         })?;
-        done.retain(|name, turn| turns.get(name) == Some(turn));
-        for (name, turn) in turns {
+        done.retain(|name, day| current.get(name) == Some(day));
+        for (name, day) in current {
             let Entry::Vacant(due) = done.entry(name) else { continue };
-            match self.turn_day(due.key()).await {
-                Ok(()) | Err(EngineError::Refused(Refusal::UnknownActivity(_))) => due.insert(turn),
+            match self.start_new_day(due.key()).await {
+                Ok(()) | Err(EngineError::Refused(Refusal::UnknownActivity(_))) => due.insert(day),
                 Err(error) => return Err(error),
             };
         }
         Ok(())
     }
 
-    async fn turn_day(&self, name: &Name) -> Result<()> {
+    async fn start_new_day(&self, name: &Name) -> Result<()> {
         let started = std::time::Instant::now();
         let expires = self.read_local(|ledger, _| Ok(ledger.activities.get(name)?.settings.keep_days.is_some()))?;
         let first_kept = if expires { self.execute(DropOldDays(name.clone())).await? } else { None };
-        let stats = self.rolled_up(name).await?;
+        let stats = self.build_rollups(name).await?;
         tracing::info!(
             activity = %name,
             day = %stats.day,
@@ -110,7 +110,7 @@ impl Engine {
             millis = started.elapsed().as_millis() as u64,
             "daily job done"
         );
-        self.days.finished_at.store(real_seconds(), Relaxed);
+        self.daily_job.finished_at.store(real_seconds(), Relaxed);
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl Engine {
         self.wait_until_current().await?;
         match self.current_stats(name)? {
             Some(stats) => Ok(stats),
-            None => Box::pin(self.rolled_up(name)).await,
+            None => Box::pin(self.build_rollups(name)).await,
         }
     }
 
@@ -129,17 +129,17 @@ impl Engine {
         })
     }
 
-    async fn rolled_up(&self, name: &Name) -> Result<Stats> {
-        let building = self.days.building.clone().lock_owned().await;
+    async fn build_rollups(&self, name: &Name) -> Result<Stats> {
+        let building = self.daily_job.building.clone().lock_owned().await;
         if let Some(stats) = self.current_stats(name)? {
             return Ok(stats);
         }
         let (activity, now) = self.read_local(|ledger, now| Ok((ledger.activities.get(name)?.clone(), now)))?;
-        self.blocking(move |engine| {
+        self.run_blocking(move |engine| {
             // The build goes on if its caller leaves, and the next caller must wait for it.
             let _building = building;
             let rollups = Rollups::build(&activity, activity.settings.today(now, None), &StopFlag::default());
-            let installed = engine.live.write().ledger.install(rollups, &activity);
+            let installed = engine.memory.write().ledger.install_rollups(rollups, &activity);
             Ok(installed.ok_or_else(|| Refusal::UnknownActivity(activity.name.clone()))?)
         })
         .await

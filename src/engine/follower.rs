@@ -1,14 +1,14 @@
-//! Reads what other replicas have appended. One look at the journal serves all the reads that were waiting for it.
+//! Reads what other replicas have appended. One poll of the journal serves all the reads that were waiting for it.
 
 use std::{sync::OnceLock, thread::Thread, time::Duration};
 
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::oneshot;
 
-use super::{Engine, EngineError, Result, Shared};
+use super::{Engine, EngineCore, EngineError, Result};
 use crate::{limits, store::StoreError};
 
-/// How often an idle replica looks, so that it never falls behind a trim.
+/// How often an idle replica polls, so that it never falls behind a trim.
 const IDLE_PERIOD: Duration = Duration::from_secs(1);
 const RETRY_PERIOD: Duration = Duration::from_millis(100);
 
@@ -16,7 +16,7 @@ const RETRY_PERIOD: Duration = Duration::from_millis(100);
 pub struct Follower {
     waiting: Mutex<Vec<oneshot::Sender<Result<()>>>>,
     thread: OnceLock<Thread>,
-    /// Why the last look at a shared database failed. While it is set, requests are refused without trying.
+    /// Why the last poll of a shared database failed. While it is set, requests are refused without trying.
     fault: RwLock<Option<EngineError>>,
 }
 
@@ -25,7 +25,7 @@ impl Follower {
         self.thread.get().map(Thread::unpark);
     }
 
-    pub fn reachable(&self) -> Result<()> {
+    pub fn check_reachable(&self) -> Result<()> {
         self.fault.read().clone().map_or(Ok(()), Err)
     }
 }
@@ -36,12 +36,12 @@ impl Engine {
         if self.store.is_shared() { self.ready().await } else { Ok(()) }
     }
 
-    /// The data is loaded, and the database answers.
+    /// Succeeds if the data is loaded and the database answers. By then memory has caught up with the journal.
     pub async fn ready(&self) -> Result<()> {
         self.read_local(|ledger, _| Ok(ledger.activities.get(&crate::ledger::Name::SIGN).is_ok()))?
             .then_some(())
             .ok_or(EngineError::Loading)?;
-        self.follower.reachable()?;
+        self.follower.check_reachable()?;
         let (caller, answer) = oneshot::channel();
         let is_first = {
             let mut waiting = self.follower.waiting.lock();
@@ -58,12 +58,12 @@ impl Engine {
     }
 }
 
-impl Shared {
+impl EngineCore {
     pub(super) fn follow_until_stopped(&self) {
         self.follower.thread.get_or_init(std::thread::current);
         while !self.is_stopping() {
             let mut waiting = std::mem::take(&mut *self.follower.waiting.lock());
-            let outcome = self.look();
+            let outcome = self.poll_journal();
             if self.store.is_shared() {
                 self.note_fault(outcome.clone().err());
             }
@@ -77,7 +77,7 @@ impl Shared {
     }
 
     fn note_fault(&self, fault: Option<EngineError>) {
-        match (self.follower.reachable(), &fault) {
+        match (self.follower.check_reachable(), &fault) {
             (Ok(()), None) => return,
             (Ok(()), Some(error)) => tracing::error!(%error, "the database does not answer"),
             (Err(_), None) => tracing::info!("the database answers again"),
@@ -86,7 +86,8 @@ impl Shared {
         *self.follower.fault.write() = fault;
     }
 
-    fn look(&self) -> Result<()> {
+    /// Applies the new batches, or loads everything anew if the journal does not continue from memory.
+    fn poll_journal(&self) -> Result<()> {
         match self.catch_up() {
             Err(EngineError::Storage(why @ StoreError::Diverged(_))) => self.unload(&why),
             Err(EngineError::Loading) => {}
@@ -99,11 +100,11 @@ impl Shared {
         loop {
             let position = self.loaded()?.position;
             let followed = self.store.follow(position, |batch| {
-                let _order = self.order.lock();
-                self.apply(&batch)
+                let _order = self.batch_order.lock();
+                self.apply_batch(&batch)
             });
             match followed {
-                // The writer moved on meanwhile, and a trim may have taken the batch that this look started from.
+                // The writer moved on meanwhile, and a trim may have taken the batch that this poll started from.
                 Err(StoreError::Diverged(seq)) if seq < self.loaded()?.position.seq => {}
                 outcome => return Ok(outcome?),
             }

@@ -2,14 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Shared, clock::real_seconds};
+use super::{EngineCore, clock::real_seconds};
 
 fn set(name: &'static str, help: &'static str, value: u64) {
     metrics::describe_gauge!(name, help);
     metrics::gauge!(name).set(value as f64);
 }
 
-impl Shared {
+impl EngineCore {
     pub fn measure(&self) {
         let (running, waiting) = self.reports.running_and_waiting();
         set("daybit_queued_writes", "Writes that wait for the writer.", self.writes.len() as u64);
@@ -18,12 +18,12 @@ impl Shared {
         set("daybit_memory_bytes", "Memory in use, as held against the limit.", crate::memory::used_bytes());
         set("daybit_memory_limit_bytes", "Past this, writes that add data are refused.", self.max_memory_bytes);
         let age = |then: u64| real_seconds().saturating_sub(then);
-        let daily_job_age = age(self.days.finished_at.load(Relaxed));
+        let daily_job_age = age(self.daily_job.finished_at.load(Relaxed));
         set("daybit_daily_job_age_seconds", "Time since the daily job last finished.", daily_job_age);
-        let Ok(live) = self.loaded() else { return };
-        let batches = live.position.seq.saturating_sub(live.changes_from);
+        let Ok(loaded) = self.loaded() else { return };
+        let batches = loaded.position.seq.saturating_sub(loaded.changes_from);
         set("daybit_journal_batches", "Batches since the last checkpoint, which a start would replay.", batches);
-        set("daybit_journal_bytes", "About how large those batches are.", live.journal_bytes);
-        set("daybit_checkpoint_age_seconds", "Time since the last checkpoint was taken.", age(live.checkpointed_at));
+        set("daybit_journal_bytes", "About how large those batches are.", loaded.journal_bytes);
+        set("daybit_checkpoint_age_seconds", "Time since the last checkpoint was taken.", age(loaded.checkpointed_at));
     }
 }

@@ -4,11 +4,12 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use tokio::sync::oneshot;
 
-use super::{Engine, EngineError, Result, clock::real_seconds, codec};
+use super::{Engine, EngineError, Result, clock::real_seconds};
 use crate::{
     ledger::{
         Effect, Event, Ledger, Timestamp, UserId,
         commands::{AuditChange, Command, Receipt, SignIn},
+        format::EncodedEvents,
     },
     store::Staged,
 };
@@ -20,7 +21,7 @@ const INLINE_BYTES: usize = 64 << 10;
 pub struct Prepared {
     pub event: Event,
     /// The encoded event, unless it is staged.
-    pub inline: Vec<u8>,
+    pub inline: EncodedEvents,
     pub staged: Option<Staged>,
     pub encoded_bytes: usize,
 }
@@ -41,7 +42,7 @@ impl Writes {
 
 /// A `Command` with its reply type hidden, so that one queue holds all kinds.
 pub trait Job: Send {
-    fn sole_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId>;
+    fn only_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId>;
     fn decide(&mut self, ledger: &Ledger, now: Timestamp, memory: &Result<()>) -> Writes;
     fn finish(&mut self, effect: Effect, ledger: &Ledger);
     /// `committed` is the outcome of the batch that the decision belongs to.
@@ -56,8 +57,8 @@ struct Pending<C: Command> {
 }
 
 impl<C: Command> Job for Pending<C> {
-    fn sole_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
-        self.command.sole_user(ledger, now)
+    fn only_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
+        self.command.only_user(ledger, now)
     }
 
     fn decide(&mut self, ledger: &Ledger, now: Timestamp, memory: &Result<()>) -> Writes {
@@ -88,7 +89,7 @@ impl<C: Command> Job for Pending<C> {
 impl Engine {
     /// Returns once what the command did, or found to be so already, is durable.
     pub async fn execute<C: Command>(&self, command: C) -> Result<C::Reply> {
-        match command.prepared() {
+        match command.prepared_event() {
             None => self.submit(command, None).await,
             // A task of its own, so that a caller who leaves does not leave staged rows behind.
             Some(event) => {
@@ -100,18 +101,19 @@ impl Engine {
 
     async fn execute_prepared<C: Command>(self, command: C, event: Event) -> Result<C::Reply> {
         self.check_memory()?;
-        let prepare = self.blocking(move |engine| {
-            let bytes = codec::encode(&event);
-            let encoded_bytes = bytes.len();
+        let prepare = self.run_blocking(move |engine| {
+            let mut encoded = EncodedEvents::default();
+            encoded.push(&event);
+            let encoded_bytes = encoded.bytes.len();
             let staged =
-                (encoded_bytes > INLINE_BYTES).then(|| engine.store.stage(&bytes, &real_seconds)).transpose()?;
-            let inline = if staged.is_some() { Vec::new() } else { bytes };
+                (encoded_bytes > INLINE_BYTES).then(|| engine.store.stage(&encoded, &real_seconds)).transpose()?;
+            let inline = if staged.is_some() { EncodedEvents::default() } else { encoded };
             Ok(Arc::new(Prepared { event, inline, staged, encoded_bytes }))
         });
         let prepared = prepare.await?;
         let reply = self.submit(command, Some(prepared.clone())).await;
         if reply.is_err() {
-            let unstage = self.blocking(move |engine| {
+            let unstage = self.run_blocking(move |engine| {
                 prepared.staged.iter().for_each(|staged| engine.store.unstage(staged));
                 Ok(())
             });
@@ -121,7 +123,7 @@ impl Engine {
     }
 
     async fn submit<C: Command>(&self, command: C, prepared: Option<Arc<Prepared>>) -> Result<C::Reply> {
-        self.follower.reachable()?;
+        self.follower.check_reachable()?;
         let (caller, answer) = oneshot::channel();
         self.writes.push(Box::new(Pending { command, prepared, reply: Err(EngineError::Loading), caller }))?;
         answer.await.unwrap_or(Err(EngineError::Panicked))

@@ -12,7 +12,7 @@ const LOOKUPS: usize = 4_096;
 impl Engine {
     pub async fn merge(&self, mut merge: Merge, dry_run: bool) -> Result<MergeCounts> {
         self.read(|ledger, now| merge.check(ledger, now)).await?;
-        let preview = self.blocking(move |engine| {
+        let preview = self.run_blocking(move |engine| {
             // New ids get numbers that nobody has, which is all that counting needs.
             let (activity, mut unused) = {
                 let ledger = &engine.loaded()?.ledger;

@@ -1,4 +1,4 @@
-//! Keeps the ledger in memory a view of the journal: the writer, the follower, the daily job and checkpoints.
+//! Keeps the ledger in memory in step with the journal. Here are the writer, the follower, the daily job and checkpoints.
 
 mod audit;
 pub mod backup;
@@ -9,7 +9,7 @@ mod daily;
 mod follower;
 mod gauges;
 mod job;
-mod live;
+mod loaded;
 mod merge;
 mod reporting;
 #[cfg(test)]
@@ -60,33 +60,34 @@ pub struct Options {
     pub max_memory_bytes: u64,
 }
 
+/// A handle that requests and threads share.
 #[derive(Clone)]
-pub struct Engine(Arc<Shared>);
+pub struct Engine(Arc<EngineCore>);
 
-pub struct Shared {
+pub struct EngineCore {
     pub clock: Clock,
     pub default_zone: Zone,
     pub max_memory_bytes: u64,
     store: Store,
     runtime: tokio::runtime::Handle,
-    live: RwLock<live::Live>,
-    /// Held from deciding a batch until it is applied, and by whoever else moves `live` to another batch.
-    order: Mutex<()>,
+    memory: RwLock<loaded::LoadedLedger>,
+    /// Held from deciding a batch until it is applied, and by whoever else moves `memory` to another batch.
+    batch_order: Mutex<()>,
     /// A commit has failed, and the store has not yet said whether it took effect.
     in_doubt: AtomicBool,
     stopping: AtomicBool,
     writes: writer::Queue,
     follower: follower::Follower,
-    reports: reporting::Slots,
-    days: daily::Days,
+    reports: reporting::ReportSlots,
+    daily_job: daily::DailyJob,
     checkpoints: Mutex<checkpoint::Progress>,
     threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl std::ops::Deref for Engine {
-    type Target = Shared;
+    type Target = EngineCore;
 
-    fn deref(&self) -> &Shared {
+    fn deref(&self) -> &EngineCore {
         &self.0
     }
 }
@@ -94,20 +95,20 @@ impl std::ops::Deref for Engine {
 impl Engine {
     /// Answers every call with `Loading` until `open` has finished.
     pub fn new(store: Store, options: Options) -> Engine {
-        Engine(Arc::new(Shared {
+        Engine(Arc::new(EngineCore {
             clock: options.clock,
             default_zone: options.default_zone,
             max_memory_bytes: options.max_memory_bytes,
             store,
             runtime: tokio::runtime::Handle::current(),
-            live: RwLock::default(),
-            order: Mutex::default(),
+            memory: RwLock::default(),
+            batch_order: Mutex::default(),
             in_doubt: AtomicBool::new(false),
             stopping: AtomicBool::new(false),
             writes: writer::Queue::default(),
             follower: follower::Follower::default(),
-            reports: reporting::Slots::default(),
-            days: daily::Days::default(),
+            reports: reporting::ReportSlots::default(),
+            daily_job: daily::DailyJob::default(),
             checkpoints: Mutex::default(),
             threads: Mutex::default(),
         }))
@@ -115,35 +116,36 @@ impl Engine {
 
     /// Loads the data, and starts the writer and the follower.
     pub async fn open(&self) -> Result<()> {
-        self.blocking(|engine| {
+        self.run_blocking(|engine| {
             engine.reload()?;
-            // With a full disk this fails, and reads must go on. A later sweep finds the same litter.
+            // With a full disk this fails, and reads must go on. A later sweep finds the same rows.
             if let Err(error) = engine.store.sweep(clock::real_seconds(), true) {
                 tracing::warn!(%error, "interrupted bulk writes are not cleaned up yet");
             }
             Ok(())
         })
         .await?;
-        self.spawn("writer", Shared::write_until_stopped);
-        self.spawn("follower", Shared::follow_until_stopped);
+        self.spawn("writer", EngineCore::write_until_stopped);
+        self.spawn("follower", EngineCore::follow_until_stopped);
         self.create_sign().await
     }
 
     /// Runs the daily job and takes checkpoints, each when it is due, until `close`.
     pub fn start_background_jobs(&self) {
-        self.spawn("checkpoints", Shared::checkpoint_until_stopped);
-        tokio::spawn(self.clone().turn_days_until_stopped());
+        self.spawn("checkpoints", EngineCore::checkpoint_until_stopped);
+        tokio::spawn(self.clone().run_daily_job_until_stopped());
     }
 
     /// Finishes the writes that are queued, and leaves an embedded database with a checkpoint and no journal.
     pub async fn close(&self) -> Result<()> {
         self.stop().await?;
-        self.blocking(|engine| if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) }).await
+        self.run_blocking(|engine| if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) })
+            .await
     }
 
     async fn stop(&self) -> Result<()> {
         self.stopping.store(true, Relaxed);
-        self.blocking(|engine| {
+        self.run_blocking(|engine| {
             for thread in std::mem::take(&mut *engine.threads.lock()) {
                 thread.thread().unpark();
                 thread.join().map_err(|_| EngineError::Panicked)?;
@@ -154,7 +156,7 @@ impl Engine {
     }
 
     /// After a panic on one of these threads, memory may no longer match the journal. A restart puts that right.
-    fn spawn(&self, name: &'static str, run: fn(&Shared)) {
+    fn spawn(&self, name: &'static str, run: fn(&EngineCore)) {
         let engine = self.clone();
         let guarded = move || {
             if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&engine))).is_err() {
@@ -167,24 +169,27 @@ impl Engine {
     }
 
     /// Runs `work` off the async threads.
-    async fn blocking<T: Send + 'static>(&self, work: impl FnOnce(&Shared) -> Result<T> + Send + 'static) -> Result<T> {
+    async fn run_blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&EngineCore) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let engine = self.clone();
         tokio::task::spawn_blocking(move || work(&engine)).await.unwrap_or(Err(EngineError::Panicked))
     }
 
-    /// A short look at the state, which shows every write acknowledged so far, by any replica.
-    pub async fn read<T>(&self, look: impl FnOnce(&Ledger, Timestamp) -> std::result::Result<T, Refusal>) -> Result<T> {
+    /// A short read under the lock. It sees every write that any replica has acknowledged so far.
+    pub async fn read<T>(&self, read: impl FnOnce(&Ledger, Timestamp) -> std::result::Result<T, Refusal>) -> Result<T> {
         self.wait_until_current().await?;
-        self.read_local(look)
+        self.read_local(read)
     }
 
-    /// As `read`, but it may lack the latest writes of other replicas.
-    pub fn read_local<T>(&self, look: impl FnOnce(&Ledger, Timestamp) -> std::result::Result<T, Refusal>) -> Result<T> {
-        Ok(look(&self.loaded()?.ledger, self.clock.now())?)
+    /// A short read of this process's memory, which may lack the latest writes of other replicas.
+    pub fn read_local<T>(&self, read: impl FnOnce(&Ledger, Timestamp) -> std::result::Result<T, Refusal>) -> Result<T> {
+        Ok(read(&self.loaded()?.ledger, self.clock.now())?)
     }
 }
 
-impl Shared {
+impl EngineCore {
     pub fn check_memory(&self) -> Result<()> {
         if crate::memory::used_bytes() > self.max_memory_bytes { Err(EngineError::MemoryFull) } else { Ok(()) }
     }

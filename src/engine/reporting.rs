@@ -15,19 +15,19 @@ use crate::{
 /// How often memory is checked while a result that is to be stored grows.
 const MEMORY_CHECK_PERIOD: Duration = Duration::from_millis(2);
 
-pub struct Slots {
+pub struct ReportSlots {
     admitted: Semaphore,
     running: Arc<Semaphore>,
 }
 
-impl Default for Slots {
-    fn default() -> Slots {
+impl Default for ReportSlots {
+    fn default() -> ReportSlots {
         let admitted = Semaphore::new(limits::REPORTS_RUNNING + limits::REPORTS_WAITING);
-        Slots { admitted, running: Arc::new(Semaphore::new(limits::REPORTS_RUNNING)) }
+        ReportSlots { admitted, running: Arc::new(Semaphore::new(limits::REPORTS_RUNNING)) }
     }
 }
 
-impl Slots {
+impl ReportSlots {
     pub fn running_and_waiting(&self) -> (usize, usize) {
         let running = limits::REPORTS_RUNNING - self.running.available_permits();
         let admitted = limits::REPORTS_RUNNING + limits::REPORTS_WAITING - self.admitted.available_permits();
@@ -77,10 +77,10 @@ impl Engine {
     /// Shows every write acknowledged so far, and none that comes later.
     pub async fn read_context(&self) -> Result<ReadContext> {
         self.wait_until_current().await?;
-        let live = self.loaded()?;
+        let loaded = self.loaded()?;
         Ok(ReadContext {
-            ledger: live.ledger.snapshot(),
-            position: live.position,
+            ledger: loaded.ledger.snapshot(),
+            position: loaded.position,
             now: self.clock.now(),
             stop: StopFlag::default(),
         })
@@ -94,7 +94,7 @@ impl Engine {
         let running = self.reports.running.clone().acquire_owned().await;
         let context = self.read_context().await?;
         let _stop = StopOnDrop(context.stop.clone());
-        self.blocking(move |_| {
+        self.run_blocking(move |_| {
             let _running = running;
             Ok(report(&context)?)
         })

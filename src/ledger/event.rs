@@ -1,16 +1,13 @@
 //! The facts that the journal holds. Applying one needs no clock and no setting.
-//!
-//! Variants and fields are stored by position: add at the end, and never reorder or remove.
 
 use std::sync::Arc;
 
 use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
 
 use super::{Day, Member, Name, Punches, Settings, UserId};
 use crate::bits::{Bits, Tile, TileNo};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Event {
     Configured {
         activity: Name,
@@ -69,10 +66,10 @@ pub enum Event {
         bits: Option<Bits>,
         tiles: Vec<(TileNo, Option<Tile>)>,
     },
-    /// In milliseconds since 1970.
     ExpirySet {
         bitmap: Name,
-        expires_at: Option<i64>,
+        /// Since 1970. `None` makes the bitmap stay.
+        expires_at_millis: Option<i64>,
     },
     BitmapDeleted {
         bitmap: Name,
@@ -83,7 +80,7 @@ pub enum Event {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Correction {
     Signed {
         late: bool,

@@ -1,9 +1,9 @@
-//! Many sign-ins at once, as bitmaps, and what they change when they meet recorded days.
+//! Many sign-ins at once, as bitmaps, and what they change in the days that are recorded.
 
 use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Activity, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, TextIds, UserId};
@@ -20,23 +20,22 @@ pub enum Punch {
     Excused,
 }
 
-/// One day's rows. The journal stores these fields in this order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// One day's rows, as a set of users for each kind of `Punch`. `signed` holds all kinds but `Excused`.
+#[derive(Clone, Debug, Default)]
 pub struct DayPunches {
-    signed: Bits,
-    on_time: Bits,
-    late: Bits,
-    made_up: Bits,
-    excused: Bits,
+    pub(super) signed: Bits,
+    pub(super) on_time: Bits,
+    pub(super) late: Bits,
+    pub(super) made_up: Bits,
+    pub(super) excused: Bits,
 }
 
 /// Rows of any number of days. An id that is not numeric stands as its number in `names`, which is local to this value.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Punches {
     pub text_ids: TextIds,
     days: BTreeMap<Day, DayPunches>,
     /// A guess at the numbers that the ids will get, and the days with those numbers.
-    #[serde(skip)]
     guess: Option<(Vec<u64>, BTreeMap<Day, DayPunches>)>,
 }
 
@@ -62,6 +61,14 @@ fn differences(old: impl Iterator<Item = u64>, new: &[u64]) -> HashMap<u64, u64>
 }
 
 impl Punches {
+    pub(super) fn new(text_ids: TextIds, days: BTreeMap<Day, DayPunches>) -> Punches {
+        Punches { text_ids, days, guess: None }
+    }
+
+    pub(super) fn days(&self) -> &BTreeMap<Day, DayPunches> {
+        &self.days
+    }
+
     pub fn of_day(day: Day, signed: Bits) -> Punches {
         let days = (!signed.is_empty()).then(|| (day, DayPunches { signed, ..DayPunches::default() }));
         Punches { days: days.into_iter().collect(), ..Punches::default() }
@@ -101,7 +108,7 @@ impl Punches {
         let (mut counts, mut changes) = (MergeCounts::default(), false);
         let days: BTreeMap<_, _> = self.renumbered(&numbers).collect();
         for (day, rows) in &days {
-            let change = rows.meet(activity, *day, &mut counts);
+            let change = rows.compare_with(activity, *day, &mut counts);
             changes |= change.add.iter().chain(&change.remove).any(|(_, bits)| !bits.is_empty());
         }
         self.guess = Some((numbers, days));
@@ -110,8 +117,10 @@ impl Punches {
 }
 
 impl DayPunches {
+    /// What these rows would change in the recorded day, with their user-days added to `counts`.
+    ///
     /// A signed day outweighs an excused one and a punch on time a late one, so the order of rows does not matter.
-    pub(super) fn meet(&self, activity: &Activity, day: Day, counts: &mut MergeCounts) -> DayChange {
+    pub(super) fn compare_with(&self, activity: &Activity, day: Day, counts: &mut MergeCounts) -> DayChange {
         let recorded = |mark| activity.marked(day, &mark);
         let only_excused = self.excused.minus(&self.signed);
         let [signed, excused] = [&self.signed, &only_excused].map(|rows| rows.minus(recorded(Mark::Corrected)));

@@ -1,15 +1,13 @@
 //! The audit trail: a table that is written in each batch's own transaction.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     Result, Store, seal,
     sql::{Lane, Param, Transaction},
     unseal,
 };
+use crate::ledger::format;
 
-/// A backup stores these fields in this order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct AuditRow {
     /// The batch that wrote it.
     pub seq: u64,
@@ -26,7 +24,7 @@ pub enum AuditWrite {
 
 impl AuditRow {
     pub(super) fn insert(&self, sql: &mut dyn Transaction) -> Result<()> {
-        let note = seal(&self.seq.to_le_bytes(), &self.note);
+        let note = seal(&self.seq.to_le_bytes(), format::version_of(&self.note), &self.note);
         let row = [self.seq.into(), Param::Text(&self.activity), self.user.into(), note[..].into()];
         sql.execute("INSERT INTO audit (seq, activity, user_number, note) VALUES ($1, $2, $3, $4)", &row)
     }

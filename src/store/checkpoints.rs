@@ -5,6 +5,7 @@ use super::{
     sql::{Lane, Param, Transaction},
     stages::{STEP_BYTES, Stage},
 };
+use crate::ledger::format;
 
 /// What a row costs to write or delete besides its bytes, for sizing a step.
 const ROW_BYTES: usize = 512;
@@ -113,9 +114,10 @@ impl Store {
         changes: impl Iterator<Item = Change>,
         now_seconds: &dyn Fn() -> u64,
     ) -> Result<()> {
-        let sealed = changes.map(|(key, bytes)| (bytes.map(|bytes| seal(&key, &bytes)), key));
+        let sealed = changes
+            .map(|(key, bytes)| (bytes.map(|bytes| seal(&key, format::record_version(&key, &bytes), &bytes)), key));
         in_steps(sealed.map(|change| (change.0.as_ref().map_or(0, Vec::len), change)), |changes| {
-            self.step(stage, now_seconds(), |sql| {
+            self.write_step(stage, now_seconds(), |sql| {
                 changes.iter().try_for_each(|(bytes, key)| {
                     let row = [key[..].into(), stage.id.into(), Param::Bytes(bytes.as_deref())];
                     sql.execute("INSERT INTO records (key, stage, bytes) VALUES ($1, $2, $3)", &row)

@@ -8,13 +8,16 @@ use super::{
     stages::{STEP_BYTES, Stage},
     unseal,
 };
+use crate::ledger::format::EncodedEvents;
 
 /// Batches read by one statement.
 const PAGE: u64 = 256;
 /// Batches deleted by one transaction.
 const TRIM_STEP: u64 = 256;
-/// A reply with at most this many bodies of this size fits the socket's buffers, so it never waits for the reader.
-const FEW: (u64, u64) = (16, 4_096);
+/// A result of at most this many batches, each of at most this size, fits the socket's buffers. So the server never
+/// waits for the replica to read it, which matters while the replica holds the lock.
+const FEW_BATCHES: u64 = 16;
+const SMALL_BATCH_BYTES: u64 = 4_096;
 
 /// A batch's number, and a hash of it and all batches before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +43,8 @@ pub struct Batch {
 pub struct Staged {
     stage: Stage,
     digest: u64,
+    /// The format version of the staged events, which the batch's own envelope has to declare.
+    version: u8,
 }
 
 /// The right to append, which one process has at a time.
@@ -47,7 +52,7 @@ pub struct AppendLock<'a>(Box<dyn Transaction + 'a>);
 
 impl AppendLock<'_> {
     /// The batches after `after`. With `only_a_few`, `None` if there is too much to read while others wait.
-    pub fn unseen(&mut self, after: Position, only_a_few: bool) -> Result<Option<Vec<Batch>>> {
+    pub fn batches_after(&mut self, after: Position, only_a_few: bool) -> Result<Option<Vec<Batch>>> {
         if only_a_few {
             return few_after(&mut *self.0, after);
         }
@@ -59,15 +64,16 @@ impl AppendLock<'_> {
         each_after(&mut *self.0, after, keep).map(|()| Some(batches))
     }
 
-    /// Commits the batch that follows `after`: the staged bytes, and then `bytes`.
+    /// Commits the batch that follows `after`: the staged bytes, and then `events`.
     pub fn append(
         mut self,
         after: Position,
         staged: Option<&Staged>,
-        bytes: &[u8],
+        events: &EncodedEvents,
         audit: Option<&AuditWrite>,
     ) -> Result<Position> {
-        let body = seal(b"batch", bytes);
+        let version = staged.map_or(events.version, |staged| staged.version.max(events.version));
+        let body = seal(b"batch", version, &events.bytes);
         let position = after.next(staged.map_or(0, |staged| staged.digest), &body);
         if let Some(staged) = staged {
             staged.stage.publish(&mut *self.0)?;
@@ -81,8 +87,8 @@ impl AppendLock<'_> {
         self.0.commit().map(|()| position)
     }
 
-    /// Appends nothing. On return, every batch before this turn is as durable as a new one would be.
-    pub fn pass(self) -> Result<()> {
+    /// Appends nothing. On return, every batch before this lock was taken is as durable as a new one would be.
+    pub fn commit_nothing(self) -> Result<()> {
         self.0.commit()
     }
 }
@@ -108,6 +114,7 @@ fn rows_after(sql: &mut dyn Transaction, after: Position, count: u64, body_bytes
     Ok(rows.split_off(1))
 }
 
+/// Puts a batch together, and checks it against the chain of hashes.
 fn verified(previous: Position, position: Position, staged: Option<Vec<u8>>, body: &[u8]) -> Result<Batch> {
     let name = || format!("batch {} of the journal", previous.seq + 1);
     let inline = unseal(b"batch", body, name)?;
@@ -119,14 +126,15 @@ fn verified(previous: Position, position: Position, staged: Option<Vec<u8>>, bod
     Ok(Batch { previous, position, bytes })
 }
 
+/// The batches after `after`, or `None` unless they are few and small.
 fn few_after(sql: &mut dyn Transaction, mut after: Position) -> Result<Option<Vec<Batch>>> {
     let mut batches = Vec::new();
-    for row in rows_after(sql, after, FEW.0, FEW.1)? {
+    for row in rows_after(sql, after, FEW_BATCHES, SMALL_BATCH_BYTES)? {
         let (None, Some(body)) = (row.stage, row.body) else { return Ok(None) };
         batches.push(verified(after, row.position, None, &body)?);
         after = row.position;
     }
-    Ok(Some(batches).filter(|batches| (batches.len() as u64) < FEW.0))
+    Ok(Some(batches).filter(|batches| (batches.len() as u64) < FEW_BATCHES))
 }
 
 pub(super) fn each_after(
@@ -156,7 +164,7 @@ pub(super) fn each_after(
 
 impl Store {
     /// Waits for the right to append.
-    pub fn turn(&self) -> Result<AppendLock<'_>> {
+    pub fn lock_for_append(&self) -> Result<AppendLock<'_>> {
         self.database.begin(Lane::Journal).map(AppendLock)
     }
 
@@ -170,13 +178,14 @@ impl Store {
     }
 
     /// Stores the large start of a batch in small steps, so that appending the batch is quick.
-    pub fn stage(&self, bytes: &[u8], now_seconds: &dyn Fn() -> u64) -> Result<Staged> {
+    pub fn stage(&self, events: &EncodedEvents, now_seconds: &dyn Fn() -> u64) -> Result<Staged> {
+        let EncodedEvents { version, bytes } = events;
         let stage = self.open_stage(now_seconds(), |_| Ok(()))?;
-        let staged = Staged { stage, digest: xxh3_64(bytes) };
+        let staged = Staged { stage, digest: xxh3_64(bytes), version: *version };
         let written = (0u64..).zip(bytes.chunks(STEP_BYTES)).try_for_each(|(number, part)| {
             let row = [stage.id.into(), number.into(), part.into()];
             let insert = "INSERT INTO parts (stage, number, bytes) VALUES ($1, $2, $3)";
-            self.step(stage, now_seconds(), |sql| sql.execute(insert, &row))
+            self.write_step(stage, now_seconds(), |sql| sql.execute(insert, &row))
         });
         written.map(|()| staged).inspect_err(|_| self.abandon(stage))
     }

@@ -45,7 +45,8 @@ impl Store {
         sql.commit().map(|()| stage)
     }
 
-    pub(super) fn step(
+    /// Writes one more piece of a stage, in a transaction of its own. It fails if the stage has been abandoned.
+    pub(super) fn write_step(
         &self,
         stage: Stage,
         now_seconds: u64,

@@ -12,7 +12,7 @@ async fn start_with_history(disk: &Disk) -> Engine {
     let rows = (0..10).map(|days_ago| (1, days_ago)).chain([(2, 8)]);
     let rows = rows.map(|(user, days_ago)| (UserId::Numeric(user), today() - days_ago));
     engine.merge(import(rows), false).await.unwrap();
-    engine.turn_days().await.unwrap();
+    engine.run_daily_job().await.unwrap();
     engine
 }
 
@@ -42,7 +42,7 @@ async fn the_job_follows_a_clock_that_jumps_forward_or_back() {
         let day = today() + days;
         jump_to(&engine, day);
         assert_eq!(precomputed(&engine, day), None);
-        engine.turn_days().await.unwrap();
+        engine.run_daily_job().await.unwrap();
         assert_eq!(precomputed(&engine, day), Some(expected), "{day}");
     }
     kill(engine).await;
@@ -65,7 +65,7 @@ async fn the_job_runs_when_a_new_zone_turns_the_day() {
     let disk = Disk::new();
     let engine = start_with_history(&disk).await;
     configure(&engine, SettingsPatch { time_zone: "Pacific/Kiritimati".parse().ok(), ..Default::default() }).await;
-    engine.turn_days().await.unwrap();
+    engine.run_daily_job().await.unwrap();
     assert_eq!(precomputed(&engine, today() + 1), Some([0, 0, 1, 2, 0, 2]));
     kill(engine).await;
 }
@@ -77,7 +77,7 @@ async fn dropped_days_stay_dropped_when_the_clock_goes_back_and_after_a_restart(
     configure(&engine, SettingsPatch { keep_days: Some(Some(5)), ..Default::default() }).await;
     for day in [today() + 3, today()] {
         jump_to(&engine, day);
-        engine.turn_days().await.unwrap();
+        engine.run_daily_job().await.unwrap();
     }
     assert_eq!(precomputed(&engine, today()), Some([1, 0, 1, 1, 0, 1]));
     kill(engine).await;

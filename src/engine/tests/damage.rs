@@ -1,9 +1,12 @@
-//! A damaged database is refused at the start, by the name of what is damaged.
+//! A database that is damaged, or that a later release wrote, is refused at the start by the name of what is at fault.
 
 use super::{Disk, checkpoint, kill, large_import, sign_in, today};
 use crate::{
-    engine::codec,
-    ledger::{Name, RecordKey},
+    ledger::{
+        Name, RecordKey,
+        format::{self, EncodedEvents, LATEST_VERSION},
+    },
+    store::seal,
 };
 
 /// A checkpoint as of batch 2, of `sign`'s settings and one tile. Batches 3 to 5 follow, of which 4 is staged.
@@ -45,7 +48,7 @@ async fn refusal_without(rows: &str) -> String {
 
 /// Chooses the checkpoint's record that is not the settings.
 fn the_tile() -> String {
-    let settings = codec::encode(&RecordKey::Activity(Name::SIGN));
+    let settings = format::encode(&RecordKey::Activity(Name::SIGN));
     format!("key != x'{}'", settings.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
 }
 
@@ -77,4 +80,35 @@ async fn a_missing_batch_or_part_is_refused() {
 async fn a_missing_record_is_refused() {
     let refusal = refusal_without(&format!("records WHERE {}", the_tile())).await;
     assert_eq!(refusal, "the checkpoint, with 1 of its 2 records, is damaged");
+}
+
+#[tokio::test]
+async fn a_batch_of_a_later_version_is_refused_by_name_after_those_of_version_1() {
+    let from_the_future = EncodedEvents { version: LATEST_VERSION + 1, bytes: b"an unknown event".to_vec() };
+    for is_staged in [false, true] {
+        let disk = written_disk().await;
+        let engine = disk.start().await;
+        let last = engine.read_context().await.unwrap().position;
+        engine.stop().await.unwrap();
+        let staged = is_staged.then(|| engine.store.stage(&from_the_future, &|| 0).unwrap());
+        let inline = if is_staged { EncodedEvents::default() } else { from_the_future.clone() };
+        engine.store.lock_for_append().unwrap().append(last, staged.as_ref(), &inline, None).unwrap();
+        drop(engine);
+
+        let version = from_the_future.version;
+        let expected = format!("batch 6 of the journal has format version {version}, which needs a newer daybit");
+        assert_eq!(refusal(&disk).await, expected);
+    }
+}
+
+#[tokio::test]
+async fn a_record_of_a_later_version_is_refused_by_name() {
+    let version = LATEST_VERSION + 1;
+    let settings_key = format::encode(&RecordKey::Activity(Name::SIGN));
+    for (key, name) in [(settings_key, "the settings of activity `sign`"), (b"an unknown key".to_vec(), "a record")] {
+        let disk = written_disk().await;
+        let sealed = seal(&key, version, b"an unknown record");
+        disk.connect().execute("INSERT INTO records VALUES (?1, 1000, ?2)", (key, sealed)).unwrap();
+        assert_eq!(refusal(&disk).await, format!("{name} has format version {version}, which needs a newer daybit"));
+    }
 }

@@ -74,7 +74,7 @@ async fn kill(engine: Engine) {
 }
 
 async fn checkpoint(engine: &Engine, scrub: bool) -> Result<()> {
-    engine.blocking(move |engine| engine.checkpoint_and_trim(scrub)).await
+    engine.run_blocking(move |engine| engine.checkpoint_and_trim(scrub)).await
 }
 
 async fn sign_in(engine: &Engine, user: &str) -> Result<Receipt> {

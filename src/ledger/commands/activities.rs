@@ -20,7 +20,7 @@ pub struct Configure {
 impl Command for Configure {
     type Reply = Arc<Settings>;
 
-    /// `keep_days` is a way to free memory.
+    /// Setting `keep_days` frees memory, so it must be possible when memory is full.
     fn adds_data(&self) -> bool {
         false
     }
@@ -40,7 +40,7 @@ impl Command for Configure {
     }
 }
 
-/// `sign` loses its days, roster and audit trail, and keeps its settings.
+/// Deletes an activity. `sign` always exists, so it only loses its days, roster and audit trail, and keeps its settings.
 pub struct DeleteActivity(pub Name);
 
 impl Command for DeleteActivity {
@@ -76,6 +76,7 @@ impl Command for DropOldDays {
     }
 }
 
+/// Removes a user from everything.
 pub struct Erase(pub UserId);
 
 impl Command for Erase {

@@ -24,9 +24,9 @@ pub struct BitmapInfo {
 }
 
 impl BitmapInfo {
-    pub fn new(name: &Name, named: Option<&NamedBitmap>) -> BitmapInfo {
-        let (count, expires_at) = named.map_or((0, None), |named| (named.bits.len(), named.expires_at));
-        BitmapInfo { name: name.clone(), exists: named.is_some(), count, expires_at }
+    pub fn new(name: &Name, bitmap: Option<&NamedBitmap>) -> BitmapInfo {
+        let (count, expires_at) = bitmap.map_or((0, None), |bitmap| (bitmap.bits.len(), bitmap.expires_at));
+        BitmapInfo { name: name.clone(), exists: bitmap.is_some(), count, expires_at }
     }
 
     fn stored(name: &Name, ledger: &Ledger) -> BitmapInfo {
@@ -38,13 +38,13 @@ fn is_expired(ledger: &Ledger, name: &Name, now: Timestamp) -> bool {
     ledger.bitmaps.all.contains_key(name) && ledger.bitmaps.get(name, now).is_none()
 }
 
-fn check_room(ledger: &Ledger, name: &Name) -> Result<(), Refusal> {
+fn check_bitmap_limit(ledger: &Ledger, name: &Name) -> Result<(), Refusal> {
     let new = usize::from(!ledger.bitmaps.all.contains_key(name));
     Refusal::unless_within(ledger.bitmaps.all.len() + new, limits::BITMAPS, "named bitmaps")
 }
 
-/// The events that make the changes. They create the bitmap, in place of an expired one too.
-pub(super) fn change(
+/// The events that add and remove these users. They create the bitmap if it is missing, and replace one that has expired.
+pub(super) fn change_events(
     ledger: &Ledger,
     name: &Name,
     added: Vec<UserId>,
@@ -54,17 +54,17 @@ pub(super) fn change(
     if added.is_empty() && removed.is_empty() && ledger.bitmaps.get(name, now).is_some() {
         return Ok(Vec::new());
     }
-    check_room(ledger, name)?;
+    check_bitmap_limit(ledger, name)?;
     let swept = is_expired(ledger, name, now).then(|| Event::BitmapDeleted { bitmap: name.clone() });
     Ok(swept.into_iter().chain([Event::BitsChanged { bitmap: name.clone(), added, removed }]).collect())
 }
 
-fn expiry(name: &Name, ttl_seconds: Option<u64>, now: Timestamp) -> Result<Event, Refusal> {
+fn expiry_event(name: &Name, ttl_seconds: Option<u64>, now: Timestamp) -> Result<Event, Refusal> {
     if ttl_seconds.is_some_and(|seconds| seconds > limits::TTL_SECONDS) {
         return Err(Refusal::Invalid(format!("`ttl_seconds` is at most {}", limits::TTL_SECONDS)));
     }
-    let expires_at = ttl_seconds.map(|seconds| (now + TimeDelta::seconds(seconds as i64)).timestamp_millis());
-    Ok(Event::ExpirySet { bitmap: name.clone(), expires_at })
+    let expires_at_millis = ttl_seconds.map(|seconds| (now + TimeDelta::seconds(seconds as i64)).timestamp_millis());
+    Ok(Event::ExpirySet { bitmap: name.clone(), expires_at_millis })
 }
 
 pub struct ChangeBits {
@@ -95,7 +95,7 @@ impl Command for ChangeBits {
         !self.add.is_empty()
     }
 
-    fn sole_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
+    fn only_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
         // Sweeping an expired bitmap concerns all its users, and near the limit each new bitmap must be counted.
         let near_limit = ledger.bitmaps.all.len() + limits::BATCH_COMMANDS > limits::BITMAPS;
         let shares =
@@ -112,7 +112,7 @@ impl Command for ChangeBits {
         let added: Vec<_> = self.add.iter().filter(|id| !holds(id)).cloned().collect();
         let removed: Vec<_> = self.remove.iter().filter(|id| holds(id)).cloned().collect();
         let counts = (added.len(), removed.len());
-        Ok(Decision::new(change(ledger, &self.bitmap, added, removed, now)?, counts))
+        Ok(Decision::new(change_events(ledger, &self.bitmap, added, removed, now)?, counts))
     }
 }
 
@@ -126,18 +126,18 @@ impl Command for AddBits {
     /// The resulting count.
     type Reply = u64;
 
-    fn prepared(&self) -> Option<Event> {
+    fn prepared_event(&self) -> Option<Event> {
         Some(Event::BitsAdded { bitmap: self.bitmap.clone(), bits: self.bits.clone() })
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<u64>, Refusal> {
-        check_room(ledger, &self.bitmap)?;
-        // The prepared event comes first, and would add to what has expired. This puts that right.
-        let afresh = is_expired(ledger, &self.bitmap, now).then(|| {
+        check_bitmap_limit(ledger, &self.bitmap)?;
+        // The prepared event is applied first, and would add to the expired contents. So the bitmap is then made anew.
+        let start_over = is_expired(ledger, &self.bitmap, now).then(|| {
             let (bitmap, bits) = (self.bitmap.clone(), self.bits.clone());
             [Event::BitmapDeleted { bitmap: bitmap.clone() }, Event::BitsAdded { bitmap, bits }]
         });
-        Ok(Decision::new(afresh.into_iter().flatten(), 0))
+        Ok(Decision::new(start_over.into_iter().flatten(), 0))
     }
 
     fn finish(&self, count: &mut u64, _: Effect, ledger: &Ledger) {
@@ -157,13 +157,13 @@ pub struct StoreSet {
 impl Command for StoreSet {
     type Reply = BitmapInfo;
 
-    fn prepared(&self) -> Option<Event> {
+    fn prepared_event(&self) -> Option<Event> {
         Some(Event::BitsReplaced { bitmap: self.bitmap.clone(), bits: Some(self.result.clone()), tiles: Vec::new() })
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<BitmapInfo>, Refusal> {
-        check_room(ledger, &self.bitmap)?;
-        let expiry = expiry(&self.bitmap, self.ttl_seconds, now)?;
+        check_bitmap_limit(ledger, &self.bitmap)?;
+        let expiry = expiry_event(&self.bitmap, self.ttl_seconds, now)?;
         let tiles = self.set.plan(&ledger.snapshot(), now, "set")?.tiles_changed_since(&self.plan);
         let redone = Event::BitsReplaced { bitmap: self.bitmap.clone(), bits: None, tiles };
         Ok(Decision::new([redone, expiry], BitmapInfo::new(&self.bitmap, None)))
@@ -189,9 +189,10 @@ impl Command for SetExpiry {
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<BitmapInfo>, Refusal> {
-        let named = ledger.bitmaps.get(&self.bitmap, now).ok_or_else(|| Refusal::UnknownBitmap(self.bitmap.clone()))?;
-        let repeated = self.ttl_seconds.is_none() && named.expires_at.is_none();
-        let event = Some(expiry(&self.bitmap, self.ttl_seconds, now)?).filter(|_| !repeated);
+        let bitmap =
+            ledger.bitmaps.get(&self.bitmap, now).ok_or_else(|| Refusal::UnknownBitmap(self.bitmap.clone()))?;
+        let repeated = self.ttl_seconds.is_none() && bitmap.expires_at.is_none();
+        let event = Some(expiry_event(&self.bitmap, self.ttl_seconds, now)?).filter(|_| !repeated);
         Ok(Decision::new(event, BitmapInfo::new(&self.bitmap, None)))
     }
 

@@ -26,7 +26,7 @@ impl Merge {
 impl Command for Merge {
     type Reply = MergeCounts;
 
-    fn prepared(&self) -> Option<Event> {
+    fn prepared_event(&self) -> Option<Event> {
         Some(Event::Merged { activity: self.activity.clone(), punches: self.punches.clone() })
     }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Command, Decision, bitmaps::change};
+use super::{Command, Decision, bitmaps::change_events};
 use crate::{
     bits::Bits,
     ledger::{Ledger, Name, Refusal, Timestamp, UserId, serde_as_text},
@@ -126,6 +126,6 @@ impl Command for Fields {
             let flipped = written.iter().filter(|&(position, value)| *value == to && bits.contains(*position) != to);
             flipped.map(|(position, _)| UserId::Numeric(*position as u32)).collect()
         };
-        Ok(Decision::new(change(ledger, &self.bitmap, flipped(true), flipped(false), now)?, results))
+        Ok(Decision::new(change_events(ledger, &self.bitmap, flipped(true), flipped(false), now)?, results))
     }
 }

@@ -12,7 +12,7 @@ pub use bitmaps::{AddBits, BitmapInfo, ChangeBits, DeleteBitmap, SetExpiry, Stor
 pub use bulk::{Merge, demo_history};
 pub use fields::{FieldAction, FieldOperation, FieldType, Fields, Overflow};
 pub use members::{RemoveMember, SaveMembers};
-use serde::{Deserialize, Serialize};
+
 pub use signing::{Correct, MakeUp, Receipt, RequestedCorrection, SignIn};
 
 use super::{Day, Effect, Event, Ledger, Name, Refusal, Timestamp, UserId};
@@ -27,13 +27,13 @@ pub trait Command: Send + 'static {
 
     /// The user whose data alone this command reads and writes. Commands for different users are decided against the
     /// same state and share a transaction. `None` runs alone, as any command that is audited must.
-    fn sole_user(&self, _ledger: &Ledger, _now: Timestamp) -> Option<&UserId> {
+    fn only_user(&self, _ledger: &Ledger, _now: Timestamp) -> Option<&UserId> {
         None
     }
 
     /// A large event that is known beforehand, so that it can be encoded and stored without holding up the writer.
     /// It is applied before the decision's events, unless the command is refused.
-    fn prepared(&self) -> Option<Event> {
+    fn prepared_event(&self) -> Option<Event> {
         None
     }
 
@@ -83,8 +83,8 @@ impl Action {
     }
 }
 
-/// What an audit entry says, beyond whose it is. The fields are stored in this order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What an audit entry says, beyond whose it is.
+#[derive(Clone, Debug, PartialEq)]
 pub struct AuditNote {
     pub at_millis: i64,
     pub action: String,

@@ -11,7 +11,7 @@ use crate::{
     limits,
 };
 
-/// The part of a sign-in's reply that only the writer knows. The costly rest is read afterwards.
+/// The part of a sign-in's reply that only the writer knows. The rest, such as the streak, is read afterwards, off the writer.
 #[derive(Debug, PartialEq)]
 pub struct Receipt {
     pub day: Day,
@@ -70,7 +70,7 @@ impl SignIn {
 impl Command for SignIn {
     type Reply = Receipt;
 
-    fn sole_user(&self, _: &Ledger, _: Timestamp) -> Option<&UserId> {
+    fn only_user(&self, _: &Ledger, _: Timestamp) -> Option<&UserId> {
         Some(&self.user)
     }
 

@@ -6,10 +6,7 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use crate::bits::Bits;
-use crate::ledger::{
-    Activity, Day, DayRange, Mark, Measure, UserId,
-    state::activity::{Slot, Tally},
-};
+use crate::ledger::{Activity, Day, DayRange, LastingSet, Mark, Measure, SetKey, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "&str")]
@@ -101,7 +98,7 @@ impl<'a> History<'a> {
         self.roster_dates.contains(day) && self.activity.settings.is_workday(day)
     }
 
-    /// The one definition behind streaks, statuses and the sheet.
+    /// Missing a required day is an absence, and breaks a streak.
     fn is_required(&self, day: Day) -> bool {
         self.is_scheduled(day) && !self.has(day, Mark::Excused)
     }
@@ -144,7 +141,7 @@ impl<'a> History<'a> {
         self.run((day + 1).through(last.map_or(day, |(last, _)| last)).days())
     }
 
-    /// Today, while unsigned, does not break it.
+    /// The current streak. Today does not break it while it is unsigned, since the user may still come.
     pub fn streak(&self, today: Day) -> u32 {
         self.run_before(today) + u32::from(self.signed(today))
     }
@@ -197,7 +194,7 @@ impl<'a> History<'a> {
         let mut due = Vec::new();
         for reward in &self.activity.settings.rewards {
             let (before, after) = *measured[reward.when as usize].get_or_insert_with(|| self.measure(reward.when, day));
-            let earned = || self.is_in(self.activity.slot(&Slot::Tally(Tally::Earned(reward.name.clone()))));
+            let earned = || self.is_in(self.activity.set(&SetKey::Lasting(LastingSet::Earned(reward.name.clone()))));
             let spent = || self.has(day, Mark::Reward(reward.name.clone())) || (reward.once && earned());
             if reward.is_crossed(before, after) && !spent() {
                 due.push(reward.name.clone());
@@ -214,7 +211,7 @@ impl<'a> History<'a> {
             Measure::MonthDays => one_more(self.count(day.month())),
             Measure::Streak => {
                 let (earlier, later) = (self.run_before(day), self.run_after(day));
-                // A day that is not required never parted the two runs.
+                // Missing a day off does not break a streak, so the days before and after it were already one run.
                 let before = if self.is_required(day) { earlier.max(later) } else { earlier + later };
                 (before, earlier + later + 1)
             }

@@ -17,39 +17,40 @@ pub(in crate::ledger) enum Node {
     Or(Vec<Node>),
     Xor(Vec<Node>),
     Minus(Vec<Node>),
-    /// In at least this many of the series' sets.
-    AtLeast(u32, Series),
-    Streak(u32, Walk),
+    /// The users who are in at least this many of the sets.
+    AtLeast(u32, DailySets),
+    /// The users whose streak is at least this long.
+    Streak(u32, DaysBackwards),
 }
 
 /// A set for each of some days.
 #[derive(Debug, PartialEq)]
-pub(in crate::ledger) enum Series {
+pub(in crate::ledger) enum DailySets {
     Stored(Vec<Input>),
     /// The roster's members who missed each required day of the walk.
     Missed {
         roster: Input,
-        walk: Walk,
+        walk: DaysBackwards,
     },
 }
 
-/// Goes back through the days, and keeps track of who is outside their roster dates.
+/// A range of days from the last to the first, with what it takes to know who is outside their roster dates on each.
 #[derive(Debug, PartialEq)]
-pub(in crate::ledger) struct Walk {
-    /// Who is outside on the first step.
+pub(in crate::ledger) struct DaysBackwards {
+    /// Who is outside their roster dates on the last day of the range.
     pub outside: Vec<Input>,
-    pub steps: Vec<Step>,
+    pub days: Vec<DayInputs>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(in crate::ledger) struct Step {
+pub(in crate::ledger) struct DayInputs {
     pub signed: Input,
     pub excused: Input,
     /// The calendar requires this day.
     pub required: bool,
-    /// Those whose last day this is, and who are inside from here on.
+    /// The members whose last day this is. Going backwards, they are within their dates from here on.
     pub left: Input,
-    /// Those whose first day this is, and who are outside after it.
+    /// The members whose first day this is. They are outside their dates on all earlier days.
     pub joined: Input,
 }
 
@@ -61,20 +62,24 @@ impl Inputs {
         self.0[input as usize].block(block)
     }
 
-    /// For each step: who signed and, if the day is required, who was not required after all.
-    fn walk<'a>(&'a self, walk: &'a Walk, block: BlockNo) -> impl Iterator<Item = (Block<'a>, Option<Block<'a>>)> {
+    /// For each day: who signed it and, if the calendar requires it, who was excused or outside their roster dates.
+    fn walk<'a>(
+        &'a self,
+        walk: &'a DaysBackwards,
+        block: BlockNo,
+    ) -> impl Iterator<Item = (Block<'a>, Option<Block<'a>>)> {
         let get = move |input| self.block(input, block);
         let mut outside = Block::union(walk.outside.iter().map(|input| get(*input)));
-        walk.steps.iter().map(move |step| {
-            let today = std::mem::replace(&mut outside, Block::EMPTY).minus(&get(step.left));
-            let exempt = step.required.then(|| today.clone().or(get(step.excused)));
-            outside = today.or(get(step.joined));
-            (get(step.signed), exempt)
+        walk.days.iter().map(move |day| {
+            let today = std::mem::replace(&mut outside, Block::EMPTY).minus(&get(day.left));
+            let exempt = day.required.then(|| today.clone().or(get(day.excused)));
+            outside = today.or(get(day.joined));
+            (get(day.signed), exempt)
         })
     }
 
     /// Streaks shorter than `least` may be counted as 0.
-    fn streaks(&self, walk: &Walk, block: BlockNo, least: u32) -> Counts {
+    fn streaks(&self, walk: &DaysBackwards, block: BlockNo, least: u32) -> Counts {
         // None of the last `least` days breaks a streak that long, so one fused pass leaves few users to count.
         let recent = self.walk(walk, block).take(least as usize);
         let mut unbroken =
@@ -122,10 +127,10 @@ impl Inputs {
                 first if first.is_known_empty() => first,
                 first => first.minus(&Block::union(each(&nodes[1..]))),
             },
-            Node::AtLeast(least, Series::Stored(inputs)) => {
+            Node::AtLeast(least, DailySets::Stored(inputs)) => {
                 Inputs::at_least(*least, inputs.len(), inputs.iter().map(|input| self.block(*input, block)))
             }
-            Node::AtLeast(least, Series::Missed { roster, walk }) => {
+            Node::AtLeast(least, DailySets::Missed { roster, walk }) => {
                 let roster = self.block(*roster, block);
                 if roster.is_known_empty() {
                     return roster;
@@ -133,7 +138,7 @@ impl Inputs {
                 let missed = self
                     .walk(walk, block)
                     .filter_map(|(signed, exempt)| Some(roster.view().minus(&exempt?).minus(&signed).into_owned()));
-                Inputs::at_least(*least, walk.steps.iter().filter(|step| step.required).count(), missed)
+                Inputs::at_least(*least, walk.days.iter().filter(|day| day.required).count(), missed)
             }
             Node::Streak(least, walk) => self.streaks(walk, block, *least).at_least(*least),
         }
@@ -169,7 +174,7 @@ impl Plan {
         self.inputs.evaluate(&self.root, block)
     }
 
-    /// Builds no result.
+    /// Counts the users block by block, without building their set.
     pub fn count(&self, stop: &StopFlag) -> u64 {
         match self.root {
             Node::Input(input) => self.inputs.0[input as usize].len(),
@@ -209,7 +214,7 @@ impl Plan {
 
 /// Everybody's current streak, as bit-sliced counters.
 pub struct Streaks {
-    pub(in crate::ledger) walk: Walk,
+    pub(in crate::ledger) walk: DaysBackwards,
     pub(in crate::ledger) inputs: Inputs,
 }
 

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::bits::Bits;
 use crate::ledger::{
     Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Streaks, Timestamp,
-    query::plan::{Input, Inputs, Node, Series, Step, Walk},
+    query::plan::{DailySets, DayInputs, DaysBackwards, Input, Inputs, Node},
 };
 
 /// What a user's day must be to count. `absent` and `pending` hold roster members only.
@@ -105,7 +105,7 @@ impl Planner {
     }
 
     fn any<'a>(&mut self, sets: impl Iterator<Item = &'a Bits>) -> Node {
-        Node::AtLeast(1, Series::Stored(self.inputs(sets)))
+        Node::AtLeast(1, DailySets::Stored(self.inputs(sets)))
     }
 
     fn node(&mut self, expr: &SetExpr, state: &LedgerSnapshot, now: Timestamp, place: &str) -> Result<Node, Refusal> {
@@ -149,7 +149,7 @@ impl Planner {
     }
 
     fn days(&mut self, activity: &Activity, range: DayRange, quorum: Quorum, mark: Attendance, today: Day) -> Node {
-        let mut stored = |mark| Series::Stored(self.inputs(activity.marked_in(range, mark).map(|(_, bits)| bits)));
+        let mut stored = |mark| DailySets::Stored(self.inputs(activity.marked_in(range, mark).map(|(_, bits)| bits)));
         let series = match mark {
             Attendance::Signed => stored(Mark::Signed),
             Attendance::Late => stored(Mark::Late),
@@ -159,36 +159,36 @@ impl Planner {
             Attendance::Pending => self.missed(activity, range.first.max(today).through(range.last)),
         };
         match (quorum, series) {
-            (Quorum::AtLeast(1), Series::Stored(inputs)) if inputs.len() == 1 => Node::Input(inputs[0]),
+            (Quorum::AtLeast(1), DailySets::Stored(inputs)) if inputs.len() == 1 => Node::Input(inputs[0]),
             (Quorum::AtLeast(least), series) => Node::AtLeast(least, series),
             (Quorum::All, series) => Node::AtLeast(range.len() as u32, series),
         }
     }
 
-    fn missed(&mut self, activity: &Activity, range: DayRange) -> Series {
-        Series::Missed { roster: self.input(&activity.roster.everyone), walk: self.walk(activity, range) }
+    fn missed(&mut self, activity: &Activity, range: DayRange) -> DailySets {
+        DailySets::Missed { roster: self.input(&activity.roster.everyone), walk: self.walk(activity, range) }
     }
 
-    fn streak_walk(&mut self, activity: &Activity, today: Day) -> Walk {
+    fn streak_walk(&mut self, activity: &Activity, today: Day) -> DaysBackwards {
         let mut walk = self.walk(activity, activity.first_day().unwrap_or(today).through(today));
-        // Today, while unsigned, breaks nothing.
-        walk.steps.iter_mut().take(1).for_each(|step| step.required = false);
+        // Today does not break a streak while it is unsigned, since the user may still come.
+        walk.days.iter_mut().take(1).for_each(|day_inputs| day_inputs.required = false);
         walk
     }
 
-    fn walk(&mut self, activity: &Activity, range: DayRange) -> Walk {
+    fn walk(&mut self, activity: &Activity, range: DayRange) -> DaysBackwards {
         let outside = self.inputs(outside(activity, range.last.through(range.last)));
         let nobody = self.input(Bits::EMPTY);
         let mut input =
             |bits: Option<&Bits>| bits.filter(|bits| !bits.is_empty()).map_or(nobody, |bits| self.input(bits));
-        let step = |day| Step {
+        let day_inputs = |day| DayInputs {
             signed: input(Some(activity.signed(day))),
             excused: input(Some(activity.marked(day, &Mark::Excused))),
             required: activity.settings.is_workday(day),
             left: input(activity.roster.left_on.get(&day)),
             joined: input(activity.roster.joined_on.get(&day)),
         };
-        Walk { outside, steps: range.days().rev().map(step).collect() }
+        DaysBackwards { outside, days: range.days().rev().map(day_inputs).collect() }
     }
 }
 

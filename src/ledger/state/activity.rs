@@ -3,38 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
 
 use crate::bits::Bits;
-use crate::ledger::{Day, DayRange, Name, Rollups, Settings, state::roster::Roster};
-
-/// What a day's bitmap says of its users. Checkpoints store the variants by position.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Mark {
-    Signed,
-    Late,
-    MadeUp,
-    Excused,
-    /// Set by a correction. Bulk writes leave such a day alone.
-    Corrected,
-    Reward(CompactString),
-}
-
-/// A set that outlives the days that it came from. Checkpoints store the variants by position.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Tally {
-    /// One bit of the number of make-ups that each user made in the month that starts on `month`.
-    MakeUps { month: Day, bit: u8 },
-    /// Who was ever granted this reward.
-    Earned(CompactString),
-}
-
-/// Names one of an activity's sets.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Slot {
-    Day(Day, Mark),
-    Tally(Tally),
-}
+use crate::ledger::{Day, DayRange, LastingSet, Mark, Name, Rollups, SetKey, Settings, state::roster::Roster};
 
 #[derive(Clone, Debug, Default)]
 struct DayMarks {
@@ -53,16 +24,16 @@ pub struct Activity {
     pub name: Name,
     pub settings: Arc<Settings>,
     pub roster: Roster,
-    /// A cache, valid for the day that it is tagged with.
+    /// A cache for `stats`, which is valid only on the day that it was built for.
     pub(in crate::ledger) rollups: Option<Rollups>,
     days: BTreeMap<Day, Arc<DayMarks>>,
-    tallies: BTreeMap<Tally, Bits>,
+    lasting_sets: BTreeMap<LastingSet, Bits>,
 }
 
 impl Activity {
     pub(in crate::ledger) fn new(name: Name, settings: Arc<Settings>) -> Activity {
-        let (days, tallies) = Default::default();
-        Activity { name, settings, roster: Roster::default(), rollups: None, days, tallies }
+        let (days, lasting_sets) = Default::default();
+        Activity { name, settings, roster: Roster::default(), rollups: None, days, lasting_sets }
     }
 
     pub fn marked(&self, day: Day, mark: &Mark) -> &Bits {
@@ -96,39 +67,42 @@ impl Activity {
     }
 
     pub(in crate::ledger) fn make_ups_made(&self, month: Day, user: u64) -> u32 {
-        let planes = self.tallies.range(Tally::MakeUps { month, bit: 0 }..=Tally::MakeUps { month, bit: u8::MAX });
-        let value = |(tally, bits): (&Tally, &Bits)| match tally {
-            Tally::MakeUps { bit, .. } if bits.contains(user) => 1 << bit,
+        let planes = self
+            .lasting_sets
+            .range(LastingSet::MakeUps { month, bit: 0 }..=LastingSet::MakeUps { month, bit: u8::MAX });
+        let value = |(set, bits): (&LastingSet, &Bits)| match set {
+            LastingSet::MakeUps { bit, .. } if bits.contains(user) => 1 << bit,
             _ => 0,
         };
         planes.map(value).sum()
     }
 
-    pub(in crate::ledger) fn slot(&self, slot: &Slot) -> &Bits {
-        match slot {
-            Slot::Day(day, mark) => self.marked(*day, mark),
-            Slot::Tally(tally) => self.tallies.get(tally).unwrap_or(Bits::EMPTY),
+    pub(in crate::ledger) fn set(&self, key: &SetKey) -> &Bits {
+        match key {
+            SetKey::Day(day, mark) => self.marked(*day, mark),
+            SetKey::Lasting(set) => self.lasting_sets.get(set).unwrap_or(Bits::EMPTY),
         }
     }
 
-    pub(in crate::ledger) fn slots(&self) -> impl Iterator<Item = (Slot, &Bits)> {
+    /// Every set that the activity stores.
+    pub(in crate::ledger) fn sets(&self) -> impl Iterator<Item = (SetKey, &Bits)> {
         let days = self.days.iter().flat_map(|(day, marks)| {
             let marks = [(&Mark::Signed, &marks.signed)].into_iter().chain(&marks.others);
-            marks.map(|(mark, bits)| (Slot::Day(*day, mark.clone()), bits))
+            marks.map(|(mark, bits)| (SetKey::Day(*day, mark.clone()), bits))
         });
-        days.chain(self.tallies.iter().map(|(tally, bits)| (Slot::Tally(tally.clone()), bits)))
+        days.chain(self.lasting_sets.iter().map(|(set, bits)| (SetKey::Lasting(set.clone()), bits)))
     }
 
     /// Changes one set, and forgets it if that leaves it empty.
-    pub(in crate::ledger) fn edit(&mut self, slot: &Slot, change: impl FnOnce(&mut Bits)) {
-        match slot {
-            Slot::Tally(tally) => edit_in(&mut self.tallies, tally, change),
-            Slot::Day(day, mark) => {
+    pub(in crate::ledger) fn edit_set(&mut self, key: &SetKey, change: impl FnOnce(&mut Bits)) {
+        match key {
+            SetKey::Lasting(set) => edit_set_in(&mut self.lasting_sets, set, change),
+            SetKey::Day(day, mark) => {
                 let marks = Arc::make_mut(self.days.entry(*day).or_default());
                 if *mark == Mark::Signed {
                     change(&mut marks.signed)
                 } else {
-                    edit_in(&mut marks.others, mark, change)
+                    edit_set_in(&mut marks.others, mark, change)
                 }
                 if marks.signed.is_empty() && marks.others.is_empty() {
                     self.days.remove(day);
@@ -138,7 +112,8 @@ impl Activity {
     }
 }
 
-pub(in crate::ledger) fn edit_in<K: Ord + Clone>(
+/// Changes the set under `key`, and takes it out of the map if that leaves it empty.
+pub(in crate::ledger) fn edit_set_in<K: Ord + Clone>(
     sets: &mut BTreeMap<K, Bits>,
     key: &K,
     change: impl FnOnce(&mut Bits),

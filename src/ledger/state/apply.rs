@@ -1,56 +1,27 @@
-//! The live state, and how each event changes it.
+//! How each event changes the ledger.
 
 use std::sync::Arc;
 
 use chrono::DateTime;
 
-use crate::bits::{Bits, TileNo, tile_of};
-use crate::ledger::{
-    Activity, Correction, Day, Dictionary, Event, FIRST_TEXT_NUMBER, History, LedgerSnapshot, Mark, MergeCounts, Name,
-    Punches, RecordKey, Refusal, Rollups, Stats, TextIds, UserId,
-    state::activity::{Slot, Tally},
-    state::changes::Changes,
-    state::named_bitmaps::NamedBitmaps,
-    state::snapshot::Activities,
+use super::editor::Editor;
+use crate::{
+    bits::tile_of,
+    ledger::{
+        Activity, Correction, Event, FIRST_TEXT_NUMBER, LastingSet, Ledger, Mark, MergeCounts, Name, RecordKey, SetKey,
+        Settings, TextIds, UserId, Zone,
+    },
 };
 
-/// A bulk write of up to this many new user-days mends the rollups user by user. A larger one has them rebuilt.
-pub(in crate::ledger) const MENDED_USER_DAYS: u64 = 2_048;
-
-#[derive(Default)]
-pub struct Ledger {
-    pub activities: Activities,
-    pub bitmaps: NamedBitmaps,
-    pub dictionary: Dictionary,
-    pub(in crate::ledger) changes: Changes,
-}
-
-/// What is only known once an event is applied.
+/// What a reply needs that is only known once the events are applied.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effect {
+    /// How many users had signed the day, this one included.
     pub rank: Option<u64>,
     pub merged: MergeCounts,
 }
 
 impl Ledger {
-    pub fn snapshot(&self) -> LedgerSnapshot {
-        let text_ids = self.dictionary.text_ids().clone();
-        LedgerSnapshot { activities: self.activities.clone(), bitmaps: self.bitmaps.clone(), text_ids }
-    }
-
-    pub fn history<'a>(&'a self, activity: &Name, user: &'a UserId) -> Result<History<'a>, Refusal> {
-        Ok(History::new(self.activities.get(activity)?, user, self.dictionary.number(user)))
-    }
-
-    /// Installs rollups that were built from a snapshot, and gives their figures.
-    pub fn install(&mut self, mut rollups: Rollups, built_from: &Activity) -> Option<Stats> {
-        let activity = Arc::make_mut(self.activities.0.get_mut(&built_from.name)?);
-        rollups.catch_up(built_from, activity);
-        let stats = rollups.stats(activity);
-        activity.rollups = Some(rollups);
-        Some(stats)
-    }
-
     /// Applies events of batch number `batch`.
     pub fn apply<'a>(&mut self, batch: u64, events: impl IntoIterator<Item = &'a Event>) -> Effect {
         self.changes.batch = batch;
@@ -81,7 +52,7 @@ impl Ledger {
                 }
                 for reward in rewards {
                     editor.mark(*day, Mark::Reward(reward.clone()), user, true);
-                    editor.set(Slot::Tally(Tally::Earned(reward.clone())), user, true);
+                    editor.set(SetKey::Lasting(LastingSet::Earned(reward.clone())), user, true);
                 }
                 effect.rank = Some(editor.activity.signed(*day).len());
             }
@@ -123,8 +94,8 @@ impl Ledger {
                 tiles.iter().for_each(|(number, tile)| current.set_tile(*number, tile.clone()));
                 self.changes.note_bitmap(bitmap, old.changed_tiles(current));
             }
-            Event::ExpirySet { bitmap, expires_at } => {
-                self.bitmaps.set_expiry(bitmap, expires_at.and_then(DateTime::from_timestamp_millis));
+            Event::ExpirySet { bitmap, expires_at_millis } => {
+                self.bitmaps.set_expiry(bitmap, expires_at_millis.and_then(DateTime::from_timestamp_millis));
                 self.changes.note_bitmap(bitmap, []);
             }
             Event::BitmapDeleted { bitmap } => {
@@ -145,12 +116,7 @@ impl Ledger {
     }
 
     pub(in crate::ledger) fn activity_or_new(&mut self, name: &Name) -> &mut Activity {
-        let new = || {
-            Arc::new(Activity::new(
-                name.clone(),
-                Arc::new(crate::ledger::Settings::new(crate::ledger::Zone::default())),
-            ))
-        };
+        let new = || Arc::new(Activity::new(name.clone(), Arc::new(Settings::new(Zone::default()))));
         Arc::make_mut(self.activities.0.entry(name.clone()).or_insert_with(new))
     }
 
@@ -186,96 +152,5 @@ impl Correction {
             (Mark::Corrected, self != Correction::Withdrawn),
         ];
         marks.into_iter().chain((!signed).then_some((Mark::MadeUp, false)))
-    }
-}
-
-/// The one way to write to an activity: it keeps the rollups exact, and notes what the next checkpoint needs.
-struct Editor<'a> {
-    activity: &'a mut Activity,
-    changes: &'a mut Changes,
-}
-
-impl Editor<'_> {
-    fn note(&mut self, slot: &Slot, tile: TileNo) {
-        self.changes.note(RecordKey::ActivityTile(self.activity.name.clone(), slot.clone(), tile));
-    }
-
-    fn mark(&mut self, day: Day, mark: Mark, user: u64, value: bool) {
-        self.set(Slot::Day(day, mark), user, value);
-    }
-
-    fn set(&mut self, slot: Slot, user: u64, value: bool) {
-        if self.activity.slot(&slot).contains(user) == value {
-            return;
-        }
-        self.activity.edit(&slot, |bits| _ = bits.set(user, value));
-        self.note(&slot, tile_of(user));
-        if let Slot::Day(day, Mark::Signed) = slot
-            && let Some(mut rollups) = self.activity.rollups.take()
-        {
-            rollups.mend(self.activity, user, day);
-            self.activity.rollups = Some(rollups);
-        }
-    }
-
-    fn set_all(&mut self, slot: &Slot, users: &Bits, value: bool) {
-        if users.is_empty() {
-            return;
-        }
-        self.activity.edit(slot, |bits| if value { bits.add_all(users) } else { bits.remove_all(users) });
-        users.tile_numbers().for_each(|tile| self.note(slot, tile));
-        if let Slot::Day(day, Mark::Signed) = slot {
-            self.activity.rollups.take_if(|rollups| rollups.depends_on(*day));
-        }
-    }
-
-    fn count_make_up(&mut self, month: Day, user: u64) {
-        let made = self.activity.make_ups_made(month, user) + 1;
-        for bit in 0..=made.ilog2() as u8 {
-            self.set(Slot::Tally(Tally::MakeUps { month, bit }), user, made >> bit & 1 == 1);
-        }
-    }
-
-    fn merge(&mut self, punches: &Punches, numbers: &[u64]) -> MergeCounts {
-        let mut counts = MergeCounts::default();
-        for (day, rows) in punches.renumbered(numbers) {
-            let change = rows.meet(self.activity, day, &mut counts);
-            for (mark, users) in change.remove {
-                self.set_all(&Slot::Day(day, mark), &users, false);
-            }
-            for (mark, users) in change.add {
-                if counts.added <= MENDED_USER_DAYS {
-                    users.iter().for_each(|user| self.mark(day, mark.clone(), user, true));
-                } else {
-                    self.set_all(&Slot::Day(day, mark), &users, true);
-                }
-            }
-        }
-        counts
-    }
-
-    fn drop_days(&mut self, before: Day) {
-        let old = self.activity.slots().filter(|(slot, _)| match slot {
-            Slot::Day(day, _) => *day < before,
-            Slot::Tally(Tally::MakeUps { month, .. }) => month.month().last + 1 < before,
-            Slot::Tally(Tally::Earned(_)) => false,
-        });
-        for (slot, users) in old.map(|(slot, users)| (slot, users.clone())).collect::<Vec<_>>() {
-            self.set_all(&slot, &users, false);
-        }
-    }
-
-    fn set_member(&mut self, user: u64, member: Option<crate::ledger::Member>) {
-        if self.activity.roster.set(user, member) {
-            self.changes.note(RecordKey::members(&self.activity.name, user));
-        }
-    }
-
-    fn erase(&mut self, user: u64) {
-        let held = self.activity.slots().filter(|(_, users)| users.contains(user));
-        for slot in held.map(|(slot, _)| slot).collect::<Vec<_>>() {
-            self.set(slot, user, false);
-        }
-        self.set_member(user, None);
     }
 }

@@ -1,4 +1,4 @@
-//! For each record that the last checkpoint may lack, the last batch that changed it.
+//! Remembers which records have changed, and in which batch, so that a checkpoint stores only those.
 
 use hashbrown::HashMap;
 
@@ -10,7 +10,8 @@ pub(in crate::ledger) struct Changes {
     /// The batch that is being applied.
     pub batch: u64,
     pub last_erasure: u64,
-    /// A set's tiles share the key of its tile 0, since a key outweighs a thin tile. They are sorted.
+    /// The changed tiles in ascending order, each with its last batch. All tiles of a set are listed under the key of
+    /// its tile 0, since a key for each would take more memory than a thin tile does.
     records: HashMap<RecordKey, Vec<(TileNo, u64)>>,
 }
 

@@ -3,7 +3,6 @@
 use std::{hash::BuildHasher, sync::Arc};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use serde::{Deserialize, Serialize};
 
 use crate::ledger::UserId;
 
@@ -15,14 +14,26 @@ const CHUNK_IDS: usize = 4096;
 const TABLES: usize = 256;
 
 /// Up to `CHUNK_IDS` ids, end to end. An erased id is empty.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(into = "StoredChunk", try_from = "StoredChunk")]
-pub struct Chunk {
+#[derive(Clone, Debug, Default)]
+
+pub struct TextIdChunk {
     text: String,
     ends: Vec<u32>,
 }
 
-impl Chunk {
+impl TextIdChunk {
+    pub const CAPACITY: usize = CHUNK_IDS;
+
+    /// `None` unless the ids of these lengths, in bytes, lie within `text`.
+    pub fn from_lengths(lengths: &[u8], text: String) -> Option<TextIdChunk> {
+        let ends = lengths.iter().take(CHUNK_IDS).scan(0, |end, &length| {
+            *end += u32::from(length);
+            Some(*end)
+        });
+        let chunk = TextIdChunk { ends: ends.collect(), text };
+        (chunk.iter().count() == lengths.len()).then_some(chunk)
+    }
+
     fn get(&self, index: usize) -> Option<&str> {
         let start = index.checked_sub(1).map_or(Some(&0), |before| self.ends.get(before))?;
         self.text.get(*start as usize..*self.ends.get(index)? as usize)
@@ -36,49 +47,22 @@ impl Chunk {
         }
     }
 
-    fn iter(&self) -> impl Iterator<Item = &str> {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.ends.len()).filter_map(|index| self.get(index))
     }
 }
 
-/// `lengths` always has `CHUNK_IDS` entries. That puts the text past the part of a row that SQLite keeps in a b-tree
-/// page, where rebalancing can leave stale copies, and into overflow pages, which it zeroes when they are freed.
-#[derive(Serialize, Deserialize)]
-struct StoredChunk {
-    #[serde(with = "serde_bytes")]
-    lengths: Vec<u8>,
-    count: usize,
-    text: String,
-}
-
-impl From<Chunk> for StoredChunk {
-    fn from(chunk: Chunk) -> StoredChunk {
-        let mut lengths: Vec<u8> = chunk.iter().map(|id| id.len() as u8).collect();
-        lengths.resize(CHUNK_IDS, 0);
-        StoredChunk { lengths, count: chunk.ends.len(), text: chunk.text }
-    }
-}
-
-impl TryFrom<StoredChunk> for Chunk {
-    type Error = &'static str;
-
-    fn try_from(stored: StoredChunk) -> Result<Chunk, Self::Error> {
-        let ends = stored.lengths.iter().take(stored.count.min(CHUNK_IDS)).scan(0, |end, &length| {
-            *end += u32::from(length);
-            Some(*end)
-        });
-        let chunk = Chunk { ends: ends.collect(), text: stored.text };
-        if chunk.iter().count() == stored.count { Ok(chunk) } else { Err("lengths do not fit the text") }
-    }
-}
-
 /// From numbers to ids. Cloning is O(1).
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct TextIds {
-    chunks: Arc<Vec<Arc<Chunk>>>,
+    chunks: Arc<Vec<Arc<TextIdChunk>>>,
 }
 
 impl TextIds {
+    pub(in crate::ledger) fn from_chunks(chunks: Vec<Arc<TextIdChunk>>) -> TextIds {
+        TextIds { chunks: Arc::new(chunks) }
+    }
+
     fn text(&self, index: usize) -> &str {
         self.chunks.get(index / CHUNK_IDS).and_then(|chunk| chunk.get(index % CHUNK_IDS)).unwrap_or_default()
     }
@@ -104,7 +88,7 @@ impl TextIds {
         (FIRST_TEXT_NUMBER..self.next_number()).map(|number| self.id(number))
     }
 
-    pub(in crate::ledger) fn chunks(&self) -> &[Arc<Chunk>] {
+    pub(in crate::ledger) fn chunks(&self) -> &[Arc<TextIdChunk>] {
         &self.chunks
     }
 
@@ -148,7 +132,7 @@ impl Dictionary {
         }
     }
 
-    /// The id's number, which is `TextIds::next_number` if the id is new.
+    /// The id's number. An id that is new is added, and gets `TextIds::next_number`.
     pub fn intern(&mut self, id: &UserId) -> u64 {
         let number = self.number(id);
         let (None, UserId::Text(text)) = (number, id) else { return number.unwrap_or_default() };
@@ -156,11 +140,11 @@ impl Dictionary {
         let chunks = Arc::make_mut(&mut self.text_ids.chunks);
         chunks.resize_with(index / CHUNK_IDS + 1, Arc::default);
         Arc::make_mut(&mut chunks[index / CHUNK_IDS]).push(text);
-        self.index(index, text);
+        self.add_to_table(index, text);
         FIRST_TEXT_NUMBER + index as u64
     }
 
-    fn index(&mut self, index: usize, text: &str) {
+    fn add_to_table(&mut self, index: usize, text: &str) {
         let (table, hash) = self.locate(text);
         let rehash = |&index: &u32| self.hasher.hash_one(self.text_ids.text(index as usize));
         self.tables[table].insert_unique(hash, index as u32, rehash);
@@ -172,19 +156,19 @@ impl Dictionary {
         let Ok(entry) = self.tables[table].find_entry(hash, |&other| other as usize == index) else { return };
         entry.remove();
         let chunk = &mut Arc::make_mut(&mut self.text_ids.chunks)[index / CHUNK_IDS];
-        let mut blanked = Chunk::default();
+        let mut blanked = TextIdChunk::default();
         for (slot, id) in chunk.iter().enumerate() {
             blanked.push(if slot == index % CHUNK_IDS { "" } else { id });
         }
         *chunk = Arc::new(blanked);
     }
 
-    pub(in crate::ledger) fn load_chunk(&mut self, number: u32, chunk: Arc<Chunk>) {
+    pub(in crate::ledger) fn load_chunk(&mut self, number: u32, chunk: Arc<TextIdChunk>) {
         let chunks = Arc::make_mut(&mut self.text_ids.chunks);
         chunks.resize_with(chunks.len().max(number as usize + 1), Arc::default);
         chunks[number as usize] = chunk.clone();
         for (slot, id) in chunk.iter().enumerate().filter(|(_, id)| !id.is_empty()) {
-            self.index(number as usize * CHUNK_IDS + slot, id);
+            self.add_to_table(number as usize * CHUNK_IDS + slot, id);
         }
     }
 }
@@ -192,6 +176,7 @@ impl Dictionary {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ledger::{Record, format};
 
     #[test]
     fn numbers_are_dense_survive_storage_and_are_not_reused_after_erasure() {
@@ -206,7 +191,9 @@ mod tests {
 
         let mut loaded = Dictionary::default();
         for (number, chunk) in dictionary.text_ids().chunks().iter().enumerate().rev() {
-            loaded.load_chunk(number as u32, postcard::from_bytes(&postcard::to_stdvec(chunk).unwrap()).unwrap());
+            let stored = format::decode(&format::encode(&Record::TextIds(chunk.clone())));
+            let Some(Record::TextIds(chunk)) = stored else { panic!("the chunk is unreadable") };
+            loaded.load_chunk(number as u32, chunk);
         }
         assert_eq!(loaded.number(&id(4_100)), None);
         assert_eq!(loaded.number(&id(4_101)), Some(FIRST_TEXT_NUMBER + 4_101));

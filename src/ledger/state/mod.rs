@@ -4,6 +4,8 @@ pub mod activity;
 pub mod apply;
 pub mod changes;
 pub mod dictionary;
+pub mod editor;
+pub mod ledger;
 pub mod named_bitmaps;
 pub mod records;
 pub mod rollups;

@@ -26,12 +26,12 @@ pub struct NamedBitmaps {
 impl NamedBitmaps {
     /// An expired bitmap reads as missing from the instant that it expires, whenever it is swept away.
     pub fn get(&self, name: &Name, now: Timestamp) -> Option<&NamedBitmap> {
-        self.all.get(name).filter(|named| named.is_live(now))
+        self.all.get(name).filter(|bitmap| bitmap.is_live(now))
     }
 
     /// The members of a bitmap, which are none if it is missing.
     pub fn bits(&self, name: &Name, now: Timestamp) -> &Bits {
-        self.get(name, now).map_or(Bits::EMPTY, |named| &named.bits)
+        self.get(name, now).map_or(Bits::EMPTY, |bitmap| &bitmap.bits)
     }
 
     pub fn listed<'a>(
@@ -42,7 +42,8 @@ impl NamedBitmaps {
     ) -> impl Iterator<Item = (&'a Name, &'a NamedBitmap)> {
         let start = after.filter(|after| *after >= prefix).map_or(Bound::Included(prefix), Bound::Excluded);
         let rest = self.all.range::<_, str>((start, Bound::Unbounded));
-        rest.take_while(move |(name, _)| name.as_str().starts_with(prefix)).filter(move |(_, named)| named.is_live(now))
+        rest.take_while(move |(name, _)| name.as_str().starts_with(prefix))
+            .filter(move |(_, bitmap)| bitmap.is_live(now))
     }
 
     pub fn expired(&self, now: Timestamp) -> impl Iterator<Item = &Name> {
@@ -54,8 +55,8 @@ impl NamedBitmaps {
     }
 
     pub(in crate::ledger) fn set_expiry(&mut self, name: &Name, expires_at: Option<Timestamp>) {
-        let named = self.all.entry(name.clone()).or_default();
-        if let Some(old) = std::mem::replace(&mut named.expires_at, expires_at) {
+        let bitmap = self.all.entry(name.clone()).or_default();
+        if let Some(old) = std::mem::replace(&mut bitmap.expires_at, expires_at) {
             self.expiries.remove(&(old, name.clone()));
         }
         self.expiries.extend(expires_at.map(|end| (end, name.clone())));

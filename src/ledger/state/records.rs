@@ -1,44 +1,42 @@
 //! The state cut into records, which checkpoints and backups store one by one.
-//!
-//! Variants and fields are stored by position: add at the end, and never reorder or remove.
 
 use std::sync::Arc;
 
 use chrono::DateTime;
-use serde::{Deserialize, Serialize};
 
 use crate::bits::{Tile, TileNo, tile_of};
 use crate::ledger::{
-    Activity, Ledger, LedgerSnapshot, Member, Name, Settings, TextIds,
-    state::activity::Slot,
-    state::dictionary::{Chunk, LAST_NUMBER},
+    Activity, Ledger, LedgerSnapshot, Member, Name, SetKey, Settings, TextIds,
+    state::dictionary::{LAST_NUMBER, TextIdChunk},
 };
 
 const MEMBERS_PER_PAGE: u64 = 1_024;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum RecordKey {
     TextIds(u32),
     Activity(Name),
     Members(Name, u64),
-    ActivityTile(Name, Slot, TileNo),
+    ActivityTile(Name, SetKey, TileNo),
     Bitmap(Name),
     BitmapTile(Name, TileNo),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub enum Record {
-    TextIds(Arc<Chunk>),
+    TextIds(Arc<TextIdChunk>),
     Activity(Arc<Settings>),
     Members(Vec<(u64, Member)>),
     Tile(Tile),
-    /// The expiry, in milliseconds since 1970.
-    Bitmap(Option<i64>),
+    Bitmap {
+        /// Since 1970.
+        expires_at_millis: Option<i64>,
+    },
 }
 
 impl Record {
     /// True if it is of the kind that `Ledger::load` takes under this key, and holds only what a command could store.
-    pub fn fits(&self, key: &RecordKey) -> bool {
+    pub fn is_valid_under(&self, key: &RecordKey) -> bool {
         match (key, self) {
             (RecordKey::TextIds(chunk), Record::TextIds(_)) => *chunk <= TextIds::chunk_of(LAST_NUMBER),
             (RecordKey::Members(..), Record::Members(members)) => members.iter().all(|(user, _)| *user <= LAST_NUMBER),
@@ -46,7 +44,7 @@ impl Record {
                 *tile <= tile_of(LAST_NUMBER)
             }
             (RecordKey::Activity(_), Record::Activity(settings)) => settings.check().is_ok(),
-            (RecordKey::Bitmap(_), Record::Bitmap(_)) => true,
+            (RecordKey::Bitmap(_), Record::Bitmap { .. }) => true,
             _ => false,
         }
     }
@@ -64,11 +62,11 @@ impl std::fmt::Display for RecordKey {
             RecordKey::TextIds(chunk) => write!(f, "chunk {chunk} of the user ids"),
             RecordKey::Activity(name) => write!(f, "the settings of activity `{name}`"),
             RecordKey::Members(name, page) => write!(f, "page {page} of the roster of activity `{name}`"),
-            RecordKey::ActivityTile(name, Slot::Day(day, mark), tile) => {
+            RecordKey::ActivityTile(name, SetKey::Day(day, mark), tile) => {
                 write!(f, "tile {tile} of {day} ({mark:?}) in activity `{name}`")
             }
-            RecordKey::ActivityTile(name, Slot::Tally(tally), tile) => {
-                write!(f, "tile {tile} of {tally:?} in activity `{name}`")
+            RecordKey::ActivityTile(name, SetKey::Lasting(set), tile) => {
+                write!(f, "tile {tile} of {set:?} in activity `{name}`")
             }
             RecordKey::Bitmap(name) => write!(f, "bitmap `{name}`"),
             RecordKey::BitmapTile(name, tile) => write!(f, "tile {tile} of bitmap `{name}`"),
@@ -82,8 +80,8 @@ impl Activity {
             move |user: &u64| self.roster.starting_at((user / MEMBERS_PER_PAGE + 1) * MEMBERS_PER_PAGE).next();
         let first_member = self.roster.starting_at(0).next().map(|(user, _)| user);
         let pages = std::iter::successors(first_member, move |user| page_after(user).map(|(user, _)| user));
-        let tiles = self.slots().flat_map(move |(slot, bits)| {
-            bits.tile_numbers().map(move |tile| RecordKey::ActivityTile(self.name.clone(), slot.clone(), tile))
+        let tiles = self.sets().flat_map(move |(set, bits)| {
+            bits.tile_numbers().map(move |tile| RecordKey::ActivityTile(self.name.clone(), set.clone(), tile))
         });
         let pages = pages.map(move |user| RecordKey::members(&self.name, user));
         [RecordKey::Activity(self.name.clone())].into_iter().chain(pages).chain(tiles)
@@ -92,8 +90,8 @@ impl Activity {
 
 impl LedgerSnapshot {
     pub fn record_keys(&self) -> impl Iterator<Item = RecordKey> + '_ {
-        let bitmaps = self.bitmaps.all.iter().flat_map(|(name, named)| {
-            let tiles = named.bits.tile_numbers().map(|tile| RecordKey::BitmapTile(name.clone(), tile));
+        let bitmaps = self.bitmaps.all.iter().flat_map(|(name, bitmap)| {
+            let tiles = bitmap.bits.tile_numbers().map(|tile| RecordKey::BitmapTile(name.clone(), tile));
             [RecordKey::Bitmap(name.clone())].into_iter().chain(tiles)
         });
         let text_ids = (0..self.text_ids.chunks().len() as u32).map(RecordKey::TextIds);
@@ -112,8 +110,10 @@ impl LedgerSnapshot {
                 let members: Vec<_> = page.map(|(user, member)| (user, member.clone())).collect();
                 (!members.is_empty()).then_some(Record::Members(members))?
             }
-            RecordKey::ActivityTile(name, slot, tile) => Record::Tile(activity(name)?.slot(slot).tile(*tile)?.clone()),
-            RecordKey::Bitmap(name) => Record::Bitmap(bitmap(name)?.expires_at.map(|end| end.timestamp_millis())),
+            RecordKey::ActivityTile(name, set, tile) => Record::Tile(activity(name)?.set(set).tile(*tile)?.clone()),
+            RecordKey::Bitmap(name) => {
+                Record::Bitmap { expires_at_millis: bitmap(name)?.expires_at.map(|end| end.timestamp_millis()) }
+            }
             RecordKey::BitmapTile(name, tile) => Record::Tile(bitmap(name)?.bits.tile(*tile)?.clone()),
         })
     }
@@ -129,11 +129,11 @@ impl Ledger {
                 let roster = &mut self.activity_or_new(name).roster;
                 members.into_iter().for_each(|(user, member)| _ = roster.set(user, Some(member)));
             }
-            (RecordKey::ActivityTile(name, slot, number), Record::Tile(tile)) => {
-                self.activity_or_new(name).edit(slot, |bits| bits.set_tile(*number, Some(tile)));
+            (RecordKey::ActivityTile(name, set, number), Record::Tile(tile)) => {
+                self.activity_or_new(name).edit_set(set, |bits| bits.set_tile(*number, Some(tile)));
             }
-            (RecordKey::Bitmap(name), Record::Bitmap(end)) => {
-                self.bitmaps.set_expiry(name, end.and_then(DateTime::from_timestamp_millis));
+            (RecordKey::Bitmap(name), Record::Bitmap { expires_at_millis }) => {
+                self.bitmaps.set_expiry(name, expires_at_millis.and_then(DateTime::from_timestamp_millis));
             }
             (RecordKey::BitmapTile(name, number), Record::Tile(tile)) => {
                 self.bitmaps.bits_mut(name).set_tile(*number, Some(tile));
@@ -153,7 +153,7 @@ mod tests {
     fn settings_that_would_keep_no_day_do_not_fit() {
         for (keep_days, fits) in [(1, true), (0, false)] {
             let settings = Settings { keep_days: Some(keep_days), ..Settings::new(Default::default()) };
-            assert_eq!(Record::Activity(settings.into()).fits(&RecordKey::Activity(Name::SIGN)), fits);
+            assert_eq!(Record::Activity(settings.into()).is_valid_under(&RecordKey::Activity(Name::SIGN)), fits);
         }
     }
 
@@ -161,10 +161,13 @@ mod tests {
     fn a_record_past_the_last_user_does_not_fit() {
         let tile = Record::Tile(Bits::from_iter([0]).tile(0).unwrap().clone());
         for (user, fits) in [(LAST_NUMBER, true), (LAST_NUMBER + 1, false)] {
-            assert_eq!(Record::TextIds(Arc::default()).fits(&RecordKey::TextIds(TextIds::chunk_of(user))), fits);
-            assert_eq!(tile.fits(&RecordKey::BitmapTile(Name::SIGN, tile_of(user))), fits);
+            assert_eq!(
+                Record::TextIds(Arc::default()).is_valid_under(&RecordKey::TextIds(TextIds::chunk_of(user))),
+                fits
+            );
+            assert_eq!(tile.is_valid_under(&RecordKey::BitmapTile(Name::SIGN, tile_of(user))), fits);
             let members = Record::Members(vec![(user, Member::default())]);
-            assert_eq!(members.fits(&RecordKey::members(&Name::SIGN, user)), fits);
+            assert_eq!(members.is_valid_under(&RecordKey::members(&Name::SIGN, user)), fits);
         }
     }
 }

@@ -1,4 +1,6 @@
-//! The AND and OR of each window's closed days, and counters that a sign-in keeps exact with one test each.
+//! What makes `stats` O(1): for each window, the AND or the OR of its days before today, and a count that includes today.
+//!
+//! A sign-in keeps each count exact by looking its user up in that one set.
 
 use std::collections::BTreeSet;
 
@@ -63,8 +65,8 @@ impl Window {
             .map(|(first, every_day)| Window { days: first.through(today - 1), every_day })
     }
 
-    /// On the 1st, the month has no closed day, and today's bitmap alone decides.
-    fn needs_both(self) -> bool {
+    /// False for a window with no day before today, such as the month on the 1st, where today's set alone decides.
+    fn is_intersection(self) -> bool {
         self.every_day && self.days.len() > 0
     }
 
@@ -74,32 +76,34 @@ impl Window {
 
     fn combine(self, activity: &Activity, block: BlockNo) -> Block<'_> {
         let blocks = self.days.days().map(|day| activity.signed(day).block(block));
-        if self.needs_both() { Block::intersection(blocks) } else { Block::union(blocks) }
+        if self.is_intersection() { Block::intersection(blocks) } else { Block::union(blocks) }
     }
 
     fn holds(self, activity: &Activity, user: u64) -> bool {
         let mut signed = self.days.days().map(|day| activity.signed(day).contains(user));
-        if self.needs_both() { signed.all(|signed| signed) } else { signed.any(|signed| signed) }
+        if self.is_intersection() { signed.all(|signed| signed) } else { signed.any(|signed| signed) }
     }
 }
 
 #[derive(Clone, Debug)]
 struct Rollup {
     window: Window,
+    /// The window's days before today, combined.
     closed: Bits,
-    /// `closed` combined with today.
+    /// The size of `closed` combined with today's set.
     count: u64,
 }
 
 impl Rollup {
-    fn counts(&self, closed: bool, today: bool) -> u64 {
-        u64::from(if self.window.needs_both() { closed && today } else { closed || today })
+    /// What a user adds to `count`, by whether they are in `closed` and in today's set.
+    fn count_user(&self, closed: bool, today: bool) -> u64 {
+        u64::from(if self.window.is_intersection() { closed && today } else { closed || today })
     }
 
     fn count_in(&self, today: &Bits, block: BlockNo) -> u64 {
         let (closed, today) = (self.closed.block(block), today.block(block));
         let both = closed.count_and(&today);
-        if self.window.needs_both() { both } else { closed.count() + today.count() - both }
+        if self.window.is_intersection() { both } else { closed.count() + today.count() - both }
     }
 }
 
@@ -146,7 +150,7 @@ impl Rollups {
     }
 
     /// Follows a change of one user's `Signed` bit, which `activity` already shows.
-    pub(in crate::ledger) fn mend(&mut self, activity: &Activity, user: u64, day: Day) {
+    pub(in crate::ledger) fn update_user(&mut self, activity: &Activity, user: u64, day: Day) {
         let today = activity.signed(self.day).contains(user);
         let was_today = today != (day == self.day);
         for rollup in &mut self.rollups {
@@ -156,7 +160,7 @@ impl Rollups {
             if closed != was_closed {
                 rollup.closed.set(user, closed);
             }
-            rollup.count = rollup.count + rollup.counts(closed, today) - rollup.counts(was_closed, was_today);
+            rollup.count = rollup.count + rollup.count_user(closed, today) - rollup.count_user(was_closed, was_today);
         }
     }
 

@@ -30,7 +30,7 @@ fn there_are_at_most_a_million_bitmaps() {
     }
     let set_bit = |bitmap, id| ChangeBits::new(name(bitmap), vec![user(id)], Vec::new()).unwrap();
     // Two new bitmaps in one batch would each be decided as the last that fits.
-    assert_eq!(set_bit("last", 1).sole_user(&stored.ledger, NOW), None);
+    assert_eq!(set_bit("last", 1).only_user(&stored.ledger, NOW), None);
     assert_eq!(stored.execute(set_bit("last", 1), NOW), Ok((1, 0)));
     assert_past_a_million(stored.execute(set_bit("extra", 1), NOW));
     assert_past_a_million(stored.execute(AddBits { bitmap: name("extra"), bits: Bits::default() }, NOW));

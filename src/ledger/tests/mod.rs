@@ -86,7 +86,7 @@ fn a_huge_id_signed_for_a_year_costs_kilobytes() {
         stored.restart();
 
         assert_eq!(stored.ledger.history(&Name::SIGN, &user).unwrap().streak("2025-12-31".parse().unwrap()), 365);
-        let sizes = stored.records.iter().map(|(key, record)| postcard::to_stdvec(key).unwrap().len() + record.len());
+        let sizes = stored.records.iter().map(|(key, record)| super::format::encode(key).len() + record.len());
         let bytes: usize = sizes.sum();
         assert!(bytes < 16 << 10, "{id} costs {bytes} bytes");
     }

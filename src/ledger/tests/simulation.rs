@@ -23,7 +23,7 @@ use crate::{
             Configure, Correct, DeleteActivity, DropOldDays, Erase, MakeUp, Merge, RemoveMember, RequestedCorrection,
             SaveMembers, SignIn,
         },
-        state::apply::MENDED_USER_DAYS,
+        state::editor::FEW_USER_DAYS,
     },
 };
 
@@ -170,7 +170,7 @@ impl Simulation {
     fn merge(&mut self, activity: Name, rows: &[(UserId, Day, Punch)]) {
         let expected = self.model(&activity).merge(rows);
         self.note("kept", expected.kept > 0);
-        self.note("too many to mend", expected.added > MENDED_USER_DAYS);
+        self.note("too many to mend", expected.added > FEW_USER_DAYS);
         let (mut ids, mut book) = (Dictionary::default(), PunchBook::default());
         rows.iter().for_each(|(user, day, punch)| book.add(&mut ids, user, *day, *punch));
         let command = Merge { activity, punches: book.finish(&ids), only_without_history: false };
@@ -208,7 +208,7 @@ impl Simulation {
 
     fn run_daily_job(&mut self, activity: Name, today: Day) {
         if let Some((rollups, built_from)) = self.building.take() {
-            self.stored.ledger.install(rollups, &built_from).unwrap();
+            self.stored.ledger.install_rollups(rollups, &built_from).unwrap();
         }
         let now = self.now;
         self.model(&activity).drop_old_days(now);
@@ -219,6 +219,6 @@ impl Simulation {
         let snapshot = self.stored.ledger.activities.get(&activity).unwrap().clone();
         let rollups = Rollups::build(&snapshot, today, &StopFlag::default());
         self.building = self.dice.0.bool().then(|| (rollups.clone(), snapshot.clone()));
-        assert_eq!(self.stored.ledger.install(rollups, &snapshot), Some(self.models[&activity].stats(today)));
+        assert_eq!(self.stored.ledger.install_rollups(rollups, &snapshot), Some(self.models[&activity].stats(today)));
     }
 }

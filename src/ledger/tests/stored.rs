@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::ledger::{Event, Ledger, RecordKey, Refusal, Timestamp, commands::Command};
+use crate::ledger::{Event, Ledger, RecordKey, Refusal, Timestamp, commands::Command, format};
 
 #[derive(Default)]
 pub struct StoredLedger {
@@ -21,9 +21,9 @@ impl StoredLedger {
 
     pub fn execute<C: Command>(&mut self, command: C, now: Timestamp) -> Result<C::Reply, Refusal> {
         let mut decision = command.decide(&self.ledger, now)?;
-        let events: Vec<Event> = command.prepared().into_iter().chain(decision.events).collect();
+        let events: Vec<Event> = command.prepared_event().into_iter().chain(decision.events).collect();
         if !events.is_empty() {
-            self.journal.push(postcard::to_stdvec(&events).unwrap());
+            self.journal.push(events.iter().flat_map(format::encode).collect());
             let effect = self.ledger.apply(self.last_batch(), &events);
             command.finish(&mut decision.reply, effect, &self.ledger);
         }
@@ -35,7 +35,7 @@ impl StoredLedger {
         let state = self.ledger.snapshot();
         for key in self.ledger.changed_after(self.checkpoint) {
             match state.record(&key) {
-                Some(record) => self.records.insert(key, postcard::to_stdvec(&record).unwrap()),
+                Some(record) => self.records.insert(key, format::encode(&record)),
                 None => self.records.remove(&key),
             };
         }
@@ -49,10 +49,10 @@ impl StoredLedger {
     pub fn restart(&mut self) {
         self.ledger = Ledger::default();
         for (key, bytes) in self.records.iter().rev() {
-            self.ledger.load(key, postcard::from_bytes(bytes).unwrap()).unwrap();
+            self.ledger.load(key, format::decode(bytes).unwrap()).unwrap();
         }
         for (batch, bytes) in (self.checkpoint + 1..).zip(&self.journal) {
-            self.ledger.apply(batch, &postcard::from_bytes::<Vec<Event>>(bytes).unwrap());
+            self.ledger.apply(batch, &format::decode_events(bytes).unwrap());
         }
     }
 }

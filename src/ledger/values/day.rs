@@ -7,6 +7,7 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, Timelike, Utc};
 use crate::ledger::{Refusal, serde_as_text};
 use crate::limits;
 
+/// An instant on the clock, in UTC.
 pub type Timestamp = DateTime<Utc>;
 
 /// An instant as a caller writes it: RFC 3339, within the years that a day can have.
@@ -43,6 +44,16 @@ impl Day {
         Day(date.to_epoch_days()).clamp(Day::FIRST, Day::LAST)
     }
 
+    /// Days since 1970-01-01.
+    pub fn number(self) -> i32 {
+        self.0
+    }
+
+    /// `None` more than a year outside 1970 to 2199, where arithmetic on the day could overflow.
+    pub fn from_number(number: i32) -> Option<Day> {
+        Some(Day(number)).filter(|day| (Day::FIRST - 366..=Day::LAST + 366).contains(day))
+    }
+
     pub fn date(self) -> NaiveDate {
         NaiveDate::from_epoch_days(self.0).unwrap_or_default()
     }
@@ -69,6 +80,7 @@ impl Day {
         first.through(first + (364 + i32::from(date.leap_year())))
     }
 
+    /// The range from this day to `last`, with both.
     pub fn through(self, last: Day) -> DayRange {
         DayRange { first: self, last }
     }
@@ -122,7 +134,7 @@ impl fmt::Debug for Day {
     }
 }
 
-serde_as_text!(Day, i32, Day::FIRST.0 - 366..=Day::LAST.0 + 366);
+serde_as_text!(Day);
 
 /// A day as a request names it, which may be `today`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -176,6 +188,7 @@ impl DayRange {
         first.through(last).ordered()?.bounded()
     }
 
+    /// Refuses a range that ends before it starts.
     pub fn ordered(self) -> Result<DayRange, Refusal> {
         if self.first > self.last {
             return Err(Refusal::Invalid(format!("`from`, {}, is after `to`, {}", self.first, self.last)));
@@ -183,6 +196,7 @@ impl DayRange {
         Ok(self)
     }
 
+    /// Refuses a range that is longer than a request may ask for.
     pub fn bounded(self) -> Result<DayRange, Refusal> {
         Refusal::unless_within(self.len(), limits::RANGE_DAYS, "days in a range").map(|()| self)
     }
@@ -267,7 +281,7 @@ impl fmt::Display for ClockTime {
     }
 }
 
-serde_as_text!(ClockTime, u32, 0..86_400);
+serde_as_text!(ClockTime);
 
 #[cfg(test)]
 mod tests {
@@ -283,14 +297,6 @@ mod tests {
         assert_eq!(day("2024-02-10").month().len(), 29);
         assert_eq!(day("2100-02-10").month().len(), 28);
         assert_eq!(day("2024-06-01").year(), day("2024-01-01").through(day("2024-12-31")));
-    }
-
-    #[test]
-    fn a_stored_day_or_time_that_would_overflow_is_refused() {
-        let day = |days: i32| postcard::from_bytes::<Day>(&postcard::to_stdvec(&days).unwrap()).ok();
-        assert_eq!([0, 84_005, i32::MIN, i32::MAX].map(day), [Some(Day::FIRST), Some(Day::LAST), None, None]);
-        let time = |seconds: u32| postcard::from_bytes::<ClockTime>(&postcard::to_stdvec(&seconds).unwrap()).ok();
-        assert_eq!([86_399, 86_400].map(time), ["23:59:59".parse().ok(), None]);
     }
 
     #[test]

@@ -88,11 +88,7 @@ impl<'de> Deserialize<'de> for UserId {
             }
         }
 
-        if deserializer.is_human_readable() {
-            deserializer.deserialize_any(TextOrInteger)
-        } else {
-            deserializer.deserialize_str(TextOrInteger)
-        }
+        deserializer.deserialize_any(TextOrInteger)
     }
 }
 

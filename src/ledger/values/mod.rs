@@ -1,5 +1,25 @@
-//! The plain values that everything else is made of: days, ids and settings.
+//! The plain values that everything else is made of: days, ids, marks, members and settings.
 
 pub mod day;
 pub mod ids;
+pub mod marks;
+pub mod member;
 pub mod settings;
+
+/// Implements serde for a type that is text in JSON and URLs, through its `Display` and `FromStr`.
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                compact_str::CompactString::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(super) use serde_as_text;

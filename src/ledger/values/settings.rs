@@ -51,10 +51,10 @@ pub enum Weekday {
 }
 
 impl Weekday {
-    const ALL: [Weekday; 7] = [Self::Mon, Self::Tue, Self::Wed, Self::Thu, Self::Fri, Self::Sat, Self::Sun];
+    pub const ALL: [Weekday; 7] = [Self::Mon, Self::Tue, Self::Wed, Self::Thu, Self::Fri, Self::Sat, Self::Sun];
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct MakeUpRule {
     /// How many days before today can be made up.
     #[schema(example = 7)]
@@ -73,7 +73,7 @@ pub enum Measure {
     TotalDays,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Reward {
     #[schema(value_type = String, example = "week")]
     pub name: CompactString,
@@ -98,8 +98,7 @@ impl Reward {
     }
 }
 
-/// The journal stores these fields in this order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Settings {
     pub time_zone: Zone,
     /// Before this time on the wall clock, it is still the day before.
@@ -197,6 +196,7 @@ impl Settings {
         self.punch_at(now, zone).0
     }
 
+    /// The day that a punch at `instant` counts for, and whether it is late.
     pub fn punch_at(&self, instant: Timestamp, zone: Option<Zone>) -> (Day, Punch) {
         let (date, punch) = self.punch_on_wall_clock(zone.unwrap_or(self.time_zone).wall_clock(instant));
         (Day::clamped(date), punch)

@@ -2,14 +2,14 @@
 
 use parking_lot::RwLockReadGuard;
 
-use super::{EngineError, Shared, codec};
+use super::{EngineCore, EngineError, codec};
 use crate::{
     ledger::Ledger,
     store::{Batch, Manifest, Position, Store, StoreError},
 };
 
 #[derive(Default)]
-pub struct Live {
+pub struct LoadedLedger {
     pub ledger: Ledger,
     /// The last batch applied.
     pub position: Position,
@@ -22,23 +22,28 @@ pub struct Live {
     pub is_loaded: bool,
 }
 
-impl Live {
+impl LoadedLedger {
     /// The last checkpoint and the batches after it.
-    fn load(store: &Store) -> Result<Live, StoreError> {
+    fn load(store: &Store) -> Result<LoadedLedger, StoreError> {
         let mut loader = store.loader()?;
         let Manifest { position, taken_at: checkpointed_at, .. } = loader.manifest;
-        let mut live =
-            Live { position, changes_from: position.seq, checkpointed_at, is_loaded: true, ..Live::default() };
+        let mut loaded = LoadedLedger {
+            position,
+            changes_from: position.seq,
+            checkpointed_at,
+            is_loaded: true,
+            ..LoadedLedger::default()
+        };
         loader.records(|key, sealed| {
-            let (key, record) = codec::record(key, sealed)?;
-            live.ledger.load(&key, record).ok_or_else(|| StoreError::Damaged(key.to_string()))
+            let (key, record) = codec::decode_record(key, sealed)?;
+            loaded.ledger.load(&key, record).ok_or_else(|| StoreError::Damaged(key.to_string()))
         })?;
         loader.batches(|batch| {
-            live.ledger.apply(batch.position.seq, &codec::events(&batch)?);
-            live.advance(batch.position, batch.bytes.len());
+            loaded.ledger.apply(batch.position.seq, &codec::decode_batch(&batch)?);
+            loaded.advance(batch.position, batch.bytes.len());
             Ok(())
         })?;
-        Ok(live)
+        Ok(loaded)
     }
 
     pub fn advance(&mut self, position: Position, batch_bytes: usize) {
@@ -49,42 +54,42 @@ impl Live {
     }
 }
 
-impl Shared {
-    pub(super) fn loaded(&self) -> Result<RwLockReadGuard<'_, Live>, EngineError> {
-        Some(self.live.read()).filter(|live| live.is_loaded).ok_or(EngineError::Loading)
+impl EngineCore {
+    pub(super) fn loaded(&self) -> Result<RwLockReadGuard<'_, LoadedLedger>, EngineError> {
+        Some(self.memory.read()).filter(|loaded| loaded.is_loaded).ok_or(EngineError::Loading)
     }
 
     /// Drops the state, so that the follower loads it anew.
     pub(super) fn unload(&self, why: &StoreError) {
         tracing::warn!(%why, "reloading");
-        let _order = self.order.lock();
-        let old = std::mem::take(&mut *self.live.write());
+        let _order = self.batch_order.lock();
+        let old = std::mem::take(&mut *self.memory.write());
         drop(old);
         self.follower.wake();
     }
 
     pub(super) fn reload(&self) -> Result<(), StoreError> {
-        let _order = self.order.lock();
+        let _order = self.batch_order.lock();
         let started = std::time::Instant::now();
-        let live = Live::load(&self.store)?;
-        tracing::info!(batch = live.position.seq, millis = started.elapsed().as_millis() as u64, "loaded");
-        *self.live.write() = live;
+        let loaded = LoadedLedger::load(&self.store)?;
+        tracing::info!(batch = loaded.position.seq, millis = started.elapsed().as_millis() as u64, "loaded");
+        *self.memory.write() = loaded;
         Ok(())
     }
 
-    /// Applies a batch that was read from the journal, unless that is done already. The caller holds `order`.
-    pub(super) fn apply(&self, batch: &Batch) -> Result<(), StoreError> {
-        let position = self.live.read().position;
+    /// Applies a batch that was read from the journal, unless that is done already. The caller holds `batch_order`.
+    pub(super) fn apply_batch(&self, batch: &Batch) -> Result<(), StoreError> {
+        let position = self.memory.read().position;
         if batch.position.seq < position.seq || batch.position == position {
             return Ok(());
         }
         if batch.previous != position {
             return Err(StoreError::Diverged(position.seq));
         }
-        let events = codec::events(batch)?;
-        let mut live = self.live.write();
-        live.ledger.apply(batch.position.seq, &events);
-        live.advance(batch.position, batch.bytes.len());
+        let events = codec::decode_batch(batch)?;
+        let mut loaded = self.memory.write();
+        loaded.ledger.apply(batch.position.seq, &events);
+        loaded.advance(batch.position, batch.bytes.len());
         Ok(())
     }
 }

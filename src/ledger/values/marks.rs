@@ -1,0 +1,34 @@
+//! The names of an activity's sets of users: one for each day and mark, and some that belong to no day.
+
+use compact_str::CompactString;
+
+use super::day::Day;
+
+/// A fact that is recorded about a user's day. Each day has a set of users for each mark.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mark {
+    Signed,
+    Late,
+    MadeUp,
+    Excused,
+    /// An admin corrected the day, so uploads leave it alone.
+    Corrected,
+    /// The reward of this name was granted for the day.
+    Reward(CompactString),
+}
+
+/// A set that stays when the days that it came from are dropped.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum LastingSet {
+    /// One bit of the number of make-ups that each user made in the month that starts on `month`.
+    MakeUps { month: Day, bit: u8 },
+    /// Who was ever granted this reward.
+    Earned(CompactString),
+}
+
+/// Names one of an activity's sets.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum SetKey {
+    Day(Day, Mark),
+    Lasting(LastingSet),
+}
