@@ -3,14 +3,14 @@
 use super::{Engine, Result};
 use crate::ledger::{
     MergeCounts,
-    commands::{Barrier, Merge},
+    commands::{Barrier, MergePunches},
 };
 
 /// Ids that are looked up under one hold of the lock.
 const LOOKUPS: usize = 4_096;
 
 impl Engine {
-    pub async fn merge(&self, mut merge: Merge, dry_run: bool) -> Result<MergeCounts> {
+    pub async fn merge(&self, mut merge: MergePunches, dry_run: bool) -> Result<MergeCounts> {
         self.read(|ledger, now| merge.check(ledger, now)).await?;
         let preview = self.run_blocking(move |engine| {
             // New ids get numbers that nobody has, which is all that counting needs.

@@ -25,7 +25,7 @@ pub struct PageQuery {
 /// The `limit` that was given, or else `default`, unless it is above the largest page.
 pub fn limit(given: Option<usize>, default: usize) -> Result<usize, Refusal> {
     let limit = given.unwrap_or(default);
-    Refusal::unless_within(limit, limits::ROWS, "as `limit`").map(|()| limit)
+    Refusal::check_limit(limit, limits::ROWS, "as `limit`").map(|()| limit)
 }
 
 impl PageQuery {

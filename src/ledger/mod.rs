@@ -13,7 +13,7 @@ mod values;
 
 pub use event::{Correction, Event};
 use punches::DayPunches;
-pub use punches::{MergeCounts, Punch, PunchBook, Punches};
+pub use punches::{MergeCounts, Punch, PunchCollector, Punches};
 pub use query::{
     history::{DayRow, Grant, History, Status, Summary},
     plan::{Plan, Streaks},

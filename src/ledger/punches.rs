@@ -151,13 +151,13 @@ const WAITING_ROWS: usize = 1 << 20;
 
 /// Collects rows. Its size follows the distinct user-days, not the rows.
 #[derive(Clone, Default)]
-pub struct PunchBook {
+pub struct PunchCollector {
     days: BTreeMap<Day, DayPunches>,
     waiting: HashMap<(Day, Punch), Vec<u64>>,
     waiting_rows: usize,
 }
 
-impl PunchBook {
+impl PunchCollector {
     #[inline]
     pub fn add(&mut self, ids: &mut Dictionary, user: &UserId, day: Day, punch: Punch) {
         self.waiting.entry((day, punch)).or_default().push(ids.intern(user));
@@ -219,7 +219,7 @@ mod tests {
 
     #[test]
     fn a_wrong_guess_at_the_numbers_is_put_right() {
-        let (mut ids, mut book, day) = (Dictionary::default(), PunchBook::default(), Day::FIRST);
+        let (mut ids, mut book, day) = (Dictionary::default(), PunchCollector::default(), Day::FIRST);
         for (user, punch) in [("7", Punch::Late), ("a", Punch::Untimed), ("b", Punch::Late), ("c", Punch::Excused)] {
             book.add(&mut ids, &user.parse().unwrap(), day, punch);
         }

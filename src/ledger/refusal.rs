@@ -30,7 +30,7 @@ pub enum Refusal {
 
 impl Refusal {
     /// Refuses `count` of `what` if that is more than `limit`.
-    pub fn unless_within(count: usize, limit: usize, what: &str) -> Result<(), Refusal> {
+    pub fn check_limit(count: usize, limit: usize, what: &str) -> Result<(), Refusal> {
         if count <= limit { Ok(()) } else { Err(Refusal::TooLarge(format!("{count} {what}: the limit is {limit}"))) }
     }
 

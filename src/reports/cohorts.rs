@@ -93,7 +93,7 @@ pub fn retention(
         return Err(Refusal::Invalid(format!("`until`, {until}, is before `to`, {}", range.last)));
     }
     let cohorts = period.covering(range).len();
-    Refusal::unless_within(cohorts, limits::COHORTS, "cohorts in a retention table")?;
+    Refusal::check_limit(cohorts, limits::COHORTS, "cohorts in a retention table")?;
     let periods = period.covering(range.first.through(until).bounded()?);
     let days: Vec<_> = periods.iter().map(|period| input.signed_sets(*period)).collect();
     let earlier = input.signed_sets(Day::FIRST.through(periods[0].first - 1));

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     engine::clock::real_seconds,
-    ledger::commands::Erase,
+    ledger::commands::EraseUser,
     store::{Lane, Manifest},
 };
 
@@ -87,7 +87,7 @@ async fn an_erased_id_leaves_the_files_with_the_next_checkpoint() {
     checkpoint(&engine, false).await.unwrap();
     assert!(is_on_disk());
 
-    engine.execute(Erase(ID.parse().unwrap())).await.unwrap();
+    engine.execute(EraseUser(ID.parse().unwrap())).await.unwrap();
     checkpoint(&engine, false).await.unwrap();
     assert!(!is_on_disk());
     kill(engine).await;

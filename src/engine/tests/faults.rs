@@ -12,7 +12,7 @@ use crate::{
     engine::{Engine, EngineError, Result},
     ledger::{
         DayRef, Name,
-        commands::{Correct, RequestedCorrection},
+        commands::{CorrectDay, RequestedCorrection},
     },
     store::{Lane, StoreError},
 };
@@ -50,7 +50,7 @@ impl Task {
             Task::Correct(user) => {
                 let (day, wanted) = (DayRef::On(today() - 1), RequestedCorrection::Signed { late: None });
                 let (user, reason) = (user.parse().unwrap(), Some(user.into()));
-                engine.execute(Correct { activity: Name::SIGN, user, day, wanted, reason }).await?;
+                engine.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason }).await?;
             }
             Task::Import => _ = engine.merge(large_import(today() - 2), false).await?,
             Task::Checkpoint { scrub } => checkpoint(engine, scrub).await?,

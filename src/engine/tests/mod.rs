@@ -17,8 +17,8 @@ use watched::{Step, Watched};
 use super::{Clock, Engine, Options, Result};
 use crate::{
     ledger::{
-        Day, Dictionary, Name, Punch, PunchBook, UserId, Zone,
-        commands::{Merge, Receipt, SignIn},
+        Day, Dictionary, Name, Punch, PunchCollector, UserId, Zone,
+        commands::{MergePunches, Receipt, SignIn},
     },
     store::{Sqlite, Store, StoreError},
 };
@@ -89,15 +89,15 @@ async fn count(engine: &Engine, day: Day) -> u64 {
     engine.read(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.signed(day).len())).await.unwrap()
 }
 
-fn import(rows: impl IntoIterator<Item = (UserId, Day)>) -> Merge {
-    let (mut ids, mut book) = (Dictionary::default(), PunchBook::default());
+fn import(rows: impl IntoIterator<Item = (UserId, Day)>) -> MergePunches {
+    let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());
     rows.into_iter().for_each(|(user, day)| book.add(&mut ids, &user, day, Punch::Untimed));
-    Merge { activity: Name::SIGN, punches: book.finish(&ids), only_without_history: false }
+    MergePunches { activity: Name::SIGN, punches: book.finish(&ids), only_without_history: false }
 }
 
 const LARGE_IMPORT_USERS: u64 = 1_100;
 
 /// Its ids are long enough for it to be staged in two parts.
-fn large_import(day: Day) -> Merge {
+fn large_import(day: Day) -> MergePunches {
     import((0..LARGE_IMPORT_USERS).map(|user| (UserId::Text(format!("u{user:0127}").into()), day)))
 }

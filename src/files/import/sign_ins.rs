@@ -19,7 +19,7 @@ use crate::{
         stamp::{Stamp, is_blank, parse_stamp, parse_time},
         table::{MemoryCheck, Row, with_table},
     },
-    ledger::{Day, Dictionary, Punch, PunchBook, Punches, Settings},
+    ledger::{Day, Dictionary, Punch, PunchCollector, Punches, Settings},
 };
 
 /// A user's own zone can be 26 hours ahead of the activity's, so an export may hold days that are not yet today.
@@ -40,7 +40,7 @@ pub struct SignIns {
 /// The punches and the bad rows that were read so far.
 #[derive(Clone, Default)]
 struct PunchRows {
-    book: PunchBook,
+    book: PunchCollector,
     bad: BadRows,
 }
 

@@ -15,7 +15,7 @@ use crate::{
     },
     ledger::{
         self, Name, Refusal, SetExpr, UserId,
-        commands::{ChangeBits, FieldAction, FieldType, Fields, Overflow},
+        commands::{ChangeBits, FieldAction, FieldType, Overflow, RunBitFields},
     },
     limits,
 };
@@ -150,7 +150,7 @@ async fn run_bit_fields(
     Path(bitmap): Path<Name>,
     Json(FieldOperations { operations }): Json<FieldOperations>,
 ) -> Reply<FieldResults> {
-    Refusal::unless_within(operations.len(), limits::ROWS, "operations in one request")?;
+    Refusal::check_limit(operations.len(), limits::ROWS, "operations in one request")?;
     let to_command = |(index, FieldOperation { op, r#type: kind, offset, value, overflow })| {
         let action = match (op, value) {
             (FieldOp::Get, _) => FieldAction::Get,
@@ -163,5 +163,5 @@ async fn run_bit_fields(
         Ok(ledger::commands::FieldOperation { action, kind, offset, overflow: overflow.unwrap_or_default() })
     };
     let operations = operations.into_iter().enumerate().map(to_command).collect::<Result<_, _>>()?;
-    Ok(Json(FieldResults { results: app.engine.execute(Fields { bitmap, operations }).await? }))
+    Ok(Json(FieldResults { results: app.engine.execute(RunBitFields { bitmap, operations }).await? }))
 }

@@ -12,8 +12,8 @@ use crate::{
         extract::{Json, Path, Reply},
     },
     ledger::{
-        Day, DayRef, Dictionary, GivenTimestamp, MergeCounts, Name, Punch, PunchBook, Refusal, Settings, UserId,
-        commands::Merge,
+        Day, DayRef, Dictionary, GivenTimestamp, MergeCounts, Name, Punch, PunchCollector, Refusal, Settings, UserId,
+        commands::MergePunches,
     },
     limits,
 };
@@ -58,16 +58,16 @@ async fn add_sign_ins(
     Path(activity): Path<Name>,
     Json(BulkSignIns { sign_ins }): Json<BulkSignIns>,
 ) -> Reply<MergeCounts> {
-    Refusal::unless_within(sign_ins.len(), limits::ROWS, "rows in one request")?;
+    Refusal::check_limit(sign_ins.len(), limits::ROWS, "rows in one request")?;
     let merge = app.engine.report(move |context| {
         let (found, today) = context.activity(&activity)?;
-        let (mut ids, mut book) = (Dictionary::default(), PunchBook::default());
+        let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());
         for (index, row) in sign_ins.iter().enumerate() {
             let (day, punch) =
                 row.punch(&found.settings, today).map_err(|why| why.at(&format!("sign_ins[{index}]")))?;
             book.add(&mut ids, &row.user, day, punch);
         }
-        Ok(Merge { activity, punches: book.finish(&ids), only_without_history: false })
+        Ok(MergePunches { activity, punches: book.finish(&ids), only_without_history: false })
     });
     Ok(Json(app.engine.merge(merge.await?, false).await?))
 }

@@ -19,7 +19,7 @@ use crate::{
     },
     ledger::{
         Day, MergeCounts, Name,
-        commands::{Merge, SaveMembers},
+        commands::{MergePunches, SaveMembers},
     },
 };
 
@@ -82,7 +82,7 @@ async fn import_sign_ins(
     });
     let file = file.await?;
     let (first_day, last_day) = (file.punches.first_day(), file.punches.last_day());
-    let merge = Merge { activity, punches: file.punches, only_without_history: false };
+    let merge = MergePunches { activity, punches: file.punches, only_without_history: false };
     let MergeCounts { added, already, kept } = app.engine.merge(merge, dry_run).await?;
     let (rows, skipped, user_column, time_column) = (file.rows, file.skipped, file.user_column, file.time_column);
     Ok(Json(Imported { rows, added, already, kept, skipped, first_day, last_day, user_column, time_column }))

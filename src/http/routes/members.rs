@@ -138,7 +138,7 @@ async fn save_members(
     Path(activity): Path<Name>,
     Json(MembersUpdate { members }): Json<MembersUpdate>,
 ) -> Reply<Saved> {
-    Refusal::unless_within(members.len(), limits::ROWS, "members in one request")?;
+    Refusal::check_limit(members.len(), limits::ROWS, "members in one request")?;
     let with_user = |(index, mut update): (usize, MemberUpdate)| {
         let user =
             update.user.take().ok_or_else(|| Problem::invalid(format!("members[{index}]: missing field `user`")));

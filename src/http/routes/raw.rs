@@ -16,7 +16,7 @@ use crate::{
     },
     ledger::{
         DayRef, Name, Punches, Refusal,
-        commands::{AddBits, Merge},
+        commands::{AddBits, MergePunches},
     },
 };
 
@@ -77,7 +77,7 @@ async fn add_day_raw(
         return Err(Refusal::FutureDay { day, today }.into());
     }
     let punches = Punches::of_day(day, upload.read_with(move |input| raw::read(format, input)).await?);
-    app.engine.merge(Merge { activity: activity.clone(), punches, only_without_history: false }, false).await?;
+    app.engine.merge(MergePunches { activity: activity.clone(), punches, only_without_history: false }, false).await?;
     Ok(Json(Count {
         count: app.engine.read_local(|ledger, _| Ok(ledger.activities.get(&activity)?.signed(day).len()))?,
     }))

@@ -123,8 +123,8 @@ impl Set {
     /// `json_path` says where this set is in the request, for errors. `nodes` counts the sets that were seen so far.
     fn convert(self, json_path: &str, depth: usize, nodes: &mut usize) -> Result<SetExpr, Refusal> {
         *nodes += 1;
-        Refusal::unless_within(*nodes, limits::SET_NODES, "nodes in a set expression")?;
-        Refusal::unless_within(depth, limits::SET_DEPTH, "levels in a set expression")?;
+        Refusal::check_limit(*nodes, limits::SET_NODES, "nodes in a set expression")?;
+        Refusal::check_limit(depth, limits::SET_DEPTH, "levels in a set expression")?;
         let in_field = |field: &'static str| move |why: Refusal| why.at(&format!("{json_path}.{field}"));
         let mut given = Vec::new();
         if let Some(DaysSet { activity, from, to, r#match, at_least, mark }) = self.days {

@@ -96,7 +96,7 @@ async fn get_sheet_xlsx(
     let sheet = app.engine.report(move |context| {
         let sheet = query.sheet(name, context)?;
         let rows = sheet.users.count(&context.stop) as usize;
-        Refusal::unless_within(rows, limits::XLSX_ROWS, "rows in a workbook").map(|()| sheet)
+        Refusal::check_limit(rows, limits::XLSX_ROWS, "rows in a workbook").map(|()| sheet)
     });
     let sheet = sheet.await?;
     let file_name = format!("{}-{}.xlsx", sheet.activity.name, sheet.month);

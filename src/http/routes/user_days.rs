@@ -14,7 +14,7 @@ use crate::{
     },
     ledger::{
         DayRef, DayRow, Name, Summary, UserId, Zone,
-        commands::{Correct, RequestedCorrection},
+        commands::{CorrectDay, RequestedCorrection},
     },
 };
 
@@ -136,7 +136,7 @@ async fn correct_user_day(
         }
         (Some(CorrectedStatus::Excused), _) => RequestedCorrection::Excused,
     };
-    Ok(Json(app.engine.execute(Correct { activity, user, day, wanted, reason }).await?.1))
+    Ok(Json(app.engine.execute(CorrectDay { activity, user, day, wanted, reason }).await?.1))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -156,5 +156,7 @@ async fn clear_user_day(
     Query(ReasonQuery { reason }): Query<ReasonQuery>,
     _: Json<Empty>,
 ) -> Reply<DayRow> {
-    Ok(Json(app.engine.execute(Correct { activity, user, day, wanted: RequestedCorrection::Cleared, reason }).await?.1))
+    Ok(Json(
+        app.engine.execute(CorrectDay { activity, user, day, wanted: RequestedCorrection::Cleared, reason }).await?.1,
+    ))
 }

@@ -28,7 +28,7 @@ impl Command for Configure {
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let current = ledger.activities.get(&self.activity).ok().map(|activity| &*activity.settings);
         if current.is_none() {
-            Refusal::unless_within(ledger.activities.0.len() + 1, limits::ACTIVITIES, "activities")?;
+            Refusal::check_limit(ledger.activities.0.len() + 1, limits::ACTIVITIES, "activities")?;
         }
         let settings = Arc::new(current.unwrap_or(&Settings::new(self.default_zone)).patched(&self.patch)?);
         if current == Some(&settings) {
@@ -77,9 +77,9 @@ impl Command for DropOldDays {
 }
 
 /// Removes a user from everything.
-pub struct Erase(pub UserId);
+pub struct EraseUser(pub UserId);
 
-impl Command for Erase {
+impl Command for EraseUser {
     type Reply = ();
 
     fn adds_data(&self) -> bool {

@@ -40,7 +40,7 @@ fn is_expired(ledger: &Ledger, name: &Name, now: Timestamp) -> bool {
 
 fn check_bitmap_limit(ledger: &Ledger, name: &Name) -> Result<(), Refusal> {
     let new = usize::from(!ledger.bitmaps.all.contains_key(name));
-    Refusal::unless_within(ledger.bitmaps.all.len() + new, limits::BITMAPS, "named bitmaps")
+    Refusal::check_limit(ledger.bitmaps.all.len() + new, limits::BITMAPS, "named bitmaps")
 }
 
 /// The events that add and remove these users. They create the bitmap if it is missing, and replace one that has expired.
@@ -75,7 +75,7 @@ pub struct ChangeBits {
 
 impl ChangeBits {
     pub fn new(bitmap: Name, mut add: Vec<UserId>, mut remove: Vec<UserId>) -> Result<ChangeBits, Refusal> {
-        Refusal::unless_within(add.len() + remove.len(), limits::ROWS, "ids in one request")?;
+        Refusal::check_limit(add.len() + remove.len(), limits::ROWS, "ids in one request")?;
         for ids in [&mut add, &mut remove] {
             ids.sort_unstable();
             ids.dedup();

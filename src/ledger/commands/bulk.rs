@@ -2,17 +2,18 @@
 
 use super::{Action, AuditChange, Command, Decision};
 use crate::ledger::{
-    Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, Punch, PunchBook, Punches, Refusal, Timestamp, UserId,
+    Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, Punch, PunchCollector, Punches, Refusal, Timestamp,
+    UserId,
 };
 
-pub struct Merge {
+pub struct MergePunches {
     pub activity: Name,
     pub punches: Punches,
     /// Refuse if anybody is signed before today.
     pub only_without_history: bool,
 }
 
-impl Merge {
+impl MergePunches {
     pub fn check(&self, ledger: &Ledger, now: Timestamp) -> Result<(), Refusal> {
         let activity = ledger.activities.get(&self.activity)?;
         let past = Day::FIRST.through(activity.settings.today(now, None) - 1);
@@ -23,7 +24,7 @@ impl Merge {
     }
 }
 
-impl Command for Merge {
+impl Command for MergePunches {
     type Reply = MergeCounts;
 
     fn prepared_event(&self) -> Option<Event> {
@@ -43,7 +44,7 @@ impl Command for Merge {
 
 /// From January 1 to yesterday: user 1 on every day, and users 2 to 5 on about half.
 pub fn demo_history(today: Day) -> Punches {
-    let (mut ids, mut book, mut coin) = (Dictionary::default(), PunchBook::default(), fastrand::Rng::with_seed(1));
+    let (mut ids, mut book, mut coin) = (Dictionary::default(), PunchCollector::default(), fastrand::Rng::with_seed(1));
     for day in today.year().first.through(today - 1).days() {
         for user in (1..=5).filter(|&user| user == 1 || coin.bool()) {
             book.add(&mut ids, &UserId::Numeric(user), day, Punch::Untimed);

@@ -101,12 +101,12 @@ impl FieldOperation {
     }
 }
 
-pub struct Fields {
+pub struct RunBitFields {
     pub bitmap: Name,
     pub operations: Vec<FieldOperation>,
 }
 
-impl Command for Fields {
+impl Command for RunBitFields {
     type Reply = Vec<Option<i64>>;
 
     fn adds_data(&self) -> bool {

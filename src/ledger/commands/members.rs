@@ -28,7 +28,7 @@ impl Command for SaveMembers {
             saved[place].1 = saved[place].1.patched(patch).map_err(|why| why.at(&format!("member `{user}`")))?;
         }
         let newcomers = saved.iter().filter(|(user, _)| recorded(user).is_none()).count();
-        Refusal::unless_within(roster.len() + newcomers, limits::MEMBERS, "members of a roster")?;
+        Refusal::check_limit(roster.len() + newcomers, limits::MEMBERS, "members of a roster")?;
 
         let changed = saved.iter().filter(|(user, member)| recorded(user) != Some(member));
         let members: Vec<_> = changed.map(|(user, member)| (user.clone(), Some(member.clone()))).collect();

@@ -7,13 +7,13 @@ mod fields;
 mod members;
 mod signing;
 
-pub use activities::{Configure, DeleteActivity, DropOldDays, Erase};
+pub use activities::{Configure, DeleteActivity, DropOldDays, EraseUser};
 pub use bitmaps::{AddBits, BitmapInfo, ChangeBits, DeleteBitmap, SetExpiry, StoreSet, SweepBitmaps};
-pub use bulk::{Merge, demo_history};
-pub use fields::{FieldAction, FieldOperation, FieldType, Fields, Overflow};
+pub use bulk::{MergePunches, demo_history};
+pub use fields::{FieldAction, FieldOperation, FieldType, Overflow, RunBitFields};
 pub use members::{RemoveMember, SaveMembers};
 
-pub use signing::{Correct, MakeUp, Receipt, RequestedCorrection, SignIn};
+pub use signing::{CorrectDay, MakeUp, Receipt, RequestedCorrection, SignIn};
 
 use super::{Day, Effect, Event, Ledger, Name, Refusal, Timestamp, UserId};
 

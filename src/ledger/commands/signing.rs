@@ -148,7 +148,7 @@ pub enum RequestedCorrection {
     Cleared,
 }
 
-pub struct Correct {
+pub struct CorrectDay {
     pub activity: Name,
     pub user: UserId,
     pub day: DayRef,
@@ -156,7 +156,7 @@ pub struct Correct {
     pub reason: Option<String>,
 }
 
-impl Command for Correct {
+impl Command for CorrectDay {
     type Reply = (Day, DayRow);
 
     fn adds_data(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::{
     ledger::{
         Attendance::{self, Absent, Excused, Late, MadeUp, Pending, Signed},
         Day, DayRange, DayRef, Name, Plan, Quorum, Refusal, SetExpr, Status, UserId,
-        commands::{ChangeBits, Correct, DeleteBitmap, Erase, RequestedCorrection, StoreSet},
+        commands::{ChangeBits, CorrectDay, DeleteBitmap, EraseUser, RequestedCorrection, StoreSet},
     },
 };
 
@@ -154,7 +154,7 @@ fn write_something(world: &mut World) {
     let (stored, now) = (&mut world.stored, world.now);
     match world.dice.0.u32(..8) {
         0 => world.now += TimeDelta::days(1),
-        1 => stored.execute(Erase(user), now).unwrap(),
+        1 => stored.execute(EraseUser(user), now).unwrap(),
         2 => _ = stored.execute(ChangeBits::new(segment(), vec![user], Vec::new()).unwrap(), now).unwrap(),
         3 => _ = stored.execute(ChangeBits::new(segment(), Vec::new(), vec![user]).unwrap(), now).unwrap(),
         _ => {
@@ -163,7 +163,7 @@ fn write_something(world: &mut World) {
                 RequestedCorrection::Excused,
                 RequestedCorrection::Cleared,
             ]);
-            stored.execute(Correct { activity: Name::SIGN, user, day, wanted, reason: None }, now).unwrap();
+            stored.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason: None }, now).unwrap();
         }
     }
 }

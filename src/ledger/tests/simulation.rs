@@ -17,11 +17,11 @@ use super::{
 use crate::{
     bits::StopFlag,
     ledger::{
-        Activity, Day, DayRef, Dictionary, Name, Punch, PunchBook, Refusal, Rollups, Settings, SettingsPatch,
+        Activity, Day, DayRef, Dictionary, Name, Punch, PunchCollector, Refusal, Rollups, Settings, SettingsPatch,
         Timestamp, UserId, Zone,
         commands::{
-            Configure, Correct, DeleteActivity, DropOldDays, Erase, MakeUp, Merge, RemoveMember, RequestedCorrection,
-            SaveMembers, SignIn,
+            Configure, CorrectDay, DeleteActivity, DropOldDays, EraseUser, MakeUp, MergePunches, RemoveMember,
+            RequestedCorrection, SaveMembers, SignIn,
         },
         state::editor::FEW_USER_DAYS,
     },
@@ -146,7 +146,7 @@ impl Simulation {
             RequestedCorrection::Cleared,
         ]);
         let expected = self.model(&activity).correct(&user, now, day, wanted);
-        let reply = self.stored.execute(Correct { activity, user, day: DayRef::On(day), wanted, reason: None }, now);
+        let reply = self.stored.execute(CorrectDay { activity, user, day: DayRef::On(day), wanted, reason: None }, now);
         self.compare(reply.map(|(_, row)| super::with_sorted_rewards(row)), expected);
     }
 
@@ -171,9 +171,9 @@ impl Simulation {
         let expected = self.model(&activity).merge(rows);
         self.note("kept", expected.kept > 0);
         self.note("too many to mend", expected.added > FEW_USER_DAYS);
-        let (mut ids, mut book) = (Dictionary::default(), PunchBook::default());
+        let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());
         rows.iter().for_each(|(user, day, punch)| book.add(&mut ids, user, *day, *punch));
-        let command = Merge { activity, punches: book.finish(&ids), only_without_history: false };
+        let command = MergePunches { activity, punches: book.finish(&ids), only_without_history: false };
         assert_eq!(self.stored.execute(command, self.now), Ok(expected));
     }
 
@@ -190,7 +190,7 @@ impl Simulation {
 
     fn erase(&mut self, user: UserId) {
         self.models.values_mut().for_each(|model| _ = model.users.remove(&user));
-        self.stored.execute(Erase(user), self.now).unwrap();
+        self.stored.execute(EraseUser(user), self.now).unwrap();
     }
 
     fn delete(&mut self, activity: Name) {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{dice::Dice, model::Model, simulation::Simulation, stored::StoredLedger};
 use crate::ledger::{
-    Day, DayRange, Dictionary, Name, Punch, PunchBook, Settings, SettingsPatch, Timestamp, UserId, Weekday, Zone,
-    commands::{ChangeBits, Configure, Merge, SaveMembers},
+    Day, DayRange, Dictionary, Name, Punch, PunchCollector, Settings, SettingsPatch, Timestamp, UserId, Weekday, Zone,
+    commands::{ChangeBits, Configure, MergePunches, SaveMembers},
 };
 
 const TILE: u32 = 1 << 20;
@@ -75,7 +75,7 @@ impl World {
         let configure = Configure { activity: Name::SIGN, patch, default_zone: Zone::default(), audited: false };
         stored.execute(configure, now).unwrap();
 
-        let (mut groups, mut ids, mut book) = (BTreeMap::new(), Dictionary::default(), PunchBook::default());
+        let (mut groups, mut ids, mut book) = (BTreeMap::new(), Dictionary::default(), PunchCollector::default());
         for (first, step, size) in GROUPS {
             let users: Vec<_> = (first..=u32::MAX).step_by(step).take(size).map(UserId::Numeric).collect();
             for day in (today - dice.0.i32(4..12)).through(today).days() {
@@ -92,7 +92,7 @@ impl World {
             }
             groups.insert(users[0].clone(), users);
         }
-        let merge = Merge { activity: Name::SIGN, punches: book.finish(&ids), only_without_history: false };
+        let merge = MergePunches { activity: Name::SIGN, punches: book.finish(&ids), only_without_history: false };
         stored.execute(merge, now).unwrap();
         World::new(stored, model, now, dice, groups)
     }

@@ -198,7 +198,7 @@ impl DayRange {
 
     /// Refuses a range that is longer than a request may ask for.
     pub fn bounded(self) -> Result<DayRange, Refusal> {
-        Refusal::unless_within(self.len(), limits::RANGE_DAYS, "days in a range").map(|()| self)
+        Refusal::check_limit(self.len(), limits::RANGE_DAYS, "days in a range").map(|()| self)
     }
 
     pub fn len(self) -> usize {

@@ -174,7 +174,7 @@ impl Settings {
         if self.keep_days == Some(0) {
             return invalid("`keep_days` is at least 1, or null to keep everything".into());
         }
-        Refusal::unless_within(self.rewards.len(), limits::REWARDS, "`rewards`")?;
+        Refusal::check_limit(self.rewards.len(), limits::REWARDS, "`rewards`")?;
         for (index, reward) in self.rewards.iter().enumerate() {
             let (name, most) = (&reward.name, limits::NAME_CHARS);
             if !(1..=most).contains(&name.chars().count()) || name.chars().any(char::is_control) {

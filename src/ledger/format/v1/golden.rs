@@ -5,7 +5,7 @@ use std::{fmt::Debug, sync::Arc};
 use crate::{
     bits::{Bits, Tile},
     ledger::{
-        Correction, Day, Dictionary, Event, LastingSet, MakeUpRule, Mark, Measure, Member, Name, Punch, PunchBook,
+        Correction, Day, Dictionary, Event, LastingSet, MakeUpRule, Mark, Measure, Member, Name, Punch, PunchCollector,
         Record, RecordKey, Reward, SetKey, Settings, UserId, Weekday,
         commands::AuditNote,
         format::{self, BackupAuditRow, BackupFrame, Stored},
@@ -115,7 +115,7 @@ fn events_of_one_users_day() {
 
 #[test]
 fn the_event_of_an_upload() {
-    let (mut ids, mut punches) = (Dictionary::default(), PunchBook::default());
+    let (mut ids, mut punches) = (Dictionary::default(), PunchCollector::default());
     for (id, punch) in [("1", Punch::OnTime), ("2", Punch::Late), ("3", Punch::MadeUp), ("ana", Punch::Excused)] {
         punches.add(&mut ids, &user(id), day(), punch);
     }
