@@ -35,5 +35,6 @@ pub use values::{
     ids::{Name, UserId},
     marks::{LastingSet, Mark, SetKey},
     member::{Member, MemberPatch},
-    settings::{MakeUpRule, Measure, Reward, Settings, SettingsPatch, Weekday, Zone},
+    settings::{MakeUpRule, Measure, Reward, Settings, SettingsPatch, Weekday},
+    zone::Zone,
 };

@@ -1,42 +1,14 @@
 //! An activity's settings, and the rules that follow from them alone: the day, lateness, the work calendar, rewards.
 
-use std::{collections::BTreeSet, fmt, str::FromStr};
+use std::collections::BTreeSet;
 
 use chrono::{NaiveDateTime, TimeDelta};
-use chrono_tz::Tz;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::ledger::{ClockTime, Day, Punch, Refusal, Timestamp, serde_as_text};
+use crate::ledger::{ClockTime, Day, Punch, Refusal, Timestamp, Zone};
 use crate::limits;
-
-/// An IANA time zone.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Zone(Tz);
-
-impl Zone {
-    pub fn wall_clock(self, instant: Timestamp) -> NaiveDateTime {
-        instant.with_timezone(&self.0).naive_local()
-    }
-}
-
-impl FromStr for Zone {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Zone, String> {
-        let refusal = |_| format!("`{text:.80}` is not a time zone: use an IANA name such as Asia/Shanghai or UTC");
-        text.parse().map(Zone).map_err(refusal)
-    }
-}
-
-impl fmt::Display for Zone {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-serde_as_text!(Zone);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
