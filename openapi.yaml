@@ -2147,9 +2147,9 @@ paths:
       x-key: admin
     delete:
       summary: Clear a user's day, as a correction
-      description: >-
-        It is then not signed, excused, late or made up, and later uploads leave it
-        alone.
+      description: |-
+        It is then not signed, excused, late or made up, and later uploads leave it alone. Clearing an excused day only
+        withdraws the leave: uploaded punches count for it again.
       operationId: clear_user_day
       parameters:
       - name: activity
@@ -3206,7 +3206,9 @@ components:
           example: "2025-01-15T09:30:00Z"
         action:
           type: string
-          description: "`make_up`, `sign`, `excuse`, `clear`, `import` or `settings`. Later releases may add others."
+          description: |-
+            `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, or `drop`, whose `day` is the last that `keep_days` dropped.
+            Later releases may add others.
           example: excuse
         user:
           type:
@@ -3689,7 +3691,7 @@ components:
       properties:
         id:
           type: string
-          description: "Unique and stable: pay out by it."
+          description: "Stable, and unique within this service: pay out by it."
           example: "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a"
         name:
           type: string
@@ -3728,7 +3730,9 @@ components:
         kept:
           type: integer
           format: int64
-          description: User-days left alone because they were corrected.
+          description: >-
+            User-days left alone because they were corrected, or because `keep_days` has
+            dropped the day.
           minimum: 0
         skipped:
           type: integer
@@ -3962,7 +3966,9 @@ components:
         kept:
           type: integer
           format: int64
-          description: User-days left alone because they were corrected.
+          description: >-
+            User-days left alone because they were corrected, or because `keep_days` has
+            dropped the day.
           minimum: 0
     Mismatch:
       type: object

@@ -85,6 +85,27 @@ impl Counts {
         Counts { planes: planes.into_iter().map(Block::list).collect() }
     }
 
+    /// Adds the numbers whose bits, from the lowest up, are in `planes`.
+    pub fn plus<'a>(self, planes: impl IntoIterator<Item = Block<'a>>) -> Counts {
+        let (mut own, mut other) = (self.planes.into_iter(), planes.into_iter());
+        let (mut sum, mut carry) = (Vec::new(), Block::EMPTY);
+        loop {
+            let (a, b) = match (own.next(), other.next()) {
+                (None, None) => break,
+                (a, b) => (a.unwrap_or(Block::EMPTY), b.unwrap_or(Block::EMPTY)),
+            };
+            let odd = a.view().xor(b.view());
+            sum.push(odd.view().xor(carry.view()).into_owned());
+            carry = a.view().and(b.view()).or(odd.and(carry)).into_owned();
+        }
+        sum.extend((carry.count() > 0).then_some(carry));
+        Counts { planes: sum }
+    }
+
+    pub(super) fn planes(&self) -> &[Block<'static>] {
+        &self.planes
+    }
+
     /// The positions counted `least` times or more, and at least once.
     pub fn at_least(&self, least: u32) -> Block<'static> {
         let least = u64::from(least.max(1));

@@ -7,7 +7,7 @@ use std::sync::{
 
 use rayon::prelude::*;
 
-use super::{Bits, Block, BlockNo, Tile, TileNo, blocks_in};
+use super::{Bits, Block, BlockNo, Counts, Tile, TileNo, blocks_in};
 
 /// Rayon finishes one caller's work before it starts another's. So a scan hands over its tiles in waves of this many
 /// for each thread, and other scans get a turn in between.
@@ -102,5 +102,22 @@ impl Scan {
             tiles.extend(Tile::from_blocks(blocks_in(number).map(&block)).map(|tile| (number, tile)));
         };
         self.fold_tiles(Vec::new, visit, |a, b| [a, b].concat()).into()
+    }
+
+    /// Every position's count, as a set for each bit of the counts, from the lowest up.
+    pub fn collect_counts(&self, counts: impl Fn(BlockNo) -> Counts + Sync) -> Vec<Bits> {
+        let visit = |tiles: &mut Vec<(usize, TileNo, Tile)>, number| {
+            let blocks: Vec<Counts> = blocks_in(number).map(&counts).collect();
+            for bit in 0..blocks.iter().map(|counts| counts.planes().len()).max().unwrap_or(0) {
+                let plane = blocks.iter().map(|counts| counts.planes().get(bit).map_or(Block::EMPTY, Block::view));
+                tiles.extend(Tile::from_blocks(plane).map(|tile| (bit, number, tile)));
+            }
+        };
+        let mut planes: Vec<Bits> = Vec::new();
+        for (bit, number, tile) in self.fold_tiles(Vec::new, visit, |a, b| [a, b].concat()) {
+            planes.resize_with(planes.len().max(bit + 1), Bits::default);
+            planes[bit].set_tile(number, Some(tile));
+        }
+        planes
     }
 }

@@ -14,7 +14,8 @@ pub struct AuditEntry {
     pub seq: u64,
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
     pub at: Timestamp,
-    /// `make_up`, `sign`, `excuse`, `clear`, `import` or `settings`. Later releases may add others.
+    /// `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, or `drop`, whose `day` is the last that `keep_days` dropped.
+    /// Later releases may add others.
     #[schema(example = "excuse")]
     pub action: String,
     pub user: Option<UserId>,

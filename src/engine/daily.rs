@@ -1,12 +1,12 @@
-//! The daily job: when an activity's day turns, drop what has expired and precompute its rollups.
+//! The daily job: drops what has expired, and precomputes each activity's totals and rollups when its day turns.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::HashMap,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use tokio::sync::Mutex;
@@ -15,13 +15,16 @@ use super::{Clock, Engine, EngineError, Result, clock::real_seconds};
 use crate::{
     bits::StopFlag,
     ledger::{
-        Activity, ClockTime, Day, Name, Refusal, Rollups, SettingsPatch, Stats, Timestamp, Zone,
+        Activity, ClockTime, Day, Name, Refusal, Rollups, SettingsPatch, Stats, Timestamp, Totals, Zone,
         commands::{Configure, DropOldDays, SweepBitmaps},
     },
 };
 
 /// Each tick compares dates on the wall clock, so a suspended machine or a clock that jumps needs no special case.
 const TICK: Duration = Duration::from_secs(1);
+
+/// Counting totals takes at most one part in this many of the time, even if histories never stop changing.
+const TIME_PER_COUNTING: u32 = 10;
 
 /// An activity's today, its zone, and when its day starts. The job runs for it again when any of these changes.
 type DayAndClock = (Day, Zone, ClockTime);
@@ -30,13 +33,20 @@ pub struct DailyJob {
     done: Mutex<HashMap<Name, DayAndClock>>,
     /// Held while rollups are built, so that many requests that find them stale cause one build.
     building: Arc<Mutex<()>>,
+    /// No totals are counted before this.
+    rests_until: parking_lot::Mutex<Instant>,
     /// When the job last finished, in seconds since 1970. It runs at every start, so until then this is the start.
     pub(super) finished_at: AtomicU64,
 }
 
 impl Default for DailyJob {
     fn default() -> DailyJob {
-        DailyJob { done: Mutex::default(), building: Arc::default(), finished_at: real_seconds().into() }
+        DailyJob {
+            done: Mutex::default(),
+            building: Arc::default(),
+            rests_until: Instant::now().into(),
+            finished_at: real_seconds().into(),
+        }
     }
 }
 
@@ -88,19 +98,21 @@ impl Engine {
         })?;
         done.retain(|name, day| current.get(name) == Some(day));
         for (name, day) in current {
-            let Entry::Vacant(due) = done.entry(name) else { continue };
-            match self.start_new_day(due.key()).await {
-                Ok(()) | Err(EngineError::Refused(Refusal::UnknownActivity(_))) => due.insert(day),
+            match self.keep_up_to_date(&name, !done.contains_key(&name)).await {
+                Ok(()) | Err(EngineError::Refused(Refusal::UnknownActivity(_))) => done.insert(name, day),
                 Err(error) => return Err(error),
             };
         }
         Ok(())
     }
 
-    async fn start_new_day(&self, name: &Name) -> Result<()> {
-        let started = std::time::Instant::now();
-        let expires = self.read_local(|ledger, _| Ok(ledger.activities.get(name)?.settings.keep_days.is_some()))?;
-        let first_kept = if expires { self.execute(DropOldDays(name.clone())).await? } else { None };
+    async fn keep_up_to_date(&self, name: &Name, is_new_day: bool) -> Result<()> {
+        let started = Instant::now();
+        let first_kept = self.drop_old_days(name).await?;
+        self.cache_totals(name).await?;
+        if !is_new_day && first_kept.is_none() {
+            return Ok(());
+        }
         let stats = self.build_rollups(name).await?;
         tracing::info!(
             activity = %name,
@@ -112,6 +124,45 @@ impl Engine {
         );
         self.daily_job.finished_at.store(real_seconds(), Relaxed);
         Ok(())
+    }
+
+    /// Gives the first day that is kept, if any was dropped.
+    async fn drop_old_days(&self, name: &Name) -> Result<Option<Day>> {
+        let due = self.read_local(|ledger, now| {
+            let activity = ledger.activities.get(name)?;
+            let today = activity.settings.today(now, None);
+            Ok(DropOldDays::is_due(activity, today).then(|| (activity.clone(), today)))
+        })?;
+        let Some((activity, today)) = due else { return Ok(None) };
+        let Some(command) = self.run_blocking(move |_| Ok(DropOldDays::prepare(activity, today))).await? else {
+            return Ok(None);
+        };
+        match self.execute(command).await {
+            // Another replica has dropped them, or one of them has just changed. The next tick sees which.
+            Err(EngineError::Refused(Refusal::Outdated)) => Ok(None),
+            dropped => dropped.map(Some),
+        }
+    }
+
+    /// Counts everybody's totals anew if the day has turned, or if anybody's history has changed.
+    async fn cache_totals(&self, name: &Name) -> Result<()> {
+        let due = self.read_local(|ledger, now| {
+            ledger.activities.get(name).map(|activity| activity.totals_due(activity.settings.today(now, None)))
+        })?;
+        let Some(through) = due.filter(|_| Instant::now() >= *self.daily_job.rests_until.lock()) else { return Ok(()) };
+        let name = name.clone();
+        self.run_blocking(move |engine| {
+            let started = Instant::now();
+            let Some(activity) = engine.memory.write().ledger.start_counting_totals(&name, through) else {
+                return Ok(());
+            };
+            let totals = Totals::to_cache(&activity, through);
+            engine.memory.write().ledger.install_totals(totals, &activity);
+            let mut rests_until = engine.daily_job.rests_until.lock();
+            *rests_until = (*rests_until).max(started - TICK) + started.elapsed() * TIME_PER_COUNTING;
+            Ok(())
+        })
+        .await
     }
 
     /// In O(1), unless the rollups are stale: then it builds them first.

@@ -100,7 +100,9 @@ impl Engine {
     }
 
     async fn execute_prepared<C: Command>(self, command: C, event: Event) -> Result<C::Reply> {
-        self.check_memory()?;
+        if command.adds_data() {
+            self.check_memory()?;
+        }
         let prepare = self.run_blocking(move |engine| {
             let mut encoded = EncodedEvents::default();
             encoded.push(&event);

@@ -74,6 +74,7 @@ impl From<Refusal> for Problem {
             Refusal::MakeUpNotAllowed(_) => (409, "make_up_not_allowed"),
             Refusal::MakeUpQuotaUsed(_) => (409, "make_up_quota_used"),
             Refusal::NotNumeric => (422, "not_numeric"),
+            Refusal::Outdated => (503, "overloaded"),
         };
         Problem::new(status, code, refusal)
     }

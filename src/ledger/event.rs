@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{Day, Member, Name, Punches, Settings, UserId};
+use super::{Day, Member, Name, Punches, Settings, Totals, UserId};
 use crate::bits::{Bits, Tile, TileNo};
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub enum Event {
         make_up_month: Option<Day>,
         rewards: Vec<CompactString>,
     },
-    /// A punch on time, on a day that was marked late.
+    /// A repeated sign-in that lifted a late mark. Only the first release recorded this.
     LateCleared {
         activity: Name,
         user: UserId,
@@ -44,6 +44,8 @@ pub enum Event {
     DaysDropped {
         activity: Name,
         before: Day,
+        /// What all days dropped so far add up to. The first release carried nothing.
+        carried: Option<Totals>,
     },
     /// `None` removes the member.
     MembersChanged {
@@ -87,6 +89,8 @@ pub enum Correction {
     },
     Excused,
     Cleared,
-    /// Cleared ahead of time: leave that was called off. The day's punches are yet to come, and must count.
+    /// Leave that was called off. The day's punches count again.
     Withdrawn,
+    /// As `Withdrawn`, but it leaves no mark. Only the first release recorded this.
+    Forgotten,
 }

@@ -15,8 +15,10 @@ pub use event::{Correction, Event};
 use punches::DayPunches;
 pub use punches::{MergeCounts, Punch, PunchCollector, Punches};
 pub use query::{
-    history::{DayRow, Grant, History, Status, Summary},
-    plan::{Plan, Streaks},
+    all_totals::Streaks,
+    history::{DayRow, History, Status, Summary},
+    plan::Plan,
+    rewards::Grant,
     sets::{Attendance, Quorum, SetExpr},
 };
 pub use refusal::Refusal;
@@ -28,6 +30,7 @@ pub use state::{
     records::{Record, RecordKey},
     rollups::{Rollups, Stats},
     snapshot::LedgerSnapshot,
+    totals::Totals,
 };
 use values::serde_as_text;
 pub use values::{
@@ -36,5 +39,6 @@ pub use values::{
     marks::{LastingSet, Mark, SetKey},
     member::{Member, MemberPatch},
     settings::{MakeUpRule, Measure, Reward, Settings, SettingsPatch, Weekday},
+    total::{Run, Total},
     zone::Zone,
 };

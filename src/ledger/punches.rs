@@ -46,7 +46,7 @@ pub struct MergeCounts {
     pub added: u64,
     /// User-days that were there already.
     pub already: u64,
-    /// User-days left alone because they were corrected.
+    /// User-days left alone because they were corrected, or because `keep_days` has dropped the day.
     pub kept: u64,
 }
 
@@ -123,7 +123,10 @@ impl DayPunches {
     pub(super) fn compare_with(&self, activity: &Activity, day: Day, counts: &mut MergeCounts) -> DayChange {
         let recorded = |mark| activity.marked(day, &mark);
         let only_excused = self.excused.minus(&self.signed);
-        let [signed, excused] = [&self.signed, &only_excused].map(|rows| rows.minus(recorded(Mark::Corrected)));
+        let still_open = |rows: &Bits| {
+            if activity.is_dropped(day) { Bits::default() } else { rows.minus(recorded(Mark::Corrected)) }
+        };
+        let (signed, excused) = (still_open(&self.signed), still_open(&only_excused).minus(recorded(Mark::Withdrawn)));
         let newly_signed = signed.minus(recorded(Mark::Signed));
         let newly_excused = excused.minus(recorded(Mark::Signed)).minus(recorded(Mark::Excused));
 
@@ -133,7 +136,7 @@ impl DayPunches {
         counts.already += open - added;
         DayChange {
             remove: [
-                (Mark::Late, self.on_time.and(recorded(Mark::Late)).minus(recorded(Mark::Corrected))),
+                (Mark::Late, still_open(&self.on_time.and(recorded(Mark::Late)))),
                 (Mark::Excused, recorded(Mark::Excused).and(&newly_signed)),
             ],
             add: [

@@ -26,6 +26,9 @@ pub enum Refusal {
     MakeUpQuotaUsed(u32),
     #[error("the set holds ids that are not numbers below 2^32, which this format cannot express")]
     NotNumeric,
+    /// The command was prepared on a snapshot that no longer holds, and can be prepared again.
+    #[error("the data kept changing while this request was being prepared")]
+    Outdated,
 }
 
 impl Refusal {

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     bits::StopFlag,
     ledger::{
-        Activity, Attendance, Day, DayRef, History, LedgerSnapshot, Mark, Month, Name, Plan, Quorum, Refusal, SetExpr,
+        Activity, Attendance, Day, DayRef, History, LedgerSnapshot, Month, Name, Plan, Quorum, Refusal, SetExpr,
         Status, TextIds, Timestamp, UserId,
     },
 };
@@ -93,7 +93,7 @@ impl Sheet {
             };
             statuses.push(status);
             scheduled.extend(is_scheduled.then_some(status));
-            late_days.extend((status == Status::Signed && history.has(day, Mark::Late)).then_some(day));
+            late_days.extend((status == Status::Signed && history.is_late(day)).then_some(day));
         }
         let count = |statuses: &[Status], wanted| statuses.iter().filter(|status| **status == wanted).count() as u32;
         let signed = count(&statuses, Status::Signed);

@@ -62,3 +62,19 @@ fn a_bad_correction_changes_nothing() {
     app.delete("users/ana/days/2025-02-30").invalid("2025-02-30");
     app.day("ana", "today").has(json!({"status": "signed"}));
 }
+
+#[test]
+fn leave_that_is_withdrawn_lets_the_days_punches_in() {
+    let mut app = TestApp::at(NOW);
+    let days = ["2025-03-11", "2025-03-12", "2025-03-13"];
+    for day in days {
+        app.excuse("ana", day);
+        app.clear("ana", day);
+    }
+    app.advance_days(2);
+    app.across_restarts(|app| days.iter().for_each(|day| app.clear("ana", day).has(json!({"status": "absent"}))));
+    assert_eq!(app.get("audit").json()["entries"].as_array().unwrap().len(), 6, "the repeats changed nothing");
+
+    app.send("POST", "import", "user,day,status\nana,2025-03-11,excused\n").has(json!({"added": 0, "kept": 1}));
+    assert_eq!(app.upload("ana", days[0], days[2]), json!({"added": 3, "already": 0, "kept": 0}));
+}

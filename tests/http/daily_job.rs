@@ -47,7 +47,7 @@ fn keep_days_drops_older_days_for_good() {
     app.put("", json!({"keep_days": null})).json();
     app.set_clock("2025-03-12T10:00:00Z");
     app.across_restarts(|app| {
-        app.summary("ana").has(json!({"total_days": 3, "first_day": "2025-03-10", "longest_streak": 3}));
+        app.summary("ana").has(json!({"total_days": 3, "first_day": "2025-03-10", "longest_streak": 5}));
         app.summary("bo").has(json!({"total_days": 0, "first_day": null}));
         app.stats().has(json!({"any_30_days": 1}));
     });

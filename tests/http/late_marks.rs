@@ -47,3 +47,34 @@ fn a_night_shift_is_one_day_and_after_midnight_is_late() {
     app.sign_in_at("2025-03-13T06:00:00Z", "ana").has(json!({"day": "2025-03-12", "first": false, "late": false}));
     app.sign_in_at("2025-03-13T21:50:00Z", "ana").has(json!({"day": "2025-03-13", "streak": 2}));
 }
+
+#[test]
+fn nobody_is_late_on_a_day_off() {
+    let app = office().with(json!({"holidays": ["2025-03-12"]}));
+    app.sign_in_at("2025-03-12T11:00:00Z", "ana").has(json!({"late": false}));
+    app.post("sign-ins", json!({"sign_ins": [{"user": "bo", "at": "2025-03-12T10:00:00Z"}]})).json();
+    app.sign_in_at("2025-03-13T11:00:00Z", "ana").has(json!({"late": true}));
+    app.get("users?mark=late&to=2025-03-12").has(json!({"users": []}));
+
+    // A day that is given off afterwards hides its late marks, wherever they were shown.
+    app.put("", json!({"holidays": ["2025-03-13"]})).json();
+    app.get("users?mark=late").has(json!({"users": []}));
+    app.day("ana", "2025-03-13").has(json!({"late": false}));
+    assert_eq!(app.get("sheet").json()["rows"].column("late"), json!([0, 0]));
+    assert!(!app.get("export").text().contains("true"));
+}
+
+#[test]
+fn nobody_is_late_who_was_excused_before_they_punched() {
+    let app = office();
+    app.excuse("ana", "today");
+    app.sign_in_at("2025-03-12T13:00:00Z", "ana").has(json!({"first": true, "late": false}));
+}
+
+#[test]
+fn signing_again_from_another_zone_lifts_no_late_mark() {
+    let app = office();
+    app.sign_in_at("2025-03-12T10:00:00Z", "ana").has(json!({"late": true}));
+    app.post("users/ana/sign-in", json!({"time_zone": "America/New_York"})).has(json!({"first": false, "late": true}));
+    app.day("ana", "today").has(json!({"late": true}));
+}

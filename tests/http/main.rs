@@ -34,6 +34,7 @@ mod help;
 mod import;
 mod import_command;
 mod interruptions;
+mod keep_days;
 mod late_marks;
 mod limits;
 mod local_days;

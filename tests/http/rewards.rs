@@ -93,3 +93,38 @@ fn uploads_and_corrections_earn_nothing_but_count_towards_the_next_reward() {
     let calendar = app.get("users/ana/days?from=2025-03-09&to=today").json();
     assert_eq!(calendar["days"].column("rewards"), json!([[], [], [], ["coin"]]));
 }
+
+fn chest_every_three_days() -> TestApp {
+    game(json!([{"name": "C", "when": "streak", "reaches": 3, "every": 3}]))
+}
+
+#[test]
+fn a_make_up_pays_what_the_joined_run_is_still_owed_and_no_more() {
+    for (plan, earned, missed, paid) in
+        [("xxx xxx", "..C...C", "2025-03-15", 0), ("xx xxxx", ".....C.", "2025-03-14", 1)]
+    {
+        let app = chest_every_three_days();
+        assert_eq!(play(&app, plan), earned);
+        assert_eq!(app.make_up("ana", missed).json()["rewards"].as_array().unwrap().len(), paid, "{plan}");
+        assert_eq!(play(&app, "xx"), ".C");
+    }
+}
+
+#[test]
+fn a_day_that_is_cleared_does_not_bring_a_chest_back() {
+    let app = chest_every_three_days();
+    assert_eq!(play(&app, "xxx"), "..C");
+    app.clear("ana", "2025-03-12");
+    assert_eq!(play(&app, "x"), ".");
+    app.correct("ana", "2025-03-12", json!({}));
+    assert_eq!(play(&app, "xx"), ".C");
+}
+
+#[test]
+fn nor_does_clearing_the_day_that_the_chest_was_granted_for() {
+    let app = chest_every_three_days();
+    assert_eq!(play(&app, " xx"), "...");
+    assert_eq!(app.make_up("ana", "2025-03-12").json()["rewards"].column("name"), json!(["C"]));
+    app.clear("ana", "2025-03-12");
+    assert_eq!(play(&app, "x"), ".");
+}

@@ -17,8 +17,9 @@ pub fn write(activity: &Activity, text_ids: &TextIds, range: DayRange, out: &mut
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(HEADER)?;
     for day in range.days() {
-        let [signed, excused, late, made_up] =
-            [Mark::Signed, Mark::Excused, Mark::Late, Mark::MadeUp].map(|mark| activity.marked(day, &mark));
+        let [signed, excused, made_up] =
+            [Mark::Signed, Mark::Excused, Mark::MadeUp].map(|mark| activity.marked(day, &mark));
+        let late = activity.late(day);
         if signed.is_empty() && excused.is_empty() {
             continue;
         }

@@ -35,7 +35,7 @@ struct Imported {
     added: u64,
     /// User-days that were there already.
     already: u64,
-    /// User-days left alone because they were corrected.
+    /// User-days left alone because they were corrected, or because `keep_days` has dropped the day.
     kept: u64,
     /// Rows that say absent, and bad rows under `skip_bad_rows`.
     skipped: u64,

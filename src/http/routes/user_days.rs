@@ -148,7 +148,8 @@ struct ReasonQuery {
 
 /// Clear a user's day, as a correction
 ///
-/// It is then not signed, excused, late or made up, and later uploads leave it alone.
+/// It is then not signed, excused, late or made up, and later uploads leave it alone. Clearing an excused day only
+/// withdraws the leave: uploaded punches count for it again.
 #[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ReasonQuery), responses((status = 200, body = DayRow)))]
 async fn clear_user_day(
     State(app): State<App>,

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Action, AuditChange, Command, Decision};
+use super::{Action, AuditChange, AuditNote, Command, Decision};
 use crate::{
-    ledger::{Day, Event, Ledger, Name, Refusal, Settings, SettingsPatch, Timestamp, UserId, Zone},
+    ledger::{Activity, Day, Event, Ledger, Name, Refusal, Settings, SettingsPatch, Timestamp, Totals, UserId, Zone},
     limits,
 };
 
@@ -58,21 +58,49 @@ impl Command for DeleteActivity {
     }
 }
 
-/// Applies `keep_days`. Replies with the first day kept, if anything was dropped.
-pub struct DropOldDays(pub Name);
+/// Applies `keep_days`. What the dropped days add up to is counted beforehand, on a snapshot.
+pub struct DropOldDays {
+    counted_from: Arc<Activity>,
+    first_kept: Day,
+    carried: Totals,
+}
+
+impl DropOldDays {
+    pub fn is_due(activity: &Activity, today: Day) -> bool {
+        activity.settings.keep_days.is_some()
+            && activity.first_day().is_some_and(|first| first < activity.settings.first_kept_day(today))
+    }
+
+    /// `None` if no day is too old.
+    pub fn prepare(activity: Arc<Activity>, today: Day) -> Option<DropOldDays> {
+        let first_kept = activity.settings.first_kept_day(today);
+        let (last_dropped, _) = activity.recorded_days(Day::FIRST.through(first_kept - 1)).next_back()?;
+        Some(DropOldDays { carried: Totals::to_carry(&activity, last_dropped), counted_from: activity, first_kept })
+    }
+}
 
 impl Command for DropOldDays {
-    type Reply = Option<Day>;
+    /// The first day that is kept.
+    type Reply = Day;
 
     fn adds_data(&self) -> bool {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
-        let activity = ledger.activities.get(&self.0)?;
-        let first_kept = activity.settings.first_kept_day(activity.settings.today(now, None));
-        let before = activity.first_day().filter(|first| *first < first_kept).map(|_| first_kept);
-        Ok(Decision::new(before.map(|before| Event::DaysDropped { activity: self.0.clone(), before }), before))
+    fn prepared_event(&self) -> Option<Event> {
+        let (activity, carried) = (self.counted_from.name.clone(), Some(self.carried.clone()));
+        Some(Event::DaysDropped { activity, before: self.first_kept, carried })
+    }
+
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Day>, Refusal> {
+        let activity = ledger.activities.get(&self.counted_from.name)?;
+        let dropped = Day::FIRST.through(self.first_kept - 1);
+        if activity.settings != self.counted_from.settings || !activity.has_same_days(&self.counted_from, dropped) {
+            return Err(Refusal::Outdated);
+        }
+        let note = AuditNote { day: Some(self.carried.through), ..AuditNote::new(Action::Drop, now) };
+        let audit = AuditChange::Add { activity: activity.name.clone(), user: None, note };
+        Ok(Decision::new([], self.first_kept).audited(audit))
     }
 }
 

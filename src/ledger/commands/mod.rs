@@ -68,6 +68,7 @@ pub enum Action {
     Clear,
     Import,
     Settings,
+    Drop,
 }
 
 impl Action {
@@ -79,6 +80,7 @@ impl Action {
             Action::Clear => "clear",
             Action::Import => "import",
             Action::Settings => "settings",
+            Action::Drop => "drop",
         }
     }
 }
@@ -92,6 +94,12 @@ pub struct AuditNote {
     pub reason: Option<String>,
 }
 
+impl AuditNote {
+    fn new(action: Action, now: Timestamp) -> AuditNote {
+        AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: None, reason: None }
+    }
+}
+
 /// Entries name users by number, so that an id is kept in the dictionary alone.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AuditChange {
@@ -102,9 +110,7 @@ pub enum AuditChange {
 
 impl AuditChange {
     fn on_activity(activity: &Name, action: Action, now: Timestamp) -> AuditChange {
-        let note =
-            AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: None, reason: None };
-        AuditChange::Add { activity: activity.clone(), user: None, note }
+        AuditChange::Add { activity: activity.clone(), user: None, note: AuditNote::new(action, now) }
     }
 }
 

@@ -29,7 +29,8 @@ impl Receipt {
 }
 
 fn sign(history: &History, day: Day, today: Day, late: bool, make_up_month: Option<Day>) -> Decision<Receipt> {
-    let (activity, user, rewards) = (history.activity.name.clone(), history.id.clone(), history.rewards_due(day));
+    let (activity, user, rewards) =
+        (history.activity.name.clone(), history.id.clone(), history.rewards_due(day, today));
     let receipt = Receipt { new_rewards: rewards.clone(), ..Receipt::repeat(day, today, late) };
     Decision::new([Event::Signed { activity, user, day, late, make_up_month, rewards }], receipt)
 }
@@ -44,7 +45,7 @@ fn audit(
 ) -> AuditChange {
     // An audited command runs alone, so a new id is sure to get the next number.
     let user = history.number.unwrap_or_else(|| ledger.dictionary.text_ids().next_number());
-    let note = AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: Some(day), reason };
+    let note = AuditNote { day: Some(day), reason, ..AuditNote::new(action, now) };
     AuditChange::Add { activity: history.activity.name.clone(), user: Some(user), note }
 }
 
@@ -63,7 +64,7 @@ impl SignIn {
         if !history.signed(history.activity.settings.today(now, self.zone)) {
             return Ok(None);
         }
-        self.decide(ledger, now).map(|decision| decision.events.is_empty().then_some(decision.reply))
+        self.decide(ledger, now).map(|decision| Some(decision.reply))
     }
 }
 
@@ -80,13 +81,11 @@ impl Command for SignIn {
         if let Some(day) = self.day.map(|day| day.resolve(today)).filter(|day| *day != today) {
             return Err(Refusal::WrongDay { day, today });
         }
-        if !history.signed(today) {
-            return Ok(sign(&history, today, today, punch == Punch::Late, None));
+        if history.signed(today) {
+            return Ok(Decision::new([], Receipt::repeat(today, today, history.is_late(today))));
         }
-        let was_late = history.has(today, Mark::Late);
-        let clears = was_late && punch == Punch::OnTime && !history.has(today, Mark::Corrected);
-        let event = || Event::LateCleared { activity: self.activity.clone(), user: self.user.clone(), day: today };
-        Ok(Decision::new(clears.then(event), Receipt::repeat(today, today, was_late && !clears)))
+        let is_on_leave = || history.has(today, Mark::Excused) && history.has(today, Mark::Corrected);
+        Ok(sign(&history, today, today, punch == Punch::Late && !is_on_leave(), None))
     }
 
     fn finish(&self, receipt: &mut Receipt, effect: Effect, _: &Ledger) {
@@ -110,7 +109,7 @@ impl Command for MakeUp {
         let today = settings.today(now, self.zone);
         let (day, window) = (self.day.resolve(today), settings.make_up.window_days);
         if history.signed(day) {
-            return Ok(Decision::new([], Receipt::repeat(day, today, history.has(day, Mark::Late))));
+            return Ok(Decision::new([], Receipt::repeat(day, today, history.is_late(day))));
         }
         if day > today {
             return Err(Refusal::FutureDay { day, today });
@@ -119,7 +118,9 @@ impl Command for MakeUp {
             _ if window == 0 => Some("this activity allows no make-ups: see `make_up.window_days`".into()),
             0 => Some(format!("{day} is today: sign in instead")),
             days_ago if days_ago > window as usize => Some(format!("{day} is more than {window} days before today")),
-            _ if day < settings.first_kept_day(today) => Some(format!("{day} is older than `keep_days` keeps")),
+            _ if day < settings.first_kept_day(today) || history.activity.is_carried(day) => {
+                Some(format!("{day} is older than `keep_days` keeps"))
+            }
             _ => None,
         };
         if let Some(why) = refused {
@@ -156,6 +157,21 @@ pub struct CorrectDay {
     pub reason: Option<String>,
 }
 
+/// What it means to clear this day. `None` if there is nothing to clear.
+fn clearing(history: &History, day: Day, today: Day) -> Option<Correction> {
+    if history.signed(day) {
+        Some(Correction::Cleared)
+    } else if history.has(day, Mark::Excused) {
+        Some(Correction::Withdrawn)
+    } else if day > today {
+        // The day's punches are yet to come, and must count.
+        history.has(day, Mark::Corrected).then_some(Correction::Withdrawn)
+    } else {
+        // A repeated withdrawal must not turn into a correction that holds the punches off.
+        (!history.has(day, Mark::Withdrawn)).then_some(Correction::Cleared)
+    }
+}
+
 impl Command for CorrectDay {
     type Reply = (Day, DayRow);
 
@@ -170,16 +186,19 @@ impl Command for CorrectDay {
         if self.reason.as_ref().is_some_and(|reason| reason.chars().count() > limits::REASON_CHARS) {
             return Err(Refusal::Invalid(format!("`reason` has at most {} characters", limits::REASON_CHARS)));
         }
+        if history.activity.is_dropped(day) {
+            return Err(Refusal::Invalid(format!("{day} cannot be corrected, since `keep_days` has dropped it")));
+        }
         let (to, action) = match self.wanted {
             RequestedCorrection::Signed { .. } if day > today => return Err(Refusal::FutureDay { day, today }),
             RequestedCorrection::Signed { late } => {
                 (Correction::Signed { late: late.unwrap_or_else(|| history.has(day, Mark::Late)) }, Action::Sign)
             }
             RequestedCorrection::Excused => (Correction::Excused, Action::Excuse),
-            RequestedCorrection::Cleared if day > today && !history.signed(day) => {
-                (Correction::Withdrawn, Action::Clear)
-            }
-            RequestedCorrection::Cleared => (Correction::Cleared, Action::Clear),
+            RequestedCorrection::Cleared => match clearing(&history, day, today) {
+                Some(correction) => (correction, Action::Clear),
+                None => return Ok(Decision::new([], (today, history.row(day, today)))),
+            },
         };
         let reply = (today, history.row(day, today));
         if to.marks().all(|(mark, value)| history.has(day, mark) == value) {

@@ -4,15 +4,16 @@
 //! that it lacks is used, and can then say exactly what it cannot read.
 
 mod v1;
+mod v2;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub use v1::{BackupAuditRow, BackupFrame};
 
 use super::{Event, Record, RecordKey, commands::AuditNote};
 
 pub const FIRST_VERSION: u8 = 1;
 /// The highest version that this build can read.
-pub const LATEST_VERSION: u8 = 1;
+pub const LATEST_VERSION: u8 = 2;
 
 /// A value of any later version than the first starts with this byte and then its version. No value of version 1
 /// starts with it: they start with a small variant number, or with a time that is not negative.
@@ -30,22 +31,41 @@ pub trait Layout<T>: Sized {
 /// A type that is stored by itself, with its layout in each version.
 pub trait Stored: Sized {
     type V1: Layout<Self> + Serialize + DeserializeOwned;
+    type V2: Layout<Self> + Serialize + DeserializeOwned;
 }
 
 impl Stored for Event {
     type V1 = v1::Event;
+    type V2 = v2::Event;
 }
 
 impl Stored for RecordKey {
     type V1 = v1::RecordKey;
+    type V2 = v2::RecordKey;
 }
 
 impl Stored for Record {
     type V1 = v1::Record;
+    type V2 = v2::Record;
 }
 
 impl Stored for AuditNote {
     type V1 = v1::AuditNote;
+    type V2 = Unchanged;
+}
+
+/// The layout of a type that gained nothing in some version, and is never written in it.
+#[derive(Serialize, Deserialize)]
+pub enum Unchanged {}
+
+impl<T> Layout<T> for Unchanged {
+    fn from_domain(_: &T) -> Option<Unchanged> {
+        None
+    }
+
+    fn into_domain(self) -> Option<T> {
+        None
+    }
 }
 
 /// The version that one encoded value is in.
@@ -61,7 +81,11 @@ fn write(layout: &impl Serialize, bytes: &mut Vec<u8>) {
 }
 
 fn append<T: Stored>(value: &T, bytes: &mut Vec<u8>) {
-    write(&T::V1::from_domain(value).expect("the latest version can hold every value"), bytes);
+    if let Some(layout) = T::V1::from_domain(value) {
+        return write(&layout, bytes);
+    }
+    bytes.extend([VERSION_MARKER, 2]);
+    write(&T::V2::from_domain(value).expect("the latest version holds whatever the earlier ones cannot"), bytes);
 }
 
 pub fn encode<T: Stored>(value: &T) -> Vec<u8> {
@@ -77,7 +101,10 @@ fn read<T, L: Layout<T> + DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> 
 
 /// The first value in `bytes`, and what follows it.
 fn decode_first<T: Stored>(bytes: &[u8]) -> Option<(T, &[u8])> {
-    read::<T, T::V1>(bytes)
+    match bytes {
+        [VERSION_MARKER, 2, rest @ ..] => read::<T, T::V2>(rest),
+        _ => read::<T, T::V1>(bytes),
+    }
 }
 
 /// `None` unless the bytes are exactly one valid value.

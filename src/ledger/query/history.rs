@@ -1,12 +1,14 @@
-//! One user's days in one activity: statuses, streaks, totals and grants.
+//! One user's days in one activity: their statuses, and the summary.
 
 use compact_str::CompactString;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
+
 use utoipa::ToSchema;
 
-use crate::bits::Bits;
-use crate::ledger::{Activity, Day, DayRange, LastingSet, Mark, Measure, SetKey, UserId};
+use crate::{
+    bits::Bits,
+    ledger::{Activity, Day, DayRange, Mark, Total, UserId},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "&str")]
@@ -42,17 +44,6 @@ pub struct DayRow {
 }
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
-pub struct Grant {
-    /// Unique and stable: pay out by it.
-    #[schema(example = "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a")]
-    pub id: String,
-    #[schema(value_type = String, example = "week")]
-    pub name: CompactString,
-    /// True if this call granted it.
-    pub is_new: bool,
-}
-
-#[derive(Debug, PartialEq, Serialize, ToSchema)]
 pub struct Summary {
     pub user: UserId,
     pub today: Day,
@@ -72,7 +63,7 @@ pub struct History<'a> {
     pub id: &'a UserId,
     /// `None` for an id that was never written.
     pub(in crate::ledger) number: Option<u64>,
-    roster_dates: DayRange,
+    pub(super) roster_dates: DayRange,
 }
 
 impl<'a> History<'a> {
@@ -81,7 +72,7 @@ impl<'a> History<'a> {
         History { activity, id, number, roster_dates: member.map_or(DayRange::ALL, |member| member.dates()) }
     }
 
-    fn is_in(&self, users: &Bits) -> bool {
+    pub(super) fn is_in(&self, users: &Bits) -> bool {
         self.number.is_some_and(|number| users.contains(number))
     }
 
@@ -93,13 +84,17 @@ impl<'a> History<'a> {
         self.is_in(self.activity.signed(day))
     }
 
+    pub fn is_late(&self, day: Day) -> bool {
+        self.is_in(self.activity.late(day))
+    }
+
     /// A workday within the user's roster dates.
     pub fn is_scheduled(&self, day: Day) -> bool {
         self.roster_dates.contains(day) && self.activity.settings.is_workday(day)
     }
 
     /// Missing a required day is an absence, and breaks a streak.
-    fn is_required(&self, day: Day) -> bool {
+    pub(super) fn is_required(&self, day: Day) -> bool {
         self.is_scheduled(day) && !self.has(day, Mark::Excused)
     }
 
@@ -114,7 +109,7 @@ impl<'a> History<'a> {
     }
 
     pub fn row(&self, day: Day, today: Day) -> DayRow {
-        let (late, made_up) = (self.has(day, Mark::Late), self.has(day, Mark::MadeUp));
+        let (late, made_up) = (self.is_late(day), self.has(day, Mark::MadeUp));
         DayRow { day, status: self.status(day, today), late, made_up, rewards: self.rewards(day) }
     }
 
@@ -126,24 +121,10 @@ impl<'a> History<'a> {
         self.signed_days(range).count() as u32
     }
 
-    /// The signed days among `days`, up to the first required day that was missed.
-    fn run(&self, days: impl Iterator<Item = Day>) -> u32 {
-        let days = days.map(|day| (day, self.signed(day)));
-        days.take_while(|&(day, signed)| signed || !self.is_required(day)).filter(|(_, signed)| *signed).count() as u32
-    }
-
-    fn run_before(&self, day: Day) -> u32 {
-        self.run(self.activity.first_day().unwrap_or(day).through(day - 1).days().rev())
-    }
-
-    fn run_after(&self, day: Day) -> u32 {
-        let last = self.activity.marked_in(day.through(Day::LAST), Mark::Signed).next_back();
-        self.run((day + 1).through(last.map_or(day, |(last, _)| last)).days())
-    }
-
     /// The current streak. Today does not break it while it is unsigned, since the user may still come.
     pub fn streak(&self, today: Day) -> u32 {
-        self.run_before(today) + u32::from(self.signed(today))
+        let is_counted = self.signed(today) && !self.activity.is_carried(today);
+        self.total_through(&Total::STREAK, today - 1) + u32::from(is_counted)
     }
 
     pub fn make_ups_left(&self, today: Day) -> u32 {
@@ -153,68 +134,20 @@ impl<'a> History<'a> {
 
     pub fn summary(&self, today: Day) -> Summary {
         let signed: Vec<Day> = self.signed_days(DayRange::ALL).collect();
-        let unbroken = |a: &Day, b: &Day| !(*a + 1).through(*b - 1).days().any(|day| self.is_required(day));
+        let streak = self.streak(today);
         let within = |range: DayRange| signed.iter().filter(|day| range.contains(**day)).count() as u32;
         Summary {
             user: self.id.clone(),
             today,
             signed_today: self.signed(today),
-            streak: self.streak(today),
-            longest_streak: signed.chunk_by(unbroken).map(<[Day]>::len).max().unwrap_or(0) as u32,
+            streak,
+            longest_streak: self.longest_streak().max(streak),
             total_days: signed.len() as u32,
             month_days: within(today.month()),
             year_days: within(today.year()),
             first_day: signed.first().copied(),
             last_day: signed.last().copied(),
             make_ups_left: self.make_ups_left(today),
-        }
-    }
-
-    /// The rewards granted for a day, in the order of the settings.
-    fn rewards(&self, day: Day) -> Vec<CompactString> {
-        let granted = self.activity.rewards_on(day).filter(|(_, users)| self.is_in(users));
-        let mut names: Vec<_> = granted.map(|(name, _)| name.clone()).collect();
-        names.sort_by_key(|name| self.activity.settings.rewards.iter().position(|reward| reward.name == *name));
-        names
-    }
-
-    /// A grant's id is a digest of what was granted to whom, so it is the same on every replica and after a restore.
-    pub fn grants(&self, day: Day, new: &[CompactString]) -> Vec<Grant> {
-        let grant = |name: CompactString| {
-            let digest = Sha256::digest(format!("{}\n{}\n{day}\n{name}", self.activity.name, self.id));
-            let id = digest[..16].iter().fold(0u128, |id, &byte| id << 8 | u128::from(byte));
-            Grant { id: format!("{id:032x}"), is_new: new.contains(&name), name }
-        };
-        self.rewards(day).into_iter().map(grant).collect()
-    }
-
-    /// The rewards that signing `day`, which is not signed yet, would grant.
-    pub(in crate::ledger) fn rewards_due(&self, day: Day) -> Vec<CompactString> {
-        let mut measured = [None; 3];
-        let mut due = Vec::new();
-        for reward in &self.activity.settings.rewards {
-            let (before, after) = *measured[reward.when as usize].get_or_insert_with(|| self.measure(reward.when, day));
-            let earned = || self.is_in(self.activity.set(&SetKey::Lasting(LastingSet::Earned(reward.name.clone()))));
-            let spent = || self.has(day, Mark::Reward(reward.name.clone())) || (reward.once && earned());
-            if reward.is_crossed(before, after) && !spent() {
-                due.push(reward.name.clone());
-            }
-        }
-        due
-    }
-
-    /// A measure before and after `day` is signed.
-    fn measure(&self, measure: Measure, day: Day) -> (u32, u32) {
-        let one_more = |before: u32| (before, before + 1);
-        match measure {
-            Measure::TotalDays => one_more(self.count(DayRange::ALL)),
-            Measure::MonthDays => one_more(self.count(day.month())),
-            Measure::Streak => {
-                let (earlier, later) = (self.run_before(day), self.run_after(day));
-                // Missing a day off does not break a streak, so the days before and after it were already one run.
-                let before = if self.is_required(day) { earlier.max(later) } else { earlier + later };
-                (before, earlier + later + 1)
-            }
         }
     }
 }

@@ -1,5 +1,10 @@
-//! Questions about the state: one user's history, and sets of many users.
+//! Questions about the state: one user's history, totals and rewards, and the sets and totals of many users.
 
+pub mod all_totals;
+mod days_backwards;
 pub mod history;
+mod inputs;
 pub mod plan;
+pub mod rewards;
 pub mod sets;
+mod user_totals;

@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
-use crate::bits::{
-    Bits, Block, BlockNo, Counter, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, blocks_in, tile_of,
+use super::{
+    days_backwards::{DaysBackwards, TotalOfEveryone},
+    inputs::{Input, Inputs},
 };
-
-/// An index into `Plan::inputs`.
-pub(in crate::ledger) type Input = u32;
+use crate::bits::{
+    Bits, Block, BlockNo, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, blocks_in, tile_of,
+};
 
 #[derive(Debug, PartialEq)]
 pub(in crate::ledger) enum Node {
@@ -20,7 +21,7 @@ pub(in crate::ledger) enum Node {
     /// The users who are in at least this many of the sets.
     AtLeast(u32, DailySets),
     /// The users whose streak is at least this long.
-    Streak(u32, DaysBackwards),
+    Streak(u32, TotalOfEveryone),
 }
 
 /// A set for each of some days.
@@ -34,74 +35,7 @@ pub(in crate::ledger) enum DailySets {
     },
 }
 
-/// A range of days from the last to the first, with what it takes to know who is outside their roster dates on each.
-#[derive(Debug, PartialEq)]
-pub(in crate::ledger) struct DaysBackwards {
-    /// Who is outside their roster dates on the last day of the range.
-    pub outside: Vec<Input>,
-    pub days: Vec<DayInputs>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(in crate::ledger) struct DayInputs {
-    pub signed: Input,
-    pub excused: Input,
-    /// The calendar requires this day.
-    pub required: bool,
-    /// The members whose last day this is. Going backwards, they are within their dates from here on.
-    pub left: Input,
-    /// The members whose first day this is. They are outside their dates on all earlier days.
-    pub joined: Input,
-}
-
-#[derive(Debug)]
-pub(in crate::ledger) struct Inputs(pub Vec<Bits>);
-
 impl Inputs {
-    fn block(&self, input: Input, block: BlockNo) -> Block<'_> {
-        self.0[input as usize].block(block)
-    }
-
-    /// For each day: who signed it and, if the calendar requires it, who was excused or outside their roster dates.
-    fn walk<'a>(
-        &'a self,
-        walk: &'a DaysBackwards,
-        block: BlockNo,
-    ) -> impl Iterator<Item = (Block<'a>, Option<Block<'a>>)> {
-        let get = move |input| self.block(input, block);
-        let mut outside = Block::union(walk.outside.iter().map(|input| get(*input)));
-        walk.days.iter().map(move |day| {
-            let today = std::mem::replace(&mut outside, Block::EMPTY).minus(&get(day.left));
-            let exempt = day.required.then(|| today.clone().or(get(day.excused)));
-            outside = today.or(get(day.joined));
-            (get(day.signed), exempt)
-        })
-    }
-
-    /// Streaks shorter than `least` may be counted as 0.
-    fn streaks(&self, walk: &DaysBackwards, block: BlockNo, least: u32) -> Counts {
-        // None of the last `least` days breaks a streak that long, so one fused pass leaves few users to count.
-        let recent = self.walk(walk, block).take(least as usize);
-        let mut unbroken =
-            Block::intersection(recent.filter_map(|(signed, exempt)| Some(signed.or(exempt?)))).optimized();
-        let mut counter = Counter::default();
-        for (index, (signed, exempt)) in self.walk(walk, block).enumerate() {
-            let counted = unbroken.view().and(signed).into_owned();
-            if let Some(exempt) = exempt {
-                unbroken = unbroken.and(exempt).or(counted.clone());
-                // Counting costs a pass of its own, so look only now and then whether few enough are left for a list.
-                if index % 4 == 3 {
-                    unbroken = unbroken.optimized();
-                }
-            }
-            counter.add(counted);
-            if unbroken.is_known_empty() {
-                break;
-            }
-        }
-        counter.finish()
-    }
-
     fn at_least<'a>(least: u32, len: usize, blocks: impl Iterator<Item = Block<'a>>) -> Block<'a> {
         match least as usize {
             least if least > len => Block::EMPTY,
@@ -135,12 +69,12 @@ impl Inputs {
                 if roster.is_known_empty() {
                     return roster;
                 }
-                let missed = self
-                    .walk(walk, block)
-                    .filter_map(|(signed, exempt)| Some(roster.view().minus(&exempt?).minus(&signed).into_owned()));
-                Inputs::at_least(*least, walk.days.iter().filter(|day| day.required).count(), missed)
+                let missed = walk
+                    .blocks(self, block)
+                    .filter_map(|day| Some(roster.view().minus(&day.exempt?).minus(&day.signed).into_owned()));
+                Inputs::at_least(*least, walk.required_days(), missed)
             }
-            Node::Streak(least, walk) => self.streaks(walk, block, *least).at_least(*least),
+            Node::Streak(least, streaks) => streaks.counts(self, block, *least).at_least(*least),
         }
     }
 }
@@ -209,22 +143,5 @@ impl Plan {
         };
         let redo = |tile| (tile, Tile::from_blocks(blocks_in(tile).map(|block| self.block(block))));
         changed.into_iter().map(redo).collect()
-    }
-}
-
-/// Everybody's current streak, as bit-sliced counters.
-pub struct Streaks {
-    pub(in crate::ledger) walk: DaysBackwards,
-    pub(in crate::ledger) inputs: Inputs,
-}
-
-impl Streaks {
-    pub fn scan(&self, stop: &StopFlag) -> Scan {
-        Scan::over(&self.inputs.0, stop)
-    }
-
-    /// Streaks shorter than `least` may be counted as 0.
-    pub fn counts(&self, block: BlockNo, least: u32) -> Counts {
-        self.inputs.streaks(&self.walk, block, least)
     }
 }

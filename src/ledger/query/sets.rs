@@ -3,10 +3,14 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::bits::Bits;
-use crate::ledger::{
-    Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Streaks, Timestamp,
-    query::plan::{DailySets, DayInputs, DaysBackwards, Input, Inputs, Node},
+use super::{
+    days_backwards::{DaysBackwards, TotalOfEveryone},
+    inputs::Inputs,
+    plan::{DailySets, Node},
+};
+use crate::{
+    bits::Bits,
+    ledger::{Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Timestamp},
 };
 
 /// What a user's day must be to count. `absent` and `pending` hold roster members only.
@@ -78,34 +82,18 @@ impl SetExpr {
     pub fn plan(&self, state: &LedgerSnapshot, now: Timestamp, place: &str) -> Result<Plan, Refusal> {
         let mut planner = Planner::default();
         let root = planner.node(self, state, now, place)?;
-        Ok(Plan { root, inputs: Inputs(planner.inputs) })
-    }
-}
-
-impl Streaks {
-    pub fn of(activity: &Activity, today: Day) -> Streaks {
-        let mut planner = Planner::default();
-        Streaks { walk: planner.streak_walk(activity, today), inputs: Inputs(planner.inputs) }
+        Ok(Plan { root, inputs: planner.inputs })
     }
 }
 
 #[derive(Default)]
 struct Planner {
-    inputs: Vec<Bits>,
+    inputs: Inputs,
 }
 
 impl Planner {
-    fn input(&mut self, bits: &Bits) -> Input {
-        self.inputs.push(bits.clone());
-        self.inputs.len() as Input - 1
-    }
-
-    fn inputs<'a>(&mut self, sets: impl Iterator<Item = &'a Bits>) -> Vec<Input> {
-        sets.map(|bits| self.input(bits)).collect()
-    }
-
     fn any<'a>(&mut self, sets: impl Iterator<Item = &'a Bits>) -> Node {
-        Node::AtLeast(1, DailySets::Stored(self.inputs(sets)))
+        Node::AtLeast(1, DailySets::Stored(self.inputs.add_all(sets)))
     }
 
     fn node(&mut self, expr: &SetExpr, state: &LedgerSnapshot, now: Timestamp, place: &str) -> Result<Node, Refusal> {
@@ -125,14 +113,14 @@ impl Planner {
             SetExpr::Xor(list) => Node::Xor(each("xor", list)?),
             SetExpr::Minus(list) => Node::Minus(each("minus", list)?),
             SetExpr::Range { from, to } => Node::Range(u64::from(*from)..=u64::from(*to)),
-            SetExpr::Bitmap(name) => Node::Input(self.input(state.segment(name, now)?)),
+            SetExpr::Bitmap(name) => Node::Input(self.inputs.add(state.segment(name, now)?)),
             SetExpr::Days { activity: name, from, to, quorum, mark } => {
                 let (activity, today) = activity(name)?;
                 self.days(activity, range(*from, *to, today, "days")?, *quorum, *mark, today)
             }
             SetExpr::Streak { activity: name, at_least } => {
                 let (activity, today) = activity(name)?;
-                Node::Streak(*at_least, self.streak_walk(activity, today))
+                Node::Streak(*at_least, TotalOfEveryone::current_streak(&mut self.inputs, activity, today))
             }
             SetExpr::FirstDay { activity: name, from, to } => {
                 let (activity, today) = activity(name)?;
@@ -142,17 +130,18 @@ impl Planner {
             }
             SetExpr::Roster { activity: name, from, to } => {
                 let (activity, today) = activity(name)?;
-                let outside = self.any(outside(activity, from.resolve(today).through(to.resolve(today))));
-                Node::Minus(vec![Node::Input(self.input(&activity.roster.everyone)), outside])
+                let outside = self.any(activity.roster.outside(from.resolve(today).through(to.resolve(today))));
+                Node::Minus(vec![Node::Input(self.inputs.add(&activity.roster.everyone)), outside])
             }
         })
     }
 
     fn days(&mut self, activity: &Activity, range: DayRange, quorum: Quorum, mark: Attendance, today: Day) -> Node {
-        let mut stored = |mark| DailySets::Stored(self.inputs(activity.marked_in(range, mark).map(|(_, bits)| bits)));
+        let mut stored =
+            |mark| DailySets::Stored(self.inputs.add_all(activity.marked_in(range, mark).map(|(_, bits)| bits)));
         let series = match mark {
             Attendance::Signed => stored(Mark::Signed),
-            Attendance::Late => stored(Mark::Late),
+            Attendance::Late => DailySets::Stored(self.inputs.add_all(range.days().map(|day| activity.late(day)))),
             Attendance::MadeUp => stored(Mark::MadeUp),
             Attendance::Excused => stored(Mark::Excused),
             Attendance::Absent => self.missed(activity, range.first.through(range.last.min(today - 1))),
@@ -166,36 +155,9 @@ impl Planner {
     }
 
     fn missed(&mut self, activity: &Activity, range: DayRange) -> DailySets {
-        DailySets::Missed { roster: self.input(&activity.roster.everyone), walk: self.walk(activity, range) }
+        let walk = DaysBackwards::of_range(&mut self.inputs, activity, range);
+        DailySets::Missed { roster: self.inputs.add(&activity.roster.everyone), walk }
     }
-
-    fn streak_walk(&mut self, activity: &Activity, today: Day) -> DaysBackwards {
-        let mut walk = self.walk(activity, activity.first_day().unwrap_or(today).through(today));
-        // Today does not break a streak while it is unsigned, since the user may still come.
-        walk.days.iter_mut().take(1).for_each(|day_inputs| day_inputs.required = false);
-        walk
-    }
-
-    fn walk(&mut self, activity: &Activity, range: DayRange) -> DaysBackwards {
-        let outside = self.inputs(outside(activity, range.last.through(range.last)));
-        let nobody = self.input(Bits::EMPTY);
-        let mut input =
-            |bits: Option<&Bits>| bits.filter(|bits| !bits.is_empty()).map_or(nobody, |bits| self.input(bits));
-        let day_inputs = |day| DayInputs {
-            signed: input(Some(activity.signed(day))),
-            excused: input(Some(activity.marked(day, &Mark::Excused))),
-            required: activity.settings.is_workday(day),
-            left: input(activity.roster.left_on.get(&day)),
-            joined: input(activity.roster.joined_on.get(&day)),
-        };
-        DaysBackwards { outside, days: range.days().rev().map(day_inputs).collect() }
-    }
-}
-
-/// The members who joined after the range or left before it.
-fn outside(activity: &Activity, range: DayRange) -> impl Iterator<Item = &Bits> {
-    let (joined, left) = (&activity.roster.joined_on, &activity.roster.left_on);
-    joined.range(range.last + 1..).chain(left.range(..range.first)).map(|(_, members)| members)
 }
 
 impl LedgerSnapshot {

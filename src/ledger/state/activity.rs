@@ -5,16 +5,20 @@ use std::{collections::BTreeMap, sync::Arc};
 use compact_str::CompactString;
 
 use crate::bits::Bits;
-use crate::ledger::{Day, DayRange, LastingSet, Mark, Name, Rollups, SetKey, Settings, state::roster::Roster};
+use crate::ledger::{
+    Day, DayRange, LastingSet, Mark, Name, Rollups, SetKey, Settings, Totals,
+    state::{roster::Roster, totals::TotalsCache},
+};
 
+/// One day's sets of users.
 #[derive(Clone, Debug, Default)]
-struct DayMarks {
+pub struct DayMarks {
     signed: Bits,
     others: BTreeMap<Mark, Bits>,
 }
 
 impl DayMarks {
-    fn get(&self, mark: &Mark) -> &Bits {
+    pub fn get(&self, mark: &Mark) -> &Bits {
         if *mark == Mark::Signed { &self.signed } else { self.others.get(mark).unwrap_or(Bits::EMPTY) }
     }
 }
@@ -26,14 +30,27 @@ pub struct Activity {
     pub roster: Roster,
     /// A cache for `stats`, which is valid only on the day that it was built for.
     pub(in crate::ledger) rollups: Option<Rollups>,
+    /// What the days that `keep_days` has dropped add up to.
+    pub(in crate::ledger) carried: Option<Totals>,
+    pub(in crate::ledger) totals_cache: TotalsCache,
+    /// Only the days on which somebody has a mark.
     days: BTreeMap<Day, Arc<DayMarks>>,
     lasting_sets: BTreeMap<LastingSet, Bits>,
 }
 
 impl Activity {
     pub(in crate::ledger) fn new(name: Name, settings: Arc<Settings>) -> Activity {
-        let (days, lasting_sets) = Default::default();
-        Activity { name, settings, roster: Roster::default(), rollups: None, days, lasting_sets }
+        let (totals_cache, days, lasting_sets) = Default::default();
+        Activity {
+            name,
+            settings,
+            roster: Roster::default(),
+            rollups: None,
+            carried: None,
+            totals_cache,
+            days,
+            lasting_sets,
+        }
     }
 
     pub fn marked(&self, day: Day, mark: &Mark) -> &Bits {
@@ -44,10 +61,19 @@ impl Activity {
         self.marked(day, &Mark::Signed)
     }
 
+    /// Who counts as late. Nobody does on a day that the calendar gives off, even if it became one after they punched.
+    pub fn late(&self, day: Day) -> &Bits {
+        if self.settings.is_workday(day) { self.marked(day, &Mark::Late) } else { Bits::EMPTY }
+    }
+
+    /// The days of the range on which anybody has any mark.
+    pub fn recorded_days(&self, range: DayRange) -> impl DoubleEndedIterator<Item = (Day, &DayMarks)> + Clone {
+        self.days.range(range.first..(range.last + 1).max(range.first)).map(|(day, marks)| (*day, &**marks))
+    }
+
     /// The days of the range on which somebody has the mark.
     pub fn marked_in(&self, range: DayRange, mark: Mark) -> impl DoubleEndedIterator<Item = (Day, &Bits)> + Clone {
-        let days = self.days.range(range.first..(range.last + 1).max(range.first));
-        days.map(move |(day, marks)| (*day, marks.get(&mark))).filter(|(_, bits)| !bits.is_empty())
+        self.recorded_days(range).map(move |(day, marks)| (day, marks.get(&mark))).filter(|(_, bits)| !bits.is_empty())
     }
 
     pub fn signed_in(&self, range: DayRange) -> impl DoubleEndedIterator<Item = &Bits> + Clone {
@@ -57,6 +83,26 @@ impl Activity {
     /// The first day with any mark.
     pub fn first_day(&self) -> Option<Day> {
         self.days.keys().next().copied()
+    }
+
+    /// True if the day is counted in what is carried, so that counting it again would count it twice.
+    pub fn is_carried(&self, day: Day) -> bool {
+        self.carried.as_ref().is_some_and(|carried| day <= carried.through)
+    }
+
+    /// True if `keep_days` has dropped the day and is still set, so that nothing can be recorded for it.
+    pub fn is_dropped(&self, day: Day) -> bool {
+        self.settings.keep_days.is_some() && self.is_carried(day)
+    }
+
+    /// True if nobody has written to these days, or to what is carried, since `earlier` was cloned from this activity.
+    pub(in crate::ledger) fn has_same_days(&self, earlier: &Activity, range: DayRange) -> bool {
+        let identity = |(day, marks): (Day, &DayMarks)| (day, std::ptr::from_ref(marks));
+        let same_carried = match (&self.carried, &earlier.carried) {
+            (Some(now), Some(then)) => now.is_same_as(then),
+            (now, then) => now.is_none() && then.is_none(),
+        };
+        same_carried && self.recorded_days(range).map(identity).eq(earlier.recorded_days(range).map(identity))
     }
 
     pub(in crate::ledger) fn rewards_on(&self, day: Day) -> impl Iterator<Item = (&CompactString, &Bits)> {
@@ -81,6 +127,10 @@ impl Activity {
         match key {
             SetKey::Day(day, mark) => self.marked(*day, mark),
             SetKey::Lasting(set) => self.lasting_sets.get(set).unwrap_or(Bits::EMPTY),
+            SetKey::Carried { total, bit } => {
+                let plane = self.carried.as_ref().and_then(|carried| carried.planes.get(&(total.clone(), *bit)));
+                plane.unwrap_or(Bits::EMPTY)
+            }
         }
     }
 
@@ -90,13 +140,24 @@ impl Activity {
             let marks = [(&Mark::Signed, &marks.signed)].into_iter().chain(&marks.others);
             marks.map(|(mark, bits)| (SetKey::Day(*day, mark.clone()), bits))
         });
-        days.chain(self.lasting_sets.iter().map(|(set, bits)| (SetKey::Lasting(set.clone()), bits)))
+        let lasting = self.lasting_sets.iter().map(|(set, bits)| (SetKey::Lasting(set.clone()), bits));
+        days.chain(lasting).chain(self.carried_sets())
+    }
+
+    pub(in crate::ledger) fn carried_sets(&self) -> impl Iterator<Item = (SetKey, &Bits)> {
+        let planes = self.carried.iter().flat_map(|carried| &carried.planes);
+        planes.map(|((total, bit), bits)| (SetKey::Carried { total: total.clone(), bit: *bit }, bits))
     }
 
     /// Changes one set, and forgets it if that leaves it empty.
     pub(in crate::ledger) fn edit_set(&mut self, key: &SetKey, change: impl FnOnce(&mut Bits)) {
         match key {
             SetKey::Lasting(set) => edit_set_in(&mut self.lasting_sets, set, change),
+            SetKey::Carried { total, bit } => {
+                // A checkpoint's records come in any order, so the one with the day may be yet to come.
+                let carried = self.carried.get_or_insert_with(|| Totals::new(Day::FIRST));
+                edit_set_in(&mut carried.planes, &(total.clone(), *bit), change);
+            }
             SetKey::Day(day, mark) => {
                 let marks = Arc::make_mut(self.days.entry(*day).or_default());
                 if *mark == Mark::Signed {

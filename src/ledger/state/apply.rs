@@ -34,7 +34,10 @@ impl Ledger {
     fn apply_one(&mut self, event: &Event, effect: &mut Effect) -> Option<()> {
         match event {
             Event::Configured { activity, settings } => {
-                self.activity_or_new(activity).settings = settings.clone();
+                let configured = self.activity_or_new(activity);
+                configured.settings = settings.clone();
+                // The calendar decides the runs, and the rewards decide which totals are needed.
+                configured.totals_cache = Default::default();
                 self.changes.note(RecordKey::Activity(activity.clone()));
             }
             Event::ActivityDeleted { activity } => {
@@ -69,7 +72,13 @@ impl Ledger {
                 let numbers: Vec<u64> = punches.text_ids.ids().map(|id| self.intern(&id)).collect();
                 effect.merged = self.editor(activity)?.merge(punches, &numbers);
             }
-            Event::DaysDropped { activity, before } => self.editor(activity)?.drop_days(*before),
+            Event::DaysDropped { activity, before, carried } => {
+                let mut editor = self.editor(activity)?;
+                editor.drop_days(*before);
+                if carried.is_some() {
+                    editor.replace_carried(carried.clone());
+                }
+            }
             Event::MembersChanged { activity, members } => {
                 for (user, member) in members {
                     let user = self.intern(user);
@@ -149,8 +158,9 @@ impl Correction {
             (Mark::Signed, signed),
             (Mark::Late, self == Correction::Signed { late: true }),
             (Mark::Excused, self == Correction::Excused),
-            (Mark::Corrected, self != Correction::Withdrawn),
+            (Mark::Corrected, !matches!(self, Correction::Withdrawn | Correction::Forgotten)),
         ];
-        marks.into_iter().chain((!signed).then_some((Mark::MadeUp, false)))
+        let withdrawn = (self == Correction::Withdrawn).then_some((Mark::Withdrawn, true));
+        marks.into_iter().chain((!signed).then_some((Mark::MadeUp, false))).chain(withdrawn)
     }
 }

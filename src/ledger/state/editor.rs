@@ -1,9 +1,9 @@
-//! The one way to write to an activity. It keeps the rollups exact, and notes what the next checkpoint must store.
+//! The one way to write to an activity. It keeps the caches right, and notes what the next checkpoint must store.
 
 use super::changes::Changes;
 use crate::{
     bits::{Bits, TileNo, tile_of},
-    ledger::{Activity, Day, LastingSet, Mark, Member, MergeCounts, Punches, RecordKey, SetKey},
+    ledger::{Activity, Day, DayRange, LastingSet, Mark, Member, MergeCounts, Punches, RecordKey, SetKey, Totals},
 };
 
 /// An upload of up to this many new user-days updates the rollups user by user. After a larger one they are rebuilt.
@@ -29,6 +29,9 @@ impl Editor<'_> {
         }
         self.activity.edit_set(&key, |bits| _ = bits.set(user, value));
         self.note(&key, tile_of(user));
+        if let SetKey::Day(day, _) = key {
+            self.activity.totals_cache.outdate(day, |outdated| _ = outdated.set(user, true));
+        }
         if let SetKey::Day(day, Mark::Signed) = key
             && let Some(mut rollups) = self.activity.rollups.take()
         {
@@ -43,6 +46,9 @@ impl Editor<'_> {
         }
         self.activity.edit_set(key, |bits| if value { bits.add_all(users) } else { bits.remove_all(users) });
         users.tile_numbers().for_each(|tile| self.note(key, tile));
+        if let SetKey::Day(day, _) = key {
+            self.activity.totals_cache.outdate(*day, |outdated| outdated.add_all(users));
+        }
         if let SetKey::Day(day, Mark::Signed) = key {
             self.activity.rollups.take_if(|rollups| rollups.depends_on(*day));
         }
@@ -56,6 +62,11 @@ impl Editor<'_> {
     }
 
     pub fn merge(&mut self, punches: &Punches, numbers: &[u64]) -> MergeCounts {
+        if punches.first_day().is_some_and(|first| self.activity.is_carried(first) && !self.activity.is_dropped(first))
+        {
+            // The upload may bring back days that are carried, and no day may count twice.
+            self.replace_carried(None);
+        }
         let mut counts = MergeCounts::default();
         for (day, rows) in punches.renumbered(numbers) {
             let change = rows.compare_with(self.activity, day, &mut counts);
@@ -73,11 +84,29 @@ impl Editor<'_> {
         counts
     }
 
+    pub fn replace_carried(&mut self, carried: Option<Totals>) {
+        self.note_carried();
+        self.activity.carried = carried;
+        self.note_carried();
+        self.activity.totals_cache = Default::default();
+    }
+
+    fn note_carried(&mut self) {
+        let name = &self.activity.name;
+        self.changes.note(RecordKey::Carried(name.clone()));
+        for (key, users) in self.activity.carried_sets() {
+            users
+                .tile_numbers()
+                .for_each(|tile| self.changes.note(RecordKey::ActivityTile(name.clone(), key.clone(), tile)));
+        }
+    }
+
     pub fn drop_days(&mut self, before: Day) {
+        self.activity.totals_cache = Default::default();
         let old = self.activity.sets().filter(|(key, _)| match key {
             SetKey::Day(day, _) => *day < before,
             SetKey::Lasting(LastingSet::MakeUps { month, .. }) => month.month().last + 1 < before,
-            SetKey::Lasting(LastingSet::Earned(_)) => false,
+            SetKey::Lasting(LastingSet::Earned(_)) | SetKey::Carried { .. } => false,
         });
         for (key, users) in old.map(|(key, users)| (key, users.clone())).collect::<Vec<_>>() {
             self.set_all(&key, &users, false);
@@ -85,6 +114,10 @@ impl Editor<'_> {
     }
 
     pub fn set_member(&mut self, user: u64, member: Option<Member>) {
+        let dates = |member: Option<&Member>| member.map_or(DayRange::ALL, Member::dates);
+        if dates(self.activity.roster.get(user)) != dates(member.as_ref()) {
+            self.activity.totals_cache.outdate(Day::FIRST, |outdated| _ = outdated.set(user, true));
+        }
         if self.activity.roster.set(user, member) {
             self.changes.note(RecordKey::members(&self.activity.name, user));
         }
@@ -96,5 +129,7 @@ impl Editor<'_> {
             self.set(key, user, false);
         }
         self.set_member(user, None);
+        // The cache may hold totals of the user that came from carried days alone.
+        self.activity.totals_cache.outdate(Day::FIRST, |outdated| _ = outdated.set(user, true));
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{changes::Changes, named_bitmaps::NamedBitmaps, snapshot::Activities};
-use crate::ledger::{Activity, Dictionary, History, LedgerSnapshot, Name, Refusal, Rollups, Stats, UserId};
+use crate::ledger::{
+    Activity, Day, Dictionary, History, LedgerSnapshot, Name, Refusal, Rollups, Stats, Totals, UserId,
+};
 
 #[derive(Default)]
 pub struct Ledger {
@@ -30,5 +32,19 @@ impl Ledger {
         let stats = rollups.stats(activity);
         activity.rollups = Some(rollups);
         Some(stats)
+    }
+
+    /// A snapshot to count totals from. From now on, the users whose days up to `through` change are noted.
+    pub fn start_counting_totals(&mut self, name: &Name, through: Day) -> Option<Arc<Activity>> {
+        let activity = self.activities.0.get_mut(name)?;
+        Arc::make_mut(activity).totals_cache.start_counting(through);
+        Some(activity.clone())
+    }
+
+    /// Caches the totals that were counted from that snapshot.
+    pub fn install_totals(&mut self, totals: Totals, counted_from: &Activity) {
+        if let Some(activity) = self.activities.0.get_mut(&counted_from.name) {
+            Arc::make_mut(activity).totals_cache.finish_counting(totals, counted_from.settings.totals_in_use());
+        }
     }
 }

@@ -11,3 +11,4 @@ pub mod records;
 pub mod rollups;
 pub mod roster;
 pub mod snapshot;
+pub mod totals;

@@ -6,7 +6,7 @@ use chrono::DateTime;
 
 use crate::bits::{Tile, TileNo, tile_of};
 use crate::ledger::{
-    Activity, Ledger, LedgerSnapshot, Member, Name, SetKey, Settings, TextIds,
+    Activity, Day, Ledger, LedgerSnapshot, Member, Name, SetKey, Settings, TextIds, Totals,
     state::dictionary::{LAST_NUMBER, TextIdChunk},
 };
 
@@ -18,6 +18,7 @@ pub enum RecordKey {
     Activity(Name),
     Members(Name, u64),
     ActivityTile(Name, SetKey, TileNo),
+    Carried(Name),
     Bitmap(Name),
     BitmapTile(Name, TileNo),
 }
@@ -28,6 +29,10 @@ pub enum Record {
     Activity(Arc<Settings>),
     Members(Vec<(u64, Member)>),
     Tile(Tile),
+    /// The last day that the carried totals count.
+    Carried {
+        through: Day,
+    },
     Bitmap {
         /// Since 1970.
         expires_at_millis: Option<i64>,
@@ -44,7 +49,7 @@ impl Record {
                 *tile <= tile_of(LAST_NUMBER)
             }
             (RecordKey::Activity(_), Record::Activity(settings)) => settings.check().is_ok(),
-            (RecordKey::Bitmap(_), Record::Bitmap { .. }) => true,
+            (RecordKey::Bitmap(_), Record::Bitmap { .. }) | (RecordKey::Carried(_), Record::Carried { .. }) => true,
             _ => false,
         }
     }
@@ -68,6 +73,10 @@ impl std::fmt::Display for RecordKey {
             RecordKey::ActivityTile(name, SetKey::Lasting(set), tile) => {
                 write!(f, "tile {tile} of {set:?} in activity `{name}`")
             }
+            RecordKey::ActivityTile(name, SetKey::Carried { total, bit }, tile) => {
+                write!(f, "tile {tile} of bit {bit} of the carried {total:?} in activity `{name}`")
+            }
+            RecordKey::Carried(name) => write!(f, "the last dropped day of activity `{name}`"),
             RecordKey::Bitmap(name) => write!(f, "bitmap `{name}`"),
             RecordKey::BitmapTile(name, tile) => write!(f, "tile {tile} of bitmap `{name}`"),
         }
@@ -84,7 +93,8 @@ impl Activity {
             bits.tile_numbers().map(move |tile| RecordKey::ActivityTile(self.name.clone(), set.clone(), tile))
         });
         let pages = pages.map(move |user| RecordKey::members(&self.name, user));
-        [RecordKey::Activity(self.name.clone())].into_iter().chain(pages).chain(tiles)
+        let carried = self.carried.as_ref().map(|_| RecordKey::Carried(self.name.clone()));
+        [RecordKey::Activity(self.name.clone())].into_iter().chain(carried).chain(pages).chain(tiles)
     }
 }
 
@@ -104,6 +114,7 @@ impl LedgerSnapshot {
         Some(match key {
             RecordKey::TextIds(chunk) => Record::TextIds(self.text_ids.chunks().get(*chunk as usize)?.clone()),
             RecordKey::Activity(name) => Record::Activity(activity(name)?.settings.clone()),
+            RecordKey::Carried(name) => Record::Carried { through: activity(name)?.carried.as_ref()?.through },
             RecordKey::Members(name, page) => {
                 let rest = activity(name)?.roster.starting_at(page * MEMBERS_PER_PAGE);
                 let page = rest.take_while(|(user, _)| user / MEMBERS_PER_PAGE == *page);
@@ -125,6 +136,9 @@ impl Ledger {
         match (key, record) {
             (RecordKey::TextIds(number), Record::TextIds(chunk)) => self.dictionary.load_chunk(*number, chunk),
             (RecordKey::Activity(name), Record::Activity(settings)) => self.activity_or_new(name).settings = settings,
+            (RecordKey::Carried(name), Record::Carried { through }) => {
+                self.activity_or_new(name).carried.get_or_insert_with(|| Totals::new(through)).through = through;
+            }
             (RecordKey::Members(name, _), Record::Members(members)) => {
                 let roster = &mut self.activity_or_new(name).roster;
                 members.into_iter().for_each(|(user, member)| _ = roster.set(user, Some(member)));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::activity::edit_set_in;
 use crate::{
     bits::Bits,
-    ledger::{Day, Member},
+    ledger::{Day, DayRange, Member},
 };
 
 /// The members by number, and the same facts as bitmaps for questions about many of them.
@@ -28,6 +28,11 @@ impl Roster {
 
     pub fn starting_at(&self, user: u64) -> impl Iterator<Item = (u64, &Member)> {
         self.members.range(user..).map(|(user, member)| (*user, member))
+    }
+
+    /// The members who joined after the range or left before it.
+    pub fn outside(&self, range: DayRange) -> impl Iterator<Item = &Bits> {
+        self.joined_on.range(range.last + 1..).chain(self.left_on.range(..range.first)).map(|(_, members)| members)
     }
 
     /// Adds, replaces or with `None` removes a member. True unless it removed somebody who was no member.

@@ -4,6 +4,7 @@ mod dice;
 mod limits;
 pub mod model;
 mod model_writes;
+mod properties;
 mod sets;
 pub mod simulation;
 mod stored;

@@ -13,19 +13,22 @@ use crate::ledger::{
 };
 
 /// What is recorded of one user's day.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Marks {
     pub signed: bool,
     pub excused: bool,
     pub late: bool,
     pub made_up: bool,
     pub corrected: bool,
+    pub withdrawn: bool,
     pub rewards: BTreeSet<CompactString>,
 }
 
 #[derive(Debug, Default)]
 pub struct User {
     pub days: BTreeMap<Day, Marks>,
+    /// The days that `keep_days` has dropped, each with whether it was a workday of the user's at that time.
+    pub dropped: BTreeMap<Day, (Marks, bool)>,
     pub member: Option<Member>,
     /// The user's today at each make-up.
     pub made_up_at: Vec<Day>,
@@ -36,6 +39,7 @@ pub struct User {
 pub struct Model {
     pub settings: Settings,
     pub users: BTreeMap<UserId, User>,
+    pub last_dropped: Option<Day>,
 }
 
 pub fn same_month(a: Day, b: Day) -> bool {
@@ -44,7 +48,7 @@ pub fn same_month(a: Day, b: Day) -> bool {
 
 impl Model {
     pub fn new(settings: Settings) -> Model {
-        Model { settings, users: BTreeMap::new() }
+        Model { settings, users: BTreeMap::new(), last_dropped: None }
     }
 
     /// The day that a punch at `now` counts for, and whether it is late.
@@ -54,20 +58,37 @@ impl Model {
         let time = ClockTime::from(wall_clock.time());
         // Times before the start of the day come at its end.
         let place = |time: ClockTime| (time < self.settings.day_starts_at, time);
+        let day = Day::checked(wall_clock.date()).unwrap() - i32::from(place(time).0);
         let punch = match self.settings.late_after {
             None => Punch::Untimed,
-            Some(limit) if place(time) > place(limit) => Punch::Late,
+            Some(limit) if place(time) > place(limit) && self.is_workday(day) => Punch::Late,
             Some(_) => Punch::OnTime,
         };
-        (Day::checked(wall_clock.date()).unwrap() - i32::from(place(time).0), punch)
+        (day, punch)
     }
 
     pub fn today(&self, now: Timestamp, zone: Option<Zone>) -> Day {
         self.punch(now, zone).0
     }
 
+    /// As they are shown.
     pub fn marks(&self, user: &UserId, day: Day) -> Marks {
-        self.users.get(user).and_then(|user| user.days.get(&day)).cloned().unwrap_or_default()
+        let marks = self.users.get(user).and_then(|user| user.days.get(&day)).cloned().unwrap_or_default();
+        Marks { late: marks.late && self.is_workday(day), ..marks }
+    }
+
+    pub fn is_carried(&self, day: Day) -> bool {
+        self.last_dropped.is_some_and(|last| day <= last)
+    }
+
+    /// Every day up to `last`, the dropped ones too, with its marks and whether it is a workday of the user's.
+    pub fn whole_history(&self, id: &UserId, last: Day) -> Vec<(Day, Marks, bool)> {
+        let Some(user) = self.users.get(id) else { return Vec::new() };
+        let dropped = user.dropped.iter().map(|(day, (marks, scheduled))| (*day, marks.clone(), *scheduled));
+        let first = self.last_dropped.map(|last| last + 1).or(user.days.keys().next().copied()).unwrap_or(last);
+        dropped
+            .chain(first.through(last).days().map(|day| (day, self.marks(id, day), self.is_scheduled(id, day))))
+            .collect()
     }
 
     pub fn member(&self, user: &UserId) -> Option<&Member> {
@@ -95,11 +116,15 @@ impl Model {
         extra_workdays.contains(&day) || (workdays.contains(&weekday) && !holidays.contains(&day))
     }
 
-    pub fn is_required(&self, user: &UserId, day: Day) -> bool {
+    pub fn is_scheduled(&self, user: &UserId, day: Day) -> bool {
         let outside_dates = self.member(user).is_some_and(|member| {
             member.joined.is_some_and(|joined| day < joined) || member.left.is_some_and(|left| day > left)
         });
-        self.is_workday(day) && !self.marks(user, day).excused && !outside_dates
+        self.is_workday(day) && !outside_dates
+    }
+
+    pub fn is_required(&self, user: &UserId, day: Day) -> bool {
+        self.is_scheduled(user, day) && !self.marks(user, day).excused
     }
 
     pub fn status(&self, user: &UserId, day: Day, today: Day) -> Status {
@@ -121,10 +146,10 @@ impl Model {
     /// The signed days up to `last`, cut wherever a required day was missed. The final run may be empty.
     pub fn runs(&self, user: &UserId, last: Day) -> Vec<Vec<Day>> {
         let mut runs = vec![Vec::new()];
-        for day in self.signed_days(user).first().unwrap_or(&last).through(last).days() {
-            if self.signed(user, day) {
+        for (day, marks, scheduled) in self.whole_history(user, last) {
+            if marks.signed {
                 runs.last_mut().unwrap().push(day);
-            } else if self.is_required(user, day) {
+            } else if scheduled && !marks.excused {
                 runs.push(Vec::new());
             }
         }
@@ -132,7 +157,7 @@ impl Model {
     }
 
     pub fn all_runs(&self, user: &UserId) -> Vec<Vec<Day>> {
-        self.signed_days(user).last().map_or_else(Vec::new, |last| self.runs(user, *last))
+        self.runs(user, self.signed_days(user).last().copied().unwrap_or(Day::FIRST))
     }
 
     /// The current streak.
@@ -148,12 +173,14 @@ impl Model {
 
     pub fn summary(&self, user: &UserId, today: Day) -> Summary {
         let days = self.signed_days(user);
+        let kept_runs =
+            self.all_runs(user).into_iter().filter(|run| run.last().is_some_and(|day| !self.is_carried(*day)));
         Summary {
             user: user.clone(),
             today,
             signed_today: days.contains(&today),
             streak: self.streak(user, today),
-            longest_streak: self.all_runs(user).iter().map(Vec::len).max().unwrap_or(0) as u32,
+            longest_streak: kept_runs.map(|run| run.len() as u32).fold(self.streak(user, today), u32::max),
             total_days: days.len() as u32,
             month_days: days.iter().filter(|day| same_month(**day, today)).count() as u32,
             year_days: days.iter().filter(|day| day.date().year() == today.date().year()).count() as u32,

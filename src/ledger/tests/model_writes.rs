@@ -6,11 +6,15 @@ use compact_str::CompactString;
 
 use super::model::{Marks, Model, User, same_month};
 use crate::ledger::{
-    Day, DayRow, Measure, Member, MemberPatch, MergeCounts, Punch, Settings, Timestamp, UserId, Zone,
+    Day, DayRow, Measure, Member, MemberPatch, MergeCounts, Punch, Reward, Settings, Timestamp, UserId, Zone,
     commands::{Receipt, RequestedCorrection},
 };
 
 pub type Answer<T> = Result<T, &'static str>;
+
+fn thresholds(reward: &Reward) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(reward.reaches), |last| Some(last + reward.every?))
+}
 
 impl Model {
     pub fn user_mut(&mut self, user: &UserId) -> &mut User {
@@ -42,9 +46,7 @@ impl Model {
         }
         let marks = self.marks_mut(user, today);
         if !marks.signed {
-            marks.late = punch == Punch::Late;
-        } else if punch == Punch::OnTime && !marks.corrected {
-            marks.late = false;
+            marks.late = punch == Punch::Late && !(marks.excused && marks.corrected);
         }
         Ok(self.sign(user, today, today))
     }
@@ -55,7 +57,11 @@ impl Model {
             if day > today {
                 return Err("future_day");
             }
-            if day == today || day < today - self.settings.make_up.window_days as i32 || self.is_too_old(day, today) {
+            if day == today
+                || day < today - self.settings.make_up.window_days as i32
+                || self.is_too_old(day, today)
+                || self.is_carried(day)
+            {
                 return Err("make_up_not_allowed");
             }
             if self.make_ups_left(user, today) == 0 {
@@ -75,14 +81,27 @@ impl Model {
         }
         let (runs_before, marks) = (self.all_runs(user), self.marks_mut(user, day));
         (marks.signed, marks.excused) = (true, false);
-        let new_rewards = self.rewards_earned(user, day, &runs_before);
+        let new_rewards = self.rewards_earned(user, day, today, &runs_before);
         self.marks_mut(user, day).rewards.extend(new_rewards.clone());
         self.user_mut(user).ever_granted.extend(new_rewards.clone());
         Receipt { day, today, rank: Some(self.signed_users(day).count() as u64), late, new_rewards }
     }
 
-    fn rewards_earned(&self, user: &UserId, day: Day, runs_before: &[Vec<Day>]) -> Vec<CompactString> {
-        let days = self.signed_days(user);
+    fn rewards_earned(&self, user: &UserId, day: Day, today: Day, runs_before: &[Vec<Day>]) -> Vec<CompactString> {
+        if self.is_carried(day) {
+            return Vec::new();
+        }
+        let history = self.whole_history(user, *self.users[user].days.keys().next_back().unwrap());
+        let days: Vec<Day> = history.iter().filter(|(_, marks, _)| marks.signed).map(|(day, ..)| *day).collect();
+        // True if the days around `day` for which `holds` is true, or that are not required, have room for another grant.
+        let has_room = |reward: &Reward, holds: fn(&Marks) -> bool| {
+            let mut stretches = history.split(|(_, marks, scheduled)| *scheduled && !marks.excused && !holds(marks));
+            let stretch = stretches.find(|stretch| stretch.iter().any(|(other, ..)| *other == day)).unwrap();
+            let length =
+                stretch.iter().filter(|(other, marks, _)| holds(marks) && (marks.signed || *other <= today)).count();
+            let grants = stretch.iter().filter(|(_, marks, _)| marks.rewards.contains(&reward.name)).count();
+            grants < thresholds(reward).take_while(|threshold| *threshold <= length as u32).count()
+        };
         let in_month = days.iter().filter(|other| same_month(**other, day)).count();
         let run = self.all_runs(user).into_iter().find(|run| run.contains(&day)).unwrap();
         let joined = runs_before.iter().filter(|old| old.iter().all(|day| run.contains(day)));
@@ -93,8 +112,14 @@ impl Model {
                 Measure::MonthDays => (in_month - 1, in_month),
                 Measure::Streak => (longest_joined, run.len()),
             };
-            let thresholds = std::iter::successors(Some(reward.reaches), |last| Some(last + reward.every?));
-            thresholds.take_while(|threshold| *threshold <= after as u32).any(|threshold| threshold > before as u32)
+            let is_cycle = reward.every.is_some_and(|every| every <= reward.reaches);
+            let is_owed = reward.when != Measure::Streak
+                || has_room(reward, |marks| marks.signed)
+                    && (!is_cycle || has_room(reward, |marks| marks.signed || marks.corrected || marks.withdrawn));
+            thresholds(reward)
+                .take_while(|threshold| *threshold <= after as u32)
+                .any(|threshold| threshold > before as u32)
+                && is_owed
                 && !self.marks(user, day).rewards.contains(&reward.name)
                 && !(reward.once && self.users[user].ever_granted.contains(&reward.name))
         });
@@ -102,16 +127,25 @@ impl Model {
     }
 
     pub fn correct(&mut self, user: &UserId, now: Timestamp, day: Day, wanted: RequestedCorrection) -> Answer<DayRow> {
-        let (today, old) = (self.today(now, None), self.marks(user, day));
-        let blank = Marks { corrected: true, rewards: old.rewards, ..Marks::default() };
+        if self.is_carried(day) && self.settings.keep_days.is_some() {
+            return Err("invalid_request");
+        }
+        let (today, old) = (self.today(now, None), self.marks_mut(user, day).clone());
+        let blank =
+            Marks { corrected: true, withdrawn: old.withdrawn, rewards: old.rewards.clone(), ..Marks::default() };
         *self.marks_mut(user, day) = match wanted {
             RequestedCorrection::Signed { .. } if day > today => return Err("future_day"),
             RequestedCorrection::Signed { late } => {
                 Marks { signed: true, late: late.unwrap_or(old.late), made_up: old.made_up, ..blank }
             }
             RequestedCorrection::Excused => Marks { excused: true, ..blank },
-            // Leave that is called off must not block the punches that are yet to come.
-            RequestedCorrection::Cleared => Marks { corrected: day <= today || old.signed, ..blank },
+            RequestedCorrection::Cleared if old.signed => blank,
+            // Leave that is called off must not block the day's punches.
+            RequestedCorrection::Cleared if old.excused || (day > today && old.corrected) => {
+                Marks { corrected: false, withdrawn: true, ..blank }
+            }
+            RequestedCorrection::Cleared if day > today || old.withdrawn => old,
+            RequestedCorrection::Cleared => blank,
         };
         Ok(self.row(user, day, today))
     }
@@ -119,10 +153,15 @@ impl Model {
     pub fn merge(&mut self, rows: &[(UserId, Day, Punch)]) -> MergeCounts {
         let mut user_days = BTreeMap::<_, Vec<Punch>>::new();
         rows.iter().for_each(|(user, day, punch)| user_days.entry((user, *day)).or_default().push(*punch));
+        if self.settings.keep_days.is_none() && rows.iter().any(|(_, day, _)| self.is_carried(*day)) {
+            self.last_dropped = None;
+            self.users.values_mut().for_each(|user| user.dropped.clear());
+        }
         let mut counts = MergeCounts::default();
         for ((user, day), punches) in user_days {
+            let is_dropped = self.is_carried(day);
             let (marks, signs) = (self.marks_mut(user, day), punches.iter().any(|punch| *punch != Punch::Excused));
-            if marks.corrected {
+            if marks.corrected || is_dropped || (marks.withdrawn && !signs) {
                 counts.kept += 1;
                 continue;
             }
@@ -152,8 +191,16 @@ impl Model {
     }
 
     pub fn drop_old_days(&mut self, now: Timestamp) {
-        let (today, mut users) = (self.today(now, None), std::mem::take(&mut self.users));
-        users.values_mut().for_each(|user| user.days.retain(|day, _| !self.is_too_old(*day, today)));
-        self.users = users;
+        let today = self.today(now, None);
+        let recorded = self.users.values().flat_map(|user| &user.days).filter(|(_, marks)| **marks != Marks::default());
+        let Some(last) = recorded.map(|(day, _)| *day).filter(|day| self.is_too_old(*day, today)).max() else { return };
+        let last = self.last_dropped.map_or(last, |earlier| earlier.max(last));
+        for id in Vec::from_iter(self.users.keys().cloned()) {
+            let history = self.whole_history(&id, last).into_iter();
+            let user = self.user_mut(&id);
+            user.dropped = history.map(|(day, marks, scheduled)| (day, (marks, scheduled))).collect();
+            user.days.retain(|day, _| *day > last);
+        }
+        self.last_dropped = Some(last);
     }
 }

@@ -163,7 +163,8 @@ fn write_something(world: &mut World) {
                 RequestedCorrection::Excused,
                 RequestedCorrection::Cleared,
             ]);
-            stored.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason: None }, now).unwrap();
+            // A day that has been dropped refuses the correction.
+            let _ = stored.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason: None }, now);
         }
     }
 }

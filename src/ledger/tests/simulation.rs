@@ -18,10 +18,10 @@ use crate::{
     bits::StopFlag,
     ledger::{
         Activity, Day, DayRef, Dictionary, Name, Punch, PunchCollector, Refusal, Rollups, Settings, SettingsPatch,
-        Timestamp, UserId, Zone,
+        Timestamp, Totals, UserId, Zone,
         commands::{
-            Configure, CorrectDay, DeleteActivity, DropOldDays, EraseUser, MakeUp, MergePunches, RemoveMember,
-            RequestedCorrection, SaveMembers, SignIn,
+            Configure, CorrectDay, DeleteActivity, EraseUser, MakeUp, MergePunches, RemoveMember, RequestedCorrection,
+            SaveMembers, SignIn,
         },
         state::editor::FEW_USER_DAYS,
     },
@@ -41,6 +41,8 @@ pub struct Simulation {
     earliest: Timestamp,
     /// Rollups that wait to be installed while writes go on, and the snapshot that they were built from.
     building: Option<(Rollups, Arc<Activity>)>,
+    /// The same for totals.
+    counting: Option<(Totals, Arc<Activity>)>,
 }
 
 fn code(refusal: Refusal) -> &'static str {
@@ -60,7 +62,8 @@ impl Simulation {
         let now = format!("{}T00:00:00Z", STARTS[seed as usize % STARTS.len()]).parse().unwrap();
         let (stored, models, seen) = Default::default();
         let dice = Dice(fastrand::Rng::with_seed(seed));
-        let mut simulation = Simulation { stored, models, now, dice, seen, earliest: now, building: None };
+        let mut simulation =
+            Simulation { stored, models, now, dice, seen, earliest: now, building: None, counting: None };
         [Name::SIGN, "gym".parse().unwrap()].into_iter().for_each(|name| simulation.create(name));
         simulation
     }
@@ -112,6 +115,10 @@ impl Simulation {
         let model = self.models.get_mut(&activity).unwrap();
         let (mut settings, mut patch) = (model.settings.clone(), SettingsPatch::default());
         (0..2).for_each(|_| self.dice.change(&mut settings, &mut patch, model.today(self.now, None)));
+        if model.last_dropped.is_some() {
+            // The model remembers every dropped grant, and the ledger only those of the rewards that were in use.
+            (settings.rewards, patch.rewards) = (model.settings.rewards.clone(), None);
+        }
         let expected = model.configure(settings.clone()).map(|()| Arc::new(settings));
         let command = Configure { activity, patch, default_zone: Zone::default(), audited: true };
         let reply = self.stored.execute(command, self.now);
@@ -195,7 +202,11 @@ impl Simulation {
 
     fn delete(&mut self, activity: Name) {
         self.stored.execute(DeleteActivity(activity.clone()), self.now).unwrap();
-        if activity == Name::SIGN { self.model(&activity).users.clear() } else { self.create(activity) }
+        if activity == Name::SIGN {
+            *self.model(&activity) = Model::new(self.models[&activity].settings.clone())
+        } else {
+            self.create(activity)
+        }
     }
 
     /// To a quarter of an hour or a second either side, which is where days turn and punches become late.
@@ -212,9 +223,16 @@ impl Simulation {
         }
         let now = self.now;
         self.model(&activity).drop_old_days(now);
-        if self.stored.execute(DropOldDays(activity.clone()), now).unwrap().is_some() {
+        if self.stored.drop_old_days(&activity, now) {
             self.seen.insert("dropped");
             self.earliest = self.earliest.max(now - TimeDelta::days(3));
+        }
+        if let Some((totals, counted_from)) = self.counting.take() {
+            self.stored.ledger.install_totals(totals, &counted_from);
+        }
+        self.counting = self.stored.count_totals(&activity, today);
+        if let Some((totals, counted_from)) = self.counting.take_if(|_| self.dice.0.bool()) {
+            self.stored.ledger.install_totals(totals, &counted_from);
         }
         let snapshot = self.stored.ledger.activities.get(&activity).unwrap().clone();
         let rollups = Rollups::build(&snapshot, today, &StopFlag::default());

@@ -1,8 +1,15 @@
 //! A ledger with its journal and checkpoint as encoded bytes, so that it can be restarted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use crate::ledger::{Event, Ledger, RecordKey, Refusal, Timestamp, commands::Command, format};
+use crate::ledger::{
+    Activity, Day, Event, Ledger, Name, RecordKey, Refusal, Timestamp, Totals,
+    commands::{Command, DropOldDays},
+    format,
+};
 
 #[derive(Default)]
 pub struct StoredLedger {
@@ -28,6 +35,19 @@ impl StoredLedger {
             command.finish(&mut decision.reply, effect, &self.ledger);
         }
         Ok(decision.reply)
+    }
+
+    /// True if any day was dropped.
+    pub fn drop_old_days(&mut self, name: &Name, now: Timestamp) -> bool {
+        let activity = self.ledger.activities.get(name).unwrap().clone();
+        let today = activity.settings.today(now, None);
+        DropOldDays::prepare(activity, today).map(|command| self.execute(command, now).unwrap()).is_some()
+    }
+
+    /// Totals that are ready to be installed, for however short a history, and the snapshot that they are of.
+    pub fn count_totals(&mut self, name: &Name, today: Day) -> Option<(Totals, Arc<Activity>)> {
+        let activity = self.ledger.start_counting_totals(name, today - 2)?;
+        (!activity.is_carried(today - 2)).then(|| (Totals::to_cache(&activity, today - 2), activity))
     }
 
     /// Writes only the records that the ledger says have changed.

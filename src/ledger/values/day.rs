@@ -205,6 +205,16 @@ impl DayRange {
         usize::try_from(self.last.0 - self.first.0 + 1).unwrap_or(0)
     }
 
+    /// The days that lie strictly between two others, which may come in either order.
+    pub fn between(a: Day, b: Day) -> DayRange {
+        (a.min(b) + 1).through(a.max(b) - 1)
+    }
+
+    /// The days that are in both ranges.
+    pub fn overlap(self, other: DayRange) -> DayRange {
+        self.first.max(other.first).through(self.last.min(other.last))
+    }
+
     pub fn contains(self, day: Day) -> bool {
         self.first <= day && day <= self.last
     }

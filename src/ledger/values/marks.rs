@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::day::Day;
+use super::{day::Day, total::Total};
 
 /// A fact that is recorded about a user's day. Each day has a set of users for each mark.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -13,6 +13,8 @@ pub enum Mark {
     Excused,
     /// An admin corrected the day, so uploads leave it alone.
     Corrected,
+    /// An admin withdrew the day's leave. Punches count again, but an upload cannot bring the leave back.
+    Withdrawn,
     /// The reward of this name was granted for the day.
     Reward(CompactString),
 }
@@ -31,4 +33,9 @@ pub enum LastingSet {
 pub enum SetKey {
     Day(Day, Mark),
     Lasting(LastingSet),
+    /// One bit of what each user's dropped days add up to.
+    Carried {
+        total: Total,
+        bit: u8,
+    },
 }

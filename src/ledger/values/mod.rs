@@ -5,6 +5,7 @@ pub mod ids;
 pub mod marks;
 pub mod member;
 pub mod settings;
+pub mod total;
 pub mod zone;
 
 /// Implements serde for a type that is text in JSON and URLs, through its `Display` and `FromStr`.

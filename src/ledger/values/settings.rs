@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::ledger::{ClockTime, Day, Punch, Refusal, Timestamp, Zone};
+use crate::ledger::{ClockTime, Day, DayRange, Punch, Refusal, Run, Timestamp, Total, Zone};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -60,13 +60,19 @@ pub struct Reward {
 }
 
 impl Reward {
-    /// True if a threshold lies above `before` and at or below `after`.
-    pub fn is_crossed(&self, before: u32, after: u32) -> bool {
-        let highest_reached = after.checked_sub(self.reaches).map(|beyond| match self.every {
-            Some(every) => after - beyond % every,
-            None => self.reaches,
-        });
-        highest_reached.is_some_and(|threshold| threshold > before)
+    /// How many thresholds lie at or below `value`.
+    pub fn thresholds_up_to(&self, value: u32) -> u32 {
+        value.checked_sub(self.reaches).map_or(0, |beyond| 1 + self.every.map_or(0, |every| beyond / every))
+    }
+
+    /// The runs that may hold no more grants of this reward than they have thresholds.
+    pub fn limiting_runs(&self) -> &'static [Run] {
+        match (self.when, self.every) {
+            // Starting afresh never earns such a reward sooner, so days that were cleared must not earn it again either.
+            (Measure::Streak, Some(every)) if every <= self.reaches => &[Run::Streak, Run::Uncorrected],
+            (Measure::Streak, _) => &[Run::Streak],
+            (Measure::MonthDays | Measure::TotalDays, _) => &[],
+        }
     }
 }
 
@@ -174,14 +180,15 @@ impl Settings {
         (Day::clamped(date), punch)
     }
 
-    /// The date that a time on the wall clock counts for, and whether it is late.
+    /// The date that a time on the wall clock counts for, and whether it is late. On a day off it never is.
     pub fn punch_on_wall_clock(&self, wall_clock: NaiveDateTime) -> (chrono::NaiveDate, Punch) {
         // Counted on the wall clock, so that the day starts at the same hour when daylight saving begins or ends.
         let into_day = ClockTime::from(wall_clock.time()).seconds_since(self.day_starts_at);
         let start = wall_clock.checked_sub_signed(TimeDelta::seconds(into_day.into())).unwrap_or(wall_clock);
+        let is_workday = || self.is_workday(Day::clamped(start.date()));
         let punch = match self.late_after {
             None => Punch::Untimed,
-            Some(limit) if into_day > limit.seconds_since(self.day_starts_at) => Punch::Late,
+            Some(limit) if into_day > limit.seconds_since(self.day_starts_at) && is_workday() => Punch::Late,
             Some(_) => Punch::OnTime,
         };
         (start.date(), punch)
@@ -190,6 +197,26 @@ impl Settings {
     pub fn is_workday(&self, day: Day) -> bool {
         (self.workdays.contains(&Weekday::ALL[day.weekday()]) && !self.holidays.contains(&day))
             || self.extra_workdays.contains(&day)
+    }
+
+    pub fn first_workday_in(&self, range: DayRange) -> Option<Day> {
+        if self.workdays.is_empty() {
+            // Going through the range day by day could take decades' worth of steps.
+            return self.extra_workdays.range(range.first..).next().copied().filter(|day| *day <= range.last);
+        }
+        range.days().find(|day| self.is_workday(*day))
+    }
+
+    /// The totals that a sign-in reads, apart from the month's, which is never far to count.
+    pub fn totals_in_use(&self) -> BTreeSet<Total> {
+        let mut totals = BTreeSet::from([Total::STREAK]);
+        for reward in &self.rewards {
+            totals.extend((reward.when == Measure::TotalDays).then_some(Total::AllDays));
+            for &run in reward.limiting_runs() {
+                totals.extend([Total::DaysInRun(run), Total::GrantsInRun(run, reward.name.clone())]);
+            }
+        }
+        totals
     }
 
     /// The earliest day that `keep_days` keeps.

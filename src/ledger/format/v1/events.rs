@@ -34,7 +34,8 @@ impl Layout<domain::Event> for Event {
             Domain::Merged { activity, punches } => {
                 Event::Merged { activity: stored(activity)?, punches: stored(punches)? }
             }
-            Domain::DaysDropped { activity, before } => {
+            Domain::DaysDropped { carried: Some(_), .. } => return None,
+            Domain::DaysDropped { activity, before, carried: None } => {
                 Event::DaysDropped { activity: stored(activity)?, before: stored(before)? }
             }
             Domain::MembersChanged { activity, members } => {
@@ -85,7 +86,7 @@ impl Layout<domain::Event> for Event {
                 Domain::Merged { activity: activity.into_domain()?, punches: punches.into_domain()? }
             }
             Event::DaysDropped { activity, before } => {
-                Domain::DaysDropped { activity: activity.into_domain()?, before: before.into_domain()? }
+                Domain::DaysDropped { activity: activity.into_domain()?, before: before.into_domain()?, carried: None }
             }
             Event::MembersChanged { activity, members } => {
                 Domain::MembersChanged { activity: activity.into_domain()?, members: all_into_domain(members)? }
@@ -118,7 +119,8 @@ impl Layout<domain::Correction> for Correction {
             domain::Correction::Signed { late } => Correction::Signed { late },
             domain::Correction::Excused => Correction::Excused,
             domain::Correction::Cleared => Correction::Cleared,
-            domain::Correction::Withdrawn => Correction::Withdrawn,
+            domain::Correction::Forgotten => Correction::Withdrawn,
+            domain::Correction::Withdrawn => return None,
         })
     }
 
@@ -127,7 +129,7 @@ impl Layout<domain::Correction> for Correction {
             Correction::Signed { late } => domain::Correction::Signed { late },
             Correction::Excused => domain::Correction::Excused,
             Correction::Cleared => domain::Correction::Cleared,
-            Correction::Withdrawn => domain::Correction::Withdrawn,
+            Correction::Withdrawn => domain::Correction::Forgotten,
         })
     }
 }

@@ -82,7 +82,7 @@ fn events_of_activities() {
     let (activity, (settings, settings_bytes)) = (|| Name::SIGN, settings());
     assert_stored_as(Event::Configured { activity: activity(), settings }, &[b"\0", SIGN, &settings_bytes]);
     assert_stored_as(Event::ActivityDeleted { activity: activity() }, &[b"\x01", SIGN]);
-    assert_stored_as(Event::DaysDropped { activity: activity(), before: day() }, &[b"\x06", SIGN, DAY]);
+    assert_stored_as(Event::DaysDropped { activity: activity(), before: day(), carried: None }, &[b"\x06", SIGN, DAY]);
     assert_stored_as(Event::Erased { user: 1 << 32 }, &[b"\x0d\x80\x80\x80\x80\x10"]);
     let (member, member_bytes) = member();
     let members = vec![(user("7"), Some(member)), (user("ana"), None)];
@@ -105,7 +105,7 @@ fn events_of_one_users_day() {
         (Correction::Signed { late: true }, b"\0\x01"),
         (Correction::Excused, b"\x01"),
         (Correction::Cleared, b"\x02"),
-        (Correction::Withdrawn, b"\x03"),
+        (Correction::Forgotten, b"\x03"),
     ];
     for (to, bytes) in corrections {
         let event = Event::Corrected { activity: Name::SIGN, user: user("7"), day: day(), to };

@@ -16,6 +16,7 @@ impl Layout<domain::RecordKey> for RecordKey {
             Domain::ActivityTile(name, set, tile) => {
                 RecordKey::ActivityTile { activity: stored(name)?, set: stored(set)?, tile: *tile }
             }
+            Domain::Carried(_) => return None,
             Domain::Bitmap(name) => RecordKey::Bitmap(stored(name)?),
             Domain::BitmapTile(name, tile) => RecordKey::BitmapTile { bitmap: stored(name)?, tile: *tile },
         })
@@ -41,6 +42,7 @@ impl Layout<domain::SetKey> for SetKey {
         Some(match key {
             domain::SetKey::Day(day, mark) => SetKey::Day(stored(day)?, stored(mark)?),
             domain::SetKey::Lasting(set) => SetKey::Lasting(stored(set)?),
+            domain::SetKey::Carried { .. } => return None,
         })
     }
 
@@ -60,6 +62,7 @@ impl Layout<domain::Mark> for Mark {
             domain::Mark::MadeUp => Mark::MadeUp,
             domain::Mark::Excused => Mark::Excused,
             domain::Mark::Corrected => Mark::Corrected,
+            domain::Mark::Withdrawn => return None,
             domain::Mark::Reward(name) => Mark::Reward(name.clone()),
         })
     }
@@ -99,6 +102,7 @@ impl Layout<domain::Record> for Record {
             domain::Record::Activity(settings) => Record::Activity(stored(settings)?),
             domain::Record::Members(members) => Record::Members(all_stored(members)?),
             domain::Record::Tile(tile) => Record::Tile(stored(tile)?),
+            domain::Record::Carried { .. } => return None,
             domain::Record::Bitmap { expires_at_millis } => Record::Bitmap { expires_at_millis: *expires_at_millis },
         })
     }
