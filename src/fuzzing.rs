@@ -15,8 +15,11 @@ use crate::{
             raw::{self, RawFormat, RawSet},
         },
     },
-    ledger::{ClockTime, Day, DayRef, Ledger, Month, Settings, format::LATEST_VERSION},
-    store::{Batch, Position, seal},
+    ledger::{
+        ClockTime, Day, DayRef, Ledger, Month, Settings,
+        format::{self, LATEST_VERSION},
+    },
+    store::seal,
 };
 
 const WORKBOOK_PARTS: [&str; 6] = [
@@ -100,8 +103,8 @@ fn survives_download(format: RawFormat, upload: &[u8]) -> bool {
 
 /// The events of a batch.
 pub fn journal(input: &[u8]) -> bool {
-    let batch = Batch { previous: Position::default(), position: Position::default(), bytes: input.into() };
-    let Ok(events) = codec::decode_batch(&batch) else { return false };
+    let Some(events) = format::decode_events(input) else { return false };
+    assert_eq!(format::read_events(input).map(|streamed| streamed.len()), Some(events.len()));
     let mut ledger = Ledger::default();
     ledger.apply(1, &events);
     survives_checkpoint(&ledger);

@@ -15,6 +15,7 @@ mod set;
 mod tests;
 mod thin;
 mod tile;
+mod words;
 
 pub use block::Block;
 pub use counts::{Counter, Counts};

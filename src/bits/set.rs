@@ -1,6 +1,6 @@
 //! A set of positions as a sorted list of tiles. Cloning is O(1), and a write copies only the tile that it touches.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::{collections::BTreeSet, ops::RangeInclusive, sync::Arc};
 
 use super::{
     BLOCKS_PER_TILE, Block, BlockNo, Tile, TileNo, block_of, block_start, offset_in_tile, tile_of, tile_start,
@@ -45,7 +45,7 @@ impl Bits {
         self.tile_list().numbers.iter().zip(&self.tile_list().tiles)
     }
 
-    pub fn tile_numbers(&self) -> impl Iterator<Item = TileNo> + '_ {
+    pub fn tile_numbers(&self) -> impl ExactSizeIterator<Item = TileNo> + '_ {
         self.tile_list().numbers.iter().copied()
     }
 
@@ -109,6 +109,16 @@ impl Bits {
     pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
         self.tiles()
             .flat_map(|(number, tile)| tile.to_vec().into_iter().map(|offset| tile_start(*number) + u64::from(offset)))
+    }
+
+    /// The part of the set that lies in these tiles.
+    pub fn only_tiles(&self, numbers: &BTreeSet<TileNo>) -> Bits {
+        numbers.iter().filter_map(|&number| Some((number, self.tile(number)?.clone()))).collect::<Vec<_>>().into()
+    }
+
+    /// Takes these tiles from `other`, or removes those that it lacks.
+    pub fn copy_tiles(&mut self, other: &Bits, numbers: &BTreeSet<TileNo>) {
+        numbers.iter().for_each(|&number| self.set_tile(number, other.tile(number).cloned()));
     }
 
     pub fn count_in(&self, range: RangeInclusive<u64>) -> u64 {

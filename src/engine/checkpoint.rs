@@ -64,15 +64,17 @@ impl EngineCore {
         let mut progress = self.checkpoints.lock();
         self.note_last_checkpoint(&mut progress)?;
         let last = progress.last;
-        let (state, position, keys) = {
-            let loaded = self.loaded()?;
-            (loaded.ledger.snapshot(), loaded.position, loaded.ledger.changed_after(last.position.seq))
-        };
+        let (state, position, changed) = self
+            .change_memory(|loaded| {
+                let changed = loaded.ledger.changed_after(last.position.seq);
+                loaded.is_loaded.then(|| (loaded.ledger.snapshot(), loaded.position, changed))
+            })
+            .ok_or(super::EngineError::Loading)?;
         if position.seq > last.position.seq {
             let started = std::time::Instant::now();
             let next = Manifest { position, records: state.record_keys().count() as u64, taken_at: real_seconds() };
             let mut records = 0;
-            let changes = keys.inspect(|_| records += 1).map(|key| codec::encode_record(&state, &key));
+            let changes = changed.keys().inspect(|_| records += 1).map(|key| codec::encode_record(&state, &key));
             if self.store.checkpoint(last, next, changes, &real_seconds)? {
                 let millis = started.elapsed().as_millis() as u64;
                 tracing::info!(batch = position.seq, records, millis, "checkpoint taken");
@@ -96,9 +98,11 @@ impl EngineCore {
             return Err(super::EngineError::Loading);
         }
         if last.position.seq > changes_from && last.position.seq <= seq {
-            let mut loaded = self.memory.write();
-            loaded.ledger.forget_changes_through(last.position.seq);
-            (loaded.changes_from, loaded.journal_bytes, loaded.checkpointed_at) = (last.position.seq, 0, last.taken_at);
+            self.change_memory(|loaded| {
+                loaded.ledger.forget_changes_through(last.position.seq);
+                (loaded.changes_from, loaded.journal_bytes, loaded.checkpointed_at) =
+                    (last.position.seq, 0, last.taken_at);
+            });
         }
         if last != progress.last || progress.last_seen_at == 0 {
             // Under a steady load, checkpoints may come faster than replicas are given time.

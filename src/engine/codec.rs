@@ -2,10 +2,10 @@
 
 use crate::{
     ledger::{
-        Event, LedgerSnapshot, Record, RecordKey,
+        Event, LargeEvents, LedgerSnapshot, Record, RecordKey,
         format::{self, Stored},
     },
-    store::{Batch, StoreError, unseal},
+    store::{Batch, StagedContents, StagedReader, StoreError, unseal},
 };
 
 /// `name` says what the bytes are, for the error.
@@ -13,9 +13,29 @@ pub fn decode<T: Stored>(bytes: &[u8], name: impl FnOnce() -> String) -> Result<
     format::decode(bytes).ok_or_else(|| StoreError::Damaged(name()))
 }
 
-pub fn decode_batch(batch: &Batch) -> Result<Vec<Event>, StoreError> {
-    let damaged = || StoreError::Damaged(format!("batch {} of the journal", batch.position.seq));
-    format::decode_events(&batch.bytes).ok_or_else(damaged)
+/// The staged events that a batch starts with.
+#[derive(Default)]
+pub struct StagedEvents {
+    pub events: LargeEvents,
+    pub contents: StagedContents,
+}
+
+/// A batch's staged events, and the rest. `prepared` spares reading the staged ones, if they turn out to be the batch's.
+pub fn decode_batch(
+    batch: &Batch,
+    parts: StagedReader,
+    prepared: Option<StagedEvents>,
+) -> Result<(StagedEvents, Vec<Event>), StoreError> {
+    let rest = format::decode_events(batch.body()?).ok_or_else(|| batch.damaged())?;
+    if let Some(staged) = prepared.filter(|staged| batch.verify(staged.contents).is_ok()) {
+        return Ok((staged, rest));
+    }
+    let mut staged = StagedEvents::default();
+    if let Some(stage) = batch.stage {
+        let (events, contents) = parts.read(stage, |bytes| format::read_events(bytes))?;
+        staged = StagedEvents { events: LargeEvents::new(events.ok_or_else(|| batch.damaged())?), contents };
+    }
+    batch.verify(staged.contents).map(|()| (staged, rest))
 }
 
 pub fn decode_record(key: &[u8], sealed: &[u8]) -> Result<(RecordKey, Record), StoreError> {

@@ -128,20 +128,13 @@ impl Engine {
 
     /// Gives the first day that is kept, if any was dropped.
     async fn drop_old_days(&self, name: &Name) -> Result<Option<Day>> {
-        let due = self.read_local(|ledger, now| {
-            let activity = ledger.activities.get(name)?;
-            let today = activity.settings.today(now, None);
-            Ok(DropOldDays::is_due(activity, today).then(|| (activity.clone(), today)))
+        let is_due = self.read_local(|ledger, now| {
+            ledger
+                .activities
+                .get(name)
+                .map(|activity| DropOldDays::is_due(activity, activity.settings.today(now, None)))
         })?;
-        let Some((activity, today)) = due else { return Ok(None) };
-        let Some(command) = self.run_blocking(move |_| Ok(DropOldDays::prepare(activity, today))).await? else {
-            return Ok(None);
-        };
-        match self.execute(command).await {
-            // Another replica has dropped them, or one of them has just changed. The next tick sees which.
-            Err(EngineError::Refused(Refusal::Outdated)) => Ok(None),
-            dropped => dropped.map(Some),
-        }
+        if is_due { self.execute_large(DropOldDays(name.clone())).await } else { Ok(None) }
     }
 
     /// Counts everybody's totals anew if the day has turned, or if anybody's history has changed.
@@ -157,7 +150,7 @@ impl Engine {
                 return Ok(());
             };
             let totals = Totals::to_cache(&activity, through);
-            engine.memory.write().ledger.install_totals(totals, &activity);
+            engine.change_memory(|loaded| loaded.ledger.install_totals(totals, &activity));
             let mut rests_until = engine.daily_job.rests_until.lock();
             *rests_until = (*rests_until).max(started - TICK) + started.elapsed() * TIME_PER_COUNTING;
             Ok(())
@@ -189,8 +182,11 @@ impl Engine {
         self.run_blocking(move |engine| {
             // The build goes on if its caller leaves, and the next caller must wait for it.
             let _building = building;
-            let rollups = Rollups::build(&activity, activity.settings.today(now, None), &StopFlag::default());
-            let installed = engine.memory.write().ledger.install_rollups(rollups, &activity);
+            let mut rollups = Rollups::build(&activity, activity.settings.today(now, None), &StopFlag::default());
+            // An upload may have come during the build. Catching up with it here leaves little to do under the lock.
+            let newer = engine.loaded()?.ledger.activities.get(&activity.name)?.clone();
+            rollups.catch_up(&activity, &newer);
+            let installed = engine.change_memory(|loaded| loaded.ledger.install_rollups(rollups, &newer));
             Ok(installed.ok_or_else(|| Refusal::UnknownActivity(activity.name.clone()))?)
         })
         .await

@@ -6,7 +6,10 @@ use parking_lot::{Mutex, RwLock};
 use tokio::sync::oneshot;
 
 use super::{Engine, EngineCore, EngineError, Result};
-use crate::{limits, store::StoreError};
+use crate::{
+    limits,
+    store::{Batch, StagedReader, StoreError},
+};
 
 /// How often an idle replica polls, so that it never falls behind a trim.
 const IDLE_PERIOD: Duration = Duration::from_secs(1);
@@ -99,10 +102,8 @@ impl EngineCore {
     pub(super) fn catch_up(&self) -> Result<()> {
         loop {
             let position = self.loaded()?.position;
-            let followed = self.store.follow(position, |batch| {
-                let _order = self.batch_order.lock();
-                self.apply_batch(&batch)
-            });
+            let followed =
+                self.store.follow(position, |batch: &Batch, parts: StagedReader| self.apply_batch(batch, parts));
             match followed {
                 // The writer moved on meanwhile, and a trim may have taken the batch that this poll started from.
                 Err(StoreError::Diverged(seq)) if seq < self.loaded()?.position.seq => {}

@@ -2,10 +2,13 @@
 
 use parking_lot::RwLockReadGuard;
 
-use super::{EngineCore, EngineError, codec};
+use super::{
+    EngineCore, EngineError,
+    codec::{self, StagedEvents},
+};
 use crate::{
-    ledger::Ledger,
-    store::{Batch, Manifest, Position, Store, StoreError},
+    ledger::{Event, Ledger},
+    store::{Batch, Manifest, Position, StagedReader, Store, StoreError},
 };
 
 #[derive(Default)]
@@ -38,12 +41,18 @@ impl LoadedLedger {
             let (key, record) = codec::decode_record(key, sealed)?;
             loaded.ledger.load(&key, record).ok_or_else(|| StoreError::Damaged(key.to_string()))
         })?;
-        loader.batches(|batch| {
-            loaded.ledger.apply(batch.position.seq, &codec::decode_batch(&batch)?);
-            loaded.advance(batch.position, batch.bytes.len());
+        loader.batches(|batch: &Batch, parts: StagedReader| {
+            loaded.apply(batch, codec::decode_batch(batch, parts, None)?);
+            drop(loaded.ledger.garbage.take());
             Ok(())
         })?;
         Ok(loaded)
+    }
+
+    fn apply(&mut self, batch: &Batch, (staged, rest): (StagedEvents, Vec<Event>)) {
+        self.ledger.apply_large(batch.position.seq, staged.events);
+        self.ledger.apply(batch.position.seq, &rest);
+        self.advance(batch.position, staged.contents.bytes + batch.body_bytes());
     }
 
     pub fn advance(&mut self, position: Position, batch_bytes: usize) {
@@ -77,8 +86,9 @@ impl EngineCore {
         Ok(())
     }
 
-    /// Applies a batch that was read from the journal, unless that is done already. The caller holds `batch_order`.
-    pub(super) fn apply_batch(&self, batch: &Batch) -> Result<(), StoreError> {
+    /// Applies a batch that was read from the journal, unless that is done already.
+    pub(super) fn apply_batch(&self, batch: &Batch, parts: StagedReader) -> Result<(), StoreError> {
+        let _order = self.batch_order.lock();
         let position = self.memory.read().position;
         if batch.position.seq < position.seq || batch.position == position {
             return Ok(());
@@ -86,10 +96,27 @@ impl EngineCore {
         if batch.previous != position {
             return Err(StoreError::Diverged(position.seq));
         }
-        let events = codec::decode_batch(batch)?;
+        let prepared = batch.stage.and_then(|stage| self.announced.take_prepared(stage));
+        let events = codec::decode_batch(batch, parts, prepared)?;
         let mut loaded = self.memory.write();
-        loaded.ledger.apply(batch.position.seq, &events);
-        loaded.advance(batch.position, batch.bytes.len());
+        loaded.apply(batch, events);
+        if let Some(garbage) = loaded.ledger.garbage.take() {
+            self.free_in_background(garbage);
+        }
         Ok(())
+    }
+
+    /// Changes memory under its lock, and frees what that leaves over once the lock is released.
+    pub(super) fn change_memory<T>(&self, change: impl FnOnce(&mut LoadedLedger) -> T) -> T {
+        let mut loaded = self.memory.write();
+        let (outcome, garbage) = (change(&mut loaded), loaded.ledger.garbage.take());
+        drop(loaded);
+        drop(garbage);
+        outcome
+    }
+
+    /// Freeing something large takes too long for a thread that requests wait for.
+    pub(super) fn free_in_background(&self, value: impl Send + 'static) {
+        self.runtime.spawn_blocking(move || drop(value));
     }
 }

@@ -1,5 +1,6 @@
 //! Keeps the ledger in memory in step with the journal. Here are the writer, the follower, the daily job and checkpoints.
 
+mod announced;
 mod audit;
 pub mod backup;
 mod checkpoint;
@@ -9,8 +10,9 @@ mod daily;
 mod follower;
 mod gauges;
 mod job;
+mod large_write;
 mod loaded;
-mod merge;
+
 mod reporting;
 #[cfg(test)]
 mod tests;
@@ -77,6 +79,8 @@ pub struct EngineCore {
     in_doubt: AtomicBool,
     stopping: AtomicBool,
     writes: writer::Queue,
+    target_locks: large_write::TargetLocks,
+    announced: announced::Announced,
     follower: follower::Follower,
     reports: reporting::ReportSlots,
     daily_job: daily::DailyJob,
@@ -106,6 +110,8 @@ impl Engine {
             in_doubt: AtomicBool::new(false),
             stopping: AtomicBool::new(false),
             writes: writer::Queue::default(),
+            target_locks: large_write::TargetLocks::default(),
+            announced: announced::Announced::default(),
             follower: follower::Follower::default(),
             reports: reporting::ReportSlots::default(),
             daily_job: daily::DailyJob::default(),
@@ -133,6 +139,9 @@ impl Engine {
     /// Runs the daily job and takes checkpoints, each when it is due, until `close`.
     pub fn start_background_jobs(&self) {
         self.spawn("checkpoints", EngineCore::checkpoint_until_stopped);
+        if self.store.is_shared() {
+            self.spawn("announcements", EngineCore::prepare_announced_until_stopped);
+        }
         tokio::spawn(self.clone().run_daily_job_until_stopped());
     }
 

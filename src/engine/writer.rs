@@ -14,9 +14,13 @@ use super::{
     job::{Job, Writes},
 };
 use crate::{
-    ledger::{commands::AuditChange, format},
+    ledger::{
+        Cost, Garbage,
+        commands::AuditChange,
+        format::{self, EncodedEvents},
+    },
     limits,
-    store::{AppendLock, AuditWrite, StoreError},
+    store::{AppendLock, AuditWrite, Batch, StagedReader, StoreError},
 };
 
 /// A writer that is far behind lets go of the append lock to catch up, so that other replicas can write meanwhile.
@@ -83,51 +87,65 @@ impl EngineCore {
                 continue;
             }
             let mut decided = Decided::new();
-            let committed = self.write_batch(&mut waiting, &mut decided);
+            let mut committed = self.write_batch(&mut waiting, &mut decided);
             if let Err(error) = &committed {
                 // The jobs that wait are refused too, since they would meet the same fault, one slow attempt after another.
                 // The queue is emptied before anybody is answered, so that a prompt retry gets a try of its own.
                 waiting.append(&mut self.writes.jobs.lock());
-                waiting.drain(..).for_each(|job| job.answer(committed.clone()));
+                self.answer_all(waiting.drain(..).collect(), Err(error.clone()), |job, committed| {
+                    job.answer(committed)
+                });
                 self.follower.wake();
                 if !failing {
                     tracing::error!(%error, "writes are failing");
                 }
             }
             failing = committed.is_err();
-            self.answer_all(decided, committed, |(job, _), committed| job.answer(committed));
+            if let Ok(Some(garbage)) = &mut committed {
+                // Only a job that runs alone leaves garbage. Its reply waits until that is freed, and no other reply does.
+                let (garbage, last) = (std::mem::take(garbage), decided.pop());
+                self.runtime.spawn_blocking(move || {
+                    drop(garbage);
+                    last.into_iter().for_each(|(job, _)| job.answer(Ok(())));
+                });
+            }
+            self.answer_all(decided, committed.map(drop), |(job, _), committed| job.answer(committed));
         }
     }
 
-    fn write_batch(&self, waiting: &mut Jobs, decided: &mut Decided) -> Result<()> {
+    /// Gives what the batch leaves to be freed.
+    fn write_batch(&self, waiting: &mut Jobs, decided: &mut Decided) -> Result<Option<Garbage>> {
         let (append_lock, _order) = self.lock_journal()?;
         // More may have come during the wait for the lock.
         self.writes.take(waiting);
         self.decide(waiting, decided)?;
         if decided.iter().all(|(_, writes)| writes.is_empty()) {
-            return Ok(append_lock.commit_nothing()?);
+            append_lock.commit_nothing()?;
+            return Ok(None);
         }
 
         let prepared = decided.iter().find_map(|(_, writes)| writes.prepared.as_deref());
-        let mut encoded = prepared.map(|prepared| prepared.inline.clone()).unwrap_or_default();
-        decided.iter().flat_map(|(_, writes)| &writes.events).for_each(|event| encoded.push(event));
+        let staged = prepared.and_then(|prepared| prepared.staged);
+        let mut encoded = EncodedEvents::default();
+        let inline = prepared.iter().filter(|_| staged.is_none()).flat_map(|prepared| prepared.events.events());
+        inline.chain(decided.iter().flat_map(|(_, writes)| &writes.events)).for_each(|event| encoded.push(event));
         let audit = decided.iter().find_map(|(_, writes)| writes.audit.as_ref()).map(audit_write);
-        let staged = prepared.and_then(|prepared| Some((prepared.staged.as_ref()?, prepared.encoded_bytes)));
         let (last, started) = (self.memory.read().position, std::time::Instant::now());
-        let appended = append_lock.append(last, staged.map(|(staged, _)| staged), &encoded, audit.as_ref());
+        let appended = append_lock.append(last, staged.as_ref(), &encoded, audit.as_ref());
         let position = appended.inspect_err(|_| self.in_doubt.store(true, Relaxed))?;
         metrics::histogram!("daybit_commit_seconds").record(started.elapsed());
         metrics::histogram!("daybit_batch_commands").record(decided.len() as f64);
 
-        let batch_bytes = encoded.bytes.len() + staged.map_or(0, |(_, bytes)| bytes);
+        let batch_bytes = encoded.bytes.len() + staged.map_or(0, |staged| staged.contents.bytes);
         let mut loaded = self.memory.write();
         for (job, writes) in decided.iter_mut().filter(|(_, writes)| !writes.is_empty()) {
-            let events = writes.prepared.iter().map(|prepared| &prepared.event).chain(&writes.events);
-            let effect = loaded.ledger.apply(position.seq, events);
-            job.finish(effect, &loaded.ledger);
+            let prepared =
+                writes.prepared.take().map(|prepared| loaded.ledger.apply_large(position.seq, prepared.events));
+            let effect = loaded.ledger.apply(position.seq, &writes.events);
+            job.finish(prepared.unwrap_or(effect), &loaded.ledger);
         }
         loaded.advance(position, batch_bytes);
-        Ok(())
+        Ok(loaded.ledger.garbage.take())
     }
 
     /// Takes the right to append, and applies everything that was appended before.
@@ -138,11 +156,15 @@ impl EngineCore {
             if !self.store.is_shared() && !self.in_doubt.load(Relaxed) {
                 return Ok((append_lock, self.batch_order.lock()));
             }
-            if let Some(batches) = append_lock.batches_after(position, attempt < UNLOCKED_CATCH_UPS)? {
+            let mut end = position;
+            let apply = |batch: &Batch, parts: StagedReader| {
+                end = batch.position;
+                self.apply_batch(batch, parts)
+            };
+            if append_lock.follow(position, attempt < UNLOCKED_CATCH_UPS, apply)? {
                 let order = self.batch_order.lock();
-                batches.iter().try_for_each(|batch| self.apply_batch(batch))?;
                 // A reload may have come in between, and left memory elsewhere than at the journal's end.
-                if self.loaded()?.position != batches.last().map_or(position, |batch| batch.position) {
+                if self.loaded()?.position != end {
                     return Err(StoreError::Diverged(position.seq).into());
                 }
                 self.in_doubt.store(false, Relaxed);
@@ -154,17 +176,21 @@ impl EngineCore {
         unreachable!("the last attempt reads everything")
     }
 
-    /// Moves jobs from `waiting` to `decided`, as far as they can be decided against one state.
+    /// Moves jobs from `waiting` to `decided`, as far as they can be decided against one state, and within one batch's budget.
     fn decide(&self, waiting: &mut Jobs, decided: &mut Decided) -> Result<()> {
         let (loaded, now, memory) = (self.loaded()?, self.clock.now(), self.check_memory());
         let (mut written_users, mut put_off) = (HashSet::with_capacity(waiting.len()), Vec::new());
         decided.reserve(waiting.len());
-        while let Some(mut job) = waiting.pop_front() {
+        let mut spent = Cost::default();
+        while spent < Cost::ONE_BATCH
+            && let Some(mut job) = waiting.pop_front()
+        {
             let user = job.only_user(&loaded.ledger, now).cloned();
             if user.as_ref().map_or(!written_users.is_empty(), |user| written_users.contains(user)) {
                 put_off.push(job);
                 continue;
             }
+            spent = spent + job.cost();
             let writes = job.decide(&loaded.ledger, now, &memory);
             let ends_batch = !writes.is_empty() && user.is_none();
             written_users.extend(user.filter(|_| !writes.is_empty()));

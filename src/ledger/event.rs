@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{Day, Member, Name, Punches, Settings, Totals, UserId};
+use super::{Cost, Day, Member, Name, Punches, Settings, Totals, UserId};
 use crate::bits::{Bits, Tile, TileNo};
 
 #[derive(Clone, Debug)]
@@ -58,9 +58,11 @@ pub enum Event {
         added: Vec<UserId>,
         removed: Vec<UserId>,
     },
-    BitsAdded {
+    /// The same for whole sets of numeric ids.
+    BitsEdited {
         bitmap: Name,
-        bits: Bits,
+        added: Bits,
+        removed: Bits,
     },
     /// Replaces the whole contents with `bits`, if given, and then single tiles.
     BitsReplaced {
@@ -80,6 +82,42 @@ pub enum Event {
     Erased {
         user: u64,
     },
+}
+
+impl Event {
+    /// What it costs a replica to read and apply the event, as far as that can be told without the ledger.
+    pub fn cost(&self) -> Cost {
+        match self {
+            Event::Merged { punches, .. } => punches.cost(),
+            Event::DaysDropped { carried, .. } => {
+                carried.iter().flat_map(|carried| carried.planes.values()).map(Cost::of_set).sum()
+            }
+            Event::MembersChanged { members, .. } => Cost::of_ids(members.len()),
+            Event::BitsChanged { added, removed, .. } => Cost::of_ids(added.len() + removed.len()),
+            Event::BitsEdited { added, removed, .. } => Cost::of_set(added) + Cost::of_set(removed),
+            Event::BitsReplaced { bits, tiles, .. } => {
+                bits.iter().map(Cost::of_set).sum::<Cost>() + Cost::of_tiles(tiles.len())
+            }
+            Event::Configured { .. }
+            | Event::ActivityDeleted { .. }
+            | Event::Signed { .. }
+            | Event::LateCleared { .. }
+            | Event::Corrected { .. }
+            | Event::ExpirySet { .. }
+            | Event::BitmapDeleted { .. }
+            | Event::Erased { .. } => Cost::SMALL,
+        }
+    }
+
+    /// The ids of an event that names many. Applying it gives a number to each that has none.
+    pub fn ids_to_number(&self) -> Box<dyn Iterator<Item = UserId> + '_> {
+        match self {
+            Event::Merged { punches, .. } => Box::new(punches.text_ids.ids()),
+            Event::MembersChanged { members, .. } => Box::new(members.iter().map(|(user, _)| user.clone())),
+            Event::BitsChanged { added, .. } => Box::new(added.iter().cloned()),
+            _ => Box::new(std::iter::empty()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

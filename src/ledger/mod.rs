@@ -1,6 +1,8 @@
 //! The rules and the state. Commands are decided into events, and events are applied to state; no I/O and no clock.
 
+mod background;
 pub mod commands;
+mod cost;
 mod event;
 pub mod format;
 mod punches;
@@ -11,6 +13,8 @@ mod state;
 pub mod tests;
 mod values;
 
+pub use background::Background;
+pub use cost::Cost;
 pub use event::{Correction, Event};
 use punches::DayPunches;
 pub use punches::{MergeCounts, Punch, PunchCollector, Punches};
@@ -26,7 +30,8 @@ pub use state::{
     activity::Activity,
     apply::Effect,
     dictionary::{Dictionary, FIRST_TEXT_NUMBER, TextIdChunk, TextIds},
-    ledger::Ledger,
+    large_events::LargeEvents,
+    ledger::{Garbage, Ledger},
     records::{Record, RecordKey},
     rollups::{Rollups, Stats},
     snapshot::LedgerSnapshot,

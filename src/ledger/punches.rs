@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Activity, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, TextIds, UserId};
+use super::{Activity, Cost, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, TextIds, UserId};
 use crate::bits::Bits;
 
 /// What one row says of a user's day.
@@ -35,8 +35,6 @@ pub struct DayPunches {
 pub struct Punches {
     pub text_ids: TextIds,
     days: BTreeMap<Day, DayPunches>,
-    /// A guess at the numbers that the ids will get, and the days with those numbers.
-    guess: Option<(Vec<u64>, BTreeMap<Day, DayPunches>)>,
 }
 
 /// Distinct user-days.
@@ -56,13 +54,9 @@ pub(super) struct DayChange {
     pub remove: [(Mark, Bits); 2],
 }
 
-fn differences(old: impl Iterator<Item = u64>, new: &[u64]) -> HashMap<u64, u64> {
-    old.zip(new.iter().copied()).filter(|(old, new)| old != new).collect()
-}
-
 impl Punches {
     pub(super) fn new(text_ids: TextIds, days: BTreeMap<Day, DayPunches>) -> Punches {
-        Punches { text_ids, days, guess: None }
+        Punches { text_ids, days }
     }
 
     pub(super) fn days(&self) -> &BTreeMap<Day, DayPunches> {
@@ -84,39 +78,48 @@ impl Punches {
 
     /// The days, with local numbers turned into `numbers[local]`.
     pub(super) fn renumbered<'a>(&'a self, numbers: &'a [u64]) -> impl Iterator<Item = (Day, DayPunches)> + 'a {
-        let (moves, days): (HashMap<u64, u64>, _) = match &self.guess {
-            Some((guessed, days)) => (differences(guessed.iter().copied(), numbers), days),
-            None => (differences(FIRST_TEXT_NUMBER.., numbers), &self.days),
-        };
-        let moved: Bits = moves.keys().copied().collect();
+        let moved: Bits =
+            (FIRST_TEXT_NUMBER..).zip(numbers).filter(|(local, real)| local != *real).map(|(local, _)| local).collect();
         let renumber = move |bits: &Bits| {
             let mut renumbered = bits.minus(&moved);
-            renumbered.add_all(&bits.and(&moved).iter().map(|number| moves[&number]).collect());
+            renumbered
+                .add_all(&bits.and(&moved).iter().map(|local| numbers[(local - FIRST_TEXT_NUMBER) as usize]).collect());
             renumbered
         };
-        days.iter().map(move |(day, rows)| {
-            let [signed, on_time, late, made_up, excused] =
-                [&rows.signed, &rows.on_time, &rows.late, &rows.made_up, &rows.excused].map(&renumber);
-            (*day, DayPunches { signed, on_time, late, made_up, excused })
-        })
+        self.days.iter().map(move |(day, rows)| (*day, rows.map(&renumber)))
+    }
+
+    pub(super) fn cost(&self) -> Cost {
+        let sets = self.days.values().flat_map(DayPunches::sets);
+        let text_ids = (self.text_ids.next_number() - FIRST_TEXT_NUMBER) as usize;
+        Cost::of_ids(text_ids) + sets.map(Cost::of_set).sum()
     }
 
     /// The counts that merging would give, and whether it would change anything.
-    ///
-    /// The renumbered days are kept, so that the writer has to move only the ids that get other numbers after all.
-    pub fn preview(&mut self, activity: &Activity, numbers: Vec<u64>) -> (MergeCounts, bool) {
+    pub(super) fn preview(&self, activity: &Activity, numbers: &[u64]) -> (MergeCounts, bool) {
         let (mut counts, mut changes) = (MergeCounts::default(), false);
-        let days: BTreeMap<_, _> = self.renumbered(&numbers).collect();
-        for (day, rows) in &days {
-            let change = rows.compare_with(activity, *day, &mut counts);
+        for (day, rows) in self.renumbered(numbers) {
+            let change = rows.compare_with(activity, day, &mut counts);
             changes |= change.add.iter().chain(&change.remove).any(|(_, bits)| !bits.is_empty());
         }
-        self.guess = Some((numbers, days));
         (counts, changes)
     }
 }
 
 impl DayPunches {
+    /// The marks of a recorded day that decide what rows change in it.
+    pub(super) const COMPARED_MARKS: [Mark; 6] =
+        [Mark::Signed, Mark::Late, Mark::MadeUp, Mark::Excused, Mark::Corrected, Mark::Withdrawn];
+
+    pub(super) fn sets(&self) -> [&Bits; 5] {
+        [&self.signed, &self.on_time, &self.late, &self.made_up, &self.excused]
+    }
+
+    pub(super) fn map(&self, change: impl FnMut(&Bits) -> Bits) -> DayPunches {
+        let [signed, on_time, late, made_up, excused] = self.sets().map(change);
+        DayPunches { signed, on_time, late, made_up, excused }
+    }
+
     /// What these rows would change in the recorded day, with their user-days added to `counts`.
     ///
     /// A signed day outweighs an excused one and a punch on time a late one, so the order of rows does not matter.
@@ -192,7 +195,7 @@ impl PunchCollector {
         for DayPunches { signed, on_time, late, made_up, excused } in self.days.values_mut() {
             [signed, on_time, late, made_up, excused].into_iter().for_each(Bits::compact);
         }
-        Punches { text_ids: ids.text_ids().clone(), days: self.days, guess: None }
+        Punches { text_ids: ids.text_ids().clone(), days: self.days }
     }
 }
 
@@ -210,30 +213,5 @@ impl Punches {
             }
         }
         listed
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::ledger::{Name, Settings, Zone};
-
-    #[test]
-    fn a_wrong_guess_at_the_numbers_is_put_right() {
-        let (mut ids, mut book, day) = (Dictionary::default(), PunchCollector::default(), Day::FIRST);
-        for (user, punch) in [("7", Punch::Late), ("a", Punch::Untimed), ("b", Punch::Late), ("c", Punch::Excused)] {
-            book.add(&mut ids, &user.parse().unwrap(), day, punch);
-        }
-        let numbers = |offsets: [u64; 3]| offsets.map(|offset| FIRST_TEXT_NUMBER + offset);
-        let mut punches = book.finish(&ids);
-        punches
-            .preview(&Activity::new(Name::SIGN, Arc::new(Settings::new(Zone::default()))), numbers([5, 9, 10]).into());
-
-        let [a, b, c] = numbers([5, 10, 9]);
-        let (_, rows) = punches.renumbered(&[a, b, c]).next().unwrap();
-        let listed = [rows.signed, rows.late, rows.excused].map(|users| users.iter().collect::<Vec<_>>());
-        assert_eq!(listed, [vec![7, a, b], vec![7, b], vec![c]]);
     }
 }

@@ -1,7 +1,7 @@
 //! Writing checkpoints, and loading the last one with the batches that follow it.
 
 use super::{
-    AuditRow, Batch, Position, Result, Store, StoreError, journal, seal,
+    AuditRow, Position, Result, Store, StoreError, journal, seal,
     sql::{Lane, Param, Transaction},
     stages::{STEP_BYTES, Stage},
 };
@@ -61,7 +61,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    pub fn batches(mut self, visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+    pub fn batches(mut self, visit: impl journal::VisitBatch) -> Result<()> {
         journal::each_after(&mut *self.sql, self.manifest.position, visit).map_err(|error| match error {
             StoreError::Diverged(seq) => StoreError::Damaged(format!("batch {seq} of the journal")),
             other => other,

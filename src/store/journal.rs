@@ -3,9 +3,11 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    AuditWrite, Result, Store, StoreError, seal,
+    AuditWrite, Result, Store, StoreError,
+    parts::{Staged, StagedContents, StagedReader},
+    seal,
     sql::{Lane, Transaction},
-    stages::{STEP_BYTES, Stage},
+    stages::STEP_BYTES,
     unseal,
 };
 use crate::ledger::format::EncodedEvents;
@@ -33,35 +35,56 @@ impl Position {
     }
 }
 
+/// A row of the journal.
 pub struct Batch {
     pub previous: Position,
     pub position: Position,
-    pub bytes: Vec<u8>,
+    /// The stage that holds the batch's first events, if they are large.
+    pub stage: Option<u64>,
+    sealed_body: Vec<u8>,
 }
 
-/// The start of a batch to come, which is stored already.
-pub struct Staged {
-    stage: Stage,
-    digest: u64,
-    /// The format version of the staged events, which the batch's own envelope has to declare.
-    version: u8,
+impl Batch {
+    fn name(&self) -> String {
+        format!("batch {} of the journal", self.previous.seq + 1)
+    }
+
+    pub fn damaged(&self) -> StoreError {
+        StoreError::Damaged(self.name())
+    }
+
+    /// The events after the staged ones. It fails if any of the batch's events needs a later format version.
+    pub fn body(&self) -> Result<&[u8]> {
+        unseal(b"batch", &self.sealed_body, || self.name())
+    }
+
+    pub fn body_bytes(&self) -> usize {
+        self.sealed_body.len()
+    }
+
+    /// Checks the batch, with what was staged for it, against the chain of hashes.
+    pub fn verify(&self, staged: StagedContents) -> Result<()> {
+        if self.previous.next(staged.digest, &self.sealed_body) == self.position { Ok(()) } else { Err(self.damaged()) }
+    }
 }
+
+/// Is given each batch in turn.
+pub trait VisitBatch: FnMut(&Batch, StagedReader) -> Result<()> {}
+
+impl<F: FnMut(&Batch, StagedReader) -> Result<()>> VisitBatch for F {}
 
 /// The right to append, which one process has at a time.
 pub struct AppendLock<'a>(Box<dyn Transaction + 'a>);
 
 impl AppendLock<'_> {
-    /// The batches after `after`. With `only_a_few`, `None` if there is too much to read while others wait.
-    pub fn batches_after(&mut self, after: Position, only_a_few: bool) -> Result<Option<Vec<Batch>>> {
+    /// Visits the batches after `after`. With `only_a_few`, it visits none and is false if there is too much to read while
+    /// others wait.
+    pub fn follow(&mut self, after: Position, only_a_few: bool, mut visit: impl VisitBatch) -> Result<bool> {
         if only_a_few {
-            return few_after(&mut *self.0, after);
+            few_after(&mut *self.0, after, &mut visit)
+        } else {
+            each_after(&mut *self.0, after, visit).map(|()| true)
         }
-        let mut batches = Vec::new();
-        let keep = |batch| {
-            batches.push(batch);
-            Ok(())
-        };
-        each_after(&mut *self.0, after, keep).map(|()| Some(batches))
     }
 
     /// Commits the batch that follows `after`: the staged bytes, and then `events`.
@@ -74,7 +97,7 @@ impl AppendLock<'_> {
     ) -> Result<Position> {
         let version = staged.map_or(events.version, |staged| staged.version.max(events.version));
         let body = seal(b"batch", version, &events.bytes);
-        let position = after.next(staged.map_or(0, |staged| staged.digest), &body);
+        let position = after.next(staged.map_or(0, |staged| staged.contents.digest), &body);
         if let Some(staged) = staged {
             staged.stage.publish(&mut *self.0)?;
         }
@@ -114,46 +137,34 @@ fn rows_after(sql: &mut dyn Transaction, after: Position, count: u64, body_bytes
     Ok(rows.split_off(1))
 }
 
-/// Puts a batch together, and checks it against the chain of hashes.
-fn verified(previous: Position, position: Position, staged: Option<Vec<u8>>, body: &[u8]) -> Result<Batch> {
-    let name = || format!("batch {} of the journal", previous.seq + 1);
-    let inline = unseal(b"batch", body, name)?;
-    if previous.next(staged.as_deref().map_or(0, xxh3_64), body) != position {
-        return Err(StoreError::Damaged(name()));
+/// Visits the batches after `after`, if they are few and small. Otherwise it visits none, and is false.
+fn few_after(sql: &mut dyn Transaction, mut after: Position, visit: &mut impl VisitBatch) -> Result<bool> {
+    let rows = rows_after(sql, after, FEW_BATCHES, SMALL_BATCH_BYTES)?;
+    if rows.len() as u64 == FEW_BATCHES || rows.iter().any(|row| row.stage.is_some() || row.body.is_none()) {
+        return Ok(false);
     }
-    let mut bytes = staged.unwrap_or_default();
-    bytes.extend_from_slice(inline);
-    Ok(Batch { previous, position, bytes })
+    for JournalRow { position, stage, body } in rows {
+        visit(&Batch { previous: after, position, stage, sealed_body: body.unwrap_or_default() }, StagedReader(sql))?;
+        after = position;
+    }
+    Ok(true)
 }
 
-/// The batches after `after`, or `None` unless they are few and small.
-fn few_after(sql: &mut dyn Transaction, mut after: Position) -> Result<Option<Vec<Batch>>> {
-    let mut batches = Vec::new();
-    for row in rows_after(sql, after, FEW_BATCHES, SMALL_BATCH_BYTES)? {
-        let (None, Some(body)) = (row.stage, row.body) else { return Ok(None) };
-        batches.push(verified(after, row.position, None, &body)?);
-        after = row.position;
-    }
-    Ok(Some(batches).filter(|batches| (batches.len() as u64) < FEW_BATCHES))
-}
-
-pub(super) fn each_after(
-    sql: &mut dyn Transaction,
-    mut after: Position,
-    mut visit: impl FnMut(Batch) -> Result<()>,
-) -> Result<()> {
+pub(super) fn each_after(sql: &mut dyn Transaction, mut after: Position, mut visit: impl VisitBatch) -> Result<()> {
     loop {
         let rows = rows_after(sql, after, PAGE, STEP_BYTES as u64)?;
         let is_last_page = (rows.len() as u64) < PAGE;
         for JournalRow { position, stage, body } in rows {
-            let mut joined = |select, id: u64| -> Result<Vec<u8>> {
-                let mut bytes = Vec::new();
-                sql.query(select, &[id.into()], &mut |row| row.bytes(0).map(|piece| bytes.extend_from_slice(piece)))?;
-                Ok(bytes)
+            let sealed_body = match body {
+                Some(body) => body,
+                None => {
+                    let select = "SELECT body FROM journal WHERE seq = $1";
+                    sql.rows(select, &[position.seq.into()], |row| row.bytes(0).map(Vec::from))?
+                        .pop()
+                        .unwrap_or_default()
+                }
             };
-            let body = body.map_or_else(|| joined("SELECT body FROM journal WHERE seq = $1", position.seq), Ok)?;
-            let staged = stage.map(|stage| joined("SELECT bytes FROM parts WHERE stage = $1 ORDER BY number", stage));
-            visit(verified(after, position, staged.transpose()?, &body)?)?;
+            visit(&Batch { previous: after, position, stage, sealed_body }, StagedReader(sql))?;
             after = position;
         }
         if is_last_page {
@@ -169,30 +180,11 @@ impl Store {
     }
 
     /// Visits the batches that follow `after`, in order.
-    pub fn follow(&self, after: Position, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
-        let few = few_after(&mut *self.database.begin(Lane::SingleRead)?, after)?;
-        match few {
-            Some(batches) => batches.into_iter().try_for_each(&mut visit),
-            None => each_after(&mut *self.database.begin(Lane::Read)?, after, visit),
+    pub fn follow(&self, after: Position, mut visit: impl VisitBatch) -> Result<()> {
+        if few_after(&mut *self.database.begin(Lane::SingleRead)?, after, &mut visit)? {
+            return Ok(());
         }
-    }
-
-    /// Stores the large start of a batch in small steps, so that appending the batch is quick.
-    pub fn stage(&self, events: &EncodedEvents, now_seconds: &dyn Fn() -> u64) -> Result<Staged> {
-        let EncodedEvents { version, bytes } = events;
-        let stage = self.open_stage(now_seconds(), |_| Ok(()))?;
-        let staged = Staged { stage, digest: xxh3_64(bytes), version: *version };
-        let written = (0u64..).zip(bytes.chunks(STEP_BYTES)).try_for_each(|(number, part)| {
-            let row = [stage.id.into(), number.into(), part.into()];
-            let insert = "INSERT INTO parts (stage, number, bytes) VALUES ($1, $2, $3)";
-            self.write_step(stage, now_seconds(), |sql| sql.execute(insert, &row))
-        });
-        written.map(|()| staged).inspect_err(|_| self.abandon(stage))
-    }
-
-    /// Removes what was staged, unless a batch has taken it.
-    pub fn unstage(&self, staged: &Staged) {
-        self.abandon(staged.stage);
+        each_after(&mut *self.database.begin(Lane::Read)?, after, visit)
     }
 
     /// Deletes the batches up to a published checkpoint. `scrub` leaves no byte of them in an embedded database.

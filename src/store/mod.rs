@@ -1,8 +1,10 @@
 //! The journal, checkpoints and the audit trail, in a SQL database. Batches and records are opaque bytes here.
 
+mod announcements;
 mod audit;
 mod checkpoints;
 mod journal;
+mod parts;
 mod postgres;
 mod seal;
 mod sql;
@@ -13,7 +15,8 @@ use std::path::Path;
 
 pub use audit::{AuditRow, AuditWrite};
 pub use checkpoints::Manifest;
-pub use journal::{AppendLock, Batch, Position, Staged};
+pub use journal::{AppendLock, Batch, Position};
+pub use parts::{Staged, StagedContents, StagedReader};
 pub use seal::{seal, unseal};
 pub use sql::Database;
 #[cfg(test)]

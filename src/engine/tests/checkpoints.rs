@@ -83,11 +83,11 @@ async fn an_erased_id_leaves_the_files_with_the_next_checkpoint() {
     };
     let engine = disk.start().await;
     sign_in(&engine, ID).await.unwrap();
-    engine.merge(large_import(today() - 1), false).await.unwrap();
+    engine.execute_large(large_import(today() - 1)).await.unwrap();
     checkpoint(&engine, false).await.unwrap();
     assert!(is_on_disk());
 
-    engine.execute(EraseUser(ID.parse().unwrap())).await.unwrap();
+    engine.execute_large(EraseUser(ID.parse().unwrap())).await.unwrap();
     checkpoint(&engine, false).await.unwrap();
     assert!(!is_on_disk());
     kill(engine).await;

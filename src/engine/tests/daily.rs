@@ -11,7 +11,7 @@ async fn start_with_history(disk: &Disk) -> Engine {
     let engine = disk.start().await;
     let rows = (0..10).map(|days_ago| (1, days_ago)).chain([(2, 8)]);
     let rows = rows.map(|(user, days_ago)| (UserId::Numeric(user), today() - days_ago));
-    engine.merge(import(rows), false).await.unwrap();
+    engine.execute_large(import(rows)).await.unwrap();
     engine.run_daily_job().await.unwrap();
     engine
 }

@@ -1,5 +1,7 @@
 //! A database that is damaged, or that a later release wrote, is refused at the start by the name of what is at fault.
 
+use std::io::Write;
+
 use super::{Disk, checkpoint, kill, large_import, sign_in, today};
 use crate::{
     ledger::{
@@ -16,7 +18,7 @@ async fn written_disk() -> Disk {
     sign_in(&engine, "1").await.unwrap();
     checkpoint(&engine, false).await.unwrap();
     sign_in(&engine, "2").await.unwrap();
-    engine.merge(large_import(today() - 1), false).await.unwrap();
+    engine.execute_large(large_import(today() - 1)).await.unwrap();
     sign_in(&engine, "3").await.unwrap();
     kill(engine).await;
     disk
@@ -90,7 +92,12 @@ async fn a_batch_of_a_later_version_is_refused_by_name_after_those_of_version_1(
         let engine = disk.start().await;
         let last = engine.read_context().await.unwrap().position;
         engine.stop().await.unwrap();
-        let staged = is_staged.then(|| engine.store.stage(&from_the_future, &|| 0).unwrap());
+        let staged = is_staged.then(|| {
+            engine
+                .store
+                .stage(|out| out.write_all(&from_the_future.bytes).map(|()| from_the_future.version), &|| 0)
+                .unwrap()
+        });
         let inline = if is_staged { EncodedEvents::default() } else { from_the_future.clone() };
         engine.store.lock_for_append().unwrap().append(last, staged.as_ref(), &inline, None).unwrap();
         drop(engine);

@@ -52,7 +52,7 @@ impl Task {
                 let (user, reason) = (user.parse().unwrap(), Some(user.into()));
                 engine.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason }).await?;
             }
-            Task::Import => _ = engine.merge(large_import(today() - 2), false).await?,
+            Task::Import => _ = engine.execute_large(large_import(today() - 2)).await?,
             Task::Checkpoint { scrub } => checkpoint(engine, scrub).await?,
         }
         Ok(false)

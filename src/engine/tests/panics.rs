@@ -9,7 +9,7 @@ use crate::{
     bits::Scan,
     engine::{Clock, Engine, EngineError, Options},
     ledger::{
-        Ledger, Refusal, Timestamp, Zone,
+        Cost, Ledger, Refusal, Timestamp, Zone,
         commands::{Command, Decision},
     },
     limits,
@@ -35,6 +35,10 @@ struct Bug;
 
 impl Command for Bug {
     type Reply = ();
+
+    fn cost(&self) -> Cost {
+        Cost::SMALL
+    }
 
     fn decide(&self, _: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
         panic!("a bug in a command")

@@ -15,7 +15,7 @@ use crate::{
     },
     ledger::{
         self, Name, Refusal, SetExpr, UserId,
-        commands::{ChangeBits, FieldAction, FieldType, Overflow, RunBitFields},
+        commands::{ChangeBits, FieldAction, FieldType, Overflow, RunBitFields, SetBit},
     },
     limits,
 };
@@ -55,8 +55,7 @@ async fn set_bit(
     Path((name, user)): Path<(Name, UserId)>,
     _: Json<Empty>,
 ) -> Reply<PreviousBit> {
-    let (added, _) = app.engine.execute(ChangeBits::new(name, vec![user], Vec::new())?).await?;
-    Ok(Json(PreviousBit { previous: added == 0 }))
+    Ok(Json(PreviousBit { previous: app.engine.execute(SetBit { bitmap: name, user, value: true }).await? }))
 }
 
 /// Remove a user from a bitmap (SETBIT 0)
@@ -66,8 +65,7 @@ async fn clear_bit(
     Path((name, user)): Path<(Name, UserId)>,
     _: Json<Empty>,
 ) -> Reply<PreviousBit> {
-    let (_, removed) = app.engine.execute(ChangeBits::new(name, Vec::new(), vec![user])?).await?;
-    Ok(Json(PreviousBit { previous: removed == 1 }))
+    Ok(Json(PreviousBit { previous: app.engine.execute(SetBit { bitmap: name, user, value: false }).await? }))
 }
 
 /// List a bitmap's users
@@ -105,9 +103,9 @@ async fn change_bitmap_users(
     Path(name): Path<Name>,
     Json(BitChanges { add, remove }): Json<BitChanges>,
 ) -> Reply<BitsChanged> {
-    let command = ChangeBits::new(name, add.unwrap_or_default(), remove.unwrap_or_default())?;
-    let (added, removed) = app.engine.execute(command).await?;
-    Ok(Json(BitsChanged { added, removed }))
+    let command = ChangeBits { bitmap: name, add: add.unwrap_or_default(), remove: remove.unwrap_or_default() };
+    let (added, removed) = app.engine.execute_large(command).await?;
+    Ok(Json(BitsChanged { added: added as usize, removed: removed as usize }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -163,5 +161,5 @@ async fn run_bit_fields(
         Ok(ledger::commands::FieldOperation { action, kind, offset, overflow: overflow.unwrap_or_default() })
     };
     let operations = operations.into_iter().enumerate().map(to_command).collect::<Result<_, _>>()?;
-    Ok(Json(FieldResults { results: app.engine.execute(RunBitFields { bitmap, operations }).await? }))
+    Ok(Json(FieldResults { results: app.engine.execute_large(RunBitFields { bitmap, operations }).await? }))
 }

@@ -149,11 +149,7 @@ async fn store_bitmap(
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
     let set = set.into_expression()?;
-    let command = app.engine.report_to_store(move |context| {
-        let plan = set.plan(&context.ledger, context.now, "set")?;
-        Ok(StoreSet { bitmap, set, ttl_seconds, result: plan.collect(&context.stop), plan })
-    });
-    Ok(Json(app.engine.execute(command.await?).await?))
+    Ok(Json(app.engine.execute_large(StoreSet { bitmap, set, ttl_seconds }).await?))
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -69,5 +69,5 @@ async fn add_sign_ins(
         }
         Ok(MergePunches { activity, punches: book.finish(&ids), only_without_history: false })
     });
-    Ok(Json(app.engine.merge(merge.await?, false).await?))
+    Ok(Json(app.engine.execute_large(merge.await?).await?))
 }

@@ -102,6 +102,6 @@ async fn classic_sign_all_month(State(app): State<App>) -> Result<PlainText, Pro
 async fn classic_init(State(app): State<App>) -> Result<PlainText, Problem> {
     let today = app.engine.read(|ledger, now| Ok(ledger.activities.get(&Name::SIGN)?.settings.today(now, None)));
     let punches = demo_history(today.await?);
-    app.engine.merge(MergePunches { activity: Name::SIGN, punches, only_without_history: true }, false).await?;
+    app.engine.execute_large(MergePunches { activity: Name::SIGN, punches, only_without_history: true }).await?;
     reply("")
 }

@@ -19,6 +19,6 @@ pub fn register(api: &mut ApiBuilder) {
 /// Erase a user from every activity, bitmap, roster and audit entry
 #[utoipa::path(delete, path = "/v1/users/{user}", responses((status = 200, body = Empty)))]
 async fn erase_user(State(app): State<App>, Path(user): Path<UserId>, _: Json<Empty>) -> Reply<Empty> {
-    app.engine.execute(EraseUser(user)).await?;
+    app.engine.execute_large(EraseUser(user)).await?;
     Ok(Json(Empty {}))
 }

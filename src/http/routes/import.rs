@@ -83,7 +83,11 @@ async fn import_sign_ins(
     let file = file.await?;
     let (first_day, last_day) = (file.punches.first_day(), file.punches.last_day());
     let merge = MergePunches { activity, punches: file.punches, only_without_history: false };
-    let MergeCounts { added, already, kept } = app.engine.merge(merge, dry_run).await?;
+    let MergeCounts { added, already, kept } = if dry_run {
+        app.engine.prepare(merge.into()).await?.basis.counts
+    } else {
+        app.engine.execute_large(merge).await?
+    };
     let (rows, skipped, user_column, time_column) = (file.rows, file.skipped, file.user_column, file.time_column);
     Ok(Json(Imported { rows, added, already, kept, skipped, first_day, last_day, user_column, time_column }))
 }
@@ -106,7 +110,7 @@ async fn import_roster(
     let saved = if dry_run {
         app.engine.report(move |_| Ok(members.iter().map(|(user, _)| user).collect::<HashSet<_>>().len())).await?
     } else {
-        app.engine.execute(SaveMembers { activity, members }).await?.len()
+        app.engine.execute_large(SaveMembers { activity, members }).await?.count
     };
     Ok(Json(Saved { saved }))
 }

@@ -145,7 +145,7 @@ async fn save_members(
         user.map(|user| (user, update.into()))
     };
     let members = members.into_iter().enumerate().map(with_user).collect::<Result<_, _>>()?;
-    Ok(Json(Saved { saved: app.engine.execute(SaveMembers { activity, members }).await?.len() }))
+    Ok(Json(Saved { saved: app.engine.execute_large(SaveMembers { activity, members }).await?.count }))
 }
 
 /// Read a member
@@ -170,8 +170,9 @@ async fn put_member(
     if update.user.as_ref().is_some_and(|given| *given != user) {
         return Err(Problem::invalid("`user` is not the one in the path"));
     }
-    let mut saved = app.engine.execute(SaveMembers { activity, members: vec![(user.clone(), update.into())] }).await?;
-    Ok(Json(Member::new(user, saved.pop().map(|(_, member)| member).unwrap_or_default())))
+    let saved =
+        app.engine.execute_large(SaveMembers { activity, members: vec![(user.clone(), update.into())] }).await?;
+    Ok(Json(Member::new(user, saved.first.unwrap_or_default())))
 }
 
 /// Take a user off the roster

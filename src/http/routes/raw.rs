@@ -77,7 +77,7 @@ async fn add_day_raw(
         return Err(Refusal::FutureDay { day, today }.into());
     }
     let punches = Punches::of_day(day, upload.read_with(move |input| raw::read(format, input)).await?);
-    app.engine.merge(MergePunches { activity: activity.clone(), punches, only_without_history: false }, false).await?;
+    app.engine.execute_large(MergePunches { activity: activity.clone(), punches, only_without_history: false }).await?;
     Ok(Json(Count {
         count: app.engine.read_local(|ledger, _| Ok(ledger.activities.get(&activity)?.signed(day).len()))?,
     }))
@@ -105,5 +105,5 @@ async fn add_bitmap_raw(
     upload: Upload,
 ) -> Reply<Count> {
     let bits = upload.read_with(move |input| raw::read(format, input)).await?;
-    Ok(Json(Count { count: app.engine.execute(AddBits { bitmap, bits }).await? }))
+    Ok(Json(Count { count: app.engine.execute_large(AddBits { bitmap, bits }).await? }))
 }

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Action, AuditChange, AuditNote, Command, Decision};
+use super::{Action, AuditChange, AuditNote, Command, Decision, LargeCommand, Prepared};
 use crate::{
-    ledger::{Activity, Day, Event, Ledger, Name, Refusal, Settings, SettingsPatch, Timestamp, Totals, UserId, Zone},
+    ledger::{
+        Activity, Background, Cost, Day, Event, Ledger, Name, Refusal, Settings, SettingsPatch, Timestamp, Totals,
+        UserId, Zone,
+    },
     limits,
 };
 
@@ -19,6 +22,10 @@ pub struct Configure {
 
 impl Command for Configure {
     type Reply = Arc<Settings>;
+
+    fn cost(&self) -> Cost {
+        Cost::ONE_COMMAND
+    }
 
     /// Setting `keep_days` frees memory, so it must be possible when memory is full.
     fn adds_data(&self) -> bool {
@@ -46,6 +53,10 @@ pub struct DeleteActivity(pub Name);
 impl Command for DeleteActivity {
     type Reply = ();
 
+    fn cost(&self) -> Cost {
+        Cost::ONE_COMMAND
+    }
+
     fn adds_data(&self) -> bool {
         false
     }
@@ -58,66 +69,99 @@ impl Command for DeleteActivity {
     }
 }
 
-/// Applies `keep_days`. What the dropped days add up to is counted beforehand, on a snapshot.
-pub struct DropOldDays {
+/// Applies `keep_days`, and carries what the dropped days add up to.
+pub struct DropOldDays(pub Name);
+
+pub struct Dropping {
     counted_from: Arc<Activity>,
     first_kept: Day,
-    carried: Totals,
+    last_dropped: Day,
 }
 
 impl DropOldDays {
     pub fn is_due(activity: &Activity, today: Day) -> bool {
-        activity.settings.keep_days.is_some()
-            && activity.first_day().is_some_and(|first| first < activity.settings.first_kept_day(today))
-    }
-
-    /// `None` if no day is too old.
-    pub fn prepare(activity: Arc<Activity>, today: Day) -> Option<DropOldDays> {
-        let first_kept = activity.settings.first_kept_day(today);
-        let (last_dropped, _) = activity.recorded_days(Day::FIRST.through(first_kept - 1)).next_back()?;
-        Some(DropOldDays { carried: Totals::to_carry(&activity, last_dropped), counted_from: activity, first_kept })
+        let is_too_old = |day| day < activity.settings.first_kept_day(today);
+        activity.settings.keep_days.is_some() && activity.first_day().is_some_and(is_too_old)
     }
 }
 
-impl Command for DropOldDays {
-    /// The first day that is kept.
-    type Reply = Day;
+impl LargeCommand for DropOldDays {
+    /// The first day that is kept, if any was dropped.
+    type Reply = Option<Day>;
+    type Basis = Option<Dropping>;
+
+    fn cost(&self, _: &Ledger) -> Cost {
+        Cost::UNKNOWN
+    }
+
+    fn target(&self) -> Option<&Name> {
+        Some(&self.0)
+    }
 
     fn adds_data(&self) -> bool {
         false
     }
 
-    fn prepared_event(&self) -> Option<Event> {
-        let (activity, carried) = (self.counted_from.name.clone(), Some(self.carried.clone()));
-        Some(Event::DaysDropped { activity, before: self.first_kept, carried })
+    fn prepare(&self, background: &Background) -> Result<Prepared<Self::Basis>, Refusal> {
+        let activity = background.ledger.activities.get(&self.0)?;
+        let first_kept = activity.settings.first_kept_day(activity.settings.today(background.now, None));
+        let Some((last_dropped, _)) = activity.recorded_days(Day::FIRST.through(first_kept - 1)).next_back() else {
+            return Ok(Prepared::new([], None));
+        };
+        let carried = Some(Totals::to_carry(activity, last_dropped));
+        let event = Event::DaysDropped { activity: self.0.clone(), before: first_kept, carried };
+        Ok(Prepared::new([event], Some(Dropping { counted_from: activity.clone(), first_kept, last_dropped })))
     }
 
-    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Day>, Refusal> {
-        let activity = ledger.activities.get(&self.counted_from.name)?;
-        let dropped = Day::FIRST.through(self.first_kept - 1);
-        if activity.settings != self.counted_from.settings || !activity.has_same_days(&self.counted_from, dropped) {
+    fn confirm(&self, basis: &Self::Basis, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
+        let Some(Dropping { counted_from, first_kept, last_dropped }) = basis else {
+            return Ok(Decision::new([], None));
+        };
+        let activity = ledger.activities.get(&self.0)?;
+        if activity.settings != counted_from.settings
+            || !activity.has_same_days(counted_from, Day::FIRST.through(*first_kept - 1))
+        {
             return Err(Refusal::Outdated);
         }
-        let note = AuditNote { day: Some(self.carried.through), ..AuditNote::new(Action::Drop, now) };
-        let audit = AuditChange::Add { activity: activity.name.clone(), user: None, note };
-        Ok(Decision::new([], self.first_kept).audited(audit))
+        let note = AuditNote { day: Some(*last_dropped), ..AuditNote::new(Action::Drop, now) };
+        Ok(Decision::new([], Some(*first_kept)).audited(AuditChange::Add {
+            activity: self.0.clone(),
+            user: None,
+            note,
+        }))
     }
 }
 
 /// Removes a user from everything.
 pub struct EraseUser(pub UserId);
 
-impl Command for EraseUser {
+impl LargeCommand for EraseUser {
     type Reply = ();
+    /// The user's number.
+    type Basis = Option<u64>;
+
+    fn cost(&self, ledger: &Ledger) -> Cost {
+        let sets_of_activities: usize = ledger.activities.iter().map(|activity| activity.estimated_sets()).sum();
+        Cost::of_lookups(sets_of_activities + ledger.bitmaps.all.len())
+    }
+
+    fn target(&self) -> Option<&Name> {
+        None
+    }
 
     fn adds_data(&self) -> bool {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
-        Ok(match ledger.dictionary.number(&self.0) {
-            Some(user) => Decision::new([Event::Erased { user }], ()).audited(AuditChange::ForgetUser(user)),
-            None => Decision::new([], ()),
-        })
+    fn prepare(&self, background: &Background) -> Result<Prepared<Option<u64>>, Refusal> {
+        let number = background.numbers([self.0.clone()].into_iter())[0];
+        Ok(Prepared::new(number.map(|user| Event::Erased { user }), number))
+    }
+
+    fn confirm(&self, number: &Option<u64>, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
+        if ledger.dictionary.number(&self.0) != *number {
+            return Err(Refusal::Outdated);
+        }
+        Ok(Decision { audit: number.map(AuditChange::ForgetUser), ..Decision::new([], ()) })
     }
 }

@@ -1,9 +1,9 @@
 //! Many sign-ins in one step: bulk requests, imports, raw days and demo data.
 
-use super::{Action, AuditChange, Command, Decision};
+use super::{Action, AuditChange, Decision, LargeCommand, Prepared};
 use crate::ledger::{
-    Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, Punch, PunchCollector, Punches, Refusal, Timestamp,
-    UserId,
+    Activity, Background, Cost, Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, Punch, PunchCollector,
+    Punches, Refusal, Timestamp, UserId,
 };
 
 pub struct MergePunches {
@@ -14,8 +14,7 @@ pub struct MergePunches {
 }
 
 impl MergePunches {
-    pub fn check(&self, ledger: &Ledger, now: Timestamp) -> Result<(), Refusal> {
-        let activity = ledger.activities.get(&self.activity)?;
+    fn check(&self, activity: &Activity, now: Timestamp) -> Result<(), Refusal> {
         let past = Day::FIRST.through(activity.settings.today(now, None) - 1);
         if self.only_without_history && activity.signed_in(past).next().is_some() {
             return Err(Refusal::NotEmpty(self.activity.clone()));
@@ -24,17 +23,46 @@ impl MergePunches {
     }
 }
 
-impl Command for MergePunches {
-    type Reply = MergeCounts;
+/// What a merge would do to a snapshot.
+pub struct MergePreview {
+    pub counts: MergeCounts,
+    changes_anything: bool,
+}
 
-    fn prepared_event(&self) -> Option<Event> {
-        Some(Event::Merged { activity: self.activity.clone(), punches: self.punches.clone() })
+impl LargeCommand for MergePunches {
+    type Reply = MergeCounts;
+    type Basis = MergePreview;
+
+    fn cost(&self, _: &Ledger) -> Cost {
+        self.punches.cost()
     }
 
-    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<MergeCounts>, Refusal> {
-        self.check(ledger, now)?;
-        let audit = AuditChange::on_activity(&self.activity, Action::Import, now);
-        Ok(Decision::new([], MergeCounts::default()).audited(audit))
+    fn target(&self) -> Option<&Name> {
+        Some(&self.activity)
+    }
+
+    fn prepare(&self, background: &Background) -> Result<Prepared<MergePreview>, Refusal> {
+        let activity = background.ledger.activities.get(&self.activity)?;
+        self.check(activity, background.now)?;
+        // New ids stand in as numbers that nobody has, which is all that counting needs.
+        let mut unused = background.ledger.text_ids.next_number()..;
+        let known = background.numbers(self.punches.text_ids.ids());
+        let numbers: Vec<u64> = known.into_iter().filter_map(|number| number.or_else(|| unused.next())).collect();
+        let (counts, changes_anything) = self.punches.preview(activity, &numbers);
+        let event =
+            changes_anything.then(|| Event::Merged { activity: self.activity.clone(), punches: self.punches.clone() });
+        Ok(Prepared::new(event, MergePreview { counts, changes_anything }))
+    }
+
+    fn confirm(
+        &self,
+        preview: &MergePreview,
+        ledger: &Ledger,
+        now: Timestamp,
+    ) -> Result<Decision<MergeCounts>, Refusal> {
+        self.check(ledger.activities.get(&self.activity)?, now)?;
+        let audit = preview.changes_anything.then(|| AuditChange::on_activity(&self.activity, Action::Import, now));
+        Ok(Decision { audit, ..Decision::new([], preview.counts) })
     }
 
     fn finish(&self, counts: &mut MergeCounts, effect: Effect, _: &Ledger) {

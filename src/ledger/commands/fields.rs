@@ -1,14 +1,18 @@
 //! Integers packed into a named bitmap, as Redis's BITFIELD has them: the highest bit comes first.
 
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    str::FromStr,
+};
 
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Command, Decision, bitmaps::change_events};
+use super::{Decision, LargeCommand, Prepared, bitmap_bits::StartsAnew};
 use crate::{
-    bits::Bits,
-    ledger::{Ledger, Name, Refusal, Timestamp, UserId, serde_as_text},
+    bits::{Bits, tile_of},
+    ledger::{Background, Cost, Event, Ledger, Name, Refusal, Timestamp, UserId, serde_as_text},
 };
 
 /// `i1` to `i64`, or `u1` to `u63`.
@@ -77,27 +81,79 @@ pub struct FieldOperation {
     pub overflow: Overflow,
 }
 
+/// The 64-bit words of a bitmap that a request has read or written.
+struct Words<'a> {
+    bits: &'a Bits,
+    used: BTreeMap<u64, Word>,
+}
+
+/// The lowest position is the highest bit here, as it is in a field.
+#[derive(Clone, Copy)]
+struct Word {
+    before: u64,
+    after: u64,
+}
+
+impl Words<'_> {
+    fn word(&mut self, index: u64) -> &mut u64 {
+        // Past 2^32 lie the ids that are no offsets, which a field must not show.
+        let before = || if index >> 26 == 0 { self.bits.word(index).reverse_bits() } else { 0 };
+        &mut self.used.entry(index).or_insert_with(|| before().into()).after
+    }
+
+    /// Lets `change` work on the field at `offset`, which it gets in the lowest `width` bits of a number.
+    fn update(&mut self, offset: u32, width: u32, change: impl FnOnce(u64) -> u64) {
+        let (index, start) = (u64::from(offset / 64), offset % 64);
+        let has_second_word = start + width > 64;
+        let second = if has_second_word { *self.word(index + 1) } else { 0 };
+        let pair = u128::from(*self.word(index)) << 64 | u128::from(second);
+        let (shift, ones) = (128 - start - width, u128::MAX >> (128 - width));
+        let field = u128::from(change((pair >> shift & ones) as u64)) & ones;
+        let pair = pair & !(ones << shift) | field << shift;
+        *self.word(index) = (pair >> 64) as u64;
+        if has_second_word {
+            *self.word(index + 1) = pair as u64;
+        }
+    }
+
+    /// The positions whose bits `select` keeps.
+    fn positions(&self, select: impl Fn(Word) -> u64) -> Bits {
+        Bits::from_words(&Vec::from_iter(self.used.iter().map(|(index, word)| (*index, select(*word).reverse_bits()))))
+    }
+}
+
+impl From<u64> for Word {
+    fn from(before: u64) -> Word {
+        Word { before, after: before }
+    }
+}
+
 impl FieldOperation {
-    /// `written` holds the bits that earlier operations of the request wrote.
-    fn run(&self, bits: &Bits, written: &mut BTreeMap<u64, bool>) -> Result<Option<i64>, Refusal> {
-        let positions = u64::from(self.offset)..u64::from(self.offset) + u64::from(self.kind.width);
-        let read = |position| written.get(&position).copied().unwrap_or_else(|| bits.contains(position));
-        let raw =
-            positions.clone().fold(0, |raw, position| raw << 1 | i128::from(position >> 32 == 0 && read(position)));
-        let old = self.kind.fit(raw, Overflow::Wrap).unwrap_or_default();
+    fn run(&self, words: &mut Words) -> Result<Option<i64>, Refusal> {
+        if self.action != FieldAction::Get && u64::from(self.offset) + u64::from(self.kind.width) > 1 << 32 {
+            return Err(Refusal::Invalid("the field at this `offset` ends past bit 2^32-1".into()));
+        }
+        let mut result = None;
+        words.update(self.offset, self.kind.width, |raw| {
+            let (reply, new) = self.on_field(raw).unzip();
+            result = reply;
+            new.map_or(raw, i64::cast_unsigned)
+        });
+        Ok(result)
+    }
+
+    /// What the operation replies, and the field's new value. `None` if that does not fit, and `fail` was asked for.
+    fn on_field(&self, raw: u64) -> Option<(i64, i64)> {
+        let old = self.kind.fit(raw.into(), Overflow::Wrap)?;
         let wanted = match self.action {
-            FieldAction::Get => return Ok(Some(old)),
-            _ if positions.end > 1 << 32 => {
-                return Err(Refusal::Invalid("the field at this `offset` ends past bit 2^32-1".into()));
-            }
+            FieldAction::Get => return Some((old, old)),
             // Redis reads a negative value for an unsigned field as its two's complement, a very large number.
             FieldAction::Set(value) if !self.kind.signed => i128::from(value as u64),
             FieldAction::Set(value) => i128::from(value),
             FieldAction::Add(step) => i128::from(old) + i128::from(step),
         };
-        let Some(new) = self.kind.fit(wanted, self.overflow) else { return Ok(None) };
-        written.extend(positions.rev().zip(0..).map(|(position, bit)| (position, new >> bit & 1 == 1)));
-        Ok(Some(if matches!(self.action, FieldAction::Set(_)) { old } else { new }))
+        let new = self.kind.fit(wanted, self.overflow)?;
+        Some((if matches!(self.action, FieldAction::Set(_)) { old } else { new }, new))
     }
 }
 
@@ -106,26 +162,74 @@ pub struct RunBitFields {
     pub operations: Vec<FieldOperation>,
 }
 
-impl Command for RunBitFields {
+pub struct FieldsBasis {
+    /// `None` if the operations only read.
+    starts_anew: Option<StartsAnew>,
+    bits: Bits,
+    used: BTreeMap<u64, Word>,
+    results: Vec<Option<i64>>,
+}
+
+impl LargeCommand for RunBitFields {
     type Reply = Vec<Option<i64>>;
+    type Basis = FieldsBasis;
+
+    fn cost(&self, _: &Ledger) -> Cost {
+        Cost::of_ids(self.operations.iter().map(|operation| operation.kind.width as usize).sum())
+    }
+
+    fn target(&self) -> Option<&Name> {
+        Some(&self.bitmap)
+    }
 
     fn adds_data(&self) -> bool {
         self.operations.iter().any(|operation| operation.action != FieldAction::Get)
     }
 
-    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
-        let (bits, mut written) = (ledger.bitmaps.bits(&self.bitmap, now), BTreeMap::new());
+    fn prepare(&self, background: &Background) -> Result<Prepared<FieldsBasis>, Refusal> {
+        let bitmap = background.ledger.bitmaps.get(&self.bitmap, background.now);
+        let bits = bitmap.map(|bitmap| bitmap.bits.clone()).unwrap_or_default();
+        let mut words = Words { bits: &bits, used: BTreeMap::new() };
         let run = |(index, operation): (usize, &FieldOperation)| {
-            operation.run(bits, &mut written).map_err(|why| why.at(&format!("operations[{index}]")))
+            operation.run(&mut words).map_err(|why| why.at(&format!("operations[{index}]")))
         };
         let results = self.operations.iter().enumerate().map(run).collect::<Result<_, _>>()?;
-        if !self.adds_data() {
-            return Ok(Decision::new([], results));
+        let (mut events, mut starts_anew) = (Vec::new(), None);
+        if self.adds_data() {
+            let added = words.positions(|word| word.after & !word.before);
+            let removed = words.positions(|word| word.before & !word.after);
+            let changes_anything = bitmap.is_none() || !added.is_empty() || !removed.is_empty();
+            let event = changes_anything.then(|| self.event(added, removed));
+            let prepared = StartsAnew::prepare(&self.bitmap, event, background);
+            (events, starts_anew) = (prepared.events, Some(prepared.basis));
         }
-        let flipped = |to: bool| {
-            let flipped = written.iter().filter(|&(position, value)| *value == to && bits.contains(*position) != to);
-            flipped.map(|(position, _)| UserId::Numeric(*position as u32)).collect()
-        };
-        Ok(Decision::new(change_events(ledger, &self.bitmap, flipped(true), flipped(false), now)?, results))
+        let used = words.used;
+        Ok(Prepared::new(events, FieldsBasis { starts_anew, bits, used, results }))
+    }
+
+    fn confirm(&self, basis: &FieldsBasis, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
+        if let Some(starts_anew) = &basis.starts_anew {
+            starts_anew.confirm(&self.bitmap, ledger, now)?;
+            let mut current = Words { bits: ledger.bitmaps.bits(&self.bitmap, now), used: BTreeMap::new() };
+            let written_tiles: BTreeSet<_> = basis.bits.changed_tiles(current.bits).collect();
+            let mut at_risk = basis.used.iter().filter(|(index, _)| written_tiles.contains(&tile_of(**index * 64)));
+            if !written_tiles.is_empty() && at_risk.any(|(index, word)| *current.word(*index) != word.before) {
+                return Err(Refusal::Outdated);
+            }
+        }
+        Ok(Decision::new([], basis.results.clone()))
+    }
+}
+
+impl RunBitFields {
+    /// A few bits are journalled as ids, which every release can read.
+    fn event(&self, added: Bits, removed: Bits) -> Event {
+        let bitmap = self.bitmap.clone();
+        if Cost::of_ids((added.len() + removed.len()) as usize) > Cost::ONE_COMMAND {
+            return Event::BitsEdited { bitmap, added, removed };
+        }
+        let [added, removed] =
+            [added, removed].map(|bits| bits.iter().map(|offset| UserId::Numeric(offset as u32)).collect());
+        Event::BitsChanged { bitmap, added, removed }
     }
 }

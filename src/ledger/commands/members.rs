@@ -1,8 +1,12 @@
 //! Changing a roster.
 
-use super::{Command, Decision};
+use hashbrown::HashMap;
+
+use super::{Command, Decision, LargeCommand, Prepared};
 use crate::{
-    ledger::{Event, Ledger, Member, MemberPatch, Name, Refusal, Timestamp, UserId},
+    ledger::{
+        Background, Cost, Event, Ledger, Member, MemberPatch, Name, Refusal, Timestamp, UserId, state::roster::Roster,
+    },
     limits,
 };
 
@@ -12,26 +16,89 @@ pub struct SaveMembers {
     pub members: Vec<(UserId, MemberPatch)>,
 }
 
-impl Command for SaveMembers {
-    /// Each distinct user, as saved.
-    type Reply = Vec<(UserId, Member)>;
+#[derive(Clone, Debug, PartialEq)]
+pub struct SavedMembers {
+    /// How many distinct users were named.
+    pub count: usize,
+    /// The first of them, as saved.
+    pub first: Option<Member>,
+}
 
-    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
-        let roster = &ledger.activities.get(&self.activity)?.roster;
-        let recorded = |user: &UserId| ledger.dictionary.number(user).and_then(|number| roster.get(number));
-        let (mut saved, mut places) = (Vec::<(UserId, Member)>::new(), hashbrown::HashMap::new());
-        for (user, patch) in &self.members {
-            let place = *places.entry(user).or_insert_with(|| {
-                saved.push((user.clone(), recorded(user).cloned().unwrap_or_default()));
-                saved.len() - 1
-            });
-            saved[place].1 = saved[place].1.patched(patch).map_err(|why| why.at(&format!("member `{user}`")))?;
+pub struct RosterBasis {
+    roster: Roster,
+    /// For each user, where their last change stands in the request.
+    last_change: HashMap<UserId, u32>,
+    /// For each change, where the same user's change before it stands.
+    previous_change: Vec<Option<u32>>,
+    newcomers: usize,
+    saved: SavedMembers,
+}
+
+impl SaveMembers {
+    /// A user's changes, the last of which stands at `last`, made to what is `recorded` of them.
+    fn changed(&self, recorded: Option<&Member>, last: u32, previous: &[Option<u32>]) -> Result<Member, Refusal> {
+        let places: Vec<u32> = std::iter::successors(Some(last), |place| previous[*place as usize]).collect();
+        places.into_iter().rev().try_fold(recorded.cloned().unwrap_or_default(), |member, place| {
+            let (user, patch) = &self.members[place as usize];
+            member.patched(patch).map_err(|why| why.at(&format!("member `{user}`")))
+        })
+    }
+}
+
+impl LargeCommand for SaveMembers {
+    type Reply = SavedMembers;
+    type Basis = RosterBasis;
+
+    fn cost(&self, _: &Ledger) -> Cost {
+        Cost::of_ids(self.members.len())
+    }
+
+    fn target(&self) -> Option<&Name> {
+        Some(&self.activity)
+    }
+
+    fn prepare(&self, background: &Background) -> Result<Prepared<RosterBasis>, Refusal> {
+        let roster = background.ledger.activities.get(&self.activity)?.roster.clone();
+        let mut last_change = HashMap::with_capacity(self.members.len());
+        let previous_change: Vec<_> =
+            (0..).zip(&self.members).map(|(place, (user, _))| last_change.insert(user.clone(), place)).collect();
+        let numbers = background.numbers(self.members.iter().map(|(user, _)| user.clone()));
+        let (mut members, mut newcomers, mut first) = (Vec::new(), 0, None);
+        let first_changes =
+            self.members.iter().zip(numbers).zip(&previous_change).filter(|(_, previous)| previous.is_none());
+        for (((user, _), number), _) in first_changes {
+            let recorded = number.and_then(|number| roster.get(number));
+            let member = self.changed(recorded, last_change[user], &previous_change)?;
+            newcomers += usize::from(recorded.is_none());
+            first.get_or_insert_with(|| member.clone());
+            members.extend((recorded != Some(&member)).then(|| (user.clone(), Some(member))));
         }
-        let newcomers = saved.iter().filter(|(user, _)| recorded(user).is_none()).count();
         Refusal::check_limit(roster.len() + newcomers, limits::MEMBERS, "members of a roster")?;
+        let event = (!members.is_empty()).then(|| Event::MembersChanged { activity: self.activity.clone(), members });
+        let saved = SavedMembers { count: last_change.len(), first };
+        Ok(Prepared::new(event, RosterBasis { roster, last_change, previous_change, newcomers, saved }))
+    }
 
-        let changed = saved.iter().filter(|(user, member)| recorded(user) != Some(member));
-        let members: Vec<_> = changed.map(|(user, member)| (user.clone(), Some(member.clone()))).collect();
+    /// The members who have changed since the snapshot get their changes made again, to what is recorded now.
+    fn confirm(&self, basis: &RosterBasis, ledger: &Ledger, _: Timestamp) -> Result<Decision<SavedMembers>, Refusal> {
+        let roster = &ledger.activities.get(&self.activity)?.roster;
+        let (mut members, mut newcomers, mut saved) = (Vec::new(), basis.newcomers, basis.saved.clone());
+        for (count, number) in roster.changed_since(&basis.roster).enumerate() {
+            let user = ledger.dictionary.text_ids().id(number);
+            // An erased id can no longer be told, so it may be one that the request names.
+            if Cost::of_ids(count) > Cost::ONE_COMMAND || ledger.dictionary.number(&user) != Some(number) {
+                return Err(Refusal::Outdated);
+            }
+            let Some(&last) = basis.last_change.get(&user) else { continue };
+            let member = self.changed(roster.get(number), last, &basis.previous_change)?;
+            newcomers =
+                newcomers + usize::from(roster.get(number).is_none()) - usize::from(basis.roster.get(number).is_none());
+            if user == self.members[0].0 {
+                saved.first = Some(member.clone());
+            }
+            members.push((user, Some(member)));
+        }
+        Refusal::check_limit(roster.len() + newcomers, limits::MEMBERS, "members of a roster")?;
         let event = (!members.is_empty()).then(|| Event::MembersChanged { activity: self.activity.clone(), members });
         Ok(Decision::new(event, saved))
     }
@@ -45,6 +112,10 @@ pub struct RemoveMember {
 impl Command for RemoveMember {
     /// The member as they were.
     type Reply = Option<Member>;
+
+    fn cost(&self) -> Cost {
+        Cost::SMALL
+    }
 
     fn adds_data(&self) -> bool {
         false

@@ -1,24 +1,35 @@
 //! Commands: pure functions from the current state and the time to events, or to a refusal.
 
 mod activities;
+mod audit;
+mod bitmap_bits;
 mod bitmaps;
 mod bulk;
 mod fields;
+mod large;
 mod members;
 mod signing;
 
 pub use activities::{Configure, DeleteActivity, DropOldDays, EraseUser};
-pub use bitmaps::{AddBits, BitmapInfo, ChangeBits, DeleteBitmap, SetExpiry, StoreSet, SweepBitmaps};
+use audit::Action;
+pub use audit::{AuditChange, AuditNote};
+pub use bitmap_bits::{AddBits, ChangeBits, SetBit, StoreSet};
+pub use bitmaps::{BitmapInfo, DeleteBitmap, SetExpiry, SweepBitmaps};
 pub use bulk::{MergePunches, demo_history};
 pub use fields::{FieldAction, FieldOperation, FieldType, Overflow, RunBitFields};
+pub use large::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared};
 pub use members::{RemoveMember, SaveMembers};
-
 pub use signing::{CorrectDay, MakeUp, Receipt, RequestedCorrection, SignIn};
 
-use super::{Day, Effect, Event, Ledger, Name, Refusal, Timestamp, UserId};
+use super::{Cost, Effect, Event, Ledger, Refusal, Timestamp, UserId};
 
+/// A write that the writer decides by itself, while every other write waits.
 pub trait Command: Send + 'static {
     type Reply: Send + 'static;
+
+    /// What deciding it and applying its events costs. If a request can make that more than `Cost::ONE_COMMAND`, the
+    /// write has to be a `LargeCommand` instead.
+    fn cost(&self) -> Cost;
 
     /// False if the command can only free memory, so that it may run when memory is full.
     fn adds_data(&self) -> bool {
@@ -28,12 +39,6 @@ pub trait Command: Send + 'static {
     /// The user whose data alone this command reads and writes. Commands for different users are decided against the
     /// same state and share a transaction. `None` runs alone, as any command that is audited must.
     fn only_user(&self, _ledger: &Ledger, _now: Timestamp) -> Option<&UserId> {
-        None
-    }
-
-    /// A large event that is known beforehand, so that it can be encoded and stored without holding up the writer.
-    /// It is applied before the decision's events, unless the command is refused.
-    fn prepared_event(&self) -> Option<Event> {
         None
     }
 
@@ -57,74 +62,5 @@ impl<Reply> Decision<Reply> {
 
     fn audited(self, change: AuditChange) -> Self {
         Decision { audit: Some(change), ..self }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    MakeUp,
-    Sign,
-    Excuse,
-    Clear,
-    Import,
-    Settings,
-    Drop,
-}
-
-impl Action {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Action::MakeUp => "make_up",
-            Action::Sign => "sign",
-            Action::Excuse => "excuse",
-            Action::Clear => "clear",
-            Action::Import => "import",
-            Action::Settings => "settings",
-            Action::Drop => "drop",
-        }
-    }
-}
-
-/// What an audit entry says, beyond whose it is.
-#[derive(Clone, Debug, PartialEq)]
-pub struct AuditNote {
-    pub at_millis: i64,
-    pub action: String,
-    pub day: Option<Day>,
-    pub reason: Option<String>,
-}
-
-impl AuditNote {
-    fn new(action: Action, now: Timestamp) -> AuditNote {
-        AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: None, reason: None }
-    }
-}
-
-/// Entries name users by number, so that an id is kept in the dictionary alone.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AuditChange {
-    Add { activity: Name, user: Option<u64>, note: AuditNote },
-    ForgetActivity(Name),
-    ForgetUser(u64),
-}
-
-impl AuditChange {
-    fn on_activity(activity: &Name, action: Action, now: Timestamp) -> AuditChange {
-        AuditChange::Add { activity: activity.clone(), user: None, note: AuditNote::new(action, now) }
-    }
-}
-
-/// Changes nothing. Its reply follows everything that was committed before it.
-pub struct Barrier;
-
-impl Command for Barrier {
-    type Reply = ();
-
-    fn adds_data(&self) -> bool {
-        false
-    }
-
-    fn decide(&self, _: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
-        Ok(Decision::new([], ()))
     }
 }

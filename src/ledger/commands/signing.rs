@@ -5,8 +5,8 @@ use compact_str::CompactString;
 use super::{Action, AuditChange, AuditNote, Command, Decision};
 use crate::{
     ledger::{
-        Correction, Day, DayRef, DayRow, Effect, Event, History, Ledger, Mark, Name, Punch, Refusal, Timestamp, UserId,
-        Zone,
+        Correction, Cost, Day, DayRef, DayRow, Effect, Event, History, Ledger, Mark, Name, Punch, Refusal, Timestamp,
+        UserId, Zone,
     },
     limits,
 };
@@ -71,6 +71,10 @@ impl SignIn {
 impl Command for SignIn {
     type Reply = Receipt;
 
+    fn cost(&self) -> Cost {
+        Cost::SMALL
+    }
+
     fn only_user(&self, _: &Ledger, _: Timestamp) -> Option<&UserId> {
         Some(&self.user)
     }
@@ -102,6 +106,10 @@ pub struct MakeUp {
 
 impl Command for MakeUp {
     type Reply = Receipt;
+
+    fn cost(&self) -> Cost {
+        Cost::SMALL
+    }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Receipt>, Refusal> {
         let history = ledger.history(&self.activity, &self.user)?;
@@ -174,6 +182,10 @@ fn clearing(history: &History, day: Day, today: Day) -> Option<Correction> {
 
 impl Command for CorrectDay {
     type Reply = (Day, DayRow);
+
+    fn cost(&self) -> Cost {
+        Cost::SMALL
+    }
 
     fn adds_data(&self) -> bool {
         self.wanted != RequestedCorrection::Cleared

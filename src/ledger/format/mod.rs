@@ -6,6 +6,8 @@
 mod v1;
 mod v2;
 
+use std::io::{self, BufRead, Write};
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub use v1::{BackupAuditRow, BackupFrame};
 
@@ -76,21 +78,25 @@ pub fn version_of(encoded: &[u8]) -> u8 {
     }
 }
 
-fn write(layout: &impl Serialize, bytes: &mut Vec<u8>) {
-    postcard::to_io(layout, bytes).expect("writing to memory cannot fail");
+fn write_layout(layout: &impl Serialize, out: impl Write) -> io::Result<()> {
+    postcard::to_io(layout, out).map(drop).map_err(io::Error::other)
 }
 
-fn append<T: Stored>(value: &T, bytes: &mut Vec<u8>) {
+/// Gives the version that the value was written in.
+pub fn write<T: Stored>(value: &T, mut out: impl Write) -> io::Result<u8> {
     if let Some(layout) = T::V1::from_domain(value) {
-        return write(&layout, bytes);
+        return write_layout(&layout, out).map(|()| FIRST_VERSION);
     }
-    bytes.extend([VERSION_MARKER, 2]);
-    write(&T::V2::from_domain(value).expect("the latest version holds whatever the earlier ones cannot"), bytes);
+    let layout = T::V2::from_domain(value).expect("the latest version holds whatever the earlier ones cannot");
+    out.write_all(&[VERSION_MARKER, 2])?;
+    write_layout(&layout, out).map(|()| 2)
 }
+
+const IN_MEMORY: &str = "writing to memory cannot fail";
 
 pub fn encode<T: Stored>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();
-    append(value, &mut bytes);
+    write(value, &mut bytes).expect(IN_MEMORY);
     bytes
 }
 
@@ -128,9 +134,7 @@ impl Default for EncodedEvents {
 
 impl EncodedEvents {
     pub fn push(&mut self, event: &Event) {
-        let start = self.bytes.len();
-        append(event, &mut self.bytes);
-        self.version = self.version.max(version_of(&self.bytes[start..]));
+        self.version = self.version.max(write(event, &mut self.bytes).expect(IN_MEMORY));
     }
 }
 
@@ -141,6 +145,25 @@ pub fn decode_events(mut bytes: &[u8]) -> Option<Vec<Event>> {
         let (event, rest) = decode_first(bytes)?;
         events.push(event);
         bytes = rest;
+    }
+    Some(events)
+}
+
+/// As `decode_events`, for events so large that their bytes should not be in memory beside them.
+pub fn read_events(mut input: impl BufRead) -> Option<Vec<Event>> {
+    /// It holds one text or one tile at a time. The longest is a chunk of ids, of half this size.
+    const BUFFER_BYTES: usize = 1 << 20;
+    let (mut events, mut buffer) = (Vec::new(), vec![0; BUFFER_BYTES]);
+    while let Some(&first) = input.fill_buf().ok()?.first() {
+        let mut marker = [VERSION_MARKER, FIRST_VERSION];
+        if first == VERSION_MARKER {
+            input.read_exact(&mut marker).ok()?;
+        }
+        events.push(match marker[1] {
+            FIRST_VERSION => postcard::from_io::<v1::Event, _>((&mut input, &mut buffer)).ok()?.0.into_domain()?,
+            2 => postcard::from_io::<v2::Event, _>((&mut input, &mut buffer)).ok()?.0.into_domain()?,
+            _ => return None,
+        });
     }
     Some(events)
 }
@@ -157,7 +180,7 @@ impl BackupFrame {
 
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        write(self, &mut bytes);
+        write_layout(self, &mut bytes).expect(IN_MEMORY);
         bytes
     }
 

@@ -11,14 +11,14 @@ use crate::{
 };
 
 /// Some days from the last to the first, with what it takes to know who is outside their roster dates on each.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(in crate::ledger) struct DaysBackwards {
     /// Who is outside their roster dates on the last day.
     outside: Vec<Input>,
     days: Vec<DayInputs>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct DayInputs {
     signed: Input,
     /// Those whose run this day does not break, though they did not sign it.
@@ -88,7 +88,7 @@ impl DaysBackwards {
 }
 
 /// How to count one total for everybody.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(in crate::ledger) struct TotalOfEveryone {
     days: DaysBackwards,
     /// What is carried from before those days: a set for each bit, from the lowest up.

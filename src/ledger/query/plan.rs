@@ -9,8 +9,9 @@ use super::{
 use crate::bits::{
     Bits, Block, BlockNo, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, blocks_in, tile_of,
 };
+use crate::ledger::{Cost, Name};
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(in crate::ledger) enum Node {
     Input(Input),
     Range(RangeInclusive<u64>),
@@ -25,7 +26,7 @@ pub(in crate::ledger) enum Node {
 }
 
 /// A set for each of some days.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(in crate::ledger) enum DailySets {
     Stored(Vec<Input>),
     /// The roster's members who missed each required day of the walk.
@@ -95,6 +96,8 @@ impl Node {
 pub struct Plan {
     pub(in crate::ledger) root: Node,
     pub(in crate::ledger) inputs: Inputs,
+    /// The inputs that are named bitmaps.
+    pub(in crate::ledger) bitmaps: Vec<(Name, Input)>,
 }
 
 impl Plan {
@@ -134,14 +137,26 @@ impl Plan {
         users
     }
 
-    /// The tiles of this plan's result that may differ from those of `earlier`, the same expression on older state.
-    pub(in crate::ledger) fn tiles_changed_since(&self, earlier: &Plan) -> Vec<(TileNo, Option<Tile>)> {
-        let changed: BTreeSet<TileNo> = if self.root == earlier.root {
-            self.inputs.0.iter().zip(&earlier.inputs.0).flat_map(|(new, old)| new.changed_tiles(old)).collect()
-        } else {
-            [self, earlier].iter().flat_map(|plan| plan.scan(&StopFlag::default()).tiles().to_vec()).collect()
-        };
-        let redo = |tile| (tile, Tile::from_blocks(blocks_in(tile).map(|block| self.block(block))));
-        changed.into_iter().map(redo).collect()
+    /// The tiles of the result that differ if the named bitmap `name` holds `bits`, and all other inputs are as they were.
+    /// `None` if that would cost more than `budget`.
+    pub(in crate::ledger) fn tiles_if_changed(
+        &self,
+        name: &Name,
+        bits: &Bits,
+        budget: Cost,
+    ) -> Option<Vec<(TileNo, Option<Tile>)>> {
+        let uses: Vec<Input> = self.bitmaps.iter().filter(|(used, _)| used == name).map(|(_, input)| *input).collect();
+        let Some(&first_use) = uses.first() else { return Some(Vec::new()) };
+        let changed: BTreeSet<TileNo> = self.inputs.0[first_use as usize].changed_tiles(bits).collect();
+        if changed.is_empty() {
+            return Some(Vec::new());
+        }
+        if Cost::of_tiles(changed.len() * self.inputs.0.len()) > budget {
+            return None;
+        }
+        let mut inputs = Inputs(self.inputs.0.clone());
+        uses.iter().for_each(|input| inputs.0[*input as usize] = bits.clone());
+        let redo = |tile| (tile, Tile::from_blocks(blocks_in(tile).map(|block| inputs.evaluate(&self.root, block))));
+        Some(changed.into_iter().map(redo).collect())
     }
 }

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{
     days_backwards::{DaysBackwards, TotalOfEveryone},
-    inputs::Inputs,
+    inputs::{Input, Inputs},
     plan::{DailySets, Node},
 };
 use crate::{
@@ -82,13 +82,14 @@ impl SetExpr {
     pub fn plan(&self, state: &LedgerSnapshot, now: Timestamp, place: &str) -> Result<Plan, Refusal> {
         let mut planner = Planner::default();
         let root = planner.node(self, state, now, place)?;
-        Ok(Plan { root, inputs: planner.inputs })
+        Ok(Plan { root, inputs: planner.inputs, bitmaps: planner.bitmaps })
     }
 }
 
 #[derive(Default)]
 struct Planner {
     inputs: Inputs,
+    bitmaps: Vec<(Name, Input)>,
 }
 
 impl Planner {
@@ -113,7 +114,11 @@ impl Planner {
             SetExpr::Xor(list) => Node::Xor(each("xor", list)?),
             SetExpr::Minus(list) => Node::Minus(each("minus", list)?),
             SetExpr::Range { from, to } => Node::Range(u64::from(*from)..=u64::from(*to)),
-            SetExpr::Bitmap(name) => Node::Input(self.inputs.add(state.segment(name, now)?)),
+            SetExpr::Bitmap(name) => {
+                let input = self.inputs.add(state.segment(name, now)?);
+                self.bitmaps.push((name.clone(), input));
+                Node::Input(input)
+            }
             SetExpr::Days { activity: name, from, to, quorum, mark } => {
                 let (activity, today) = activity(name)?;
                 self.days(activity, range(*from, *to, today, "days")?, *quorum, *mark, today)

@@ -134,6 +134,11 @@ impl Activity {
         }
     }
 
+    /// About how many sets `sets` gives, without going through them.
+    pub(in crate::ledger) fn estimated_sets(&self) -> usize {
+        self.days.len() * (2 + self.settings.rewards.len()) + self.lasting_sets.len()
+    }
+
     /// Every set that the activity stores.
     pub(in crate::ledger) fn sets(&self) -> impl Iterator<Item = (SetKey, &Bits)> {
         let days = self.days.iter().flat_map(|(day, marks)| {
@@ -147,6 +152,17 @@ impl Activity {
     pub(in crate::ledger) fn carried_sets(&self) -> impl Iterator<Item = (SetKey, &Bits)> {
         let planes = self.carried.iter().flat_map(|carried| &carried.planes);
         planes.map(|((total, bit), bits)| (SetKey::Carried { total: total.clone(), bit: *bit }, bits))
+    }
+
+    /// Takes out the days before `first_kept`, and the make-up quotas that no user's today can still fall under.
+    pub(in crate::ledger) fn split_off_days_before(&mut self, first_kept: Day) -> Activity {
+        let kept = self.days.split_off(&first_kept);
+        let is_over = |set: &LastingSet, _: &mut Bits| matches!(set, LastingSet::MakeUps { month, .. } if month.month().last + 1 < first_kept);
+        Activity {
+            days: std::mem::replace(&mut self.days, kept),
+            lasting_sets: self.lasting_sets.extract_if(.., is_over).collect(),
+            ..Activity::new(self.name.clone(), self.settings.clone())
+        }
     }
 
     /// Changes one set, and forgets it if that leaves it empty.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chrono::DateTime;
 
-use super::editor::Editor;
+use super::{editor::Editor, precomputed_bits::add_and_remove, precomputed_erasure::Holders};
 use crate::{
     bits::tile_of,
     ledger::{
@@ -19,6 +19,9 @@ pub struct Effect {
     /// How many users had signed the day, this one included.
     pub rank: Option<u64>,
     pub merged: MergeCounts,
+    /// How many users a named bitmap gained, and how many it lost.
+    pub added: u64,
+    pub removed: u64,
 }
 
 impl Ledger {
@@ -31,17 +34,21 @@ impl Ledger {
     }
 
     /// `None` if the event names an activity that is missing, which no decided event does.
-    fn apply_one(&mut self, event: &Event, effect: &mut Effect) -> Option<()> {
+    pub(super) fn apply_one(&mut self, event: &Event, effect: &mut Effect) -> Option<()> {
         match event {
             Event::Configured { activity, settings } => {
-                let configured = self.activity_or_new(activity);
-                configured.settings = settings.clone();
+                self.activity_or_new(activity).settings = settings.clone();
                 // The calendar decides the runs, and the rewards decide which totals are needed.
-                configured.totals_cache = Default::default();
+                self.editor(activity)?.discard_cached_totals();
                 self.changes.note(RecordKey::Activity(activity.clone()));
             }
             Event::ActivityDeleted { activity } => {
-                self.activities.0.remove(activity)?.record_keys().for_each(|key| self.changes.note(key));
+                let deleted = self.activities.0.remove(activity)?;
+                self.changes.note(RecordKey::Activity(activity.clone()));
+                deleted.carried.iter().for_each(|_| self.changes.note(RecordKey::Carried(activity.clone())));
+                self.changes.note_members(activity, deleted.roster.everyone.clone());
+                self.changes.note_sets(activity, deleted.sets());
+                self.garbage.add(deleted);
             }
             Event::Signed { activity, user, day, late, make_up_month, rewards } => {
                 let user = self.intern(user);
@@ -89,12 +96,15 @@ impl Ledger {
                 let mut changes: Vec<_> = added.iter().map(|user| (self.intern(user), true)).collect();
                 changes.extend(removed.iter().filter_map(|user| Some((self.dictionary.number(user)?, false))));
                 let bits = self.bitmaps.bits_mut(bitmap);
-                changes.iter().for_each(|&(user, value)| _ = bits.set(user, value));
+                for &(user, value) in &changes {
+                    let changed = if value { &mut effect.added } else { &mut effect.removed };
+                    *changed += u64::from(bits.set(user, value));
+                }
                 self.changes.note_bitmap(bitmap, changes.iter().map(|(user, _)| tile_of(*user)));
             }
-            Event::BitsAdded { bitmap, bits } => {
-                self.bitmaps.bits_mut(bitmap).add_all(bits);
-                self.changes.note_bitmap(bitmap, bits.tile_numbers());
+            Event::BitsEdited { bitmap, added, removed } => {
+                (effect.added, effect.removed) = add_and_remove(self.bitmaps.bits_mut(bitmap), added, removed);
+                self.changes.note_bitmap(bitmap, added.tile_numbers().chain(removed.tile_numbers()));
             }
             Event::BitsReplaced { bitmap, bits, tiles } => {
                 let current = self.bitmaps.bits_mut(bitmap);
@@ -102,15 +112,21 @@ impl Ledger {
                 bits.iter().for_each(|bits| current.clone_from(bits));
                 tiles.iter().for_each(|(number, tile)| current.set_tile(*number, tile.clone()));
                 self.changes.note_bitmap(bitmap, old.changed_tiles(current));
+                self.garbage.add(old);
             }
             Event::ExpirySet { bitmap, expires_at_millis } => {
                 self.bitmaps.set_expiry(bitmap, expires_at_millis.and_then(DateTime::from_timestamp_millis));
                 self.changes.note_bitmap(bitmap, []);
             }
             Event::BitmapDeleted { bitmap } => {
-                self.changes.note_bitmap(bitmap, self.bitmaps.remove(bitmap).tile_numbers());
+                let deleted = self.bitmaps.remove(bitmap);
+                self.changes.note_bitmap(bitmap, deleted.tile_numbers());
+                self.garbage.add(deleted);
             }
-            Event::Erased { user } => self.erase(*user),
+            Event::Erased { user } => {
+                let holders = Holders::find(&self.snapshot(), *user);
+                self.erase(*user, holders);
+            }
         }
         Some(())
     }
@@ -129,18 +145,21 @@ impl Ledger {
         Arc::make_mut(self.activities.0.entry(name.clone()).or_insert_with(new))
     }
 
-    fn editor(&mut self, name: &Name) -> Option<Editor<'_>> {
-        Some(Editor { activity: Arc::make_mut(self.activities.0.get_mut(name)?), changes: &mut self.changes })
+    pub(super) fn editor(&mut self, name: &Name) -> Option<Editor<'_>> {
+        Some(Editor {
+            activity: Arc::make_mut(self.activities.0.get_mut(name)?),
+            changes: &mut self.changes,
+            garbage: &mut self.garbage,
+        })
     }
 
-    fn erase(&mut self, user: u64) {
-        for name in self.activities.0.keys().cloned().collect::<Vec<_>>() {
-            self.editor(&name).into_iter().for_each(|mut editor| editor.erase(user));
+    pub(super) fn erase(&mut self, user: u64, holders: Holders) {
+        for name in &holders.activities {
+            self.editor(name).into_iter().for_each(|mut editor| editor.erase(user));
         }
-        let holders = self.bitmaps.all.iter().filter(|(_, named)| named.bits.contains(user));
-        for name in holders.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
-            self.bitmaps.bits_mut(&name).set(user, false);
-            self.changes.note_bitmap(&name, [tile_of(user)]);
+        for name in &holders.bitmaps {
+            self.bitmaps.bits_mut(name).set(user, false);
+            self.changes.note_bitmap(name, [tile_of(user)]);
         }
         if user >= FIRST_TEXT_NUMBER {
             self.dictionary.erase(user);

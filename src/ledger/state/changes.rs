@@ -1,18 +1,37 @@
 //! Remembers which records have changed, and in which batch, so that a checkpoint stores only those.
+//!
+//! The ledger is locked while changes are noted, handed over and forgotten, so none of that takes a step for each record.
+//! Only listing them does, which happens after the lock is released.
+
+use std::{collections::BTreeMap, sync::Arc};
 
 use hashbrown::HashMap;
 
-use crate::bits::TileNo;
-use crate::ledger::{Ledger, Name, RecordKey};
+use crate::{
+    bits::{Bits, TileNo},
+    ledger::{Ledger, Name, RecordKey, SetKey},
+};
 
 #[derive(Default)]
 pub(in crate::ledger) struct Changes {
     /// The batch that is being applied.
     pub batch: u64,
     pub last_erasure: u64,
-    /// The changed tiles in ascending order, each with its last batch. All tiles of a set are listed under the key of
-    /// its tile 0, since a key for each would take more memory than a thin tile does.
-    records: HashMap<RecordKey, Vec<(TileNo, u64)>>,
+    /// Where changes are noted now.
+    open: Notes,
+    /// Earlier notes, which a checkpoint may be reading, each with the last batch that they can be of.
+    closed: Vec<(u64, Arc<Notes>)>,
+}
+
+/// Tiles are listed under the key of their set's tile 0, since a key for each would take more memory than a thin tile does.
+#[derive(Default)]
+struct Notes {
+    /// Records that changed one at a time. The tiles ascend, and each has the last batch that changed it.
+    single: HashMap<RecordKey, Vec<(TileNo, u64)>>,
+    /// Many tiles of one set that changed in one batch.
+    tiles: Vec<(u64, RecordKey, Vec<TileNo>)>,
+    /// Many members of one roster that changed in one batch.
+    members: Vec<(u64, Name, Bits)>,
 }
 
 impl RecordKey {
@@ -27,46 +46,93 @@ impl RecordKey {
 impl Changes {
     pub fn note(&mut self, mut key: RecordKey) {
         let tile = key.tile_mut().map_or(0, std::mem::take);
-        let tiles = self.records.entry(key).or_default();
+        let tiles = self.open.single.entry(key).or_default();
         match tiles.binary_search_by_key(&tile, |(tile, _)| *tile) {
             Ok(index) => tiles[index].1 = self.batch,
             Err(index) => tiles.insert(index, (tile, self.batch)),
         }
     }
 
+    /// `first_tile` is the key of the set's tile 0.
+    fn note_tiles(&mut self, mut first_tile: RecordKey, tiles: impl IntoIterator<Item = TileNo>) {
+        match Vec::from_iter(tiles) {
+            tiles if tiles.len() > 1 => self.open.tiles.push((self.batch, first_tile, tiles)),
+            tiles => {
+                if let Some((own, tile)) = first_tile.tile_mut().zip(tiles.first()) {
+                    *own = *tile;
+                    self.note(first_tile);
+                }
+            }
+        }
+    }
+
+    pub fn note_set(&mut self, activity: &Name, set: SetKey, tiles: impl IntoIterator<Item = TileNo>) {
+        self.note_tiles(RecordKey::ActivityTile(activity.clone(), set, 0), tiles);
+    }
+
+    /// Notes every tile of each set.
+    pub fn note_sets<'a>(&mut self, activity: &Name, sets: impl Iterator<Item = (SetKey, &'a Bits)>) {
+        sets.for_each(|(set, users)| self.note_set(activity, set, users.tile_numbers()));
+    }
+
     pub fn note_bitmap(&mut self, name: &Name, tiles: impl IntoIterator<Item = TileNo>) {
         self.note(RecordKey::Bitmap(name.clone()));
-        tiles.into_iter().for_each(|tile| self.note(RecordKey::BitmapTile(name.clone(), tile)));
+        self.note_tiles(RecordKey::BitmapTile(name.clone(), 0), tiles);
+    }
+
+    pub fn note_members(&mut self, activity: &Name, members: Bits) {
+        self.open.members.push((self.batch, activity.clone(), members));
+    }
+
+    fn close_notes(&mut self) {
+        self.closed.push((self.batch, Arc::new(std::mem::take(&mut self.open))));
     }
 }
 
-impl Ledger {
-    /// The records that batches after `batch` wrote or deleted, in order.
-    pub fn changed_after(&self, batch: u64) -> impl Iterator<Item = RecordKey> + use<> {
-        let later = |tiles: &[(TileNo, u64)]| -> Vec<TileNo> {
-            tiles.iter().filter(|(_, last)| *last > batch).map(|(tile, _)| *tile).collect()
-        };
-        let sets: Vec<_> = self.changes.records.iter().map(|(key, tiles)| (key.clone(), later(tiles))).collect();
-        // The sorting waits for the first item, by when the caller has let go of the ledger.
-        let sorted = std::iter::once(sets).flat_map(|mut sets| {
-            sets.sort_unstable();
-            sets
-        });
-        sorted.flat_map(|(mut key, tiles)| {
+/// The records that batches after some batch wrote or deleted.
+pub struct ChangedRecords {
+    after: u64,
+    notes: Vec<Arc<Notes>>,
+}
+
+impl ChangedRecords {
+    /// In order, and each once.
+    pub fn keys(self) -> impl Iterator<Item = RecordKey> {
+        let mut sets: BTreeMap<RecordKey, Vec<TileNo>> = BTreeMap::new();
+        for notes in &self.notes {
+            for (key, tiles) in &notes.single {
+                let later = tiles.iter().filter(|(_, batch)| *batch > self.after).map(|(tile, _)| *tile);
+                sets.entry(key.clone()).or_default().extend(later);
+            }
+            for (_, key, tiles) in notes.tiles.iter().filter(|(batch, ..)| *batch > self.after) {
+                sets.entry(key.clone()).or_default().extend(tiles);
+            }
+            for (_, activity, members) in notes.members.iter().filter(|(batch, ..)| *batch > self.after) {
+                sets.extend(members.iter().map(|member| (RecordKey::members(activity, member), vec![0])));
+            }
+        }
+        sets.into_iter().flat_map(|(mut key, mut tiles)| {
+            tiles.sort_unstable();
+            tiles.dedup();
             tiles.into_iter().map(move |tile| {
                 key.tile_mut().into_iter().for_each(|own| *own = tile);
                 key.clone()
             })
         })
     }
+}
 
-    /// Forgets the changes that a published checkpoint holds.
+impl Ledger {
+    pub fn changed_after(&mut self, batch: u64) -> ChangedRecords {
+        self.changes.close_notes();
+        ChangedRecords { after: batch, notes: self.changes.closed.iter().map(|(_, notes)| notes.clone()).collect() }
+    }
+
+    /// Forgets the changes that a published checkpoint holds. Notes that also have later ones go with the next checkpoint.
     pub fn forget_changes_through(&mut self, batch: u64) {
-        self.changes.records.retain(|_, tiles| {
-            tiles.retain(|(_, last)| *last > batch);
-            !tiles.is_empty()
-        });
-        self.changes.records.shrink_to_fit();
+        self.changes.close_notes();
+        let forgotten: Vec<_> = self.changes.closed.extract_if(.., |(last, _)| *last <= batch).collect();
+        self.garbage.add(forgotten);
     }
 
     /// The last batch that erased a user, or 0.

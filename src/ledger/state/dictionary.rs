@@ -88,6 +88,15 @@ impl TextIds {
         (FIRST_TEXT_NUMBER..self.next_number()).map(|number| self.id(number))
     }
 
+    /// The numbers whose ids are in `earlier`, a snapshot of these, and have been erased since.
+    pub(in crate::ledger) fn erased_since<'a>(&'a self, earlier: &'a TextIds) -> impl Iterator<Item = u64> + 'a {
+        let pairs = self.chunks.iter().zip(earlier.chunks.iter()).enumerate();
+        pairs.filter(|(_, (now, then))| !Arc::ptr_eq(now, then)).flat_map(|(chunk, (now, then))| {
+            let slots = now.iter().zip(then.iter()).enumerate().filter(|(_, (now, then))| now != then);
+            slots.map(move |(slot, _)| FIRST_TEXT_NUMBER + (chunk * CHUNK_IDS + slot) as u64)
+        })
+    }
+
     pub(in crate::ledger) fn chunks(&self) -> &[Arc<TextIdChunk>] {
         &self.chunks
     }

@@ -3,7 +3,10 @@
 use super::changes::Changes;
 use crate::{
     bits::{Bits, TileNo, tile_of},
-    ledger::{Activity, Day, DayRange, LastingSet, Mark, Member, MergeCounts, Punches, RecordKey, SetKey, Totals},
+    ledger::{
+        Activity, Day, DayPunches, DayRange, Garbage, LastingSet, Mark, Member, MergeCounts, Punches, RecordKey,
+        SetKey, Totals,
+    },
 };
 
 /// An upload of up to this many new user-days updates the rollups user by user. After a larger one they are rebuilt.
@@ -12,6 +15,7 @@ pub(in crate::ledger) const FEW_USER_DAYS: u64 = 2_048;
 pub(super) struct Editor<'a> {
     pub activity: &'a mut Activity,
     pub changes: &'a mut Changes,
+    pub garbage: &'a mut Garbage,
 }
 
 impl Editor<'_> {
@@ -45,12 +49,12 @@ impl Editor<'_> {
             return;
         }
         self.activity.edit_set(key, |bits| if value { bits.add_all(users) } else { bits.remove_all(users) });
-        users.tile_numbers().for_each(|tile| self.note(key, tile));
+        self.changes.note_set(&self.activity.name, key.clone(), users.tile_numbers());
         if let SetKey::Day(day, _) = key {
             self.activity.totals_cache.outdate(*day, |outdated| outdated.add_all(users));
         }
         if let SetKey::Day(day, Mark::Signed) = key {
-            self.activity.rollups.take_if(|rollups| rollups.depends_on(*day));
+            self.discard_rollups_with(*day);
         }
     }
 
@@ -61,56 +65,76 @@ impl Editor<'_> {
         }
     }
 
+    /// Puts a precomputed set in place of one of a day's. Only `tiles` differ between the two.
+    pub fn replace_set(&mut self, day: Day, mark: Mark, users: Bits, tiles: Vec<TileNo>) {
+        if mark == Mark::Signed {
+            self.discard_rollups_with(day);
+        }
+        if self.activity.totals_cache.covers(day) {
+            self.discard_cached_totals();
+        }
+        let key = SetKey::Day(day, mark);
+        self.activity.edit_set(&key, |old| self.garbage.add(std::mem::replace(old, users)));
+        self.changes.note_set(&self.activity.name, key, tiles);
+    }
+
+    fn discard_rollups_with(&mut self, day: Day) {
+        if let Some(rollups) = self.activity.rollups.take_if(|rollups| rollups.depends_on(day)) {
+            self.garbage.add(rollups);
+        }
+    }
+
+    pub fn discard_cached_totals(&mut self) {
+        self.garbage.add(std::mem::take(&mut self.activity.totals_cache));
+    }
+
     pub fn merge(&mut self, punches: &Punches, numbers: &[u64]) -> MergeCounts {
+        self.make_room_for(punches);
+        let mut counts = MergeCounts::default();
+        punches.renumbered(numbers).for_each(|(day, rows)| self.merge_day(day, &rows, &mut counts));
+        counts
+    }
+
+    /// Discards what is carried if the punches bring back days that it counts, since no day may count twice.
+    pub fn make_room_for(&mut self, punches: &Punches) {
         if punches.first_day().is_some_and(|first| self.activity.is_carried(first) && !self.activity.is_dropped(first))
         {
-            // The upload may bring back days that are carried, and no day may count twice.
             self.replace_carried(None);
         }
-        let mut counts = MergeCounts::default();
-        for (day, rows) in punches.renumbered(numbers) {
-            let change = rows.compare_with(self.activity, day, &mut counts);
-            for (mark, users) in change.remove {
-                self.set_all(&SetKey::Day(day, mark), &users, false);
-            }
-            for (mark, users) in change.add {
-                if counts.added <= FEW_USER_DAYS {
-                    users.iter().for_each(|user| self.mark(day, mark.clone(), user, true));
-                } else {
-                    self.set_all(&SetKey::Day(day, mark), &users, true);
-                }
+    }
+
+    pub fn merge_day(&mut self, day: Day, rows: &DayPunches, counts: &mut MergeCounts) {
+        let change = rows.compare_with(self.activity, day, counts);
+        for (mark, users) in change.remove {
+            self.set_all(&SetKey::Day(day, mark), &users, false);
+        }
+        for (mark, users) in change.add {
+            if counts.added <= FEW_USER_DAYS {
+                users.iter().for_each(|user| self.mark(day, mark.clone(), user, true));
+            } else {
+                self.set_all(&SetKey::Day(day, mark), &users, true);
             }
         }
-        counts
     }
 
     pub fn replace_carried(&mut self, carried: Option<Totals>) {
         self.note_carried();
-        self.activity.carried = carried;
+        self.garbage.add(std::mem::replace(&mut self.activity.carried, carried));
         self.note_carried();
-        self.activity.totals_cache = Default::default();
+        self.discard_cached_totals();
     }
 
     fn note_carried(&mut self) {
-        let name = &self.activity.name;
-        self.changes.note(RecordKey::Carried(name.clone()));
-        for (key, users) in self.activity.carried_sets() {
-            users
-                .tile_numbers()
-                .for_each(|tile| self.changes.note(RecordKey::ActivityTile(name.clone(), key.clone(), tile)));
-        }
+        self.changes.note(RecordKey::Carried(self.activity.name.clone()));
+        self.changes.note_sets(&self.activity.name, self.activity.carried_sets());
     }
 
-    pub fn drop_days(&mut self, before: Day) {
-        self.activity.totals_cache = Default::default();
-        let old = self.activity.sets().filter(|(key, _)| match key {
-            SetKey::Day(day, _) => *day < before,
-            SetKey::Lasting(LastingSet::MakeUps { month, .. }) => month.month().last + 1 < before,
-            SetKey::Lasting(LastingSet::Earned(_)) | SetKey::Carried { .. } => false,
-        });
-        for (key, users) in old.map(|(key, users)| (key, users.clone())).collect::<Vec<_>>() {
-            self.set_all(&key, &users, false);
-        }
+    pub fn drop_days(&mut self, first_kept: Day) {
+        let dropped = self.activity.split_off_days_before(first_kept);
+        dropped.recorded_days(DayRange::ALL).for_each(|(day, _)| self.discard_rollups_with(day));
+        self.discard_cached_totals();
+        self.changes.note_sets(&dropped.name, dropped.sets());
+        self.garbage.add(dropped);
     }
 
     pub fn set_member(&mut self, user: u64, member: Option<Member>) {

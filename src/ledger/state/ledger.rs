@@ -13,6 +13,21 @@ pub struct Ledger {
     pub bitmaps: NamedBitmaps,
     pub dictionary: Dictionary,
     pub(in crate::ledger) changes: Changes,
+    pub garbage: Garbage,
+}
+
+/// What the ledger no longer needs. Freeing it can take long, so whoever holds the lock takes it away to free elsewhere.
+#[derive(Default)]
+pub struct Garbage(Vec<Box<dyn Send + Sync>>);
+
+impl Garbage {
+    pub fn add(&mut self, value: impl Send + Sync + 'static) {
+        self.0.push(Box::new(value));
+    }
+
+    pub fn take(&mut self) -> Option<Garbage> {
+        (!self.0.is_empty()).then(|| std::mem::take(self))
+    }
 }
 
 impl Ledger {
@@ -30,7 +45,7 @@ impl Ledger {
         let activity = Arc::make_mut(self.activities.0.get_mut(&built_from.name)?);
         rollups.catch_up(built_from, activity);
         let stats = rollups.stats(activity);
-        activity.rollups = Some(rollups);
+        self.garbage.add(activity.rollups.replace(rollups));
         Some(stats)
     }
 
@@ -44,7 +59,9 @@ impl Ledger {
     /// Caches the totals that were counted from that snapshot.
     pub fn install_totals(&mut self, totals: Totals, counted_from: &Activity) {
         if let Some(activity) = self.activities.0.get_mut(&counted_from.name) {
-            Arc::make_mut(activity).totals_cache.finish_counting(totals, counted_from.settings.totals_in_use());
+            let cache = &mut Arc::make_mut(activity).totals_cache;
+            self.garbage.add(cache.clone());
+            cache.finish_counting(totals, counted_from.settings.totals_in_use());
         }
     }
 }

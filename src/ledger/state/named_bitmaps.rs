@@ -11,6 +11,13 @@ pub struct NamedBitmap {
     pub expires_at: Option<Timestamp>,
 }
 
+/// Two versions of a bitmap are equal if neither has been written since one was cloned from the other.
+impl PartialEq for NamedBitmap {
+    fn eq(&self, other: &NamedBitmap) -> bool {
+        self.expires_at == other.expires_at && self.bits.changed_tiles(&other.bits).next().is_none()
+    }
+}
+
 impl NamedBitmap {
     fn is_live(&self, now: Timestamp) -> bool {
         self.expires_at.is_none_or(|end| now < end)
@@ -27,6 +34,11 @@ impl NamedBitmaps {
     /// An expired bitmap reads as missing from the instant that it expires, whenever it is swept away.
     pub fn get(&self, name: &Name, now: Timestamp) -> Option<&NamedBitmap> {
         self.all.get(name).filter(|bitmap| bitmap.is_live(now))
+    }
+
+    /// True for a bitmap that has expired, and has not been deleted yet.
+    pub fn is_expired(&self, name: &Name, now: Timestamp) -> bool {
+        self.all.get(name).is_some_and(|bitmap| !bitmap.is_live(now))
     }
 
     /// The members of a bitmap, which are none if it is missing.

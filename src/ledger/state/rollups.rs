@@ -125,7 +125,7 @@ impl Rollups {
     }
 
     /// Redoes the tiles that were written between the snapshot that these were built from and `current`.
-    pub(in crate::ledger) fn catch_up(&mut self, built_from: &Activity, current: &Activity) {
+    pub fn catch_up(&mut self, built_from: &Activity, current: &Activity) {
         let changed = |days: DayRange| -> BTreeSet<TileNo> {
             days.days().flat_map(|day| built_from.signed(day).changed_tiles(current.signed(day))).collect()
         };

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use imbl::ordmap::DiffItem;
+
 use super::activity::edit_set_in;
 use crate::{
     bits::Bits,
@@ -28,6 +30,13 @@ impl Roster {
 
     pub fn starting_at(&self, user: u64) -> impl Iterator<Item = (u64, &Member)> {
         self.members.range(user..).map(|(user, member)| (*user, member))
+    }
+
+    /// The members who were added, changed or removed since `earlier` was cloned from this roster.
+    pub(in crate::ledger) fn changed_since<'a>(&'a self, earlier: &'a Roster) -> impl Iterator<Item = u64> + 'a {
+        earlier.members.diff(&self.members).map(|difference| match difference {
+            DiffItem::Add(user, _) | DiffItem::Update { new: (user, _), .. } | DiffItem::Remove(user, _) => *user,
+        })
     }
 
     /// The members who joined after the range or left before it.

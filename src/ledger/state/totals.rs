@@ -84,6 +84,12 @@ impl TotalsCache {
         self.cached.as_ref().is_some_and(|Cached { outdated, .. }| outdated.through == day && outdated.users.is_empty())
     }
 
+    /// True if a change of this day concerns totals that are cached, or that are being counted.
+    pub fn covers(&self, day: Day) -> bool {
+        let mut both = self.cached.iter().map(|cached| &cached.outdated).chain(&self.counting);
+        both.any(|outdated| day <= outdated.through)
+    }
+
     /// Notes that something about `day` has changed. `add` puts the users whom it concerns into a set.
     pub fn outdate(&mut self, day: Day, add: impl Fn(&mut Bits)) {
         let both = self.cached.iter_mut().map(|cached| &mut cached.outdated).chain(&mut self.counting);

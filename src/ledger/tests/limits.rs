@@ -7,7 +7,7 @@ use crate::{
     bits::Bits,
     ledger::{
         Member, MemberPatch, Name, Refusal, SettingsPatch, Timestamp, UserId, Zone,
-        commands::{AddBits, ChangeBits, Command, Configure, DeleteBitmap, RemoveMember, SaveMembers},
+        commands::{AddBits, Command, Configure, DeleteBitmap, RemoveMember, SaveMembers, SetBit},
     },
 };
 
@@ -28,16 +28,16 @@ fn there_are_at_most_a_million_bitmaps() {
     for number in 1..1_000_000 {
         stored.ledger.bitmaps.all.insert(name(&number.to_string()), Default::default());
     }
-    let set_bit = |bitmap, id| ChangeBits::new(name(bitmap), vec![user(id)], Vec::new()).unwrap();
+    let set_bit = |bitmap, id| SetBit { bitmap: name(bitmap), user: user(id), value: true };
     // Two new bitmaps in one batch would each be decided as the last that fits.
     assert_eq!(set_bit("last", 1).only_user(&stored.ledger, NOW), None);
-    assert_eq!(stored.execute(set_bit("last", 1), NOW), Ok((1, 0)));
+    assert_eq!(stored.execute(set_bit("last", 1), NOW), Ok(false));
     assert_past_a_million(stored.execute(set_bit("extra", 1), NOW));
-    assert_past_a_million(stored.execute(AddBits { bitmap: name("extra"), bits: Bits::default() }, NOW));
+    assert_past_a_million(stored.execute_large(AddBits { bitmap: name("extra"), bits: Bits::default() }, NOW));
 
-    assert_eq!(stored.execute(set_bit("last", 2), NOW), Ok((1, 0)));
+    assert_eq!(stored.execute(set_bit("last", 2), NOW), Ok(false));
     assert_eq!(stored.execute(DeleteBitmap(name("last")), NOW), Ok(true));
-    assert_eq!(stored.execute(set_bit("extra", 1), NOW), Ok((1, 0)));
+    assert_eq!(stored.execute(set_bit("extra", 1), NOW), Ok(false));
 }
 
 #[test]
@@ -50,10 +50,10 @@ fn a_roster_has_at_most_a_million_members() {
         activity: Name::SIGN,
         members: ids.iter().map(|id| (user(*id), MemberPatch::default())).collect(),
     };
-    assert_past_a_million(stored.execute(save(&[1_000_000, 1_000_001]), NOW));
-    assert_eq!(stored.execute(save(&[1, 1_000_000, 1_000_000]), NOW).unwrap().len(), 2);
-    assert_past_a_million(stored.execute(save(&[1_000_001]), NOW));
+    assert_past_a_million(stored.execute_large(save(&[1_000_000, 1_000_001]), NOW));
+    assert_eq!(stored.execute_large(save(&[1, 1_000_000, 1_000_000]), NOW).unwrap().count, 2);
+    assert_past_a_million(stored.execute_large(save(&[1_000_001]), NOW));
 
     stored.execute(RemoveMember { activity: Name::SIGN, user: user(1) }, NOW).unwrap();
-    assert_eq!(stored.execute(save(&[1_000_001]), NOW).unwrap().len(), 1);
+    assert_eq!(stored.execute_large(save(&[1_000_001]), NOW).unwrap().count, 1);
 }

@@ -1,6 +1,7 @@
 //! The ledger against a slow, obvious model. Tests of the layers above use the same model and simulation.
 
 mod dice;
+mod large_writes;
 mod limits;
 pub mod model;
 mod model_writes;

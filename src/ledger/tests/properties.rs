@@ -70,7 +70,7 @@ impl Game {
         let (mut ids, mut punches) = (Dictionary::default(), PunchCollector::default());
         rows.into_iter().for_each(|(day, punch)| punches.add(&mut ids, &USER, day, punch));
         let merge = MergePunches { activity: Name::SIGN, punches: punches.finish(&ids), only_without_history: false };
-        self.stored.execute(merge, self.now).unwrap();
+        self.stored.execute_large(merge, self.now).unwrap();
     }
 
     /// Gives the rewards that the step granted.

@@ -2,15 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use chrono::TimeDelta;
-
 use super::worlds::{World, each_world, segment};
 use crate::{
     bits::StopFlag,
     ledger::{
         Attendance::{self, Absent, Excused, Late, MadeUp, Pending, Signed},
         Day, DayRange, DayRef, Name, Plan, Quorum, Refusal, SetExpr, Status, UserId,
-        commands::{ChangeBits, CorrectDay, DeleteBitmap, EraseUser, RequestedCorrection, StoreSet},
     },
 };
 
@@ -142,64 +139,4 @@ fn nested_operators_agree_with_naive_sets() {
             assert_naive(world, &set, case);
         }
     });
-}
-
-fn prepare_store(world: &World, bitmap: Name, set: &SetExpr) -> StoreSet {
-    let plan = plan(world, set);
-    StoreSet { bitmap, set: set.clone(), ttl_seconds: None, result: plan.collect(&StopFlag::default()), plan }
-}
-
-fn write_something(world: &mut World) {
-    let (user, day) = (world.dice.user(), DayRef::On(world.dice.day_near(world.today).min(world.today)));
-    let (stored, now) = (&mut world.stored, world.now);
-    match world.dice.0.u32(..8) {
-        0 => world.now += TimeDelta::days(1),
-        1 => stored.execute(EraseUser(user), now).unwrap(),
-        2 => _ = stored.execute(ChangeBits::new(segment(), vec![user], Vec::new()).unwrap(), now).unwrap(),
-        3 => _ = stored.execute(ChangeBits::new(segment(), Vec::new(), vec![user]).unwrap(), now).unwrap(),
-        _ => {
-            let wanted = world.dice.pick([
-                RequestedCorrection::Signed { late: Some(true) },
-                RequestedCorrection::Excused,
-                RequestedCorrection::Cleared,
-            ]);
-            // A day that has been dropped refuses the correction.
-            let _ = stored.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason: None }, now);
-        }
-    }
-}
-
-#[test]
-fn a_stored_set_shows_the_writes_between_its_snapshot_and_its_commit() {
-    let mut overtaken = 0;
-    for seed in 0..8 {
-        let mut world = World::simulated(seed);
-        for round in 0..20 {
-            // Every other target is an input too.
-            let bitmap = if round % 2 == 0 { segment() } else { "result".parse().unwrap() };
-            let set = any_set(&mut world, round % 3);
-            let command = prepare_store(&world, bitmap.clone(), &set);
-            (0..5).for_each(|_| write_something(&mut world));
-            let expected = Vec::from_iter(plan(&world, &set).collect(&StopFlag::default()).iter());
-            overtaken += u32::from(!command.result.iter().eq(expected.iter().copied()));
-
-            assert_eq!(world.stored.execute(command, world.now).unwrap().count, expected.len() as u64);
-            if world.dice.0.bool() {
-                world.stored.take_checkpoint();
-            }
-            world.stored.restart();
-            let stored = Vec::from_iter(world.stored.ledger.bitmaps.bits(&bitmap, world.now).iter());
-            assert!(stored == expected, "seed {seed}, round {round}: {set:?}");
-        }
-    }
-    assert!(overtaken >= 10, "only {overtaken} results were overtaken");
-}
-
-#[test]
-fn a_set_whose_input_was_deleted_since_its_snapshot_is_not_stored() {
-    let (mut world, target) = (World::simulated(0), "result".parse::<Name>().unwrap());
-    let command = prepare_store(&world, target.clone(), &SetExpr::Bitmap(segment()));
-    world.stored.execute(DeleteBitmap(segment()), world.now).unwrap();
-    assert_eq!(world.stored.execute(command, world.now), Err(Refusal::UnknownBitmap(segment())));
-    assert!(world.stored.ledger.bitmaps.get(&target, world.now).is_none());
 }

@@ -181,7 +181,7 @@ impl Simulation {
         let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());
         rows.iter().for_each(|(user, day, punch)| book.add(&mut ids, user, *day, *punch));
         let command = MergePunches { activity, punches: book.finish(&ids), only_without_history: false };
-        assert_eq!(self.stored.execute(command, self.now), Ok(expected));
+        assert_eq!(self.stored.execute_large(command, self.now), Ok(expected));
     }
 
     fn change_member(&mut self, activity: Name, user: UserId, today: Day) {
@@ -191,13 +191,13 @@ impl Simulation {
         }
         let patch = self.dice.member(today);
         let expected = self.model(&activity).save_member(&user, patch.clone());
-        let reply = self.stored.execute(SaveMembers { activity, members: vec![(user.clone(), patch)] }, self.now);
-        self.compare(reply, expected.map(|member| vec![(user, member)]));
+        let reply = self.stored.execute_large(SaveMembers { activity, members: vec![(user.clone(), patch)] }, self.now);
+        self.compare(reply.map(|saved| saved.first), expected.map(Some));
     }
 
     fn erase(&mut self, user: UserId) {
         self.models.values_mut().for_each(|model| _ = model.users.remove(&user));
-        self.stored.execute(EraseUser(user), self.now).unwrap();
+        self.stored.execute_large(EraseUser(user), self.now).unwrap();
     }
 
     fn delete(&mut self, activity: Name) {

@@ -5,9 +5,10 @@ use std::{
     sync::Arc,
 };
 
+use crate::bits::StopFlag;
 use crate::ledger::{
-    Activity, Day, Event, Ledger, Name, RecordKey, Refusal, Timestamp, Totals,
-    commands::{Command, DropOldDays},
+    Activity, Background, Day, Event, LargeEvents, Ledger, Name, RecordKey, Refusal, Timestamp, Totals,
+    commands::{Command, Confirm, DropOldDays, LargeCommand, NumberIds, Prepared},
     format,
 };
 
@@ -27,21 +28,59 @@ impl StoredLedger {
     }
 
     pub fn execute<C: Command>(&mut self, command: C, now: Timestamp) -> Result<C::Reply, Refusal> {
+        self.commit(command, LargeEvents::default(), now)
+    }
+
+    /// Takes a large command through all its steps, with nothing in between.
+    pub fn execute_large<L: LargeCommand>(&mut self, command: L, now: Timestamp) -> Result<L::Reply, Refusal> {
+        let (confirm, mut events) = self.prepare(command, now)?;
+        self.number_ids(&events, now);
+        self.precompute(&mut events, now);
+        self.commit(confirm, events, now)
+    }
+
+    fn in_background<T>(&self, now: Timestamp, work: impl FnOnce(&Background) -> T) -> T {
+        let (ledger, stop) = (&self.ledger.snapshot(), &StopFlag::default());
+        work(&Background { ledger, now, stop, dictionary: &|read| read(&self.ledger.dictionary) })
+    }
+
+    pub fn prepare<L: LargeCommand>(&self, command: L, now: Timestamp) -> Result<(Confirm<L>, LargeEvents), Refusal> {
+        let Prepared { events, basis } = self.in_background(now, |background| command.prepare(background))?;
+        Ok((Confirm { command: command.into(), basis: basis.into() }, LargeEvents::new(events)))
+    }
+
+    pub fn number_ids(&mut self, events: &LargeEvents, now: Timestamp) {
+        self.execute(NumberIds(events.events().iter().flat_map(Event::ids_to_number).collect()), now).unwrap();
+    }
+
+    pub fn precompute(&self, events: &mut LargeEvents, now: Timestamp) {
+        self.in_background(now, |background| events.precompute(background));
+    }
+
+    pub fn commit<C: Command>(
+        &mut self,
+        command: C,
+        prepared: LargeEvents,
+        now: Timestamp,
+    ) -> Result<C::Reply, Refusal> {
         let mut decision = command.decide(&self.ledger, now)?;
-        let events: Vec<Event> = command.prepared_event().into_iter().chain(decision.events).collect();
-        if !events.is_empty() {
-            self.journal.push(events.iter().flat_map(format::encode).collect());
-            let effect = self.ledger.apply(self.last_batch(), &events);
-            command.finish(&mut decision.reply, effect, &self.ledger);
+        let bytes: Vec<u8> = prepared.events().iter().chain(&decision.events).flat_map(format::encode).collect();
+        if !bytes.is_empty() {
+            self.journal.push(bytes);
+            let has_prepared = !prepared.events().is_empty();
+            let effects = [
+                self.ledger.apply_large(self.last_batch(), prepared),
+                self.ledger.apply(self.last_batch(), &decision.events),
+            ];
+            command.finish(&mut decision.reply, effects[usize::from(!has_prepared)], &self.ledger);
+            self.ledger.garbage.take();
         }
         Ok(decision.reply)
     }
 
     /// True if any day was dropped.
     pub fn drop_old_days(&mut self, name: &Name, now: Timestamp) -> bool {
-        let activity = self.ledger.activities.get(name).unwrap().clone();
-        let today = activity.settings.today(now, None);
-        DropOldDays::prepare(activity, today).map(|command| self.execute(command, now).unwrap()).is_some()
+        self.execute_large(DropOldDays(name.clone()), now).unwrap().is_some()
     }
 
     /// Totals that are ready to be installed, for however short a history, and the snapshot that they are of.
@@ -53,7 +92,7 @@ impl StoredLedger {
     /// Writes only the records that the ledger says have changed.
     pub fn take_checkpoint(&mut self) {
         let state = self.ledger.snapshot();
-        for key in self.ledger.changed_after(self.checkpoint) {
+        for key in self.ledger.changed_after(self.checkpoint).keys() {
             match state.record(&key) {
                 Some(record) => self.records.insert(key, format::encode(&record)),
                 None => self.records.remove(&key),

@@ -88,12 +88,12 @@ impl World {
             let patch = dice.member(today);
             if !dice.one_in(3) && model.save_member(&users[0], patch.clone()).is_ok() {
                 let members = users.iter().map(|user| (user.clone(), patch.clone())).collect();
-                stored.execute(SaveMembers { activity: Name::SIGN, members }, now).unwrap();
+                stored.execute_large(SaveMembers { activity: Name::SIGN, members }, now).unwrap();
             }
             groups.insert(users[0].clone(), users);
         }
         let merge = MergePunches { activity: Name::SIGN, punches: book.finish(&ids), only_without_history: false };
-        stored.execute(merge, now).unwrap();
+        stored.execute_large(merge, now).unwrap();
         World::new(stored, model, now, dice, groups)
     }
 
@@ -109,7 +109,7 @@ impl World {
             let (skipped, step) = dice.pick([(0, 1), (0, 1), (1, 2), (1, 50)]);
             chosen.extend(users.iter().skip(skipped).step_by(step).cloned());
         }
-        stored.execute(ChangeBits::new(segment(), chosen.clone(), Vec::new()).unwrap(), now).unwrap();
+        stored.execute_large(ChangeBits { bitmap: segment(), add: chosen.clone(), remove: Vec::new() }, now).unwrap();
         let in_segment = chosen.iter().map(|user| stored.ledger.dictionary.number(user).unwrap()).collect();
         World { today: model.today(now, None), stored, model, now, dice, in_segment, groups }
     }

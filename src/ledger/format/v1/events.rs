@@ -44,7 +44,10 @@ impl Layout<domain::Event> for Event {
             Domain::BitsChanged { bitmap, added, removed } => {
                 Event::BitsChanged { bitmap: stored(bitmap)?, added: all_stored(added)?, removed: all_stored(removed)? }
             }
-            Domain::BitsAdded { bitmap, bits } => Event::BitsAdded { bitmap: stored(bitmap)?, bits: stored(bits)? },
+            Domain::BitsEdited { removed, .. } if !removed.is_empty() => return None,
+            Domain::BitsEdited { bitmap, added, .. } => {
+                Event::BitsAdded { bitmap: stored(bitmap)?, bits: stored(added)? }
+            }
             Domain::BitsReplaced { bitmap, bits, tiles } => {
                 Event::BitsReplaced { bitmap: stored(bitmap)?, bits: stored(bits)?, tiles: all_stored(tiles)? }
             }
@@ -96,9 +99,11 @@ impl Layout<domain::Event> for Event {
                 added: all_into_domain(added)?,
                 removed: all_into_domain(removed)?,
             },
-            Event::BitsAdded { bitmap, bits } => {
-                Domain::BitsAdded { bitmap: bitmap.into_domain()?, bits: bits.into_domain()? }
-            }
+            Event::BitsAdded { bitmap, bits } => Domain::BitsEdited {
+                bitmap: bitmap.into_domain()?,
+                added: bits.into_domain()?,
+                removed: Default::default(),
+            },
             Event::BitsReplaced { bitmap, bits, tiles } => Domain::BitsReplaced {
                 bitmap: bitmap.into_domain()?,
                 bits: bits.into_domain()?,

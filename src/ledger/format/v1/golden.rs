@@ -135,7 +135,7 @@ fn events_of_named_bitmaps() {
         &[b"\x08", SIGN, b"\x01\x011\x01\x03ana"],
     );
     assert_stored_as(
-        Event::BitsAdded { bitmap: bitmap(), bits: bits.clone() },
+        Event::BitsEdited { bitmap: bitmap(), added: bits.clone(), removed: Bits::default() },
         &[b"\x09", SIGN, b"\x01\x02", THIN_TILE],
     );
     assert_stored_as(

@@ -25,9 +25,10 @@ pub struct ClockTime(u32);
 #[derive(Serialize, Deserialize)]
 pub struct Name(CompactString);
 
-/// Numeric ids are text too.
+/// Numeric ids are text too. What one event can hold very many of is a `String`, which postcard reads from a stream
+/// without using up its buffer.
 #[derive(Serialize, Deserialize)]
-pub struct UserId(CompactString);
+pub struct UserId(String);
 
 #[derive(Serialize, Deserialize)]
 pub struct Settings {
@@ -65,7 +66,7 @@ enum Measure {
 
 #[derive(Serialize, Deserialize)]
 pub struct Member {
-    name: Option<CompactString>,
+    name: Option<String>,
     joined: Option<Day>,
     left: Option<Day>,
 }

@@ -4,8 +4,6 @@
 
 use std::sync::Arc;
 
-use compact_str::ToCompactString;
-
 use super::{AuditNote, ClockTime, Day, Measure, Member, Name, Reward, Settings, UserId, Weekday};
 use crate::ledger::{
     self as domain,
@@ -44,10 +42,7 @@ impl Layout<domain::Name> for Name {
 
 impl Layout<domain::UserId> for UserId {
     fn from_domain(user: &domain::UserId) -> Option<UserId> {
-        Some(UserId(match user {
-            domain::UserId::Numeric(number) => number.to_compact_string(),
-            domain::UserId::Text(text) => text.clone(),
-        }))
+        Some(UserId(user.to_string()))
     }
 
     fn into_domain(self) -> Option<domain::UserId> {
@@ -131,11 +126,15 @@ impl Layout<Arc<domain::Settings>> for Settings {
 
 impl Layout<domain::Member> for Member {
     fn from_domain(domain::Member { name, joined, left }: &domain::Member) -> Option<Member> {
-        Some(Member { name: name.clone(), joined: stored(joined)?, left: stored(left)? })
+        Some(Member { name: name.as_deref().map(String::from), joined: stored(joined)?, left: stored(left)? })
     }
 
     fn into_domain(self) -> Option<domain::Member> {
-        Some(domain::Member { name: self.name, joined: self.joined.into_domain()?, left: self.left.into_domain()? })
+        Some(domain::Member {
+            name: self.name.map(Into::into),
+            joined: self.joined.into_domain()?,
+            left: self.left.into_domain()?,
+        })
     }
 }
 

@@ -12,6 +12,9 @@ impl Layout<domain::Event> for Event {
             domain::Event::Corrected { activity, user, day, to: Correction::Withdrawn } => {
                 Event::LeaveWithdrawn { activity: stored(activity)?, user: stored(user)?, day: stored(day)? }
             }
+            domain::Event::BitsEdited { bitmap, added, removed } => {
+                Event::BitsEdited { bitmap: stored(bitmap)?, added: stored(added)?, removed: stored(removed)? }
+            }
             domain::Event::DaysDropped { activity, before, carried: Some(carried) } => {
                 let planes = carried.planes.iter().map(|(plane, users)| Some((stored(plane)?, stored(users)?)));
                 Event::DaysDropped {
@@ -32,6 +35,11 @@ impl Layout<domain::Event> for Event {
                 user: user.into_domain()?,
                 day: day.into_domain()?,
                 to: Correction::Withdrawn,
+            },
+            Event::BitsEdited { bitmap, added, removed } => domain::Event::BitsEdited {
+                bitmap: bitmap.into_domain()?,
+                added: added.into_domain()?,
+                removed: removed.into_domain()?,
             },
             Event::DaysDropped { activity, before, carried_through, carried } => domain::Event::DaysDropped {
                 activity: activity.into_domain()?,

@@ -20,6 +20,9 @@ fn corrected(to: Correction) -> Event {
 #[test]
 fn events() {
     assert_stored_as(corrected(Correction::Withdrawn), &[VERSION_2, b"\0", SIGN, b"\x017", DAY]);
+    let edited =
+        Event::BitsEdited { bitmap: Name::SIGN, added: Bits::default(), removed: Bits::from(vec![(2, thin_tile())]) };
+    assert_stored_as(edited, &[VERSION_2, b"\x02", SIGN, b"\0\x01\x02", THIN_TILE]);
     let planes = [((Total::AllDays, 3), Bits::from(vec![(2, thin_tile())]))].into();
     let carried = Some(Totals { through: Day::FIRST + 1, planes });
     assert_stored_as(

@@ -15,6 +15,7 @@ use super::v1::{Bits, Day, Name, UserId};
 pub enum Event {
     LeaveWithdrawn { activity: Name, user: UserId, day: Day },
     DaysDropped { activity: Name, before: Day, carried_through: Day, carried: Vec<(Plane, Bits)> },
+    BitsEdited { bitmap: Name, added: Bits, removed: Bits },
 }
 
 /// One bit of one total.

@@ -1,0 +1,178 @@
+//! Takes a large command through its steps. Only the last, which is short, is on the writer.
+//!
+//! 1. It is prepared on a snapshot, which gives its events.
+//! 2. They are staged in the database.
+//! 3. Their new ids get numbers, a few in each batch.
+//! 4. Every replica precomputes what they make of its ledger.
+//! 5. The writer confirms the command, appends a batch that points to the stage, and puts the result in place.
+
+use std::{
+    hash::BuildHasher,
+    sync::{Arc, mpsc},
+    time::Duration,
+};
+
+use tokio::sync::Mutex;
+
+use super::{Engine, EngineCore, EngineError, ReadContext, Result, clock::real_seconds, job::PreparedEvents};
+use crate::{
+    bits::StopFlag,
+    ledger::{
+        Background, Cost, Event, LargeEvents, LedgerSnapshot, Name, Refusal, Timestamp, UserId,
+        commands::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared},
+        format,
+    },
+    store::Staged,
+};
+
+/// A command that other writes have outdated this often is done on the writer, where they have to wait for it.
+const ATTEMPTS: usize = 5;
+const MEMORY_CHECK_PERIOD: Duration = Duration::from_millis(2);
+
+/// Lets the large writes to one activity or bitmap take turns. Names that share a lock by chance only wait longer.
+pub struct TargetLocks {
+    locks: [Arc<Mutex<()>>; 64],
+    hasher: hashbrown::DefaultHashBuilder,
+}
+
+impl Default for TargetLocks {
+    fn default() -> TargetLocks {
+        TargetLocks { locks: std::array::from_fn(|_| Arc::default()), hasher: Default::default() }
+    }
+}
+
+impl TargetLocks {
+    fn of(&self, target: Option<&Name>) -> Arc<Mutex<()>> {
+        self.locks[self.hasher.hash_one(target) as usize % self.locks.len()].clone()
+    }
+}
+
+impl Engine {
+    /// As `execute`, for a command of any size. It is all or nothing.
+    pub async fn execute_large<L: LargeCommand>(&self, command: L) -> Result<L::Reply> {
+        let (cost, command) = (self.read_local(|ledger, _| Ok(command.cost(ledger)))?, Arc::new(command));
+        if cost <= Cost::ONE_COMMAND {
+            return self.execute(OnWriter(command)).await;
+        }
+        let reply = self.prepare_and_write(command.clone(), cost).await;
+        self.run_blocking(move |_| {
+            drop(command);
+            reply
+        })
+        .await
+    }
+
+    async fn prepare_and_write<L: LargeCommand>(&self, command: Arc<L>, cost: Cost) -> Result<L::Reply> {
+        let turn = Arc::new(self.target_locks.of(command.target()).lock_owned().await);
+        for _ in 0..ATTEMPTS {
+            let Prepared { events, basis } = self.prepare(command.clone()).await?;
+            let (engine, turn, command, basis) = (self.clone(), turn.clone(), command.clone(), Arc::new(basis));
+            // From here on a caller who leaves stops nothing, since that could leave staged rows behind.
+            let written = self.run_blocking(move |_| {
+                let _turn = turn;
+                engine.write_prepared(Confirm { command, basis: basis.clone() }, events, cost)
+            });
+            match written.await {
+                Err(EngineError::Refused(Refusal::Outdated)) => {}
+                outcome => return outcome,
+            }
+        }
+        self.execute(OnWriter(command)).await
+    }
+
+    /// Writes nothing, so it also serves for a dry run.
+    pub async fn prepare<L: LargeCommand>(&self, command: Arc<L>) -> Result<Prepared<L::Basis>> {
+        let (engine, adds_data) = (self.clone(), command.adds_data());
+        let prepare = move |context: &ReadContext| {
+            engine.in_background(&context.ledger, context.now, &context.stop, |background| command.prepare(background))
+        };
+        if adds_data { self.report_to_store(prepare).await } else { self.report(prepare).await }
+    }
+
+    /// Blocks. `declared` is the command's own cost, which may know more than its events can tell.
+    fn write_prepared<L: LargeCommand>(
+        &self,
+        confirm: Confirm<L>,
+        events: Vec<Event>,
+        declared: Cost,
+    ) -> Result<L::Reply> {
+        if events.is_empty() {
+            return self.runtime.block_on(self.execute(confirm));
+        }
+        let mut events = LargeEvents::new(events);
+        let cost = if declared == Cost::UNKNOWN { events.cost() } else { events.cost().max(declared) };
+        let staged = (cost > Cost::ONE_COMMAND).then(|| self.stage(events.events())).transpose()?;
+        let write = || {
+            if let Some(staged) = staged.filter(|_| cost > Cost::ONE_BATCH) {
+                self.number_ids(events.events())?;
+                let announcement = self.announce(&staged)?;
+                let ran_out_of_memory = self.precompute(&mut events)?;
+                // Applied in place, the events may add as much again as they take themselves.
+                let room = self.max_memory_bytes.saturating_sub(crate::memory::used_bytes());
+                if ran_out_of_memory && confirm.command.adds_data() && room < staged.contents.bytes as u64 {
+                    return Err(EngineError::MemoryFull);
+                }
+                announcement.into_iter().try_for_each(|announcement| self.wait_for_replicas(announcement))?;
+            }
+            self.runtime.block_on(self.submit(confirm, Some(Box::new(PreparedEvents { events, staged }))))
+        };
+        write().inspect_err(|_| staged.iter().for_each(|staged| self.store.unstage(staged)))
+    }
+
+    fn number_ids(&self, events: &[Event]) -> Result<()> {
+        let is_text = |id: &UserId| matches!(id, UserId::Text(_));
+        let mut ids = events.iter().flat_map(Event::ids_to_number).filter(is_text).peekable();
+        while ids.peek().is_some() {
+            let mut some: Vec<UserId> = ids.by_ref().take(NumberIds::MOST).collect();
+            self.read_local(|ledger, _| {
+                some.retain(|id| ledger.dictionary.number(id).is_none());
+                Ok(())
+            })?;
+            if !some.is_empty() {
+                self.check_memory()?;
+                self.runtime.block_on(self.execute(NumberIds(some)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl EngineCore {
+    fn stage(&self, events: &[Event]) -> Result<Staged> {
+        let staged = self.store.stage(
+            |out| {
+                events
+                    .iter()
+                    .try_fold(format::FIRST_VERSION, |version, event| Ok(version.max(format::write(event, &mut *out)?)))
+            },
+            &real_seconds,
+        );
+        Ok(staged?)
+    }
+
+    fn in_background<T>(
+        &self,
+        ledger: &LedgerSnapshot,
+        now: Timestamp,
+        stop: &StopFlag,
+        work: impl FnOnce(&Background) -> T,
+    ) -> T {
+        work(&Background { ledger, now, stop, dictionary: &|read| read(&self.memory.read().ledger.dictionary) })
+    }
+
+    /// The result holds a copy of every tile that the events change. True if it was given up for lack of memory, which
+    /// leaves the events to be applied in place.
+    pub(super) fn precompute(&self, events: &mut LargeEvents) -> Result<bool> {
+        let (snapshot, stop) = (self.loaded()?.ledger.snapshot(), StopFlag::default());
+        std::thread::scope(|scope| {
+            let ((_working, done), stop) = (mpsc::channel::<()>(), &stop);
+            scope.spawn(move || {
+                while done.recv_timeout(MEMORY_CHECK_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    self.check_memory().unwrap_or_else(|_| stop.set());
+                }
+            });
+            self.in_background(&snapshot, self.clock.now(), stop, |background| events.precompute(background));
+        });
+        Ok(stop.is_set() && !events.is_precomputed())
+    }
+}

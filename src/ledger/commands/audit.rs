@@ -1,0 +1,57 @@
+//! What commands write to the audit trail.
+
+use crate::ledger::{Day, Name, Timestamp};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    MakeUp,
+    Sign,
+    Excuse,
+    Clear,
+    Import,
+    Settings,
+    Drop,
+}
+
+impl Action {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Action::MakeUp => "make_up",
+            Action::Sign => "sign",
+            Action::Excuse => "excuse",
+            Action::Clear => "clear",
+            Action::Import => "import",
+            Action::Settings => "settings",
+            Action::Drop => "drop",
+        }
+    }
+}
+
+/// What an audit entry says, beyond whose it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AuditNote {
+    pub at_millis: i64,
+    pub action: String,
+    pub day: Option<Day>,
+    pub reason: Option<String>,
+}
+
+impl AuditNote {
+    pub(super) fn new(action: Action, now: Timestamp) -> AuditNote {
+        AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: None, reason: None }
+    }
+}
+
+/// Entries name users by number, so that an id is kept in the dictionary alone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AuditChange {
+    Add { activity: Name, user: Option<u64>, note: AuditNote },
+    ForgetActivity(Name),
+    ForgetUser(u64),
+}
+
+impl AuditChange {
+    pub(super) fn on_activity(activity: &Name, action: Action, now: Timestamp) -> AuditChange {
+        AuditChange::Add { activity: activity.clone(), user: None, note: AuditNote::new(action, now) }
+    }
+}

@@ -1,0 +1,57 @@
+//! How long work would keep the writer from the sign-ins.
+
+use std::{iter::Sum, ops::Add};
+
+use crate::bits::Bits;
+
+/// An estimate in microseconds, for a bad case on a slow machine. Only its order of magnitude matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cost(u64);
+
+impl Cost {
+    /// A few bits of one user, or one small record.
+    pub const SMALL: Cost = Cost(10);
+    /// The most that one command may cost on the writer. Anything larger is prepared off it.
+    pub const ONE_COMMAND: Cost = Cost(2_000);
+    /// The most that one batch may cost, and so the most that a replica applies without having been told in advance.
+    pub const ONE_BATCH: Cost = Cost(20_000);
+    /// For work whose size is only known once it is done.
+    pub const UNKNOWN: Cost = Cost(u64::MAX);
+
+    /// Looking ids up, and setting a bit or saving a member for each.
+    pub fn of_ids(count: usize) -> Cost {
+        Cost(2 * count as u64)
+    }
+
+    /// Copying tiles of stored sets, which may be full, to change them.
+    pub fn of_tiles(count: usize) -> Cost {
+        Cost(50 * count as u64)
+    }
+
+    /// Looking one user up in each of this many sets.
+    pub fn of_lookups(count: usize) -> Cost {
+        Cost(count as u64 / 8)
+    }
+
+    /// Writing a set to the journal, and combining it with a stored one.
+    pub fn of_set(bits: &Bits) -> Cost {
+        const BYTES_PER_MICROSECOND: u64 = 32;
+        let tiles = bits.tile_numbers().len();
+        let most_bytes = (2 * bits.len()).min(tiles as u64 * (128 << 10));
+        Cost::of_tiles(tiles) + Cost(most_bytes / BYTES_PER_MICROSECOND)
+    }
+}
+
+impl Add for Cost {
+    type Output = Cost;
+
+    fn add(self, other: Cost) -> Cost {
+        Cost(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sum for Cost {
+    fn sum<I: Iterator<Item = Cost>>(costs: I) -> Cost {
+        costs.fold(Cost::default(), Add::add)
+    }
+}
