@@ -137,9 +137,19 @@ impl TestApp {
 
     /// Without `now`, on the real clock. Replicas are started on clones of one database.
     pub fn start(database: Database, now: Option<&str>, flags: &[&str]) -> TestApp {
+        TestApp::start_with_variables(database, now, flags, &[])
+    }
+
+    /// The environment variables hold for this start only.
+    pub fn start_with_variables(
+        database: Database,
+        now: Option<&str>,
+        flags: &[&str],
+        variables: &[(&str, &str)],
+    ) -> TestApp {
         let mut command = daybit(&["--listen", "127.0.0.1:0", "--database", &database.target()]);
         let temporary_files = TempDir::new().unwrap();
-        command.env("TMPDIR", temporary_files.path());
+        command.env("TMPDIR", temporary_files.path()).envs(variables.iter().copied());
         let mut process = Process::spawn(command.args(flags).args(now.iter().flat_map(|now| ["--test-clock", now])));
         let (mut output, mut greeting) = (BufReader::new(process.child.stdout.take().unwrap()), String::new());
         if flags.contains(&"--log-format=json") {

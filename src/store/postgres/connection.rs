@@ -1,18 +1,23 @@
 //! One connection, driven by whichever thread is using it, with a deadline on every wait.
 
 use std::{
+    net::IpAddr,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use tokio::runtime::{Builder, Runtime};
-use tokio_postgres::{AsyncMessage, Client, Config, error::Severity};
+use tokio_postgres::{
+    AsyncMessage, Client, Config, SimpleQueryMessage,
+    config::SslMode,
+    error::{Severity, SqlState},
+};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::error::RequestError;
+use super::{error::RequestError, settings::Target};
 use crate::store::{Result, StoreError};
 
 /// The time allowed for TLS and authentication, which `connect_timeout` does not cover.
@@ -41,25 +46,83 @@ impl Drop for OwnRuntime {
 }
 
 impl OwnRuntime {
+    fn new() -> Result<OwnRuntime> {
+        let runtime = Builder::new_current_thread().enable_all().build();
+        Ok(OwnRuntime(Some(runtime.map_err(|error| StoreError::Unavailable(error.to_string()))?)))
+    }
+
     fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
         self.0.as_ref().expect("it is taken only on drop").block_on(work)
     }
 }
 
+/// What a server is, from the most useful to the least.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Role {
+    Primary,
+    /// It refuses writes, as a managed server does when its disk is full, but it has every commit.
+    ReadOnlyPrimary,
+    Standby,
+}
+
+/// The addresses to try. A socket has none, which is given as one `None`.
+fn addresses(target: &Target, deadline: Duration) -> Result<Vec<Option<IpAddr>>> {
+    let host = &target.host;
+    if host.is_socket() || host.address.is_some() {
+        return Ok(vec![host.address]);
+    }
+    let lookup = async { tokio::time::timeout(deadline, tokio::net::lookup_host((&*host.name, host.port))).await? };
+    let found = OwnRuntime::new()?.block_on(lookup);
+    let found = found.map_err(|error| StoreError::Unavailable(format!("error connecting to server: {error}")))?;
+    Ok(found.map(|address| Some(address.ip())).collect())
+}
+
+/// True if the handshake failed, or if `pg_hba.conf` refused the connection, which it may do only to encrypted ones.
+fn may_be_due_to_tls(error: &tokio_postgres::Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|cause| cause.downcast_ref::<std::io::Error>());
+    cause.and_then(std::io::Error::get_ref).is_some_and(|cause| cause.is::<rustls::Error>())
+        || error.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION)
+}
+
 pub struct Connection {
     pub client: Client,
+    pub role: Role,
+    pub role_checked_at: Instant,
     warned: Arc<AtomicBool>,
     runtime: OwnRuntime,
 }
 
 impl Connection {
-    pub fn connect(host: &Config, tls: &MakeRustlsConnect) -> Result<Connection> {
-        let deadline = host.get_connect_timeout().copied().unwrap_or_default().saturating_add(HANDSHAKE_DEADLINE);
-        let runtime = Builder::new_current_thread().enable_all().build();
-        let runtime = OwnRuntime(Some(runtime.map_err(|error| StoreError::Unavailable(error.to_string()))?));
-        let warned = Arc::new(AtomicBool::new(false));
+    /// A name may stand for several servers. This gives the one with the most useful role.
+    pub fn connect(target: &Target, tls: &MakeRustlsConnect) -> Result<Connection> {
+        let timeout = target.config.get_connect_timeout().copied().unwrap_or_default();
+        let deadline = timeout.saturating_add(HANDSHAKE_DEADLINE);
+        let mut best: Result<Connection> = Err(StoreError::Unavailable("the host has no address".into()));
+        for address in addresses(target, deadline)? {
+            let mut config = target.config.clone();
+            address.map(|address| config.hostaddr(address));
+            match (Connection::open(config, target.may_drop_tls, tls, deadline), &best) {
+                (Ok(found), _) if found.role == Role::Primary => return Ok(found),
+                (Ok(found), Ok(earlier)) if found.role >= earlier.role => {}
+                (Err(_), Ok(_)) => {}
+                (outcome, _) => best = outcome,
+            }
+        }
+        best
+    }
+
+    fn open(mut config: Config, may_drop_tls: bool, tls: &MakeRustlsConnect, deadline: Duration) -> Result<Connection> {
+        let (runtime, warned) = (OwnRuntime::new()?, Arc::new(AtomicBool::new(false)));
+        let connect = async {
+            match config.connect(tls.clone()).await {
+                Err(error) if may_drop_tls && may_be_due_to_tls(&error) => {
+                    config.ssl_mode(SslMode::Disable).connect(tls.clone()).await.map_err(|_| error)
+                }
+                outcome => outcome,
+            }
+        };
         let client = runtime.block_on(async {
-            let (client, mut socket) = with_deadline(deadline, host.connect(tls.clone())).await?;
+            let (client, mut socket) = with_deadline(deadline, connect).await?;
             let warned = warned.clone();
             tokio::spawn(async move {
                 while let Some(Ok(message)) = std::future::poll_fn(|context| socket.poll_message(context)).await {
@@ -73,7 +136,26 @@ impl Connection {
             });
             Ok::<_, StoreError>(client)
         })?;
-        Ok(Connection { client, warned, runtime })
+        let mut connection =
+            Connection { client, role: Role::Standby, role_checked_at: Instant::now(), warned, runtime };
+        connection.check_role(deadline).map(|()| connection)
+    }
+
+    /// Asks the server, and updates `role`.
+    pub fn check_role(&mut self, deadline: Duration) -> Result<()> {
+        let ask = self.client.simple_query("SELECT pg_is_in_recovery(), current_setting('transaction_read_only')");
+        let answer = self.block_on(with_deadline(deadline, ask))?;
+        let values = answer.iter().find_map(|part| match part {
+            SimpleQueryMessage::Row(row) => row.try_get(0).ok()?.zip(row.try_get(1).ok()?),
+            _ => None,
+        });
+        self.role = match values {
+            Some(("f", "off")) => Role::Primary,
+            Some(("f", _)) => Role::ReadOnlyPrimary,
+            _ => Role::Standby,
+        };
+        self.role_checked_at = Instant::now();
+        Ok(())
     }
 
     /// Runs `work` on the calling thread. The connection sends and receives only during such a call.

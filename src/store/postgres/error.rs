@@ -4,11 +4,16 @@ use tokio_postgres::error::SqlState;
 
 use crate::store::StoreError;
 
+pub const READ_ONLY: &str = "the database does not allow writes: it is read-only";
+pub const STANDBY: &str = "the database does not allow writes: it is a standby, whose reads could be stale";
+
 #[derive(Debug, thiserror::Error)]
 pub enum RequestError {
     /// The wait for a lock ran into `lock_timeout`, so its holder may have stalled.
     #[error("another transaction has held a lock for too long")]
     LockTimeout,
+    #[error("{READ_ONLY}")]
+    ReadOnly,
     #[error(transparent)]
     Other(#[from] StoreError),
 }
@@ -17,6 +22,9 @@ impl From<tokio_postgres::Error> for RequestError {
     fn from(error: tokio_postgres::Error) -> RequestError {
         let cause = match (error.as_db_error(), std::error::Error::source(&error)) {
             (Some(refusal), _) if *refusal.code() == SqlState::LOCK_NOT_AVAILABLE => return RequestError::LockTimeout,
+            (Some(refusal), _) if *refusal.code() == SqlState::READ_ONLY_SQL_TRANSACTION => {
+                return RequestError::ReadOnly;
+            }
             (Some(refusal), _) => refusal.message().into(),
             (None, Some(cause)) => format!("{error}: {cause}"),
             (None, None) => error.to_string(),
@@ -28,7 +36,7 @@ impl From<tokio_postgres::Error> for RequestError {
 impl From<RequestError> for StoreError {
     fn from(error: RequestError) -> StoreError {
         match error {
-            RequestError::LockTimeout => StoreError::Unavailable(error.to_string()),
+            RequestError::LockTimeout | RequestError::ReadOnly => StoreError::Unavailable(error.to_string()),
             RequestError::Other(error) => error,
         }
     }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tokio_postgres::SimpleQueryMessage;
+
 use super::connection::{Connection, with_deadline};
 
 /// The advisory lock under which replicas migrate: "daybit" in ASCII.
@@ -20,13 +22,19 @@ pub struct Lock {
 pub const JOURNAL: Lock = Lock { lane: "journal", hold_seconds: 3, deadline_seconds: 8 };
 pub const BULK: Lock = Lock { lane: "bulk", hold_seconds: 10, deadline_seconds: 25 };
 
+/// Lifts, for one transaction, the limits that a role or a server may set on its length. One that ended the wait for a
+/// lock before `lock_timeout` would hide a stalled holder. `transaction_timeout` exists only from PostgreSQL 17 on.
+pub const LIFT_TIME_LIMITS: &str = "SET LOCAL statement_timeout = 0; \
+    SELECT set_config('transaction_timeout', '0', true) WHERE current_setting('transaction_timeout', true) <> '0'";
+
 /// The SQL that begins a transaction and takes a lock, by ending its last `SELECT` with `lock_clause`.
 ///
 /// Each of the three timeouts bounds a stall that the others miss: a holder that is frozen, a holder that has stopped
 /// reading, and a long queue. `synchronous_commit` is turned on if it is off, because a commit must reach the disk.
 fn begin_sql(hold_seconds: u64, lock_clause: &str) -> String {
     format!(
-        "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '{hold_seconds}s'; \
+        "BEGIN ISOLATION LEVEL READ COMMITTED; {LIFT_TIME_LIMITS}; \
+         SET LOCAL idle_in_transaction_session_timeout = '{hold_seconds}s'; \
          SET LOCAL tcp_user_timeout = '{hold_seconds}s'; SET LOCAL lock_timeout = '{}s'; \
          SELECT CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END{lock_clause}",
         2 * hold_seconds
@@ -48,12 +56,15 @@ impl Lock {
     pub fn evict_stalled_holder(self, connection: &Connection, deadline: Duration) {
         let Lock { lane, hold_seconds, .. } = self;
         let evict = format!(
-            "ROLLBACK; SELECT pg_terminate_backend(pid) FROM pg_stat_activity, locks \
+            "ROLLBACK; {LIFT_TIME_LIMITS}; \
+             SELECT pg_terminate_backend(pid) AS ended FROM pg_stat_activity, locks \
              WHERE lane = '{lane}' AND backend_xid = locks.xmax AND usename = session_user \
              AND wait_event_type = 'Client' AND state_change < now() - interval '{hold_seconds}s'"
         );
+        let is_eviction =
+            |part: &SimpleQueryMessage| matches!(part, SimpleQueryMessage::Row(row) if row.try_get("ended").is_ok());
         match connection.block_on(with_deadline(deadline, connection.client.simple_query(&evict))) {
-            Ok(answer) if answer.iter().any(|part| matches!(part, tokio_postgres::SimpleQueryMessage::Row(_))) => {
+            Ok(answer) if answer.iter().any(is_eviction) => {
                 tracing::warn!(lane, "ended the session of a replica that stalled with the lock");
             }
             Ok(_) => {}

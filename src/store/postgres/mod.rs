@@ -3,81 +3,65 @@
 mod connection;
 mod error;
 mod locks;
+mod pool;
+mod settings;
 mod tls;
 mod transaction;
-mod url;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+pub use settings::{describe, is_url};
 
-use parking_lot::Mutex;
-pub use url::{describe, is_url};
-
-use self::{connection::Connection, transaction::PostgresTransaction};
+use self::{
+    connection::Role,
+    pool::{Access, Pool},
+    settings::Settings,
+    transaction::PostgresTransaction,
+};
 use super::{
-    MIGRATIONS_TABLE, Result, StoreError,
+    MIGRATIONS_TABLE, Result,
     sql::{Database, Lane, Transaction},
 };
 
 refinery::embed_migrations!("migrations/postgres");
 
-/// Connections that are kept open while idle: the writer's, the follower's, and two for bulk work and the audit trail.
-const MAX_IDLE_CONNECTIONS: usize = 4;
-
 pub struct Postgres {
-    hosts: Vec<tokio_postgres::Config>,
-    /// The index of the host that last took a connection. It is tried first, so that a dead host costs only one wait.
-    primary: AtomicUsize,
-    tls: tokio_postgres_rustls::MakeRustlsConnect,
-    idle: Mutex<Vec<Connection>>,
+    pool: Pool,
+}
+
+/// The migrations that the database lacks, in order.
+fn missing_migrations(sql: &mut dyn Transaction) -> Result<Vec<refinery::Migration>> {
+    let applied = sql.numbers(&format!("SELECT version FROM {MIGRATIONS_TABLE}"), &[])?;
+    let mut missing = migrations::runner().get_migrations().clone();
+    missing.retain(|migration| !applied.contains(&(migration.version() as u64)));
+    missing.sort();
+    Ok(missing)
 }
 
 impl Postgres {
     pub fn open(url: &str) -> Result<Postgres> {
-        let (hosts, tls) = url::parse(url)?;
-        let postgres = Postgres { hosts, primary: AtomicUsize::new(0), tls: tls.connector()?, idle: Mutex::default() };
-        postgres.migrate().map(|()| postgres)
+        let postgres = Postgres { pool: Pool::new(Settings::read(url)?)? };
+        let connection = postgres.pool.connect(Access::Read)?;
+        let is_read_only = connection.role == Role::ReadOnlyPrimary;
+        postgres.pool.give_back(connection);
+        // A replica can start on a read-only primary and serve reads, as long as the tables need no change.
+        let is_up_to_date =
+            || -> Result<bool> { Ok(missing_migrations(&mut *postgres.begin(Lane::Read)?)?.is_empty()) };
+        if !(is_read_only && is_up_to_date() == Ok(true)) {
+            postgres.migrate()?;
+        }
+        Ok(postgres)
     }
 
     /// Applies the missing migrations in one transaction under a lock, since replicas start together. Refinery's own
     /// runner won't do, because it takes no lock and uses several transactions.
     fn migrate(&self) -> Result<()> {
-        let mut transaction = PostgresTransaction::for_migration(self);
+        let mut transaction = PostgresTransaction::for_migration(&self.pool);
         transaction
             .queue_script(&format!("CREATE TABLE IF NOT EXISTS {MIGRATIONS_TABLE} (version BIGINT PRIMARY KEY)"));
-        let applied = (&mut transaction as &mut dyn Transaction)
-            .numbers(&format!("SELECT version FROM {MIGRATIONS_TABLE}"), &[])?;
-        let mut known = migrations::runner().get_migrations().clone();
-        known.sort();
-        for migration in known.iter().filter(|migration| !applied.contains(&(migration.version() as u64))) {
+        for migration in missing_migrations(&mut transaction)? {
             transaction.queue_script(migration.sql().unwrap_or_default());
             transaction.queue_script(&format!("INSERT INTO {MIGRATIONS_TABLE} VALUES ({})", migration.version()));
         }
         Box::new(transaction).commit()
-    }
-
-    /// Connects to whichever host takes writes.
-    fn connect(&self) -> Result<Connection> {
-        let mut refusals = Vec::new();
-        for (index, host) in
-            self.hosts.iter().enumerate().cycle().skip(self.primary.load(Relaxed)).take(self.hosts.len())
-        {
-            match Connection::connect(host, &self.tls) {
-                Ok(connection) => {
-                    self.primary.store(index, Relaxed);
-                    return Ok(connection);
-                }
-                Err(error) if self.hosts.len() == 1 => return Err(error),
-                Err(error) => refusals.push(format!("{}: {error}", url::host_of(host))),
-            }
-        }
-        Err(StoreError::Unavailable(refusals.join("; ")))
-    }
-
-    fn return_to_pool(&self, connection: Connection) {
-        let mut idle = self.idle.lock();
-        if idle.len() < MAX_IDLE_CONNECTIONS {
-            idle.push(connection);
-        }
     }
 }
 
@@ -87,7 +71,7 @@ impl Database for Postgres {
     }
 
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
-        Ok(Box::new(PostgresTransaction::new(self, lane)))
+        Ok(Box::new(PostgresTransaction::new(&self.pool, lane)))
     }
 
     /// PostgreSQL's autovacuum gives space back, so there is nothing to do here.

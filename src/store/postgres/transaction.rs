@@ -10,10 +10,10 @@ use tokio_postgres::{
 };
 
 use super::{
-    Postgres,
     connection::{Connection, with_deadline},
     error::RequestError,
-    locks::{self, Lock},
+    locks::{self, LIFT_TIME_LIMITS, Lock},
+    pool::{Access, Pool},
 };
 use crate::store::{
     Result, StoreError,
@@ -54,7 +54,8 @@ impl Statement {
 type RowVisitor<'a> = &'a mut dyn FnMut(&dyn Row) -> Result<()>;
 
 pub struct PostgresTransaction<'a> {
-    postgres: &'a Postgres,
+    pool: &'a Pool,
+    access: Access,
     /// `None` until the first round trip, and after a failed one.
     connection: Option<Connection>,
     lock: Option<Lock>,
@@ -66,33 +67,43 @@ pub struct PostgresTransaction<'a> {
 }
 
 impl<'a> PostgresTransaction<'a> {
-    pub fn new(postgres: &'a Postgres, lane: Lane) -> PostgresTransaction<'a> {
-        let snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL statement_timeout = 0; \
-                        SET LOCAL idle_in_transaction_session_timeout = '60s'";
+    pub fn new(pool: &'a Pool, lane: Lane) -> PostgresTransaction<'a> {
+        let snapshot = || {
+            format!(
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {LIFT_TIME_LIMITS}; \
+                 SET LOCAL idle_in_transaction_session_timeout = '60s'"
+            )
+        };
         match lane {
-            Lane::Journal => PostgresTransaction::with_lock(postgres, locks::JOURNAL),
-            Lane::Bulk => PostgresTransaction::with_lock(postgres, locks::BULK),
-            Lane::Read => PostgresTransaction::beginning_with(postgres, Some(snapshot.into()), 30),
-            Lane::SingleRead => PostgresTransaction::beginning_with(postgres, None, 3),
+            Lane::Journal => PostgresTransaction::with_lock(pool, locks::JOURNAL),
+            Lane::Bulk => PostgresTransaction::with_lock(pool, locks::BULK),
+            Lane::Read => PostgresTransaction::beginning_with(pool, Access::Read, Some(snapshot()), 30),
+            Lane::SingleRead => PostgresTransaction::beginning_with(pool, Access::Read, None, 3),
         }
     }
 
-    fn with_lock(postgres: &'a Postgres, lock: Lock) -> PostgresTransaction<'a> {
+    fn with_lock(pool: &'a Pool, lock: Lock) -> PostgresTransaction<'a> {
         let mut transaction =
-            PostgresTransaction::beginning_with(postgres, Some(lock.begin_sql()), lock.deadline_seconds);
+            PostgresTransaction::beginning_with(pool, Access::Write, Some(lock.begin_sql()), lock.deadline_seconds);
         transaction.lock = Some(lock);
         transaction
     }
 
-    pub fn for_migration(postgres: &'a Postgres) -> PostgresTransaction<'a> {
-        PostgresTransaction::beginning_with(postgres, Some(locks::begin_migration_sql()), 120)
+    pub fn for_migration(pool: &'a Pool) -> PostgresTransaction<'a> {
+        PostgresTransaction::beginning_with(pool, Access::Write, Some(locks::begin_migration_sql()), 120)
     }
 
-    fn beginning_with(postgres: &'a Postgres, begin: Option<String>, deadline_seconds: u64) -> PostgresTransaction<'a> {
+    fn beginning_with(
+        pool: &'a Pool,
+        access: Access,
+        begin: Option<String>,
+        deadline_seconds: u64,
+    ) -> PostgresTransaction<'a> {
         let (in_transaction, deadline) = (begin.is_some(), Duration::from_secs(deadline_seconds));
         let queued = begin.into_iter().map(|sql| Statement { sql, values: Vec::new() }).collect();
         PostgresTransaction {
-            postgres,
+            pool,
+            access,
             connection: None,
             lock: None,
             has_started: false,
@@ -114,9 +125,9 @@ impl<'a> PostgresTransaction<'a> {
         let mut connection = match (self.connection.take(), is_from_pool) {
             (Some(connection), _) => connection,
             (None, true) => {
-                let idle = self.postgres.idle.lock().pop();
+                let idle = self.pool.take_idle(self.access, self.deadline)?;
                 is_from_pool = idle.is_some();
-                idle.map_or_else(|| self.postgres.connect(), Ok)?
+                idle.map_or_else(|| self.pool.connect(self.access), Ok)?
             }
             (None, false) => return Err(StoreError::Unavailable("the transaction has failed".into())),
         };
@@ -137,13 +148,14 @@ impl<'a> PostgresTransaction<'a> {
                 lock.evict_stalled_holder(&connection, self.deadline);
             }
             // Whatever broke this connection has probably broken the idle ones too.
-            self.postgres.idle.lock().clear();
-            // The server may have closed a pooled connection while it was idle. Nothing has been done on it then, so it
-            // is safe to start over, once, on a new one.
-            if !std::mem::take(&mut is_from_pool) || has_seen_rows || !connection.is_closed() {
+            self.pool.close_idle();
+            // While a connection was idle, the server may have closed it or turned read-only. Nothing has been done on it
+            // then, so it is safe to start over, once, on a new one.
+            let is_outdated = || matches!(error, RequestError::ReadOnly) || connection.is_closed();
+            if !std::mem::take(&mut is_from_pool) || has_seen_rows || !is_outdated() {
                 return Err(error.into());
             }
-            connection = self.postgres.connect()?;
+            connection = self.pool.connect(self.access)?;
         }
     }
 }
@@ -221,7 +233,7 @@ impl Drop for PostgresTransaction<'_> {
             let _ = self.round_trip(None);
         }
         if let Some(connection) = self.connection.take() {
-            self.postgres.return_to_pool(connection);
+            self.pool.give_back(connection);
         }
     }
 }

@@ -3,18 +3,10 @@
 use super::{
     NOW,
     load::Load,
-    replicas,
+    refusal_with, replicas,
     servers::{PASSWORD, Server},
 };
 use crate::prelude::*;
-
-/// The line with which a start fails.
-#[track_caller]
-fn refusal(url: &str) -> String {
-    let line = failure_line(&mut daybit(&["--listen", "127.0.0.1:0", "--database", url]));
-    assert!(!line.contains(PASSWORD), "{line}");
-    line
-}
 
 #[test]
 #[ignore = "needs PostgreSQL and PgBouncer"]
@@ -77,7 +69,7 @@ fn tls_checks_the_issuer_and_the_name_as_sslmode_says() {
         (url("other.test", "verify-full", "ours.crt"), "not valid for name"),
         (url("database.test", "verify-full", "missing.crt"), "sslrootcert"),
     ] {
-        let line = refusal(&url);
+        let line = refusal_with(&url, &[]);
         assert!(line.contains(cause), "{line}");
     }
 }
@@ -86,7 +78,7 @@ fn tls_checks_the_issuer_and_the_name_as_sslmode_says() {
 #[ignore = "needs PostgreSQL"]
 fn a_server_without_tls_is_refused_when_tls_is_required() {
     let postgres = Server::postgres();
-    assert!(refusal(&format!("{}&sslmode=require", postgres.url())).contains("TLS"));
+    assert!(refusal_with(&format!("{}&sslmode=require", postgres.url()), &[]).contains("TLS"));
 }
 
 #[test]
@@ -96,9 +88,9 @@ fn the_password_is_never_shown() {
     let app = TestApp::start(Database::at(&postgres.url()), Some(NOW), &["--log-level=trace"]);
     app.sign_in("1");
     let wrong = postgres.url().replace(PASSWORD, &format!("{PASSWORD}-staple"));
-    assert!(refusal(&wrong).contains("password authentication failed"));
+    assert!(refusal_with(&wrong, &[]).contains("password authentication failed"));
     postgres.crash();
-    assert!(refusal(&postgres.url()).contains(&format!("127.0.0.1:{}", postgres.port)));
+    assert!(refusal_with(&postgres.url(), &[]).contains(&format!("127.0.0.1:{}", postgres.port)));
     app.log_line(&["the database does not answer"]);
     for shown in [app.greeting.clone(), app.log(), app.get("/metrics").text()] {
         assert!(!shown.contains(PASSWORD), "{shown}");

@@ -101,7 +101,18 @@ fn a_commit_that_is_cut_is_a_503_and_its_retry_finds_out_what_happened() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_replica_that_vanishes_in_the_middle_of_a_statement_does_not_keep_the_lock() {
+    assert_a_vanished_replica_is_evicted(&Server::postgres());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_short_statement_timeout_on_the_role_does_not_save_a_stalled_replica() {
     let postgres = Server::postgres();
+    postgres.sql("ALTER ROLE daybit SET statement_timeout = '1s'");
+    assert_a_vanished_replica_is_evicted(&postgres);
+}
+
+fn assert_a_vanished_replica_is_evicted(postgres: &Server) {
     let relay = Relay::to(postgres.port);
     let ([mut lost], [other]) = (replicas(&url(&[relay.port])), replicas(&postgres.url()));
     relay.cut(Cut::HalfOpen);

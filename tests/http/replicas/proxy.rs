@@ -1,20 +1,43 @@
 //! The proxy's configuration in `deploy/`, on a real HAProxy.
 
 use super::{
+    dns::NameServer,
     replicas,
     servers::{Server, reserve},
 };
 use crate::{app::eventually, client::Client, prelude::*};
 
+fn port_of(app: &TestApp) -> u16 {
+    app.url.rsplit(':').next().unwrap().parse().unwrap()
+}
+
+fn await_ready(haproxy: &Server) -> Client {
+    let proxy = Client::new(&format!("http://127.0.0.1:{}", haproxy.port));
+    eventually("the proxy to start", || proxy.try_send("GET", "/readyz", "").ok()?.status.eq(&200).then_some(()));
+    proxy
+}
+
+#[test]
+#[ignore = "needs HAProxy"]
+fn the_proxy_reaches_a_replica_whose_name_has_an_ipv6_address_too() {
+    let (app, names) = (TestApp::at(super::NOW), NameServer::start());
+    let haproxy = Server::haproxy([port_of(&app); 2], &names);
+    await_ready(&haproxy).send("POST", "users/1/sign-in", "").has(json!({"first": true}));
+}
+
 #[test]
 #[ignore = "needs PostgreSQL and HAProxy"]
 fn the_proxy_serves_while_any_replica_does_and_then_answers_as_one_would() {
-    let postgres = Server::postgres();
+    let (postgres, names) = (Server::postgres(), NameServer::start());
     let mut apps = replicas::<2>(&postgres.url());
-    let ports = apps.each_ref().map(|app| app.url.rsplit(':').next().unwrap().parse().unwrap());
-    let haproxy = Server::haproxy(ports);
-    let proxy = Client::new(&format!("http://127.0.0.1:{}", haproxy.port));
-    eventually("the proxy to start", || proxy.try_send("GET", "/readyz", "").ok()?.status.eq(&200).then_some(()));
+    let ports = apps.each_ref().map(port_of);
+    let haproxy = Server::haproxy(ports, &names);
+    let proxy = await_ready(&haproxy);
+    let has_served = |app: &TestApp| app.get("/metrics").text().contains("/stats");
+    eventually("both replicas to be found", || {
+        proxy.get("stats").json();
+        apps.iter().all(has_served).then_some(())
+    });
     let sign_in = |user: usize| proxy.send("POST", &format!("users/{user}/sign-in"), "");
 
     (1..=20).for_each(|user| sign_in(user).has(json!({"rank": user})));

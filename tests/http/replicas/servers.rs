@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, geteuid, kill_process};
 use tempfile::TempDir;
 use tokio::net::TcpSocket;
 
+use super::dns::NameServer;
 use crate::{app::eventually, database::execute};
 
 pub const PASSWORD: &str = "correct-horse-battery";
@@ -100,14 +101,20 @@ impl Server {
         pooler
     }
 
-    /// The proxy of `compose.yaml`, with these ports for its two replicas.
-    pub fn haproxy([first, second]: [u16; 2]) -> Server {
+    /// The proxy of `compose.yaml`, with these ports for its two replicas. Only the name server tells it their address.
+    pub fn haproxy([first, second]: [u16; 2], names: &NameServer) -> Server {
         let mut proxy = Server::new("haproxy -f haproxy.cfg");
         let mut settings = include_str!("../../../deploy/haproxy.cfg").to_string();
-        for (address, port) in [("daybit-1:8080", first), ("daybit-2:8080", second), (":8080", proxy.port)] {
-            settings = settings.replace(&format!(" {address}\n"), &format!(" 127.0.0.1:{port}\n"));
+        for (deployed, here) in [
+            ("daybit-1:8080", format!("daybit-1:{first}")),
+            ("daybit-2:8080", format!("daybit-2:{second}")),
+            ("bind :8080", format!("bind 127.0.0.1:{}", proxy.port)),
+            ("parse-resolv-conf", format!("nameserver test 127.0.0.1:{}", names.port)),
+            ("last,libc,none", "none".into()),
+        ] {
+            assert!(settings.contains(deployed), "{deployed} is not there to replace");
+            settings = settings.replace(deployed, &here);
         }
-        assert!(!settings.contains(":8080\n"), "an address is not replaced");
         proxy.write("haproxy.cfg", &settings);
         proxy.spawn();
         proxy

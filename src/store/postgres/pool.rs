@@ -1,0 +1,126 @@
+//! Finds the primary among the hosts, and keeps idle connections to it.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use super::{
+    connection::{Connection, Role},
+    error::{READ_ONLY, STANDBY},
+    settings::{Settings, Target},
+};
+use crate::store::{Result, StoreError};
+
+/// Connections that are kept open while idle: the writer's, the follower's, and two for bulk work and the audit trail.
+const MAX_IDLE_CONNECTIONS: usize = 4;
+/// How long reads rely on what a server said of its role. A pooler can change servers without closing a connection.
+const ROLE_LIFETIME: Duration = Duration::from_secs(1);
+/// A search of the hosts holds reads up, so the next one waits at least this many times as long as the last one took.
+const SEARCH_PAUSE_FACTOR: u32 = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+pub struct Pool {
+    targets: Vec<Target>,
+    tls: MakeRustlsConnect,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    idle: Vec<Connection>,
+    /// The index of the host that was last in use. It is tried first, so that a dead host costs only one wait.
+    primary: Option<usize>,
+    /// Set while that host is read-only: the time at which to look again for one that takes writes.
+    next_search: Option<Instant>,
+}
+
+impl Pool {
+    pub fn new(settings: Settings) -> Result<Pool> {
+        Ok(Pool { tls: settings.tls.connector()?, targets: settings.targets, state: Mutex::default() })
+    }
+
+    /// An idle connection that is fit for `access`, if there is one. `deadline` bounds the check of its server's role.
+    pub fn take_idle(&self, access: Access, deadline: Duration) -> Result<Option<Connection>> {
+        let mut connection = {
+            let mut state = self.state.lock();
+            // A session can stay read-only after its server has recovered, so a write always tries a new one.
+            if state.next_search.is_some_and(|due| access == Access::Write || due <= Instant::now()) {
+                return Ok(None);
+            }
+            let Some(connection) = state.idle.pop() else { return Ok(None) };
+            connection
+        };
+        // A write needs no check, since any server but a writable primary refuses it.
+        if access == Access::Write || connection.role_checked_at.elapsed() < ROLE_LIFETIME {
+            return Ok(Some(connection));
+        }
+        let (role_before, checked) = (connection.role, connection.check_role(deadline));
+        if checked.is_ok() && connection.role == role_before {
+            return Ok(Some(connection));
+        }
+        self.close_idle();
+        match checked {
+            Err(error) if !connection.is_closed() => Err(error),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn give_back(&self, connection: Connection) {
+        let mut state = self.state.lock();
+        let current_role = if state.next_search.is_some() { Role::ReadOnlyPrimary } else { Role::Primary };
+        if connection.role == current_role && state.idle.len() < MAX_IDLE_CONNECTIONS {
+            state.idle.push(connection);
+        }
+    }
+
+    pub fn close_idle(&self) {
+        self.state.lock().idle.clear();
+    }
+
+    pub fn connect(&self, access: Access) -> Result<Connection> {
+        let started = Instant::now();
+        let (index, connection) = self.find_primary()?;
+        let is_read_only = connection.role == Role::ReadOnlyPrimary;
+        let pause = ROLE_LIFETIME.max(started.elapsed() * SEARCH_PAUSE_FACTOR);
+        let mut state = self.state.lock();
+        if state.primary != Some(index) || state.next_search.is_some() != is_read_only {
+            state.idle.clear();
+        }
+        (state.primary, state.next_search) = (Some(index), is_read_only.then(|| Instant::now() + pause));
+        if is_read_only && access == Access::Write {
+            return Err(StoreError::Unavailable(READ_ONLY.into()));
+        }
+        Ok(connection)
+    }
+
+    /// Connects to the host that takes writes. Failing that, it settles for a read-only primary, but never a standby.
+    fn find_primary(&self) -> Result<(usize, Connection)> {
+        let (last_used, count) = (self.state.lock().primary, self.targets.len());
+        let (mut read_only, mut standbys, mut refusals) = (None, 0, Vec::new());
+        for index in (0..count).map(|step| (last_used.unwrap_or(0) + step) % count) {
+            let target = &self.targets[index];
+            let why = match Connection::connect(target, &self.tls) {
+                Ok(connection) if connection.role == Role::Primary => return Ok((index, connection)),
+                Ok(connection) if connection.role == Role::ReadOnlyPrimary => {
+                    read_only.get_or_insert((index, connection));
+                    READ_ONLY.into()
+                }
+                Ok(_) => {
+                    standbys += 1;
+                    STANDBY.into()
+                }
+                Err(error) => error.to_string(),
+            };
+            refusals.push(if count == 1 { why } else { format!("{}: {why}", target.host) });
+        }
+        // Any other read-only host may be a former primary that was fenced off, and whose successor is out of reach.
+        let is_current = |(index, _): &(usize, Connection)| last_used == Some(*index) || standbys == count - 1;
+        read_only.filter(is_current).ok_or_else(|| StoreError::Unavailable(refusals.join("; ")))
+    }
+}
