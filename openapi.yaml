@@ -4646,8 +4646,9 @@ components:
 
             400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
             405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-            `make_up_quota_used`. 413 `too_large`. 422 `bad_rows`, `ambiguous_date`, `bad_encoding`, `unknown_columns`,
-            `not_numeric`. 500 `internal`. 503 `overloaded`, `storage_unavailable`. 507 `memory_full`.
+            `make_up_quota_used`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
+            `bad_encoding`, `unknown_columns`, `not_numeric`. 500 `internal`. 503 `overloaded`, `storage_unavailable`.
+            507 `memory_full`.
           example: unknown_activity
         title:
           type: string

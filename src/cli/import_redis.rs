@@ -121,6 +121,10 @@ impl Copier<'_> {
         if head.length_bytes == 0 {
             return Ok(());
         }
+        if head.starts_a_hyperloglog() {
+            self.report.pass_over(key, SkipReason::HyperLogLog, 0);
+            return Ok(());
+        }
         self.progress.set_style(ProgressStyle::with_template("{spinner} {wide_bar} {bytes}/{total_bytes} {elapsed}")?);
         self.progress.set_length(head.length_bytes);
         let users = self.read_users(key, head, self.progress.clone())?;
@@ -148,6 +152,9 @@ impl Copier<'_> {
                 match (head, contents) {
                     (None, _) => self.report.pass_over(key, SkipReason::NotString, 0),
                     (Some(head), _) if head.length_bytes == 0 => self.report.pass_over(key, SkipReason::Gone, 0),
+                    (Some(head), _) if head.starts_a_hyperloglog() => {
+                        self.report.pass_over(key, SkipReason::HyperLogLog, 0);
+                    }
                     (Some(head), Ok(KeyContents::Day(day))) => self.copy_day(key, head, check_day(day, accepted))?,
                     (Some(head), Ok(KeyContents::User(user, days))) => {
                         let day_at = |offset| check_day(keys::day_at(offset, first_offset, days)?, accepted);

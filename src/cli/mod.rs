@@ -6,6 +6,8 @@ mod export;
 mod import;
 mod import_redis;
 mod serve;
+mod system_zone;
+mod zone_rules;
 
 use std::{io::Write, process::ExitCode};
 

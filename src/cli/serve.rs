@@ -19,6 +19,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tracing_subscriber::EnvFilter;
 
+use super::{system_zone, zone_rules::RulesInUse};
 use crate::{
     access::{Keys, Scope},
     engine::{self, Clock, Engine},
@@ -93,12 +94,6 @@ pub struct Serve {
 enum LogFormat {
     Text,
     Json,
-}
-
-fn system_zone() -> Result<Zone> {
-    let name = std::env::var("TZ").ok().filter(|name| !name.is_empty()).or_else(|| iana_time_zone::get_timezone().ok());
-    let zone = name.as_deref().unwrap_or("UTC").trim_start_matches(':').parse().map_err(anyhow::Error::msg);
-    zone.context("the system's zone is unknown, so give --time-zone")
 }
 
 /// 80% of the machine's memory, or of the limit of the process's container or control group.
@@ -176,7 +171,11 @@ impl Serve {
         let addresses = tokio::net::lookup_host(&self.listen).await.with_context(unusable)?;
         let address = addresses.min_by_key(SocketAddr::is_ipv6).with_context(unusable)?;
         let access = self.access(address)?;
-        let default_zone = self.time_zone.map_or_else(system_zone, Ok)?;
+        let zone_rules = RulesInUse::load();
+        let (default_zone, zone_warning) = match self.time_zone {
+            Some(zone) => (zone, None),
+            None => system_zone::find()?,
+        };
         let listener = bind(address).with_context(unusable)?;
         let (address, has_keys) = (listener.local_addr()?, !access.keys.is_empty());
 
@@ -200,6 +199,11 @@ impl Serve {
             opened = engine.open() => opened.with_context(unopened)?,
             // No write is acknowledged while the data loads, so a signal can end the process at once.
             _ = &mut signalled => return Ok(()),
+        }
+        // These are logged only now, so that a start that fails prints nothing but its reason.
+        zone_rules.log();
+        if let Some(warning) = zone_warning {
+            tracing::warn!("{warning}");
         }
         engine.start_background_jobs();
         self.announce_ready(

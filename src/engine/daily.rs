@@ -86,7 +86,8 @@ impl Engine {
     pub(super) async fn run_daily_job(&self) -> Result<()> {
         let mut done = self.daily_job.done.lock().await;
         self.create_sign().await?;
-        while self.read_local(|ledger, now| Ok(ledger.bitmaps.expired(now).next().is_some()))? {
+        let is_trusted = self.clock_is_trusted().await?;
+        while is_trusted && self.read_local(|ledger, now| Ok(ledger.bitmaps.expired(now).next().is_some()))? {
             self.execute(SweepBitmaps).await?;
         }
         let current: HashMap<Name, DayAndClock> = self.read_local(|ledger, now| {
@@ -128,13 +129,17 @@ impl Engine {
 
     /// Gives the first day that is kept, if any was dropped.
     async fn drop_old_days(&self, name: &Name) -> Result<Option<Day>> {
-        let is_due = self.read_local(|ledger, now| {
-            ledger
-                .activities
-                .get(name)
-                .map(|activity| DropOldDays::is_due(activity, activity.settings.today(now, None)))
+        let due_on = self.read_local(|ledger, now| {
+            let activity = ledger.activities.get(name)?;
+            Ok(Some(activity.settings.today(now, None)).filter(|today| DropOldDays::is_due(activity, *today)))
         })?;
-        if is_due { self.execute_large(DropOldDays(name.clone())).await } else { Ok(None) }
+        match due_on {
+            // The guard is asked after `today` was read, so a leap that came in between cannot get past it.
+            Some(today) if self.clock_is_trusted().await? => {
+                self.execute_large(DropOldDays { activity: name.clone(), today }).await
+            }
+            _ => Ok(None),
+        }
     }
 
     /// Counts everybody's totals anew if the day has turned, or if anybody's history has changed.

@@ -20,6 +20,10 @@ impl EngineCore {
         let age = |then: u64| real_seconds().saturating_sub(then);
         let daily_job_age = age(self.daily_job.finished_at.load(Relaxed));
         set("daybit_daily_job_age_seconds", "Time since the daily job last finished.", daily_job_age);
+        let is_trusted = !self.clock_guard.is_distrusted.load(Relaxed);
+        set("daybit_clock_trusted", "0 while doubt of the clock holds up drops and sweeps, else 1.", is_trusted.into());
+        let skew_seconds = self.clock_guard.skew_seconds.load(Relaxed);
+        set("daybit_clock_skew_seconds", "How far the clock is from PostgreSQL's.", skew_seconds);
         let Ok(loaded) = self.loaded() else { return };
         let batches = loaded.position.seq.saturating_sub(loaded.changes_from);
         set("daybit_journal_batches", "Batches since the last checkpoint, which a start would replay.", batches);

@@ -108,9 +108,11 @@ impl Engine {
     }
 
     /// With an embedded database, everything in memory is durable, so a repeat need not wait for the writer.
+    /// After a failed commit it does wait, since a crash could bring that commit back and undo what the reply says.
     pub async fn sign_in(&self, command: SignIn) -> Result<Receipt> {
         if !self.store.is_shared()
             && !self.in_doubt.load(Relaxed)
+            && self.store.is_settled()
             && let Some(receipt) = self.read_local(|ledger, now| command.repeat(ledger, now))?
         {
             return Ok(receipt);

@@ -5,6 +5,7 @@ mod audit;
 pub mod backup;
 mod checkpoint;
 mod clock;
+mod clock_guard;
 pub mod codec;
 mod daily;
 mod follower;
@@ -84,6 +85,7 @@ pub struct EngineCore {
     follower: follower::Follower,
     reports: reporting::ReportSlots,
     daily_job: daily::DailyJob,
+    clock_guard: clock_guard::ClockGuard,
     checkpoints: Mutex<checkpoint::Progress>,
     threads: Mutex<Vec<JoinHandle<()>>>,
 }
@@ -115,6 +117,7 @@ impl Engine {
             follower: follower::Follower::default(),
             reports: reporting::ReportSlots::default(),
             daily_job: daily::DailyJob::default(),
+            clock_guard: clock_guard::ClockGuard::default(),
             checkpoints: Mutex::default(),
             threads: Mutex::default(),
         }))

@@ -6,6 +6,7 @@ mod extract;
 mod guard;
 mod header_timer;
 mod openapi;
+mod packing;
 mod pages;
 mod paging;
 mod problem;

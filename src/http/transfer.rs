@@ -8,6 +8,7 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
+use flate2::read::MultiGzDecoder;
 use http_body_util::BodyExt;
 use tokio::{
     runtime::Handle,
@@ -15,7 +16,7 @@ use tokio::{
 };
 use utoipa::ToSchema;
 
-use super::{App, extract::body_timed_out, problem::Problem};
+use super::{App, extract::body_timed_out, packing::Packing, problem::Problem};
 use crate::{engine::EngineError, limits};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -31,13 +32,10 @@ fn take_transfer_slot() -> Result<SemaphorePermit<'static>, Problem> {
 #[schema(value_type = String, format = Binary)]
 pub struct File(#[expect(dead_code, reason = "it only describes bodies")] Vec<u8>);
 
-/// A request's body as a blocking reader. Its errors hold a `Problem`: too large, too slow, or memory is full.
+/// An uploaded file as a blocking reader, unpacked if it came packed. Its errors hold a `Problem`: too large, too slow,
+/// badly packed, or memory is full.
 pub struct Upload {
-    app: App,
-    runtime: Handle,
-    body: Body,
-    chunk: Bytes,
-    received: u64,
+    file: Box<dyn Read + Send>,
     _slot: SemaphorePermit<'static>,
 }
 
@@ -45,9 +43,15 @@ impl FromRequest<App> for Upload {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Upload, Problem> {
+        let (packing, slot) = (Packing::of(request.headers())?, take_transfer_slot()?);
         let (runtime, body) = (Handle::current(), request.into_body());
-        let upload = Upload { app, runtime, body, chunk: Bytes::new(), received: 0, _slot: take_transfer_slot()? };
-        upload.check_limits().map(|()| upload)
+        check_limits(app, body.size_hint().lower())?;
+        let body = BodyReader { app, runtime, body, chunk: Bytes::new(), received: 0 };
+        let file: Box<dyn Read + Send> = match packing {
+            Packing::Plain => Box::new(body),
+            Packing::Gzip => Box::new(GzipReader { app, body: Some(body), decoder: None, unpacked: 0 }),
+        };
+        Ok(Upload { file, _slot: slot })
     }
 }
 
@@ -59,16 +63,54 @@ impl Upload {
     ) -> Result<T, Problem> {
         tokio::task::spawn_blocking(move || read(self).map_err(Into::into)).await?
     }
-
-    fn check_limits(&self) -> Result<(), Problem> {
-        if self.received + self.body.size_hint().lower() > limits::UPLOAD_BYTES {
-            return Err(Problem::too_large(format!("a file has at most {} GiB", limits::UPLOAD_BYTES >> 30)));
-        }
-        Ok(self.app.engine.check_memory()?)
-    }
 }
 
 impl Read for Upload {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer)
+    }
+}
+
+fn check_limits(app: App, file_bytes: u64) -> Result<(), Problem> {
+    if file_bytes > limits::UPLOAD_BYTES {
+        return Err(Problem::too_large(format!("a file has at most {} GiB", limits::UPLOAD_BYTES >> 30)));
+    }
+    Ok(app.engine.check_memory()?)
+}
+
+/// Unpacks a body, and holds what comes out against the limits.
+struct GzipReader {
+    app: App,
+    /// Making the decoder reads from the body, which blocks. So the body waits here until the first read.
+    body: Option<BodyReader>,
+    decoder: Option<MultiGzDecoder<BodyReader>>,
+    unpacked: u64,
+}
+
+impl Read for GzipReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let start = || MultiGzDecoder::new(self.body.take().expect("only the first read takes it"));
+        let length = self.decoder.get_or_insert_with(start).read(buffer).map_err(|error| match error.kind() {
+            // The body's own errors are of this kind, and the decoder passes them on.
+            io::ErrorKind::Other => error,
+            _ => io::Error::other(Problem::invalid(format!("the body is not whole, valid gzip: {error}"))),
+        })?;
+        self.unpacked += length as u64;
+        check_limits(self.app, self.unpacked).map_err(io::Error::other)?;
+        Ok(length)
+    }
+}
+
+/// A request's body as it arrives.
+struct BodyReader {
+    app: App,
+    runtime: Handle,
+    body: Body,
+    chunk: Bytes,
+    received: u64,
+}
+
+impl Read for BodyReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.chunk.is_empty() {
             let next =
@@ -76,7 +118,7 @@ impl Read for Upload {
             let Some(frame) = next.map_err(|_| io::Error::other(body_timed_out(self.app)))? else { return Ok(0) };
             self.chunk = frame.map_err(io::Error::other)?.into_data().unwrap_or_default();
             self.received += self.chunk.len() as u64;
-            self.check_limits().map_err(io::Error::other)?;
+            check_limits(self.app, self.received + self.body.size_hint().lower()).map_err(io::Error::other)?;
         }
         let piece = self.chunk.split_to(buffer.len().min(self.chunk.len()));
         buffer[..piece.len()].copy_from_slice(&piece);
@@ -148,9 +190,10 @@ mod tests {
         store::Store,
     };
 
-    #[tokio::test]
-    async fn a_file_of_undeclared_length_is_cut_off_just_past_2_gib() {
-        const MIB: usize = 1 << 20;
+    const MIB: usize = 1 << 20;
+
+    /// Sends 2,048 times `mebibyte` and then `last_byte`, with no declared length.
+    async fn assert_cut_off_at_the_last_byte(coding: &str, mebibyte: Vec<u8>, last_byte: Vec<u8>) {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("daybit.db").to_str().unwrap()).unwrap();
         let options = Options { clock: Clock::Real, default_zone: Default::default(), max_memory_bytes: u64::MAX };
@@ -161,9 +204,10 @@ mod tests {
             header_timeout: Duration::from_secs(60),
             body_timeout: Duration::from_secs(60),
         }));
-        let chunks = std::iter::repeat_n(Bytes::from(vec![0; MIB]), 2_048).chain([Bytes::from("x")]);
+        let chunks = std::iter::repeat_n(Bytes::from(mebibyte), 2_048).chain([Bytes::from(last_byte)]);
         let body = Body::from_stream(stream::iter(chunks.map(io::Result::Ok)));
-        let upload = Upload::from_request(Request::new(body), &app).await.unwrap();
+        let request = Request::builder().header(header::CONTENT_ENCODING, coding).body(body).unwrap();
+        let upload = Upload::from_request(request, &app).await.unwrap();
         let refused = upload.read_with(|mut file| {
             let mut buffer = vec![0; MIB];
             (0..2_048).for_each(|_| file.read_exact(&mut buffer).unwrap());
@@ -172,5 +216,19 @@ mod tests {
         let problem = refused.await.unwrap_err();
         assert!(problem.to_string().contains("2 GiB"), "{problem}");
         assert_eq!(problem.into_response().status(), 413);
+    }
+
+    #[tokio::test]
+    async fn a_file_of_undeclared_length_is_cut_off_just_past_2_gib() {
+        assert_cut_off_at_the_last_byte("identity", vec![0; MIB], vec![1]).await;
+    }
+
+    #[tokio::test]
+    async fn a_packed_file_is_cut_off_just_past_2_gib_of_unpacked_bytes() {
+        let gzip = |bytes: &[u8]| {
+            let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+            packer.write_all(bytes).and_then(|()| packer.finish()).unwrap()
+        };
+        assert_cut_off_at_the_last_byte("gzip", gzip(&vec![0; MIB]), gzip(&[1])).await;
     }
 }

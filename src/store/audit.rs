@@ -2,7 +2,7 @@
 
 use super::{
     Result, Store, seal,
-    sql::{Lane, Param, Transaction},
+    sql::{Database, Lane, Param, Transaction},
     unseal,
 };
 use crate::ledger::format;

@@ -1,8 +1,8 @@
 //! Writing checkpoints, and loading the last one with the batches that follow it.
 
 use super::{
-    AuditRow, Position, Result, Store, StoreError, journal, seal,
-    sql::{Lane, Param, Transaction},
+    AuditRow, Position, Result, Store, StoreError, clock, journal, seal,
+    sql::{Database, Lane, Param, Transaction},
     stages::{STEP_BYTES, Stage},
 };
 use crate::ledger::format;
@@ -165,6 +165,8 @@ impl Store {
                 publish(&mut *sql, stage, whole)?;
                 let anchor = [whole.position.seq.into(), whole.position.hash.into()];
                 sql.execute("UPDATE journal SET seq = $1, hash = $2", &anchor)?;
+                // A backup does not say when it was taken, and this machine's clock may be the wrong one.
+                clock::set_trusted_time(&mut *sql, 0)?;
                 audit.iter().try_for_each(|row| row.insert(&mut *sql))?;
                 sql.commit()
             });

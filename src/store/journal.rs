@@ -6,7 +6,7 @@ use super::{
     AuditWrite, Result, Store, StoreError,
     parts::{Staged, StagedContents, StagedReader},
     seal,
-    sql::{Lane, Transaction},
+    sql::{Database, Lane, Transaction},
     stages::STEP_BYTES,
     unseal,
 };

@@ -3,10 +3,12 @@
 mod announcements;
 mod audit;
 mod checkpoints;
+mod clock;
 mod journal;
 mod parts;
 mod postgres;
 mod seal;
+mod settling;
 mod sql;
 mod sqlite;
 mod stages;
@@ -56,14 +58,14 @@ fn is_path(target: &str) -> bool {
 }
 
 pub struct Store {
-    database: Box<dyn Database>,
+    database: settling::Settling,
     /// Stages that were given up while the database could not be told so.
     given_up: parking_lot::Mutex<Vec<stages::Stage>>,
 }
 
 impl Store {
     pub fn new(database: impl Database + 'static) -> Store {
-        Store { database: Box::new(database), given_up: Default::default() }
+        Store { database: settling::Settling::new(database), given_up: Default::default() }
     }
 
     /// Opens the database, creating and migrating its tables as needed.
@@ -73,6 +75,11 @@ impl Store {
             _ if is_path(target) => Sqlite::open(Path::new(target)).map(Store::new),
             _ => Err(StoreError::Unavailable("give the path of a SQLite file, or a postgres:// URL".into())),
         }
+    }
+
+    /// False while a crash could bring back a commit that failed. Any commit of an `AppendLock` ends that.
+    pub fn is_settled(&self) -> bool {
+        self.database.is_settled()
     }
 
     /// True if other processes write to the same database.

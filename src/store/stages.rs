@@ -2,7 +2,7 @@
 
 use super::{
     Result, Store, StoreError,
-    sql::{Lane, Transaction},
+    sql::{Database, Lane, Transaction},
 };
 
 /// What one transaction writes, which is how long it can hold up a sign-in.

@@ -25,7 +25,7 @@ pub fn daybit(args: &[&str]) -> Command {
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DAYBIT_")) {
         command.env_remove(name);
     }
-    command.env("TZ", "UTC").args(args).stdin(Stdio::null());
+    command.env_remove("TZDIR").env("TZ", "UTC").args(args).stdin(Stdio::null());
     command
 }
 

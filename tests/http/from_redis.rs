@@ -212,3 +212,19 @@ fn tls_needs_a_certificate_that_is_trusted_and_names_the_host() {
     let mut command = app.command(&["import-redis", &url, "--pattern", DAYS]);
     assert!(command.env("SSL_CERT_FILE", &certificate).output().unwrap().status.success());
 }
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_hyperloglog_is_passed_over_and_named() {
+    let (app, mut redis) = (TestApp::at(NOW), redis_with(&[("sign:20250301", 7)]));
+    redis.run::<()>("PFADD sign:20250302 ana bo");
+    // This many members make Redis change from its sparse encoding to its dense one.
+    redis.run_with::<()>(("PFADD", "sign:20250303", Vec::from_iter(0..20_000)));
+    let report = copy(&app, &redis.url, DAYS, &[]);
+    assert_says(&report, "Passed over 2 keys: a HyperLogLog");
+    assert_says(&report, "sign:20250303");
+    assert_eq!(sign_ins(&app), ["7,2025-03-01"]);
+
+    assert_says(&failed_copy(&app, &redis.url, "sign:20250302", &["--bitmap", "seen"]), "a HyperLogLog");
+    app.get("/v1/bitmaps/seen").problem(404, "unknown_bitmap");
+}

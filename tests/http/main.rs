@@ -56,6 +56,9 @@ mod start_up;
 mod stats;
 mod streaks;
 mod timeouts;
+mod wrapped_uploads;
+mod wrong_clock;
+mod zone_rules;
 
 /// What every topic uses.
 mod prelude {

@@ -18,6 +18,7 @@ const KEYS_NAMED: usize = 10;
 pub enum SkipReason {
     NoMatch,
     NotString,
+    HyperLogLog,
     ImpossibleDate,
     Gone,
     NotKept,
@@ -32,6 +33,7 @@ impl SkipReason {
         match self {
             SkipReason::NoMatch => "no match for the pattern",
             SkipReason::NotString => "not a string",
+            SkipReason::HyperLogLog => "a HyperLogLog, which counts users but does not hold them",
             SkipReason::ImpossibleDate => "an impossible date, or one outside 1970 to 2199",
             SkipReason::Gone => "empty, or deleted during the copy",
             SkipReason::NotKept => "older than the activity's keep_days",

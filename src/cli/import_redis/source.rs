@@ -63,6 +63,14 @@ pub struct Piece {
     pub length_bytes: u64,
 }
 
+impl Piece {
+    /// For the first piece of a string. Redis keeps a HyperLogLog as a string with a header of 16 bytes: `HYLL`, then
+    /// 0 or 1 for its encoding, three zeros, and a cached count.
+    pub fn starts_a_hyperloglog(&self) -> bool {
+        self.length_bytes >= 16 && matches!(self.bytes[..], [b'H', b'Y', b'L', b'L', 0 | 1, 0, 0, 0, ..])
+    }
+}
+
 /// How many bits of a string are set: as Redis counted them, and as they arrived.
 #[derive(Clone, Copy, Default)]
 pub struct BitCounts {

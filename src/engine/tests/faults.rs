@@ -143,7 +143,8 @@ async fn survives_a_fault(index: usize, lasts: bool) -> Option<Step> {
 
     let engine = disk.start().await;
     let mut expected = acknowledged;
-    if step == Some(Step::Committed(Lane::Journal)) {
+    let is_replayed = lasts && step == Some(Step::Sync(Lane::Journal));
+    if is_replayed || step == Some(Step::Committed(Lane::Journal)) {
         expected.extend(failed.first().copied().filter(Task::is_write));
     }
     assert_eq!(shown(&engine, case).await, expected, "acknowledged writes, and one whose commit landed: {case}");
@@ -168,7 +169,7 @@ async fn survives_each_fault(lasts: bool) {
     while let Some(step) = survives_a_fault(steps.len(), lasts).await {
         steps.push(step);
     }
-    for kind in [Step::Begin, Step::Statement, Step::Commit, Step::Committed] {
+    for kind in [Step::Begin, Step::Statement, Step::Commit, Step::Sync, Step::Committed] {
         assert!(steps.contains(&kind(Lane::Journal)) && steps.contains(&kind(Lane::Bulk)));
     }
 }
@@ -187,7 +188,7 @@ async fn a_database_that_stays_down_from_any_step_on_loses_nothing_acknowledged(
 async fn after_an_outage_that_hid_a_commit_writes_resume_and_the_retry_is_not_first() {
     let (disk, outage) = (Disk::new(), Arc::default());
     let engine = disk.start_watched(Outage::watch(&outage)).await.unwrap();
-    *outage.lock() = Outage { countdown: Some(3), lasts: true, began_at: None };
+    *outage.lock() = Outage { countdown: Some(4), lasts: true, began_at: None };
     for user in ["ana", "ana", "bo"] {
         assert_eq!(sign_in(&engine, user).await, Err(fault().into()));
     }

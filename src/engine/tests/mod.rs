@@ -3,6 +3,7 @@
 mod checkpoints;
 mod daily;
 mod damage;
+mod failed_syncs;
 mod faults;
 mod ordering;
 mod overload;
@@ -49,7 +50,7 @@ impl Disk {
         &self,
         watch: impl Fn(Step) -> std::result::Result<(), StoreError> + Send + Sync + 'static,
     ) -> Result<Engine> {
-        let store = Store::new(Watched { database: Sqlite::open(&self.path())?, watch: Box::new(watch) });
+        let store = Store::new(Watched::new(Sqlite::open(&self.path())?, Box::new(watch)));
         let clock = Clock::frozen_at(NOW.parse().unwrap());
         let engine = Engine::new(store, Options { clock, default_zone: Zone::default(), max_memory_bytes: u64::MAX });
         engine.open().await.map(|()| engine)

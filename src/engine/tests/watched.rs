@@ -15,6 +15,9 @@ pub enum Step {
     Begin(Lane),
     Statement(Lane),
     Commit(Lane),
+    /// The sync of a transaction that wrote. If it fails, the transaction looks rolled back, but stays in the log as in
+    /// SQLite: a crash replays it, unless a later transaction has written over it.
+    Sync(Lane),
     /// The commit has landed, and has not returned yet.
     Committed(Lane),
     Reclaim,
@@ -28,9 +31,56 @@ pub fn fault() -> StoreError {
     StoreError::Unavailable("the disk has failed".into())
 }
 
+/// A `Param` that outlives its statement.
+enum OwnedParam {
+    Int(Option<i64>),
+    Bytes(Option<Vec<u8>>),
+    Text(String),
+}
+
+impl OwnedParam {
+    fn new(param: &Param) -> OwnedParam {
+        match *param {
+            Param::Int(number) => OwnedParam::Int(number),
+            Param::Bytes(bytes) => OwnedParam::Bytes(bytes.map(Vec::from)),
+            Param::Text(text) => OwnedParam::Text(text.into()),
+        }
+    }
+
+    fn borrowed(&self) -> Param<'_> {
+        match self {
+            OwnedParam::Int(number) => Param::Int(*number),
+            OwnedParam::Bytes(bytes) => Param::Bytes(bytes.as_deref()),
+            OwnedParam::Text(text) => Param::Text(text),
+        }
+    }
+}
+
+/// The statements of a transaction that write.
+type Writes = Vec<(String, Vec<OwnedParam>)>;
+
 pub struct Watched {
-    pub database: Sqlite,
-    pub watch: Box<Watch>,
+    database: Sqlite,
+    watch: Box<Watch>,
+    /// The transaction whose sync failed, until another writes over it.
+    left_in_log: Mutex<Writes>,
+}
+
+impl Watched {
+    pub fn new(database: Sqlite, watch: Box<Watch>) -> Watched {
+        Watched { database, watch, left_in_log: Mutex::default() }
+    }
+}
+
+/// The end of an engine stands for a crash, so this does what recovery would.
+impl Drop for Watched {
+    fn drop(&mut self) {
+        let mut sql = self.database.begin(Lane::Journal).unwrap();
+        for (statement, params) in self.left_in_log.get_mut() {
+            sql.execute(statement, &Vec::from_iter(params.iter().map(OwnedParam::borrowed))).unwrap();
+        }
+        sql.commit().unwrap();
+    }
 }
 
 impl Database for Watched {
@@ -40,7 +90,12 @@ impl Database for Watched {
 
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
         (self.watch)(Step::Begin(lane))?;
-        Ok(Box::new(WatchedTransaction { sql: self.database.begin(lane)?, lane, watch: &*self.watch }))
+        Ok(Box::new(WatchedTransaction {
+            sql: self.database.begin(lane)?,
+            lane,
+            writes: Writes::new(),
+            database: self,
+        }))
     }
 
     fn reclaim(&self, scrub: bool) -> Result<()> {
@@ -52,24 +107,33 @@ impl Database for Watched {
 struct WatchedTransaction<'a> {
     sql: Box<dyn Transaction + 'a>,
     lane: Lane,
-    watch: &'a Watch,
+    writes: Writes,
+    database: &'a Watched,
 }
 
 impl Transaction for WatchedTransaction<'_> {
     fn query(&mut self, sql: &str, params: &[Param], visit: &mut dyn FnMut(&dyn Row) -> Result<()>) -> Result<()> {
-        (self.watch)(Step::Statement(self.lane))?;
+        (self.database.watch)(Step::Statement(self.lane))?;
+        if !sql.starts_with("SELECT") {
+            self.writes.push((sql.into(), params.iter().map(OwnedParam::new).collect()));
+        }
         self.sql.query(sql, params, visit)
     }
 
     fn execute(&mut self, sql: &str, params: &[Param]) -> Result<()> {
-        (self.watch)(Step::Statement(self.lane))?;
-        self.sql.execute(sql, params)
+        self.query(sql, params, &mut |_| Ok(()))
     }
 
     fn commit(self: Box<Self>) -> Result<()> {
-        (self.watch)(Step::Commit(self.lane))?;
+        let Watched { watch, left_in_log, .. } = self.database;
+        watch(Step::Commit(self.lane))?;
+        if !self.writes.is_empty() {
+            let synced = watch(Step::Sync(self.lane));
+            *left_in_log.lock() = if synced.is_ok() { Writes::new() } else { self.writes };
+            synced?;
+        }
         self.sql.commit()?;
-        (self.watch)(Step::Committed(self.lane))
+        watch(Step::Committed(self.lane))
     }
 }
 

@@ -12,6 +12,8 @@ use crate::{
 
 /// The length of a Redis string that holds the offsets up to 2^32-1.
 const REDIS_BYTES: u64 = 1 << 29;
+/// The first bytes of a portable roaring file: of one without run containers, and of one with them.
+const ROARING_STARTS: [&[u8]; 2] = [&12_346u16.to_le_bytes(), &12_347u16.to_le_bytes()];
 
 /// `redis` is the string that Redis's `GET` returns, and `roaring` the portable format of the Roaring libraries.
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
@@ -49,6 +51,23 @@ pub fn read(format: RawFormat, mut input: impl Read) -> io::Result<Bits> {
             Bits::from_roaring(&bytes).ok_or_else(|| invalid("the body is not one valid portable roaring bitmap"))
         }
     }
+}
+
+/// Reads a Redis string whose sender named no format. A whole, valid roaring file is refused, since it is far more
+/// likely that the format was forgotten than that a string has just those bits.
+pub fn read_unnamed(mut input: impl Read) -> io::Result<Bits> {
+    let mut bytes = Vec::new();
+    input.by_ref().take(2).read_to_end(&mut bytes)?;
+    if !ROARING_STARTS.contains(&bytes.as_slice()) {
+        return read(RawFormat::Redis, bytes.as_slice().chain(input));
+    }
+    input.read_to_end(&mut bytes)?;
+    if Bits::from_roaring(&bytes).is_some() {
+        return Err(invalid(
+            "the body is a roaring bitmap: add `format=roaring`, or `format=redis` if it is a Redis string",
+        ));
+    }
+    read(RawFormat::Redis, bytes.as_slice())
 }
 
 /// A set that holds only numeric ids, since neither format can express any other.

@@ -7,6 +7,7 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
+    bits::Bits,
     files::redis::raw::{self, RawFormat, RawSet},
     http::{
         ApiBuilder, App,
@@ -35,10 +36,24 @@ struct FormatQuery {
     format: RawFormat,
 }
 
+/// The same query as `FormatQuery`, for an upload, where it matters whether the format was named.
+#[derive(Deserialize)]
+struct UploadQuery {
+    format: Option<RawFormat>,
+}
+
 #[derive(Serialize, ToSchema)]
 struct Count {
     /// The users in the set afterwards.
     count: u64,
+}
+
+async fn read_set(upload: Upload, format: Option<RawFormat>) -> Result<Bits, Problem> {
+    let read = move |input| match format {
+        Some(format) => raw::read(format, input),
+        None => raw::read_unnamed(input),
+    };
+    upload.read_with(read).await
 }
 
 fn download_set(app: App, name: String, set: RawSet, format: RawFormat) -> Result<Response, Problem> {
@@ -68,7 +83,7 @@ async fn get_day_raw(
 async fn add_day_raw(
     State(app): State<App>,
     Path((activity, day)): Path<(Name, DayRef)>,
-    Query(FormatQuery { format }): Query<FormatQuery>,
+    Query(UploadQuery { format }): Query<UploadQuery>,
     upload: Upload,
 ) -> Reply<Count> {
     let today = app.engine.read(|ledger, now| Ok(ledger.activities.get(&activity)?.settings.today(now, None))).await?;
@@ -76,7 +91,7 @@ async fn add_day_raw(
     if day > today {
         return Err(Refusal::FutureDay { day, today }.into());
     }
-    let punches = Punches::of_day(day, upload.read_with(move |input| raw::read(format, input)).await?);
+    let punches = Punches::of_day(day, read_set(upload, format).await?);
     app.engine.execute_large(MergePunches { activity: activity.clone(), punches, only_without_history: false }).await?;
     Ok(Json(Count {
         count: app.engine.read_local(|ledger, _| Ok(ledger.activities.get(&activity)?.signed(day).len()))?,
@@ -101,9 +116,9 @@ async fn get_bitmap_raw(
 async fn add_bitmap_raw(
     State(app): State<App>,
     Path(bitmap): Path<Name>,
-    Query(FormatQuery { format }): Query<FormatQuery>,
+    Query(UploadQuery { format }): Query<UploadQuery>,
     upload: Upload,
 ) -> Reply<Count> {
-    let bits = upload.read_with(move |input| raw::read(format, input)).await?;
+    let bits = read_set(upload, format).await?;
     Ok(Json(Count { count: app.engine.execute_large(AddBits { bitmap, bits }).await? }))
 }

@@ -70,7 +70,11 @@ impl Command for DeleteActivity {
 }
 
 /// Applies `keep_days`, and carries what the dropped days add up to.
-pub struct DropOldDays(pub Name);
+pub struct DropOldDays {
+    pub activity: Name,
+    /// The caller reads the clock, since it must also judge whether that can be trusted.
+    pub today: Day,
+}
 
 pub struct Dropping {
     counted_from: Arc<Activity>,
@@ -95,7 +99,7 @@ impl LargeCommand for DropOldDays {
     }
 
     fn target(&self) -> Option<&Name> {
-        Some(&self.0)
+        Some(&self.activity)
     }
 
     fn adds_data(&self) -> bool {
@@ -103,13 +107,13 @@ impl LargeCommand for DropOldDays {
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<Self::Basis>, Refusal> {
-        let activity = background.ledger.activities.get(&self.0)?;
-        let first_kept = activity.settings.first_kept_day(activity.settings.today(background.now, None));
+        let activity = background.ledger.activities.get(&self.activity)?;
+        let first_kept = activity.settings.first_kept_day(self.today);
         let Some((last_dropped, _)) = activity.recorded_days(Day::FIRST.through(first_kept - 1)).next_back() else {
             return Ok(Prepared::new([], None));
         };
         let carried = Some(Totals::to_carry(activity, last_dropped));
-        let event = Event::DaysDropped { activity: self.0.clone(), before: first_kept, carried };
+        let event = Event::DaysDropped { activity: self.activity.clone(), before: first_kept, carried };
         Ok(Prepared::new([event], Some(Dropping { counted_from: activity.clone(), first_kept, last_dropped })))
     }
 
@@ -117,7 +121,7 @@ impl LargeCommand for DropOldDays {
         let Some(Dropping { counted_from, first_kept, last_dropped }) = basis else {
             return Ok(Decision::new([], None));
         };
-        let activity = ledger.activities.get(&self.0)?;
+        let activity = ledger.activities.get(&self.activity)?;
         if activity.settings != counted_from.settings
             || !activity.has_same_days(counted_from, Day::FIRST.through(*first_kept - 1))
         {
@@ -125,7 +129,7 @@ impl LargeCommand for DropOldDays {
         }
         let note = AuditNote { day: Some(*last_dropped), ..AuditNote::new(Action::Drop, now) };
         Ok(Decision::new([], Some(*first_kept)).audited(AuditChange::Add {
-            activity: self.0.clone(),
+            activity: self.activity.clone(),
             user: None,
             note,
         }))

@@ -80,7 +80,8 @@ impl StoredLedger {
 
     /// True if any day was dropped.
     pub fn drop_old_days(&mut self, name: &Name, now: Timestamp) -> bool {
-        self.execute_large(DropOldDays(name.clone()), now).unwrap().is_some()
+        let today = self.ledger.activities.get(name).unwrap().settings.today(now, None);
+        self.execute_large(DropOldDays { activity: name.clone(), today }, now).unwrap().is_some()
     }
 
     /// Totals that are ready to be installed, for however short a history, and the snapshot that they are of.
