@@ -48,10 +48,6 @@ impl Scan {
         Scan::new(sets.into_iter().flat_map(Bits::tile_numbers), stop)
     }
 
-    pub fn tiles(&self) -> &[TileNo] {
-        &self.tiles
-    }
-
     /// The blocks in ascending order, for work that ends early.
     pub fn blocks(&self) -> impl Iterator<Item = BlockNo> + '_ {
         self.tiles.iter().copied().flat_map(blocks_in).take_while(|_| !self.stop.is_set())

@@ -4,7 +4,23 @@ from collections.abc import Callable, Iterator
 
 from ..run import Run
 from ..table import Line
-from . import imports, latency, memory, reads, replicas, restart, scaling, sets, sheet, sign_ins, soak, streaks
+from . import (
+    history,
+    imports,
+    latency,
+    memory,
+    neighbour,
+    reads,
+    replicas,
+    restart,
+    scaling,
+    sets,
+    sheet,
+    sign_ins,
+    soak,
+    stalls,
+    streaks,
+)
 
 SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "sign-ins": sign_ins.measure,
@@ -13,6 +29,9 @@ SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "sheet": sheet.measure,
     "sets": sets.measure,
     "latency": latency.measure,
+    "stalls": stalls.measure,
+    "history": history.measure,
+    "neighbour": neighbour.measure,
     "import": imports.measure,
     "replicas": replicas.measure,
     "memory": memory.measure,

@@ -7,7 +7,7 @@ use crate::{
     bits::StopFlag,
     ledger::{
         Attendance::{self, Absent, Excused, Late, MadeUp, Pending, Signed},
-        Day, DayRange, DayRef, Name, Plan, Quorum, Refusal, SetExpr, Status, UserId,
+        Day, DayRange, DayRef, Name, Plan, Quorum, SetExpr, Status, UserId,
     },
 };
 

@@ -13,6 +13,7 @@ mod connecting;
 mod exactness;
 mod failover;
 mod faults;
+mod large_writes;
 mod proxy;
 mod read_only;
 mod urls;
