@@ -52,6 +52,12 @@ pub const BATCH_COMMANDS: usize = 1_024;
 pub const QUEUED_REQUESTS: usize = 8_192;
 /// Bytes of JSON bodies held at once, over all requests.
 pub const BODY_BYTES_IN_FLIGHT: u64 = 128 * MIB;
+/// Requests may take the memory past `--max-memory` by that limit divided by this, so that a full service still answers.
+pub const SPARE_MEMORY_DIVISOR: u64 = 8;
+/// They may always go past it by this much.
+pub const LEAST_SPARE_MEMORY_BYTES: u64 = 32 * MIB;
+/// A request that needs no more than this may use the spare memory even while larger ones fill the rest.
+pub const SMALL_RESERVATION_BYTES: u64 = MIB;
 /// Open connections. Further ones wait to be accepted.
 pub const CONNECTIONS: usize = 10_000;
 /// Reports that are computed at once.

@@ -35,7 +35,17 @@ pub fn used_bytes() -> u64 {
     USED.iter().map(|shard| shard.0.load(Relaxed)).sum::<isize>().max(0) as u64
 }
 
-/// Gives the memory that this thread has freed back to the system.
+/// The process's memory that is resident and not backed by a file. Only Linux tells.
+pub fn resident_bytes() -> Option<u64> {
+    let pages = std::fs::read_to_string("/proc/self/statm").ok()?;
+    let mut pages = pages.split(' ').skip(1).map(|count| count.parse::<u64>().ok());
+    let (resident, of_files) = (pages.next()??, pages.next()??);
+    // SAFETY: it has no preconditions.
+    let page_bytes = unsafe { libc::sysconf(libc::_SC_PAGESIZE) };
+    Some(resident.saturating_sub(of_files) * page_bytes as u64)
+}
+
+/// Gives memory that has been freed back to the system.
 pub fn release() {
     // SAFETY: it has no preconditions.
     unsafe { mi::mi_collect(true) };

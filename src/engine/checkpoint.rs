@@ -71,7 +71,7 @@ impl EngineCore {
             })
             .ok_or(super::EngineError::Loading)?;
         if position.seq > last.position.seq {
-            let started = std::time::Instant::now();
+            let (started, _room) = (std::time::Instant::now(), self.empty_reservation());
             let next = Manifest { position, records: state.record_keys().count() as u64, taken_at: real_seconds() };
             let mut records = 0;
             let changes = changed.keys().inspect(|_| records += 1).map(|key| codec::encode_record(&state, &key));

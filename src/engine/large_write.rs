@@ -54,6 +54,7 @@ impl Engine {
         if cost <= Cost::ONE_COMMAND {
             return self.execute(OnWriter(command)).await;
         }
+        let _room = self.empty_reservation();
         let reply = self.prepare_and_write(command.clone(), cost).await;
         self.run_blocking(move |_| {
             drop(command);

@@ -13,8 +13,8 @@ mod gauges;
 mod job;
 mod large_write;
 mod loaded;
-
 mod reporting;
+mod reservations;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -32,6 +32,7 @@ pub use backup::Backup;
 pub use clock::Clock;
 use parking_lot::{Mutex, RwLock};
 pub use reporting::{ReadContext, start_report_threads};
+pub use reservations::Reservation;
 
 use crate::{
     ledger::{Ledger, Refusal, Timestamp, Zone},
@@ -71,6 +72,7 @@ pub struct EngineCore {
     pub clock: Clock,
     pub default_zone: Zone,
     pub max_memory_bytes: u64,
+    memory_budget: Arc<reservations::MemoryBudget>,
     store: Store,
     runtime: tokio::runtime::Handle,
     memory: RwLock<loaded::LoadedLedger>,
@@ -105,6 +107,7 @@ impl Engine {
             clock: options.clock,
             default_zone: options.default_zone,
             max_memory_bytes: options.max_memory_bytes,
+            memory_budget: reservations::MemoryBudget::new(options.max_memory_bytes, crate::memory::used_bytes),
             store,
             runtime: tokio::runtime::Handle::current(),
             memory: RwLock::default(),
@@ -142,6 +145,7 @@ impl Engine {
     /// Runs the daily job and takes checkpoints, each when it is due, until `close`.
     pub fn start_background_jobs(&self) {
         self.spawn("checkpoints", EngineCore::checkpoint_until_stopped);
+        self.spawn("memory", EngineCore::release_freed_memory_until_stopped);
         if self.store.is_shared() {
             self.spawn("announcements", EngineCore::prepare_announced_until_stopped);
         }
@@ -202,10 +206,6 @@ impl Engine {
 }
 
 impl EngineCore {
-    pub fn check_memory(&self) -> Result<()> {
-        if crate::memory::used_bytes() > self.max_memory_bytes { Err(EngineError::MemoryFull) } else { Ok(()) }
-    }
-
     /// Wakes many callers from one task. Woken one by one from another thread, each would cost a switch of threads.
     fn answer_all<T: Send + 'static>(&self, callers: Vec<T>, outcome: Result<()>, answer: fn(T, Result<()>)) {
         if !callers.is_empty() {

@@ -94,8 +94,8 @@ impl Engine {
         let running = self.reports.running.clone().acquire_owned().await;
         let context = self.read_context().await?;
         let _stop = StopOnDrop(context.stop.clone());
-        self.run_blocking(move |_| {
-            let _running = running;
+        self.run_blocking(move |engine| {
+            let (_running, _room) = (running, engine.empty_reservation());
             Ok(report(&context)?)
         })
         .await

@@ -178,7 +178,7 @@ impl EngineCore {
 
     /// Moves jobs from `waiting` to `decided`, as far as they can be decided against one state, and within one batch's budget.
     fn decide(&self, waiting: &mut Jobs, decided: &mut Decided) -> Result<()> {
-        let (loaded, now, memory) = (self.loaded()?, self.clock.now(), self.check_memory());
+        let (loaded, now, memory) = (self.loaded()?, self.clock.now(), self.check_room_for_data());
         let (mut written_users, mut put_off) = (HashSet::with_capacity(waiting.len()), Vec::new());
         decided.reserve(waiting.len());
         let mut spent = Cost::default();

@@ -1,0 +1,248 @@
+//! Shares `--max-memory` between the data and the requests that need much memory for a while.
+//!
+//! The allocator counts what is in use. A reservation adds what is about to be, and tells the writer that some of the
+//! memory will come back. So a request that does not fit is refused, and the sign-ins beside it are not.
+
+use std::{sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+
+use super::{EngineCore, EngineError, Result};
+use crate::{limits, memory};
+
+/// How often the resident size is looked at while large work is under way, and at other times.
+const BUSY_PERIOD: Duration = Duration::from_millis(5);
+const QUIET_PERIOD: Duration = Duration::from_millis(250);
+
+/// The sums over all reservations, or the share of one.
+#[derive(Clone, Copy, Default)]
+struct Reserved {
+    /// Bytes that the allocator does not count yet.
+    promised: u64,
+    allocated: u64,
+}
+
+impl Reserved {
+    fn total(self) -> u64 {
+        self.promised + self.allocated
+    }
+}
+
+#[derive(Default)]
+struct Book {
+    reserved: Reserved,
+    reservations: usize,
+    /// The data was past the limit when it was last seen with no large work beside it.
+    is_full_of_data: bool,
+}
+
+pub struct MemoryBudget {
+    limit: u64,
+    /// How far requests may go past the limit, so that a full service still answers.
+    spare: u64,
+    used_bytes: Box<dyn Fn() -> u64 + Send + Sync>,
+    book: Mutex<Book>,
+}
+
+impl MemoryBudget {
+    pub fn new(limit: u64, used_bytes: impl Fn() -> u64 + Send + Sync + 'static) -> Arc<MemoryBudget> {
+        let spare = (limit / limits::SPARE_MEMORY_DIVISOR).max(limits::LEAST_SPARE_MEMORY_BYTES);
+        Arc::new(MemoryBudget { limit, spare, used_bytes: Box::new(used_bytes), book: Mutex::default() })
+    }
+
+    fn limit_with_spare(&self) -> u64 {
+        self.limit.saturating_add(self.spare)
+    }
+
+    fn empty_reservation(self: &Arc<Self>) -> Reservation {
+        let mut book = self.book.lock();
+        if book.reservations == 0 {
+            book.is_full_of_data = (self.used_bytes)() > self.limit;
+        }
+        book.reservations += 1;
+        Reservation { budget: self.clone(), own: Reserved::default() }
+    }
+
+    fn check_growing_work(&self) -> Result<()> {
+        let (promised, used) = (self.book.lock().reserved.promised, (self.used_bytes)());
+        if used > self.limit || used + promised > self.limit_with_spare() {
+            return Err(EngineError::MemoryFull);
+        }
+        Ok(())
+    }
+
+    fn check_data(&self) -> Result<()> {
+        let mut book = self.book.lock();
+        let unreserved = (self.used_bytes)().saturating_sub(book.reserved.allocated);
+        // Work such as an import cannot say how much of this is its own. It is stopped at the limit and gives all of
+        // it back, so it gets the benefit of the doubt for as long as the spare memory lasts.
+        book.is_full_of_data = unreserved > self.limit && (book.is_full_of_data || book.reservations == 0);
+        if book.is_full_of_data || unreserved > self.limit_with_spare() {
+            return Err(EngineError::MemoryFull);
+        }
+        Ok(())
+    }
+}
+
+/// Room in memory, which is given back when this is dropped. Drop it after the memory that it stands for.
+pub struct Reservation {
+    budget: Arc<MemoryBudget>,
+    own: Reserved,
+}
+
+impl Reservation {
+    /// Adds room for `bytes` that are about to be allocated. It fails with `Overloaded` if other requests are in the
+    /// way, and with `MemoryFull` if there would be no room even without them.
+    pub fn grow(&mut self, bytes: u64) -> Result<()> {
+        let (budget, own) = (&*self.budget, self.own);
+        let mut book = budget.book.lock();
+        let is_small = own.total().saturating_add(bytes) <= limits::SMALL_RESERVATION_BYTES;
+        let ceiling = if is_small { budget.limit_with_spare() } else { budget.limit };
+        let unreserved = (budget.used_bytes)().saturating_sub(book.reserved.allocated);
+        let fits_with = |reserved: Reserved| {
+            let wanted = reserved.total().saturating_add(bytes);
+            wanted <= budget.spare || unreserved.saturating_add(wanted) <= ceiling
+        };
+        if bytes > 0 && !fits_with(book.reserved) {
+            return Err(if fits_with(own) {
+                EngineError::Overloaded("large requests")
+            } else {
+                EngineError::MemoryFull
+            });
+        }
+        book.reserved.promised += bytes;
+        self.own.promised += bytes;
+        Ok(())
+    }
+
+    /// Says that all that was reserved so far has been allocated. Until then it counts twice, which is safe but wasteful.
+    pub fn mark_allocated(&mut self) {
+        self.change_to(Reserved { promised: 0, allocated: self.own.total() });
+    }
+
+    /// Gives back all but `bytes`, starting with what was never allocated.
+    pub fn shrink_to(&mut self, bytes: u64) {
+        let allocated = self.own.allocated.min(bytes);
+        self.change_to(Reserved { promised: self.own.promised.min(bytes - allocated), allocated });
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.own.total()
+    }
+
+    fn change_to(&mut self, new: Reserved) {
+        let all = &mut self.budget.book.lock().reserved;
+        all.promised = all.promised - self.own.promised + new.promised;
+        all.allocated = all.allocated - self.own.allocated + new.allocated;
+        self.own = new;
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.shrink_to(0);
+        self.budget.book.lock().reservations -= 1;
+    }
+}
+
+impl EngineCore {
+    /// Call it before a large allocation. See `Reservation::grow` for how it fails.
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation> {
+        let mut reservation = self.empty_reservation();
+        reservation.grow(bytes).map(|()| reservation)
+    }
+
+    /// For work whose size is not known in advance. While it is held, the writer does not take that work for data.
+    pub fn empty_reservation(&self) -> Reservation {
+        self.memory_budget.empty_reservation()
+    }
+
+    /// Work that grows in small steps, and may end up as data, holds a reservation and calls this between its steps.
+    pub fn check_memory(&self) -> Result<()> {
+        self.memory_budget.check_growing_work()
+    }
+
+    /// The writer's check, which fails only if the data itself is past the limit.
+    pub(super) fn check_room_for_data(&self) -> Result<()> {
+        self.memory_budget.check_data()
+    }
+
+    /// The allocators keep freed memory for some seconds. Near the limit, the process cannot afford that.
+    pub(super) fn release_freed_memory_until_stopped(&self) {
+        let budget = &self.memory_budget;
+        // What is resident beyond the count, and could not be given back.
+        let mut overhead = 0;
+        while !self.is_stopping() {
+            let resident = memory::resident_bytes().unwrap_or(0);
+            let excess = resident.saturating_sub(memory::used_bytes());
+            overhead = excess.min(overhead);
+            if resident > budget.limit / 2 && excess > overhead + budget.spare / 4 {
+                memory::release();
+                overhead = memory::resident_bytes().unwrap_or(0).saturating_sub(memory::used_bytes());
+            }
+            let is_busy = budget.book.lock().reservations > 0;
+            std::thread::park_timeout(if is_busy { BUSY_PERIOD } else { QUIET_PERIOD });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+    use super::*;
+
+    const MIB: u64 = 1 << 20;
+
+    /// A limit of 400 MiB, and a function that sets how many are in use.
+    fn budget() -> (Arc<MemoryBudget>, impl Fn(u64)) {
+        let used = Arc::new(AtomicU64::new(0));
+        let counted = used.clone();
+        (MemoryBudget::new(400 * MIB, move || counted.load(Relaxed)), move |mib| used.store(mib * MIB, Relaxed))
+    }
+
+    #[test]
+    fn room_is_given_once_and_comes_back() {
+        let (budget, set_used) = budget();
+        set_used(100);
+        let (mut first, mut second) = (budget.empty_reservation(), budget.empty_reservation());
+        assert_eq!(first.grow(301 * MIB), Err(EngineError::MemoryFull));
+        assert_eq!(first.grow(u64::MAX), Err(EngineError::MemoryFull));
+        first.grow(200 * MIB).unwrap();
+        assert!(matches!(second.grow(101 * MIB), Err(EngineError::Overloaded(_))));
+        set_used(300);
+        first.mark_allocated();
+        second.grow(100 * MIB).unwrap();
+        budget.empty_reservation().grow(MIB).expect("a small request gets past large ones");
+        set_used(100);
+        drop(first);
+        second.grow(200 * MIB).unwrap();
+    }
+
+    #[test]
+    fn work_that_crosses_the_limit_is_refused_and_the_writer_is_not() {
+        let (budget, set_used) = budget();
+        set_used(399);
+        let import = budget.empty_reservation();
+        set_used(405);
+        assert_eq!((budget.check_growing_work(), budget.check_data()), (Err(EngineError::MemoryFull), Ok(())));
+        set_used(460);
+        assert_eq!(budget.check_data(), Err(EngineError::MemoryFull));
+        set_used(405);
+        drop(import);
+        assert_eq!(budget.check_data(), Err(EngineError::MemoryFull));
+    }
+
+    #[test]
+    fn a_service_that_is_full_of_data_has_room_for_reads_and_none_for_writes() {
+        let (budget, set_used) = budget();
+        set_used(401);
+        let mut reply = budget.empty_reservation();
+        reply.grow(40 * MIB).unwrap();
+        assert_eq!(reply.grow(40 * MIB), Err(EngineError::MemoryFull));
+        assert_eq!(budget.check_data(), Err(EngineError::MemoryFull));
+        reply.mark_allocated();
+        set_used(390 + 40);
+        assert_eq!(budget.check_data(), Ok(()));
+    }
+}
