@@ -5,13 +5,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Engine, Result, codec};
-use crate::ledger::{Day, Name, Timestamp, UserId, commands::AuditNote};
+use crate::{
+    ledger::{Day, Name, Timestamp, UserId, commands::AuditNote},
+    store::AuditKey,
+};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct AuditEntry {
-    /// The batch that wrote the entry.
     #[serde(skip)]
-    pub seq: u64,
+    pub key: AuditKey,
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
     pub at: Timestamp,
     /// `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, or `drop`, whose `day` is the last that `keep_days` dropped.
@@ -25,8 +27,14 @@ pub struct AuditEntry {
 }
 
 impl Engine {
-    /// Up to `limit` entries from batch `through` back, newest first.
-    pub async fn audit(&self, name: Name, user: Option<UserId>, through: u64, limit: usize) -> Result<Vec<AuditEntry>> {
+    /// Up to `limit` entries from `through` back, or from the latest, newest first.
+    pub async fn audit(
+        &self,
+        name: Name,
+        user: Option<UserId>,
+        through: Option<AuditKey>,
+        limit: usize,
+    ) -> Result<Vec<AuditEntry>> {
         self.wait_until_current().await?;
         self.run_blocking(move |engine| {
             let (text_ids, seq, number) = {
@@ -38,12 +46,13 @@ impl Engine {
             if number == Some(None) {
                 return Ok(Vec::new());
             }
-            let rows = engine.store.audit(Some((name.as_str(), number.flatten())), through.min(seq), limit)?;
+            let through = through.filter(|through| through.seq <= seq).unwrap_or(AuditKey::end_of(seq));
+            let rows = engine.store.audit(Some((name.as_str(), number.flatten())), through, limit)?;
             let entries = rows.into_iter().map(|row| {
-                let note: AuditNote = codec::decode(&row.note, || format!("the audit entry of batch {}", row.seq))?;
+                let note: AuditNote = codec::decode(&row.note, || format!("the audit entry of batch {}", row.key.seq))?;
                 let at = DateTime::from_timestamp_millis(note.at_millis).unwrap_or_default();
                 let user = row.user.map(|number| text_ids.id(number));
-                Ok(AuditEntry { seq: row.seq, at, action: note.action, user, day: note.day, reason: note.reason })
+                Ok(AuditEntry { key: row.key, at, action: note.action, user, day: note.day, reason: note.reason })
             });
             entries.collect()
         })

@@ -10,7 +10,7 @@ use crate::{
         Record, RecordKey,
         format::{BackupAuditRow, BackupFrame},
     },
-    store::{AuditRow, Manifest, Position, Store, StoreError, seal, unseal},
+    store::{AuditKey, AuditRow, Manifest, Position, Store, StoreError, seal, unseal},
 };
 
 pub const MAGIC: &[u8] = b"daybit backup\n";
@@ -43,12 +43,12 @@ impl Engine {
             let sealed = seal(&index.next().unwrap_or_default().to_le_bytes(), frame.version(), &frame.encode());
             out.write_all(&(sealed.len() as u32).to_le_bytes()).and_then(|()| out.write_all(&sealed))
         };
-        let mut through = context.position.seq;
+        let mut through = AuditKey::end_of(context.position.seq);
         loop {
             let rows = self.store.audit(None, through, AUDIT_ROWS_PER_FRAME).map_err(io::Error::other)?;
             let Some(oldest) = rows.last() else { break };
-            through = oldest.seq - 1;
-            let stored = |AuditRow { seq, activity, user, note }| BackupAuditRow { seq, activity, user, note };
+            through = oldest.key.previous();
+            let stored = |AuditRow { key, activity, user, note }| BackupAuditRow { seq: key.seq, activity, user, note };
             write(BackupFrame::Audit(rows.into_iter().map(stored).collect()))?;
         }
         for key in context.ledger.record_keys() {
@@ -111,12 +111,22 @@ impl Backup {
         let mut backup = Backup::default();
         backup.position = read_frames(input, |frame| match frame {
             BackupFrame::Audit(rows) => {
-                let row = |BackupAuditRow { seq, activity, user, note }| AuditRow { seq, activity, user, note };
+                let row = |BackupAuditRow { seq, activity, user, note }| AuditRow {
+                    key: AuditKey { seq, place: 0 },
+                    activity,
+                    user,
+                    note,
+                };
                 backup.audit.extend(rows.into_iter().map(row));
             }
             BackupFrame::Record { key, bytes } => backup.records.push((key, Some(bytes))),
             BackupFrame::End { .. } => {}
         })?;
+        // A backup lists the entries newest first, and only their order tells their places in a batch.
+        backup.audit.reverse();
+        for batch in backup.audit.chunk_by_mut(|one, other| one.key.seq == other.key.seq) {
+            batch.iter_mut().zip(0..).for_each(|(row, place)| row.key.place = place);
+        }
         Ok(backup)
     }
 

@@ -1,9 +1,9 @@
 //! When to take a checkpoint and trim the journal, and what goes into one.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{EngineCore, Result, clock::real_seconds, codec};
-use crate::store::{Manifest, Position, StoreError};
+use crate::store::{Deleted, Manifest, Position, StoreError};
 
 const TICK: Duration = Duration::from_secs(1);
 /// A journal this long is worth a checkpoint, whatever its age.
@@ -22,6 +22,8 @@ pub struct Progress {
     last_seen_at: u64,
     trimmed_through: u64,
     scrubbed_through: u64,
+    /// An erased user's audit entries have been deleted since the last scrub.
+    scrub_is_owed: bool,
 }
 
 impl EngineCore {
@@ -33,8 +35,31 @@ impl EngineCore {
             if let Err(error) = &outcome {
                 tracing::warn!(%error, "the checkpoint is put off");
             }
+            // This goes on even if the checkpoint has failed, since it may free the room that the checkpoint needs.
+            let deleting = self.delete_forgotten_entries();
+            if let (Err(error), Ok(())) = (&deleting, &outcome) {
+                tracing::warn!(%error, "deleting audit entries is put off");
+            }
+            let outcome = outcome.and(deleting);
+            if outcome == Ok(true) {
+                continue;
+            }
             std::thread::park_timeout(if outcome.is_ok() { TICK } else { Duration::from_secs(PAUSE_SECONDS) });
         }
+    }
+
+    /// Deletes the audit entries of deleted activities and erased users, for one tick at most. True if more may be left.
+    pub(super) fn delete_forgotten_entries(&self) -> Result<bool> {
+        self.follower.check_reachable()?;
+        let started = Instant::now();
+        while started.elapsed() < TICK {
+            match self.store.delete_some_forgotten()? {
+                Deleted::Nothing => return Ok(false),
+                Deleted::Some => {}
+                Deleted::LastOfUser => self.checkpoints.lock().scrub_is_owed = true,
+            }
+        }
+        Ok(true)
     }
 
     fn checkpoint_if_due(&self, starting: bool) -> Result<()> {
@@ -71,7 +96,7 @@ impl EngineCore {
             })
             .ok_or(super::EngineError::Loading)?;
         if position.seq > last.position.seq {
-            let (started, _room) = (std::time::Instant::now(), self.empty_reservation());
+            let (started, _room) = (Instant::now(), self.empty_reservation());
             let next = Manifest { position, records: state.record_keys().count() as u64, taken_at: real_seconds() };
             let mut records = 0;
             let changes = changed.keys().inspect(|_| records += 1).map(|key| codec::encode_record(&state, &key));
@@ -117,6 +142,7 @@ impl EngineCore {
             return Ok(());
         }
         let (through, erasure) = (progress.last.position, self.loaded()?.ledger.last_erasure());
+        let scrub = scrub || progress.scrub_is_owed;
         self.trim_through(progress, through, scrub || (progress.scrubbed_through + 1..=through.seq).contains(&erasure))
     }
 
@@ -127,7 +153,7 @@ impl EngineCore {
             progress.trimmed_through = through.seq;
         }
         if scrub {
-            progress.scrubbed_through = through.seq;
+            (progress.scrubbed_through, progress.scrub_is_owed) = (through.seq, false);
         }
         Ok(())
     }

@@ -27,6 +27,7 @@ use std::{
     thread::JoinHandle,
 };
 
+pub use crate::store::AuditKey;
 pub use audit::AuditEntry;
 pub use backup::Backup;
 pub use clock::Clock;

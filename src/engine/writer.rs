@@ -129,9 +129,9 @@ impl EngineCore {
         let mut encoded = EncodedEvents::default();
         let inline = prepared.iter().filter(|_| staged.is_none()).flat_map(|prepared| prepared.events.events());
         inline.chain(decided.iter().flat_map(|(_, writes)| &writes.events)).for_each(|event| encoded.push(event));
-        let audit = decided.iter().find_map(|(_, writes)| writes.audit.as_ref()).map(audit_write);
+        let audit: Vec<_> = decided.iter().flat_map(|(_, writes)| &writes.audit).map(audit_write).collect();
         let (last, started) = (self.memory.read().position, std::time::Instant::now());
-        let appended = append_lock.append(last, staged.as_ref(), &encoded, audit.as_ref());
+        let appended = append_lock.append(last, staged.as_ref(), &encoded, &audit);
         let position = appended.inspect_err(|_| self.in_doubt.store(true, Relaxed))?;
         metrics::histogram!("daybit_commit_seconds").record(started.elapsed());
         metrics::histogram!("daybit_batch_commands").record(decided.len() as f64);

@@ -33,8 +33,8 @@ impl PageQuery {
         limit(self.limit, 1_000)
     }
 
-    /// The hexadecimal numbers of the cursor. The first is where the page starts, and `list_users` adds two more.
-    fn cursor(&self) -> Result<Vec<u64>, Refusal> {
+    /// The hexadecimal numbers of the cursor. The first is where the page starts, and a list may add more.
+    pub fn cursor(&self) -> Result<Vec<u64>, Refusal> {
         let parts = self.after.iter().filter(|cursor| !cursor.is_empty()).flat_map(|cursor| cursor.split('-'));
         let numbers: Option<Vec<u64>> = parts.map(|part| u64::from_str_radix(part, 16).ok()).collect();
         let numbers = numbers.filter(|numbers| numbers.first().is_none_or(|start| *start < START_LIMIT));

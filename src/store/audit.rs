@@ -1,16 +1,44 @@
 //! The audit trail: a table that is written in each batch's own transaction.
 
 use super::{
-    Result, Store, seal,
+    Result, Store,
+    forgetting::Forgotten,
+    seal,
     sql::{Database, Lane, Param, Transaction},
     unseal,
 };
 use crate::ledger::format;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct AuditRow {
+/// Rows that one statement inserts.
+const ROWS_PER_INSERT: usize = 64;
+
+/// Where an entry stands in the trail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AuditKey {
     /// The batch that wrote it.
     pub seq: u64,
+    /// Its order among that batch's entries.
+    pub place: u64,
+}
+
+impl AuditKey {
+    /// At or after every entry of batch `seq`.
+    pub fn end_of(seq: u64) -> AuditKey {
+        AuditKey { seq, place: u64::MAX }
+    }
+
+    /// The last key before this one. Batches are numbered from 1.
+    pub fn previous(self) -> AuditKey {
+        match self.place.checked_sub(1) {
+            Some(place) => AuditKey { place, ..self },
+            None => AuditKey::end_of(self.seq.saturating_sub(1)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AuditRow {
+    pub key: AuditKey,
     pub activity: String,
     pub user: Option<u64>,
     pub note: Vec<u8>,
@@ -22,46 +50,71 @@ pub enum AuditWrite {
     ForgetUser(u64),
 }
 
-impl AuditRow {
-    pub(super) fn insert(&self, sql: &mut dyn Transaction) -> Result<()> {
-        let note = seal(&self.seq.to_le_bytes(), format::version_of(&self.note), &self.note);
-        let row = [self.seq.into(), Param::Text(&self.activity), self.user.into(), note[..].into()];
-        sql.execute("INSERT INTO audit (seq, activity, user_number, note) VALUES ($1, $2, $3, $4)", &row)
+pub(super) fn insert(sql: &mut dyn Transaction, mut rows: &[AuditRow]) -> Result<()> {
+    while !rows.is_empty() {
+        // Powers of two keep the number of different statements, which SQLite caches, small.
+        let (some, rest) = rows.split_at(1 << rows.len().min(ROWS_PER_INSERT).ilog2());
+        let sealed = |row: &AuditRow| seal(&row.key.seq.to_le_bytes(), format::version_of(&row.note), &row.note);
+        let notes: Vec<Vec<u8>> = some.iter().map(sealed).collect();
+        let (mut tuples, mut params) = (Vec::new(), Vec::<Param>::new());
+        for (AuditRow { key, activity, user, .. }, note) in some.iter().zip(&notes) {
+            let at = params.len();
+            tuples.push(format!("(${}, ${}, ${}, ${}, ${})", at + 1, at + 2, at + 3, at + 4, at + 5));
+            params.extend([key.seq.into(), key.place.into(), Param::Text(activity), (*user).into(), note[..].into()]);
+        }
+        let tuples = tuples.join(", ");
+        sql.execute(&format!("INSERT INTO audit (seq, place, activity, user_number, note) VALUES {tuples}"), &params)?;
+        rows = rest;
     }
+    Ok(())
 }
 
-impl AuditWrite {
-    pub(super) fn write(&self, sql: &mut dyn Transaction, seq: u64) -> Result<()> {
-        match self {
+/// Writes what batch `seq` does to the trail. What it forgets includes the entries that it adds itself.
+pub(super) fn write(sql: &mut dyn Transaction, seq: u64, writes: &[AuditWrite]) -> Result<()> {
+    let (mut added, mut forgotten) = (Vec::new(), Vec::new());
+    for (place, write) in (0..).zip(writes) {
+        let key = AuditKey { seq, place };
+        match write {
             AuditWrite::Add { activity, user, note } => {
-                AuditRow { seq, activity: activity.clone(), user: *user, note: note.clone() }.insert(sql)
+                added.push(AuditRow { key, activity: activity.clone(), user: *user, note: note.clone() });
             }
-            AuditWrite::ForgetActivity(name) => {
-                sql.execute("DELETE FROM audit WHERE activity = $1", &[Param::Text(name)])
-            }
-            AuditWrite::ForgetUser(user) => sql.execute("DELETE FROM audit WHERE user_number = $1", &[(*user).into()]),
+            AuditWrite::ForgetActivity(name) => forgotten.push((key, Forgotten::Activity(name))),
+            AuditWrite::ForgetUser(user) => forgotten.push((key, Forgotten::User(*user))),
         }
     }
+    insert(sql, &added)?;
+    forgotten.into_iter().try_for_each(|(key, whose)| whose.forget(sql, key))
 }
 
 impl Store {
-    /// Up to `limit` entries from batch `through` back, newest first: of one activity and one of its users, if given.
-    pub fn audit(&self, of: Option<(&str, Option<u64>)>, through: u64, limit: usize) -> Result<Vec<AuditRow>> {
+    /// Up to `limit` entries from `through` back, newest first: of one activity and one of its users, if given.
+    pub fn audit(&self, of: Option<(&str, Option<u64>)>, through: AuditKey, limit: usize) -> Result<Vec<AuditRow>> {
+        // The lower bound on `seq` changes no result. It lets an index pass over what was forgotten without reading it.
         let (filter, values) = match of {
             None => ("", vec![]),
-            Some((activity, None)) => ("AND activity = $3", vec![Param::Text(activity)]),
-            Some((activity, user)) => {
-                ("AND activity = $3 AND user_number = $4", vec![Param::Text(activity), user.into()])
-            }
+            Some((activity, None)) => (
+                "AND activity = $4 AND seq > (SELECT coalesce(max(f.seq), 0) FROM forgotten f WHERE f.activity = $4)",
+                vec![Param::Text(activity)],
+            ),
+            Some((activity, user)) => (
+                "AND activity = $4 AND user_number = $5 AND seq > \
+                 (SELECT coalesce(max(f.seq), 0) FROM forgotten f WHERE f.activity = $4 OR f.user_number = $5)",
+                vec![Param::Text(activity), user.into()],
+            ),
         };
         let select = format!(
-            "SELECT seq, activity, user_number, note FROM audit WHERE seq <= $1 {filter} ORDER BY seq DESC LIMIT $2"
+            "SELECT seq, place, activity, user_number, note FROM audit a \
+             WHERE seq <= $1 AND (seq < $1 OR place <= $2) {filter} AND NOT EXISTS (SELECT 1 FROM forgotten f \
+             WHERE f.seq >= a.seq AND (f.activity = a.activity OR f.user_number = a.user_number)) \
+             ORDER BY seq DESC, place DESC LIMIT $3"
         );
-        let params = [vec![through.into(), (limit as u64).into()], values].concat();
-        self.database.begin(Lane::SingleRead)?.rows(&select, &params, |row| {
-            let seq = row.number(0)?;
-            let note = unseal(&seq.to_le_bytes(), row.bytes(3)?, || format!("the audit entry of batch {seq}"))?;
-            Ok(AuditRow { seq, activity: row.text(1)?.into(), user: row.optional_number(2)?, note: note.into() })
+        let bounds = [through.seq, through.place, limit as u64].map(|bound| bound.min(i64::MAX as u64).into());
+        // Passing over an erased user's entries can take longer than the lane of single reads allows.
+        self.database.begin(Lane::Read)?.rows(&select, &[&bounds[..], &values].concat(), |row| {
+            let key = AuditKey { seq: row.number(0)?, place: row.number(1)? };
+            let name = || format!("the audit entry of batch {}", key.seq);
+            let note = unseal(&key.seq.to_le_bytes(), row.bytes(4)?, name)?;
+            Ok(AuditRow { key, activity: row.text(2)?.into(), user: row.optional_number(3)?, note: note.into() })
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Writing checkpoints, and loading the last one with the batches that follow it.
 
 use super::{
-    AuditRow, Position, Result, Store, StoreError, clock, journal, seal,
+    Position, Result, Store, StoreError, journal, seal,
     sql::{Database, Lane, Param, Transaction},
     stages::{STEP_BYTES, Stage},
 };
@@ -21,7 +21,7 @@ pub struct Manifest {
 }
 
 /// A record's key, and its bytes unless it was deleted.
-type Change = (Vec<u8>, Option<Vec<u8>>);
+pub(super) type Change = (Vec<u8>, Option<Vec<u8>>);
 
 fn manifest(sql: &mut dyn Transaction) -> Result<Manifest> {
     let rows = sql.rows("SELECT seq, hash, records, taken_at FROM manifest", &[], |row| {
@@ -31,7 +31,7 @@ fn manifest(sql: &mut dyn Transaction) -> Result<Manifest> {
     rows.first().copied().ok_or_else(|| StoreError::Damaged("the manifest".into()))
 }
 
-fn publish(sql: &mut dyn Transaction, stage: Stage, next: Manifest) -> Result<()> {
+pub(super) fn publish(sql: &mut dyn Transaction, stage: Stage, next: Manifest) -> Result<()> {
     stage.publish(sql)?;
     let row = [next.position.seq.into(), next.position.hash.into(), next.records.into(), next.taken_at.into()];
     sql.execute("UPDATE manifest SET seq = $1, hash = $2, records = $3, taken_at = $4", &row)
@@ -108,7 +108,7 @@ impl Store {
         }
     }
 
-    fn write_records(
+    pub(super) fn write_records(
         &self,
         stage: Stage,
         changes: impl Iterator<Item = Change>,
@@ -144,38 +144,6 @@ impl Store {
             }
             sql.commit()
         })
-    }
-
-    /// Fills a database that has never been written. False if it has.
-    pub fn restore(
-        &self,
-        whole: Manifest,
-        records: impl Iterator<Item = Change>,
-        audit: &[AuditRow],
-        now_seconds: &dyn Fn() -> u64,
-    ) -> Result<bool> {
-        let unwritten = |sql: &mut dyn Transaction| {
-            let written = sql.numbers("SELECT seq FROM journal WHERE seq > 0 LIMIT 1", &[])?;
-            written.first().map_or(Ok(()), |seq| Err(StoreError::Diverged(*seq)))
-        };
-        let restored = self.open_stage(now_seconds(), unwritten).and_then(|stage| {
-            let restored = self.write_records(stage, records, now_seconds).and_then(|()| {
-                let mut sql = self.database.begin(Lane::Journal)?;
-                unwritten(&mut *sql)?;
-                publish(&mut *sql, stage, whole)?;
-                let anchor = [whole.position.seq.into(), whole.position.hash.into()];
-                sql.execute("UPDATE journal SET seq = $1, hash = $2", &anchor)?;
-                // A backup does not say when it was taken, and this machine's clock may be the wrong one.
-                clock::set_trusted_time(&mut *sql, 0)?;
-                audit.iter().try_for_each(|row| row.insert(&mut *sql))?;
-                sql.commit()
-            });
-            restored.inspect_err(|_| self.abandon(stage))
-        });
-        match restored {
-            Err(StoreError::Diverged(_)) => Ok(false),
-            other => other.map(|()| true),
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    AuditWrite, Result, Store, StoreError,
+    AuditWrite, Result, Store, StoreError, audit,
     parts::{Staged, StagedContents, StagedReader},
     seal,
     sql::{Database, Lane, Transaction},
@@ -93,7 +93,7 @@ impl AppendLock<'_> {
         after: Position,
         staged: Option<&Staged>,
         events: &EncodedEvents,
-        audit: Option<&AuditWrite>,
+        audit: &[AuditWrite],
     ) -> Result<Position> {
         let version = staged.map_or(events.version, |staged| staged.version.max(events.version));
         let body = seal(b"batch", version, &events.bytes);
@@ -104,9 +104,11 @@ impl AppendLock<'_> {
         let stage = staged.map(|staged| staged.stage.id);
         let row = [position.seq.into(), position.hash.into(), stage.into(), body[..].into()];
         self.0.execute("INSERT INTO journal (seq, hash, stage, body) VALUES ($1, $2, $3, $4)", &row)?;
-        if let Some(audit) = audit {
-            audit.write(&mut *self.0, position.seq)?;
+        if after.seq == 0 {
+            // These can only be of a restore that did not finish.
+            self.0.execute("DELETE FROM audit", &[])?;
         }
+        audit::write(&mut *self.0, position.seq, audit)?;
         self.0.commit().map(|()| position)
     }
 

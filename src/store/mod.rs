@@ -4,9 +4,11 @@ mod announcements;
 mod audit;
 mod checkpoints;
 mod clock;
+mod forgetting;
 mod journal;
 mod parts;
 mod postgres;
+mod restore;
 mod seal;
 mod settling;
 mod sql;
@@ -15,8 +17,9 @@ mod stages;
 
 use std::path::Path;
 
-pub use audit::{AuditRow, AuditWrite};
+pub use audit::{AuditKey, AuditRow, AuditWrite};
 pub use checkpoints::Manifest;
+pub use forgetting::Deleted;
 pub use journal::{AppendLock, Batch, Position};
 pub use parts::{Staged, StagedContents, StagedReader};
 pub use seal::{seal, unseal};

@@ -22,6 +22,12 @@ impl Stage {
         changed.first().map(drop).ok_or_else(|| StoreError::Unavailable("a staged write was lost".into()))
     }
 
+    /// Notes that the stage is still being written. It fails if the stage has been abandoned.
+    pub fn touch(self, sql: &mut dyn Transaction, now_seconds: u64) -> Result<()> {
+        let touch = "UPDATE stages SET touched_at = $3 WHERE id = $1 AND owner = $2 AND abandoned = 0 RETURNING id";
+        sql.numbers(touch, &[self.id.into(), self.owner.into(), now_seconds.into()]).and_then(Stage::expect_open)
+    }
+
     pub fn publish(self, sql: &mut dyn Transaction) -> Result<()> {
         let delete = "DELETE FROM stages WHERE id = $1 AND owner = $2 AND abandoned = 0 RETURNING id";
         sql.numbers(delete, &[self.id.into(), self.owner.into()]).and_then(Stage::expect_open)
@@ -53,8 +59,7 @@ impl Store {
         write: impl FnOnce(&mut dyn Transaction) -> Result<()>,
     ) -> Result<()> {
         let mut sql = self.database.begin(Lane::Bulk)?;
-        let touch = "UPDATE stages SET touched_at = $3 WHERE id = $1 AND owner = $2 AND abandoned = 0 RETURNING id";
-        sql.numbers(touch, &[stage.id.into(), stage.owner.into(), now_seconds.into()]).and_then(Stage::expect_open)?;
+        stage.touch(&mut *sql, now_seconds)?;
         write(&mut *sql)?;
         sql.commit()
     }
@@ -81,6 +86,9 @@ impl Store {
 
     /// Deletes what interrupted bulk writes left behind. `starting` says that this process has staged nothing yet.
     pub fn sweep(&self, now_seconds: u64, starting: bool) -> Result<()> {
+        if starting {
+            self.clear_unrestored_audit()?;
+        }
         self.mark_given_up()?;
         let before = if starting && !self.is_shared() { i64::MAX as u64 } else { now_seconds - STALE_SECONDS };
         let select = "SELECT id FROM stages WHERE touched_at < $1 OR abandoned = 1";

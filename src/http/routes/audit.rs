@@ -7,7 +7,7 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
-    engine::AuditEntry,
+    engine::{AuditEntry, AuditKey},
     http::{
         ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
@@ -41,7 +41,17 @@ async fn list_audit_entries(
     Query(AuditQuery { user }): Query<AuditQuery>,
     Query(page): Query<PageQuery>,
 ) -> Reply<AuditTrail> {
-    let mut entries = app.engine.audit(activity, user, page.start()?.unwrap_or(u64::MAX), page.limit()? + 1).await?;
-    let next = page.truncate(&mut entries, |entry| entry.seq)?;
+    // A cursor is a batch, and a place in it if the page before ended inside that batch.
+    let through = match page.cursor()?[..] {
+        [] => None,
+        [seq] => Some(AuditKey::end_of(seq)),
+        [seq, place, ..] => Some(AuditKey { seq, place }),
+    };
+    let mut entries = app.engine.audit(activity, user, through, page.limit()? + 1).await?;
+    let split_at = match &entries[..] {
+        [.., last, next] if last.key.seq == next.key.seq => format!("-{:x}", next.key.place),
+        _ => String::new(),
+    };
+    let next = page.truncate(&mut entries, |entry| entry.key.seq)?.map(|batch| batch + &split_at);
     Ok(Json(AuditTrail { entries, next }))
 }
