@@ -40,8 +40,8 @@ fn first_line(input: &[u8]) -> (&[u8], &[u8]) {
 fn import(file: &[u8], options: &ImportOptions) -> bool {
     let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
     settings.late_after = "09:00".parse().ok();
-    files::read_sign_ins(file, options, &settings, Day::LAST - 2, &|| Ok(())).is_ok()
-        | files::read_roster(file, options, &|| Ok(())).is_ok()
+    files::read_sign_ins(file, options, &settings, Day::LAST - 2, &|_| Ok(())).is_ok()
+        | files::read_roster(file, options, &|_| Ok(())).is_ok()
 }
 
 /// A line of import parameters, and then a file.
@@ -75,7 +75,7 @@ pub fn dates(input: &[u8]) -> bool {
 pub fn redis(input: &[u8]) -> bool {
     let (pattern, rest) = first_line(input);
     let (key, string) = first_line(rest);
-    assert!(raw::read(RawFormat::Redis, string).unwrap().iter().eq(keys::offsets(0, string)));
+    assert!(raw::read(RawFormat::Redis, string, &|_| Ok(())).unwrap().iter().eq(keys::offsets(0, string)));
     assert!(survives_download(RawFormat::Redis, string));
     let Ok(pattern) = String::from_utf8_lossy(pattern).parse::<KeyPattern>() else { return false };
     assert!(!pattern.glob().is_empty());
@@ -93,10 +93,10 @@ pub fn roaring(input: &[u8]) -> bool {
 }
 
 fn survives_download(format: RawFormat, upload: &[u8]) -> bool {
-    let Ok(bits) = raw::read(format, upload) else { return false };
+    let Ok(bits) = raw::read(format, upload, &|_| Ok(())) else { return false };
     let mut download = Vec::new();
-    RawSet::new(&bits).unwrap().write(format, &mut download).unwrap();
-    let again = raw::read(format, &download[..]).unwrap();
+    RawSet::new(&bits).unwrap().write(format, &mut download, || ()).unwrap();
+    let again = raw::read(format, &download[..], &|_| Ok(())).unwrap();
     assert!(again.len() == bits.len() && again.minus(&bits).is_empty());
     true
 }

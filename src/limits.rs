@@ -64,6 +64,8 @@ pub const CONNECTIONS: usize = 10_000;
 pub const REPORTS_RUNNING: usize = 4;
 /// Reports that may wait for their turn.
 pub const REPORTS_WAITING: usize = 64;
+/// Large JSON bodies and replies that are parsed or written at once, apart from those of reports. Others wait.
+pub const JSON_THREADS: usize = 2;
 /// Uploads and downloads of whole files that run at once.
 pub const TRANSFERS: usize = 8;
 

@@ -56,28 +56,55 @@ pub fn release() {
     };
 }
 
+thread_local!(static LARGEST_BLOCK: Cell<usize> = const { Cell::new(0) });
+
+/// The largest block that this thread has allocated or grown since `forget_largest_block`. It shows how far a library's
+/// buffer has grown, where the library does not tell.
+pub fn largest_block_bytes() -> u64 {
+    LARGEST_BLOCK.get() as u64
+}
+
+pub fn forget_largest_block() {
+    LARGEST_BLOCK.set(0);
+}
+
+/// Counts a new block at the size that mimalloc gave it, which can be a quarter more than was asked for.
+///
+/// # Safety
+///
+/// The block must be mimalloc's, or null.
+unsafe fn count_new_block(block: *mut u8) -> *mut u8 {
+    let bytes = unsafe { mi::mi_usable_size(block.cast()) };
+    LARGEST_BLOCK.set(LARGEST_BLOCK.get().max(bytes));
+    count_bytes(bytes as isize);
+    block
+}
+
 /// The allocator for Rust's own memory: mimalloc, with every byte counted.
 pub struct Allocator;
 
 // SAFETY: `MiMalloc` upholds the contract.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count_bytes(layout.size() as isize);
-        unsafe { MiMalloc.alloc(layout) }
+        unsafe { count_new_block(MiMalloc.alloc(layout)) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count_bytes(layout.size() as isize);
-        unsafe { MiMalloc.alloc_zeroed(layout) }
+        unsafe { count_new_block(MiMalloc.alloc_zeroed(layout)) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count_bytes(size as isize - layout.size() as isize);
-        unsafe { MiMalloc.realloc(block, layout, size) }
+        let old_bytes = unsafe { mi::mi_usable_size(block.cast()) };
+        let resized = unsafe { MiMalloc.realloc(block, layout, size) };
+        // If it fails, the old block stays.
+        if !resized.is_null() {
+            count_bytes(-(old_bytes as isize));
+        }
+        unsafe { count_new_block(resized) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        count_bytes(-(layout.size() as isize));
+        count_bytes(-(unsafe { mi::mi_usable_size(block.cast()) } as isize));
         unsafe { MiMalloc.dealloc(block, layout) }
     }
 }

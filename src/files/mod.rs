@@ -13,6 +13,7 @@ mod formula;
 mod import;
 mod options;
 pub mod redis;
+mod room;
 pub mod stamp;
 mod table;
 
@@ -20,3 +21,4 @@ pub use error::FileError;
 pub use import::{read_roster, read_sign_ins};
 pub use options::ImportOptions;
 use options::{DateOrder, TextEncoding};
+pub use room::MakeRoom;

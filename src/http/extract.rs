@@ -1,6 +1,6 @@
 //! Parses paths, queries and JSON bodies into types, and turns types into replies. An error names the field at fault.
 
-use std::{borrow::Cow, cell::Cell};
+use std::borrow::Cow;
 
 use axum::{
     body::{Body, HttpBody},
@@ -13,8 +13,11 @@ use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use utoipa::ToSchema;
 
-use super::{App, problem::Problem};
-use crate::{engine::EngineError, limits};
+use super::{App, bounded::watch_limits, holdings::hold_until_reply, problem::Problem};
+use crate::{
+    engine::{EngineError, Reservation},
+    limits,
+};
 
 /// A body up to this size is parsed on the thread that received it. It does not count against `BODY_BUDGET`, so that
 /// sign-ins get through while large bodies fill that.
@@ -26,14 +29,25 @@ static BODY_BUDGET: Semaphore = Semaphore::const_new(limits::BODY_BYTES_IN_FLIGH
 /// serde_json refuses to open an array or an object inside this many others.
 const JSON_MAX_DEPTH: usize = 127;
 
-tokio::task_local! {
-    /// The share of the budget that this request's body has taken.
-    static BODY_SHARE: Cell<Option<SemaphorePermit<'static>>>;
-}
+/// A body up to this size, such as any sign-in's, is too small to be worth a reservation.
+const TINY_BODY_BYTES: usize = 1 << 10;
 
-/// Keeps a large body in the budget until `reply` is ready, since what was parsed from it may wait in a queue.
-pub fn with_body_budget<F: Future>(reply: F) -> impl Future<Output = F::Output> {
-    BODY_SHARE.scope(Cell::new(None), reply)
+/// The most that parsing makes of one byte: a list of `{},` becomes whole structs, in a vector with room to spare.
+const PARSED_BYTES_PER_BYTE: usize = 48;
+/// The most that a body's lists take within their limits, apart from their text.
+const PARSED_LISTS_BYTES: usize = 12 << 20;
+
+/// Parses or writes much JSON off the async threads. Few run at once, so that they cannot crowd out the sign-ins.
+pub async fn on_json_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+) -> Result<T, Problem> {
+    static TURNS: Semaphore = Semaphore::const_new(limits::JSON_THREADS);
+    let turn = TURNS.acquire().await;
+    let work = move || {
+        let _turn = turn;
+        work()
+    };
+    tokio::task::spawn_blocking(work).await?
 }
 
 pub type Reply<T> = Result<Json<T>, Problem>;
@@ -94,14 +108,25 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<App> for Json<T> {
         if request.body().is_end_stream() {
             return parse_json(b"");
         }
-        let arrived = tokio::time::timeout(app.body_timeout, read_body(request.into_body())).await;
-        match arrived.map_err(|_| body_timed_out(app))?? {
-            (bytes, None) => parse_json(&bytes),
-            (bytes, share) => {
-                BODY_SHARE.with(|held| held.set(share));
-                tokio::task::spawn_blocking(move || parse_json(&bytes)).await?
-            }
+        let app = *app;
+        let arrived = tokio::time::timeout(app.body_timeout, read_body(app, request.into_body())).await;
+        let (bytes, share) = arrived.map_err(|_| body_timed_out(app))??;
+        if bytes.len() <= TINY_BODY_BYTES {
+            return parse_json(&bytes);
         }
+        let is_small = share.is_none();
+        let parse = move || {
+            let most = bytes.len() + (bytes.len() * PARSED_BYTES_PER_BYTE).min(PARSED_LISTS_BYTES);
+            let mut room = app.engine.reserve(most as u64)?;
+            let parsed = parse_json(&bytes)?;
+            // From here on the allocator counts what it really took.
+            room.shrink_to(0);
+            drop(bytes);
+            Ok((parsed, (room, share.map(|share| share.permit))))
+        };
+        let (parsed, held) = if is_small { parse() } else { on_json_thread(parse).await }?;
+        hold_until_reply(held);
+        Ok(parsed)
     }
 }
 
@@ -123,24 +148,40 @@ pub fn body_timed_out(app: App) -> Problem {
     Problem::new(408, "timeout", format!("the body did not arrive within {} seconds", app.body_timeout.as_secs()))
 }
 
-/// Reads the whole body. A large one comes with the share of `BODY_BUDGET` that it has taken.
-async fn read_body(mut body: Body) -> Result<(Vec<u8>, Option<SemaphorePermit<'static>>), Problem> {
-    let (mut bytes, mut share) = (Vec::new(), None::<SemaphorePermit>);
+/// What a large body has taken of `BODY_BUDGET`, and of the memory.
+struct BodyShare {
+    permit: SemaphorePermit<'static>,
+    room: Reservation,
+}
+
+/// Reads the whole body. A large one comes with its share.
+async fn read_body(app: App, mut body: Body) -> Result<(Vec<u8>, Option<BodyShare>), Problem> {
+    let (mut bytes, mut share) = (Vec::new(), None::<BodyShare>);
     loop {
         if bytes.len() as u64 + body.size_hint().lower() > limits::JSON_BODY_BYTES {
             return Err(Problem::too_large(format!("a JSON body has at most {} MiB", limits::JSON_BODY_BYTES >> 20)));
         }
         let Some(frame) = body.frame().await else { return Ok((bytes, share)) };
         let data = frame.map_err(std::io::Error::other)?.into_data().unwrap_or_default();
-        bytes.extend_from_slice(&data);
-        if bytes.len() > SMALL_BODY_BYTES {
+        let length = bytes.len() + data.len();
+        if length > SMALL_BODY_BYTES {
             let more = BODY_BUDGET.try_acquire_many(data.len() as u32);
             let more = more.map_err(|_| EngineError::Overloaded("large bodies"))?;
-            match &mut share {
-                Some(share) => share.merge(more),
-                None => share = Some(more),
+            let share = match &mut share {
+                Some(share) => {
+                    share.permit.merge(more);
+                    share
+                }
+                None => share.insert(BodyShare { permit: more, room: app.engine.empty_reservation() }),
+            };
+            if length > bytes.capacity() {
+                let capacity = length.next_power_of_two();
+                share.room.grow(capacity as u64 - share.room.bytes())?;
+                bytes.reserve_exact(capacity - bytes.len());
+                share.room.mark_allocated();
             }
         }
+        bytes.extend_from_slice(&data);
     }
 }
 
@@ -151,9 +192,12 @@ fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<Json<T>, Problem> {
         [b'{', ..] => bytes,
         _ => return Err(Problem::invalid("the body must be a JSON object")),
     };
-    serde_json::from_slice(bytes).map(Json).map_err(|error| {
+    watch_limits(|| serde_json::from_slice(bytes)).0.map(Json).map_err(|error| {
         // Tracking the path of each field costs time, so only a body that has failed is parsed again that way.
-        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(bytes)) {
+        let mut input = serde_json::Deserializer::from_slice(bytes);
+        let (parsed, is_past_a_limit) = watch_limits(|| serde_path_to_error::deserialize::<_, T>(&mut input));
+        match parsed {
+            Err(located) if is_past_a_limit => Problem::too_large(describe_with_path(&located)),
             Err(located) if is_nested_too_deeply(bytes, &located) => Problem::too_large(format!(
                 "the body is nested too deeply: a set is at most {} deep",
                 limits::SET_DEPTH

@@ -1,10 +1,14 @@
 //! The HTTP service. `routes/` has the handlers and `openapi/` their description. The files beside this one are what
-//! every route shares: the server, the guard, extractors, paging, errors and file transfers.
+//! every route shares: the server, the guard, extractors, paging, large replies, errors and file transfers.
 
 mod authorization;
+mod bounded;
+mod download;
 mod extract;
 mod guard;
 mod header_timer;
+mod holdings;
+mod large_reply;
 mod openapi;
 mod packing;
 mod pages;

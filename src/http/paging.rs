@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::large_reply::LazyList;
 use crate::{
     engine::ReadContext,
     ledger::{Refusal, SetExpr, UserId},
@@ -12,6 +13,9 @@ use crate::{
 
 /// A page cannot start at or above this. It is higher than any user's or batch's number, and leaves room to add to one.
 const START_LIMIT: u64 = 1 << 47;
+
+/// The most that one entry of a list takes in memory, if it is an id or a name with a few numbers.
+pub const ENTRY_BYTES: usize = 64 + limits::USER_ID_BYTES;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -72,7 +76,8 @@ impl PageQuery {
         let mut numbers = plan.page(cursor.first().copied().unwrap_or(0), wanted, stop);
         let next =
             self.truncate(&mut numbers, |number| *number)?.map(|next| format!("{next}-{count:x}-{:x}", fingerprint()));
-        Ok(UserList { count, users: numbers.into_iter().map(|number| ledger.text_ids.id(number)).collect(), next })
+        let text_ids = ledger.text_ids.clone();
+        Ok(UserList { count, users: LazyList::new(numbers, move |number| text_ids.id(number)), next })
     }
 }
 
@@ -81,7 +86,8 @@ impl PageQuery {
 pub struct UserList {
     /// The size of the whole set.
     count: u64,
-    users: Vec<UserId>,
+    #[schema(value_type = Vec<UserId>)]
+    users: LazyList<UserId>,
     /// Pass it as `after` for the next page. Null on the last.
     next: Option<String>,
 }

@@ -59,6 +59,11 @@ impl Problem {
     pub fn too_large(detail: impl ToString) -> Problem {
         Problem::new(413, "too_large", detail)
     }
+
+    /// It only ends the work, since nobody is left to read it.
+    pub fn caller_gone() -> Problem {
+        Problem::invalid("the caller has gone")
+    }
 }
 
 impl From<Refusal> for Problem {
@@ -112,8 +117,22 @@ impl From<FileError> for Problem {
 /// `Read` and `Write` can only fail with an `io::Error`, so uploads wrap their real cause in one, and this unwraps it.
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Problem {
-        let carried = error.downcast::<Problem>().or_else(|error| error.downcast::<Refusal>().map(Problem::from));
-        carried.unwrap_or_else(|error| Problem::invalid(format!("the body broke off: {error}")))
+        Problem::carried_by(error).unwrap_or_else(|error| Problem::invalid(format!("the body broke off: {error}")))
+    }
+}
+
+impl Problem {
+    /// The cause that `error` wraps, if it is one of daybit's own.
+    pub fn carried_by(error: io::Error) -> Result<Problem, io::Error> {
+        (error.downcast::<Problem>())
+            .or_else(|error| error.downcast::<Refusal>().map(Problem::from))
+            .or_else(|error| error.downcast::<EngineError>().map(Problem::from))
+    }
+}
+
+impl From<Problem> for io::Error {
+    fn from(problem: Problem) -> io::Error {
+        io::Error::other(problem)
     }
 }
 

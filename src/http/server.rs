@@ -20,7 +20,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::Service as _;
 
-use super::{App, AppState, extract::with_body_budget, header_timer::HeaderTimer, pages, problem::Problem};
+use super::{App, AppState, header_timer::HeaderTimer, holdings::with_holdings, pages, problem::Problem};
 use crate::{engine::EngineError, limits};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -102,7 +102,7 @@ fn handle_request(
     // The path is left out of the usual log, since it holds user ids.
     let debug_line =
         tracing::enabled!(tracing::Level::DEBUG).then(|| format!("{} {}", request.method(), request.uri().path()));
-    AssertUnwindSafe(with_body_budget(router.call(request))).catch_unwind().map(move |outcome| {
+    AssertUnwindSafe(with_holdings(router.call(request))).catch_unwind().map(move |outcome| {
         let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));
         let status = response.status().as_u16();
         if status == 500 {

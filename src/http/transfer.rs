@@ -1,29 +1,29 @@
-//! Whole files in and out. The work runs on a blocking thread, and the bytes stream through it.
+//! Uploads of whole files, and what they share with downloads. The work runs on a blocking thread, and the bytes stream through it.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::{
+    cell::RefCell,
+    io::{self, Read},
+};
 
 use axum::{
     body::{Body, Bytes, HttpBody},
     extract::{FromRequest, Request},
-    http::header,
-    response::{IntoResponse, Response},
 };
 use flate2::read::MultiGzDecoder;
 use http_body_util::BodyExt;
 use tokio::{
     runtime::Handle,
-    sync::{Semaphore, SemaphorePermit, mpsc},
+    sync::{Semaphore, SemaphorePermit},
 };
+use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-use super::{App, extract::body_timed_out, packing::Packing, problem::Problem};
-use crate::{engine::EngineError, limits};
-
-const CHUNK_BYTES: usize = 64 << 10;
+use super::{App, extract::body_timed_out, holdings::hold_until_reply, packing::Packing, problem::Problem};
+use crate::{engine::EngineError, files::MakeRoom, limits};
 
 static TRANSFER_SLOTS: Semaphore = Semaphore::const_new(limits::TRANSFERS);
 
-fn take_transfer_slot() -> Result<SemaphorePermit<'static>, Problem> {
+pub fn take_transfer_slot() -> Result<SemaphorePermit<'static>, Problem> {
     TRANSFER_SLOTS.try_acquire().map_err(|_| EngineError::Overloaded("uploads and downloads").into())
 }
 
@@ -35,6 +35,7 @@ pub struct File(#[expect(dead_code, reason = "it only describes bodies")] Vec<u8
 /// An uploaded file as a blocking reader, unpacked if it came packed. Its errors hold a `Problem`: too large, too slow,
 /// badly packed, or memory is full.
 pub struct Upload {
+    app: App,
     file: Box<dyn Read + Send>,
     _slot: SemaphorePermit<'static>,
 }
@@ -43,6 +44,7 @@ impl FromRequest<App> for Upload {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Result<Upload, Problem> {
+        let app = *app;
         let (packing, slot) = (Packing::of(request.headers())?, take_transfer_slot()?);
         let (runtime, body) = (Handle::current(), request.into_body());
         check_limits(app, body.size_hint().lower())?;
@@ -51,17 +53,34 @@ impl FromRequest<App> for Upload {
             Packing::Plain => Box::new(body),
             Packing::Gzip => Box::new(GzipReader { app, body: Some(body), decoder: None, unpacked: 0 }),
         };
-        Ok(Upload { file, _slot: slot })
+        Ok(Upload { app, file, _slot: slot })
     }
 }
 
 impl Upload {
-    /// Runs `read` on a blocking thread, where it may wait for the body.
+    /// Runs `read` on a blocking thread, where it may wait for the body. Its `MakeRoom` also fails once the caller has
+    /// gone, which ends work that goes on after the last byte.
     pub async fn read_with<T: Send + 'static, E: Into<Problem>>(
         self,
-        read: impl FnOnce(Upload) -> Result<T, E> + Send + 'static,
+        read: impl FnOnce(Upload, MakeRoom) -> Result<T, E> + Send + 'static,
     ) -> Result<T, Problem> {
-        tokio::task::spawn_blocking(move || read(self).map_err(Into::into)).await?
+        let (engine, caller_gone) = (&self.app.engine, CancellationToken::new());
+        let _cancel_on_drop = caller_gone.clone().drop_guard();
+        // What is read stays in memory until it has been written.
+        hold_until_reply(engine.empty_reservation());
+        let read = move || {
+            let room = RefCell::new(engine.empty_reservation());
+            let make_room = |bytes| {
+                if caller_gone.is_cancelled() {
+                    return Err(Problem::caller_gone().into());
+                }
+                let mut room = room.borrow_mut();
+                room.shrink_to(0);
+                engine.check_memory().and_then(|()| room.grow(bytes)).map_err(io::Error::other)
+            };
+            read(self, &make_room).map_err(Into::into)
+        };
+        tokio::task::spawn_blocking(read).await?
     }
 }
 
@@ -126,67 +145,18 @@ impl Read for BodyReader {
     }
 }
 
-/// Passes what a blocking thread writes to the reply's body. A last chunk of `None` marks the end, so that a download
-/// that was given up cannot pass for a whole one.
-struct DownloadWriter {
-    app: App,
-    runtime: Handle,
-    chunks: mpsc::Sender<Option<Bytes>>,
-}
-
-impl DownloadWriter {
-    fn send(&self, chunk: Option<Bytes>) -> io::Result<()> {
-        let sent = self.runtime.block_on(self.chunks.send_timeout(chunk, self.app.body_timeout));
-        sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
-    }
-}
-
-impl Write for DownloadWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let bytes = &bytes[..bytes.len().min(CHUNK_BYTES)];
-        self.send(Some(Bytes::copy_from_slice(bytes))).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// Streams what `write` writes. `file_name` is made of names and dates, which need no escaping.
-pub fn download(
-    app: App,
-    content_type: &'static str,
-    file_name: String,
-    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()> + Send + 'static,
-) -> Result<Response, Problem> {
-    let (slot, (chunks, mut received)) = (take_transfer_slot()?, mpsc::channel(4));
-    let mut out = BufWriter::with_capacity(CHUNK_BYTES, DownloadWriter { app, runtime: Handle::current(), chunks });
-    tokio::task::spawn_blocking(move || {
-        let _slot = slot;
-        let written = write(&mut out).and_then(|()| out.flush());
-        if let Err(error) = written.and_then(|()| out.into_parts().0.send(None)) {
-            tracing::warn!(%error, "a download broke off");
-        }
-    });
-    let stream = futures_util::stream::poll_fn(move |context| {
-        received.poll_recv(context).map(|chunk| chunk.ok_or(io::Error::from(io::ErrorKind::BrokenPipe)).transpose())
-    });
-    let disposition = format!("attachment; filename=\"{file_name}\"");
-    let headers = [(header::CONTENT_TYPE, content_type.to_string()), (header::CONTENT_DISPOSITION, disposition)];
-    Ok((headers, Body::from_stream(stream)).into_response())
-}
-
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
+    use std::{io::Write, time::Duration};
 
+    use axum::{http::header, response::IntoResponse};
     use futures_util::stream;
     use metrics_exporter_prometheus::PrometheusBuilder;
 
     use super::*;
     use crate::{
         engine::{Clock, Engine, Options},
-        http::{AccessPolicy, AppState},
+        http::{AccessPolicy, AppState, holdings::with_holdings},
         store::Store,
     };
 
@@ -208,12 +178,12 @@ mod tests {
         let body = Body::from_stream(stream::iter(chunks.map(io::Result::Ok)));
         let request = Request::builder().header(header::CONTENT_ENCODING, coding).body(body).unwrap();
         let upload = Upload::from_request(request, &app).await.unwrap();
-        let refused = upload.read_with(|mut file| {
+        let refused = upload.read_with(|mut file, _| {
             let mut buffer = vec![0; MIB];
             (0..2_048).for_each(|_| file.read_exact(&mut buffer).unwrap());
             file.read(&mut buffer)
         });
-        let problem = refused.await.unwrap_err();
+        let problem = with_holdings(refused).await.unwrap_err();
         assert!(problem.to_string().contains("2 GiB"), "{problem}");
         assert_eq!(problem.into_response().status(), 413);
     }

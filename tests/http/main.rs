@@ -35,6 +35,7 @@ mod import;
 mod import_command;
 mod interruptions;
 mod keep_days;
+mod large_requests;
 mod late_marks;
 mod limits;
 mod local_days;

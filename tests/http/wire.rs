@@ -54,6 +54,11 @@ impl Wire {
         has_news
     }
 
+    /// Waits for the reply to start, and reads no more than that start.
+    pub fn peek_status(&mut self) -> u16 {
+        String::from_utf8_lossy(self.stream.fill_buf().unwrap()).split(' ').nth(1).unwrap().parse().unwrap()
+    }
+
     pub fn reply(&mut self) -> Reply {
         let mut lines = self.stream.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
         let status = lines.next().expect("a reply").split(' ').nth(1).unwrap().parse().unwrap();

@@ -120,7 +120,7 @@ impl<'a> Target<'a> {
 
     fn numeric_users(&self, set: &SetRoutes) -> Result<Bits> {
         match self.client.get(&set.raw_path, &[("format", "roaring".into())]) {
-            Ok(body) => Ok(raw::read(RawFormat::Roaring, body.into_reader())?),
+            Ok(body) => Ok(raw::read(RawFormat::Roaring, body.into_reader(), &|_| Ok(()))?),
             Err(error) if error.downcast_ref().is_some_and(ServiceProblem::is_not_numeric) => {
                 self.listed_numeric_users(set)
             }

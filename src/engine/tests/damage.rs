@@ -99,7 +99,7 @@ async fn a_batch_of_a_later_version_is_refused_by_name_after_those_of_version_1(
                 .unwrap()
         });
         let inline = if is_staged { EncodedEvents::default() } else { from_the_future.clone() };
-        engine.store.lock_for_append().unwrap().append(last, staged.as_ref(), &inline, None).unwrap();
+        engine.store.lock_for_append().unwrap().append(last, staged.as_ref(), &inline, &[]).unwrap();
         drop(engine);
 
         let version = from_the_future.version;

@@ -1,6 +1,9 @@
 //! The attendance sheet as a CSV or xlsx file.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    panic::{self, AssertUnwindSafe},
+};
 
 use chrono::Datelike;
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
@@ -41,6 +44,7 @@ const SYMBOLS: [(&str, &str, u32, u32); 6] = [
 const TOTALS: [&str; 7] = ["Required", "Signed", "On days off", "Late", "Excused", "Absent", "Pending"];
 const FIRST_DAY_COLUMN: u16 = 2;
 const HEADER_ROW: u32 = 2;
+const ROWS_BETWEEN_FLUSHES: u32 = 256;
 
 /// The index in `SYMBOLS` of a day with that status.
 fn symbol_index(status: Status, late: bool) -> usize {
@@ -77,10 +81,57 @@ impl Styles {
     }
 }
 
-pub fn write_xlsx(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
-    let mut workbook = Workbook::new();
-    let filled = workbook.add_worksheet_with_constant_memory().and_then(|page| write_page(page, sheet));
-    out.write_all(&filled.and_then(|()| workbook.save_to_buffer()).map_err(io::Error::other)?)
+/// The rows wait in a temporary file until all are made. Meanwhile `out` is flushed now and then, so that it can end
+/// the work by failing.
+pub fn write_xlsx(sheet: &Sheet, out: &mut (dyn Write + Send)) -> io::Result<()> {
+    let mut out = FailsOnce { out, failure: None };
+    let write = || {
+        let mut workbook = Workbook::new();
+        write_page(workbook.add_worksheet_with_constant_memory()?, sheet, &mut out)?;
+        workbook.save_to_writer(&mut out)
+    };
+    let written = panic::catch_unwind(AssertUnwindSafe(write));
+    match (out.failure, written) {
+        (Some(failure), _) => Err(failure),
+        (None, Ok(Err(XlsxError::TempFileError(_, cause)))) => Err(temporary_folder_failed(&cause)),
+        (None, Ok(written)) => written.map_err(io::Error::other),
+        // The library panics if a write to its temporary file fails, with the system's error in the message.
+        (None, Err(panicked)) => match panicked.downcast_ref::<String>().filter(|message| message.contains("Os {")) {
+            Some(message) => Err(temporary_folder_failed(message)),
+            None => panic::resume_unwind(panicked),
+        },
+    }
+}
+
+fn temporary_folder_failed(cause: &dyn std::fmt::Display) -> io::Error {
+    io::Error::other(format!(
+        "a workbook needs room in the temporary folder `{}`: set TMPDIR to one that can be written, or download \
+         sheet.csv ({cause})",
+        std::env::temp_dir().display()
+    ))
+}
+
+/// Discards what is written after a failure. The zip library tries to finish its archive when it is dropped, and would
+/// print a second failure into the log.
+struct FailsOnce<'a> {
+    out: &'a mut (dyn Write + Send),
+    failure: Option<io::Error>,
+}
+
+impl Write for FailsOnce<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.failure.is_some() {
+            return Ok(bytes.len());
+        }
+        self.out.write(bytes).map_err(|error| self.failure.insert(error).kind().into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.failure.is_some() {
+            return Ok(());
+        }
+        self.out.flush().map_err(|error| self.failure.insert(error).kind().into())
+    }
 }
 
 fn write_title_and_header(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) -> Result<(), XlsxError> {
@@ -113,7 +164,7 @@ fn write_title_and_header(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) 
     Ok(())
 }
 
-fn write_page(page: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
+fn write_page(page: &mut Worksheet, sheet: &Sheet, out: &mut dyn Write) -> Result<(), XlsxError> {
     let (styles, days) = (Styles::new(), sheet.month.days());
     page.set_name(sheet.month.to_string())?
         .set_freeze_panes(HEADER_ROW + 1, FIRST_DAY_COLUMN)?
@@ -135,6 +186,9 @@ fn write_page(page: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
         let signed = row.statuses.iter().map(|status| u32::from(*status == Status::Signed));
         sums.iter_mut().zip(signed.chain(row.totals())).for_each(|(sum, value)| *sum += value);
         line += 1;
+        if line.is_multiple_of(ROWS_BETWEEN_FLUSHES) {
+            out.flush().map_err(XlsxError::IoError)?;
+        }
     }
 
     let total = styles.number.clone().set_bold().set_background_color(0xE7EAEE).set_shrink();

@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     files::{
-        DateOrder, FileError, ImportOptions,
+        DateOrder, FileError, ImportOptions, MakeRoom,
         error::quoted,
         stamp::parse_stamp,
-        table::{MemoryCheck, Row, RowKind, with_table},
+        table::{Row, RowKind, with_table},
     },
     ledger::{Day, Member, MemberPatch, UserId},
     limits,
@@ -32,11 +32,11 @@ struct MemberRows {
     bad: BadRows,
 }
 
-pub fn read_roster(input: impl Read, options: &ImportOptions, check_memory: MemoryCheck) -> Result<Members, FileError> {
+pub fn read_roster(input: impl Read, options: &ImportOptions, make_room: MakeRoom) -> Result<Members, FileError> {
     let required = [RequiredColumn::user(options.user_column.as_deref())];
     let is_header = |row: &Row| header::is_header(row, &required);
     let classify = |row: &Row| if is_header(row) { RowKind::Header } else { RowKind::Other };
-    with_table(input, options, check_memory, &classify, |mut table| {
+    with_table(input, options, make_room, &classify, |mut table| {
         let head = table.head();
         let names_a_date = |row: &Row| [JOINED, LEFT].iter().any(|names| columns_named(row, names).next().is_some());
         let index =

@@ -13,11 +13,11 @@ use super::{
 };
 use crate::{
     files::{
-        DateOrder, FileError, ImportOptions,
+        DateOrder, FileError, ImportOptions, MakeRoom,
         error::quoted,
         formula,
         stamp::{Stamp, is_blank, parse_stamp, parse_time},
-        table::{MemoryCheck, Row, with_table},
+        table::{Row, with_table},
     },
     ledger::{Day, Dictionary, Punch, PunchCollector, Punches, Settings},
 };
@@ -49,9 +49,9 @@ pub fn read_sign_ins(
     options: &ImportOptions,
     settings: &Settings,
     today: Day,
-    check_memory: MemoryCheck,
+    make_room: MakeRoom,
 ) -> Result<SignIns, FileError> {
-    with_table(input, options, check_memory, &|row| columns::classify_row(row, options), |mut table| {
+    with_table(input, options, make_room, &|row| columns::classify_row(row, options), |mut table| {
         let columns = Columns::find(&mut table, options)?;
         let id_style = IdStyle::new(options.exact_ids, columns.is_export);
         let reader = PunchReader { columns: &columns, settings, today };

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use crate::{
     bits::{Bits, RedisDecoder},
+    files::{MakeRoom, room},
     ledger::{FIRST_TEXT_NUMBER, Refusal},
 };
 
@@ -29,7 +30,7 @@ fn invalid(why: &str) -> io::Error {
 }
 
 /// Bytes that are not of the format give an error that holds a `Refusal`.
-pub fn read(format: RawFormat, mut input: impl Read) -> io::Result<Bits> {
+pub fn read(format: RawFormat, mut input: impl Read, make_room: MakeRoom) -> io::Result<Bits> {
     match format {
         RawFormat::Redis => {
             let mut decoder = RedisDecoder::default();
@@ -47,27 +48,35 @@ pub fn read(format: RawFormat, mut input: impl Read) -> io::Result<Bits> {
         }
         RawFormat::Roaring => {
             let mut bytes = Vec::new();
-            input.read_to_end(&mut bytes)?;
-            Bits::from_roaring(&bytes).ok_or_else(|| invalid("the body is not one valid portable roaring bitmap"))
+            room::read_to_end(input, &mut bytes, make_room)?;
+            parse_roaring(&bytes, make_room)?
+                .ok_or_else(|| invalid("the body is not one valid portable roaring bitmap"))
         }
     }
 }
 
 /// Reads a Redis string whose sender named no format. A whole, valid roaring file is refused, since it is far more
 /// likely that the format was forgotten than that a string has just those bits.
-pub fn read_unnamed(mut input: impl Read) -> io::Result<Bits> {
+pub fn read_unnamed(mut input: impl Read, make_room: MakeRoom) -> io::Result<Bits> {
     let mut bytes = Vec::new();
     input.by_ref().take(2).read_to_end(&mut bytes)?;
     if !ROARING_STARTS.contains(&bytes.as_slice()) {
-        return read(RawFormat::Redis, bytes.as_slice().chain(input));
+        return read(RawFormat::Redis, bytes.as_slice().chain(input), make_room);
     }
-    input.read_to_end(&mut bytes)?;
-    if Bits::from_roaring(&bytes).is_some() {
+    room::read_to_end(input, &mut bytes, make_room)?;
+    if parse_roaring(&bytes, make_room)?.is_some() {
         return Err(invalid(
             "the body is a roaring bitmap: add `format=roaring`, or `format=redis` if it is a Redis string",
         ));
     }
-    read(RawFormat::Redis, bytes.as_slice())
+    make_room(bytes.len() as u64)?;
+    read(RawFormat::Redis, bytes.as_slice(), make_room)
+}
+
+fn parse_roaring(bytes: &[u8], make_room: MakeRoom) -> io::Result<Option<Bits>> {
+    // The bitmap is held whole while it is cut into tiles.
+    make_room(2 * bytes.len() as u64)?;
+    Ok(Bits::from_roaring(bytes))
 }
 
 /// A set that holds only numeric ids, since neither format can express any other.
@@ -79,10 +88,24 @@ impl RawSet {
         if others.is_empty() { Ok(RawSet(numeric)) } else { Err(Refusal::NotNumeric) }
     }
 
-    pub fn write(&self, format: RawFormat, out: &mut dyn Write) -> io::Result<()> {
+    /// About how much memory `write` needs. A roaring file is put together whole, as a bitmap and then as bytes.
+    pub fn bytes_to_write(&self, format: RawFormat) -> u64 {
+        let tiles = self.0.tile_numbers().filter_map(|number| self.0.tile(number));
+        match format {
+            RawFormat::Redis => 0,
+            RawFormat::Roaring => tiles.map(|tile| 2 * tile.to_portable().len() as u64).sum(),
+        }
+    }
+
+    /// `on_allocated` is called once it will take no more memory than it has.
+    pub fn write(&self, format: RawFormat, out: &mut dyn Write, on_allocated: impl FnOnce()) -> io::Result<()> {
         match format {
             RawFormat::Redis => self.0.write_redis(out),
-            RawFormat::Roaring => out.write_all(&self.0.to_roaring()),
+            RawFormat::Roaring => {
+                let bytes = self.0.to_roaring();
+                on_allocated();
+                out.write_all(&bytes)
+            }
         }
     }
 }

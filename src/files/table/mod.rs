@@ -6,14 +6,15 @@ mod row;
 mod source;
 mod split;
 mod text;
+mod watched;
 mod xlsx;
 
 use std::{collections::VecDeque, io::Read};
 
 pub use self::{row::Row, source::RowKind};
-use self::{source::RowSource, text::TextRows, xlsx::Workbook};
-use super::{FileError, ImportOptions};
-use crate::{engine::EngineError, limits};
+use self::{source::RowSource, text::TextRows, watched::MemoryWatch, xlsx::Workbook};
+use super::{FileError, ImportOptions, MakeRoom, room::make_room_for_file};
+use crate::limits;
 
 const ROWS_BETWEEN_MEMORY_CHECKS: u64 = 1 << 14;
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -24,9 +25,6 @@ const OTHER_FORMATS: [(&[u8], &str); 3] = [
     (b"%PDF", "a PDF: import reads delimited text and .xlsx"),
 ];
 
-/// Fails once the service has no memory to spare.
-pub type MemoryCheck<'a> = &'a dyn Fn() -> Result<(), EngineError>;
-
 pub struct Table<'a> {
     source: &'a mut dyn RowSource,
     /// The rows that were read ahead, and are not yet taken.
@@ -34,7 +32,7 @@ pub struct Table<'a> {
     is_text: bool,
     header: Row,
     rows_read: u64,
-    check_memory: MemoryCheck<'a>,
+    make_room: MakeRoom<'a>,
 }
 
 /// Opens the file and hands it to `read`. A sheet's rows borrow from their workbook, so a table can't be returned.
@@ -43,7 +41,7 @@ pub struct Table<'a> {
 pub fn with_table<T>(
     mut input: impl Read,
     options: &ImportOptions,
-    check_memory: MemoryCheck,
+    make_room: MakeRoom,
     classify: &dyn Fn(&Row) -> RowKind,
     read: impl FnOnce(Table) -> Result<T, FileError>,
 ) -> Result<T, FileError> {
@@ -53,32 +51,33 @@ pub fn with_table<T>(
     if let Some((_, what)) = OTHER_FORMATS.iter().find(|(start, _)| signature.starts_with(start)) {
         Err(FileError::Invalid(format!("the file is {what}")))
     } else if signature == ZIP_SIGNATURE {
-        let mut workbook = Workbook::open(input)?;
-        let sheets = workbook.sheet_names();
-        let rows = &mut workbook.rows(options.sheet.as_deref())?;
-        read(Table::new(rows, false, check_memory)?).map_err(|error| match error {
-            FileError::UnknownColumns(why) if sheets.len() > 1 => {
-                FileError::UnknownColumns(format!("{why}. `sheet` picks one of the sheets {}", sheets.join(", ")))
-            }
-            other => other,
-        })
+        let watch = MemoryWatch::new(make_room);
+        let read_workbook = || {
+            let mut workbook = Workbook::open(input, &watch)?;
+            let sheets = workbook.sheet_names();
+            let rows = &mut workbook.rows(options.sheet.as_deref())?;
+            read(Table::new(rows, false, make_room)?).map_err(|error| match error {
+                FileError::UnknownColumns(why) if sheets.len() > 1 => {
+                    FileError::UnknownColumns(format!("{why}. `sheet` picks one of the sheets {}", sheets.join(", ")))
+                }
+                other => other,
+            })
+        };
+        let outcome = read_workbook();
+        watch.into_refusal().map_or(outcome, Err)
     } else {
-        read(Table::new(&mut TextRows::open(input, options.encoding, classify)?, true, check_memory)?)
+        read(Table::new(&mut TextRows::open(input, options.encoding, classify)?, true, make_room)?)
     }
 }
 
 impl<'a> Table<'a> {
-    fn new(
-        source: &'a mut dyn RowSource,
-        is_text: bool,
-        check_memory: MemoryCheck<'a>,
-    ) -> Result<Table<'a>, FileError> {
+    fn new(source: &'a mut dyn RowSource, is_text: bool, make_room: MakeRoom<'a>) -> Result<Table<'a>, FileError> {
         let (mut head, mut row, mut size) = (VecDeque::new(), Row::default(), 0);
         while head.len() < limits::FILE_HEAD_ROWS && size < limits::FILE_ROW_BYTES && source.read(&mut row)? {
             size += (row.text_bytes() + row.len()) as u64;
             head.push_back(row.clone());
         }
-        Ok(Table { source, head, is_text, header: Row::default(), rows_read: 0, check_memory })
+        Ok(Table { source, head, is_text, header: Row::default(), rows_read: 0, make_room })
     }
 
     /// The rows that were read ahead and are not yet taken. Looking at them does not take them.
@@ -108,7 +107,7 @@ impl<'a> Table<'a> {
     #[inline]
     pub fn read(&mut self, row: &mut Row) -> Result<bool, FileError> {
         if self.rows_read.is_multiple_of(ROWS_BETWEEN_MEMORY_CHECKS) {
-            (self.check_memory)()?;
+            make_room_for_file(self.make_room, 0)?;
         }
         loop {
             match self.head.pop_front() {

@@ -113,7 +113,7 @@ impl Row {
 
 /// Trims white space, the NULs that time clocks pad cells with, and DOS's end-of-file mark.
 #[inline]
-fn trimmed(cell: &str) -> &str {
+pub fn trimmed(cell: &str) -> &str {
     match cell.as_bytes() {
         [b'!'..=b'~', .., b'!'..=b'~'] => cell,
         _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\x1a')),

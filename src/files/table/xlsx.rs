@@ -3,17 +3,21 @@
 use std::{
     borrow::Cow,
     fmt::Display,
-    io::{self, Cursor, Read},
+    io::{self, Cursor, Read, Seek},
 };
 
 use bytesize::ByteSize;
 use calamine::{Cell, DataRef, ExcelDateTime, Reader, Sheet, SheetType, SheetVisible, Xlsx, XlsxCellReader};
 use chrono::{NaiveTime, SubsecRound};
 
-use super::{row::Row, source::RowSource};
+use super::{
+    row::{self, Row},
+    source::RowSource,
+    watched::{MemoryWatch, WatchedBytes},
+};
 use crate::{
-    files::{FileError, error::quoted, options::index_from_number},
-    limits,
+    files::{FileError, error::quoted, options::index_from_number, room},
+    limits, memory,
 };
 
 /// A spreadsheet keeps 15 digits of a number, so one from here up has lost some.
@@ -22,19 +26,23 @@ const FIRST_ROUNDED_NUMBER: f64 = 1e15;
 /// How many sheets an error message names.
 const SHOWN_SHEETS: usize = 50;
 
-type Bytes = Cursor<Vec<u8>>;
+pub struct Workbook<'w>(Xlsx<WatchedBytes<'w>>);
 
-pub struct Workbook(Xlsx<Bytes>);
-
-impl Workbook {
+impl<'w> Workbook<'w> {
     /// A zip's index is at its end, so the whole file is read into memory.
-    pub fn open(input: impl Read) -> Result<Workbook, FileError> {
+    pub fn open(input: impl Read, watch: &'w MemoryWatch<'w>) -> Result<Workbook<'w>, FileError> {
         let mut bytes = Vec::new();
-        if input.take(limits::XLSX_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::XLSX_BYTES {
+        room::read_to_end(input.take(limits::XLSX_BYTES + 1), &mut bytes, watch.make_room)?;
+        if bytes.len() as u64 > limits::XLSX_BYTES {
             return Err(too_large("an .xlsx file", limits::XLSX_BYTES));
         }
-        check_parts(&bytes)?;
-        Xlsx::new(Cursor::new(bytes)).map(Workbook).map_err(unreadable)
+        memory::forget_largest_block();
+        let mut file = WatchedBytes { bytes: Cursor::new(bytes), watch };
+        check_parts(&mut file)?;
+        file.rewind()?;
+        let workbook = Xlsx::new(file).map(Workbook).map_err(unreadable);
+        memory::forget_largest_block();
+        workbook
     }
 
     fn sheets(&self) -> impl Iterator<Item = &Sheet> {
@@ -47,7 +55,7 @@ impl Workbook {
     }
 
     /// The sheet with that name or number, or else the first that is not hidden.
-    pub fn rows(&mut self, choice: Option<&str>) -> Result<SheetRows<'_>, FileError> {
+    pub fn rows(&mut self, choice: Option<&str>) -> Result<SheetRows<'_, 'w>, FileError> {
         let sheets: Vec<_> = self.sheets().collect();
         let sheet = match choice {
             None => sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible).or(sheets.first()),
@@ -81,8 +89,8 @@ fn too_large(what: &str, limit_bytes: u64) -> FileError {
 /// It checks the size that each part declares, and then unpacks every part and discards the result. That is needed
 /// because the zip reader finds a false size or a wrong checksum only when a part is read to its end, and the reader
 /// of cells stops before that.
-fn check_parts(bytes: &[u8]) -> Result<(), FileError> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+fn check_parts(file: &mut WatchedBytes) -> Result<(), FileError> {
+    let mut archive = zip::ZipArchive::new(file).map_err(unreadable)?;
     let mut total = 0_u64;
     for index in 0..archive.len() {
         let part = archive.by_index_raw(index).map_err(unreadable)?;
@@ -105,14 +113,14 @@ fn check_parts(bytes: &[u8]) -> Result<(), FileError> {
 /// A cell and the number of its style.
 type StyledCell<'a> = (Cell<DataRef<'a>>, usize);
 
-pub struct SheetRows<'a> {
-    cells: XlsxCellReader<'a, Bytes>,
+pub struct SheetRows<'a, 'w> {
+    cells: XlsxCellReader<'a, WatchedBytes<'w>>,
     /// The first cell of the next row, which had to be read to learn that the row before it had ended.
     next_row_start: Option<StyledCell<'a>>,
     at_end: bool,
 }
 
-impl<'a> SheetRows<'a> {
+impl<'a> SheetRows<'a, '_> {
     fn next_cell(&mut self) -> Result<Option<StyledCell<'a>>, FileError> {
         if self.next_row_start.is_some() || self.at_end {
             return Ok(self.next_row_start.take());
@@ -123,9 +131,10 @@ impl<'a> SheetRows<'a> {
     }
 }
 
-impl RowSource for SheetRows<'_> {
+impl RowSource for SheetRows<'_, '_> {
     fn read(&mut self, row: &mut Row) -> Result<bool, FileError> {
         row.restart(0);
+        memory::forget_largest_block();
         while let Some((cell, style)) = self.next_cell()? {
             let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
             if line != row.line && !row.is_empty() {
@@ -141,7 +150,11 @@ impl RowSource for SheetRows<'_> {
             }
             let format = self.cells.styles().get(style).and_then(|style| style.number_format.as_ref());
             row.pad_to(column);
-            row.push(&cell_text(cell.get_value(), format.map_or("", |format| &format.format_code)));
+            let text = cell_text(cell.get_value(), format.map_or("", |format| &format.format_code));
+            if row::trimmed(&text).len() as u64 > limits::FILE_ROW_BYTES {
+                return Err(FileError::row_too_long(line));
+            }
+            row.push(&text);
             if row.text_bytes() as u64 > limits::FILE_ROW_BYTES {
                 return Err(FileError::row_too_long(line));
             }

@@ -11,8 +11,9 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, bounded,
         extract::{Empty, Json, Path, Reply, clearable},
+        large_reply::{LargeReply, as_json},
         problem::Problem,
     },
     ledger::{
@@ -69,6 +70,7 @@ struct ActivityUpdate {
     #[schema(value_type = Option<u32>)]
     keep_days: Option<Option<u32>>,
     /// Replaces all rewards.
+    #[serde(default, deserialize_with = "bounded::rewards")]
     rewards: Option<Vec<RewardUpdate>>,
 }
 
@@ -120,15 +122,15 @@ impl From<ActivityUpdate> for SettingsPatch {
 
 /// List the activities
 #[utoipa::path(get, path = "/v1/activities", responses((status = 200, body = ActivityList)))]
-async fn list_activities(State(app): State<App>) -> Reply<ActivityList> {
+async fn list_activities(State(app): State<App>) -> LargeReply {
     let activities = app.engine.read(|ledger, _| Ok(ledger.activities.iter().map(Activity::from).collect())).await?;
-    Ok(Json(ActivityList { activities }))
+    as_json(app, ActivityList { activities }).await
 }
 
 /// Read an activity's settings
 #[utoipa::path(get, path = "/v1/activities/{activity}", responses((status = 200, body = Activity)))]
-async fn get_activity(State(app): State<App>, Path(name): Path<Name>) -> Reply<Activity> {
-    Ok(Json(app.engine.read(|ledger, _| ledger.activities.get(&name).map(Activity::from)).await?))
+async fn get_activity(State(app): State<App>, Path(name): Path<Name>) -> LargeReply {
+    as_json(app, app.engine.read(|ledger, _| ledger.activities.get(&name).map(Activity::from)).await?).await
 }
 
 /// Create an activity, or change the settings that are given
@@ -139,14 +141,14 @@ async fn put_activity(
     State(app): State<App>,
     Path(name): Path<Name>,
     Json(update): Json<ActivityUpdate>,
-) -> Reply<Activity> {
+) -> LargeReply {
     if update.name.as_ref().is_some_and(|given| *given != name) {
         return Err(Problem::invalid("`name` is not the one in the path: an activity cannot be renamed"));
     }
     let (activity, default_zone) = (name.clone(), app.engine.default_zone);
     let settings =
         app.engine.execute(Configure { activity, patch: update.into(), default_zone, audited: true }).await?;
-    Ok(Json(Activity { name, settings }))
+    as_json(app, Activity { name, settings }).await
 }
 
 /// Delete an activity with its days, roster and audit trail

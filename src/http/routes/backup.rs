@@ -5,11 +5,7 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
-    http::{
-        ApiBuilder, App,
-        problem::Problem,
-        transfer::{File, download},
-    },
+    http::{ApiBuilder, App, download::download, problem::Problem, transfer::File},
 };
 
 pub fn register(api: &mut ApiBuilder) {
@@ -23,5 +19,5 @@ pub fn register(api: &mut ApiBuilder) {
 async fn get_backup(State(app): State<App>) -> Result<Response, Problem> {
     let context = app.engine.read_context().await?;
     let file_name = format!("daybit-{}.backup", context.now.date_naive());
-    download(app, "application/octet-stream", file_name, move |out| app.engine.write_backup(&context, out))
+    download(app, "application/octet-stream", file_name, move |out| app.engine.write_backup(&context, out)).await
 }

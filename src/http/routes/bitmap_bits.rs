@@ -8,16 +8,16 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, bounded,
         extract::{Empty, Json, Path, Query, Reply},
+        large_reply::{LargeReply, as_json, report_as_json},
         paging::{PageQuery, UserList},
         problem::Problem,
     },
     ledger::{
-        self, Name, Refusal, SetExpr, UserId,
+        self, Name, SetExpr, UserId,
         commands::{ChangeBits, FieldAction, FieldType, Overflow, RunBitFields, SetBit},
     },
-    limits,
 };
 
 pub fn register(api: &mut ApiBuilder) {
@@ -74,18 +74,20 @@ async fn list_bitmap_users(
     State(app): State<App>,
     Path(name): Path<Name>,
     Query(page): Query<PageQuery>,
-) -> Reply<UserList> {
-    let list = app.engine.report(move |context| {
+) -> LargeReply {
+    let list = report_as_json(app, move |context| {
         let exists = context.ledger.bitmaps.get(&name, context.now).is_some();
-        page.list_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", context)
+        Ok(page.list_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", context)?)
     });
-    Ok(Json(list.await?))
+    list.await
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct BitChanges {
+    #[serde(default, deserialize_with = "bounded::optional_rows")]
     add: Option<Vec<UserId>>,
+    #[serde(default, deserialize_with = "bounded::optional_rows")]
     remove: Option<Vec<UserId>>,
 }
 
@@ -132,6 +134,7 @@ struct FieldOperation {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct FieldOperations {
+    #[serde(deserialize_with = "bounded::rows")]
     operations: Vec<FieldOperation>,
 }
 
@@ -147,8 +150,7 @@ async fn run_bit_fields(
     State(app): State<App>,
     Path(bitmap): Path<Name>,
     Json(FieldOperations { operations }): Json<FieldOperations>,
-) -> Reply<FieldResults> {
-    Refusal::check_limit(operations.len(), limits::ROWS, "operations in one request")?;
+) -> LargeReply {
     let to_command = |(index, FieldOperation { op, r#type: kind, offset, value, overflow })| {
         let action = match (op, value) {
             (FieldOp::Get, _) => FieldAction::Get,
@@ -161,5 +163,5 @@ async fn run_bit_fields(
         Ok(ledger::commands::FieldOperation { action, kind, offset, overflow: overflow.unwrap_or_default() })
     };
     let operations = operations.into_iter().enumerate().map(to_command).collect::<Result<_, _>>()?;
-    Ok(Json(FieldResults { results: app.engine.execute_large(RunBitFields { bitmap, operations }).await? }))
+    as_json(app, FieldResults { results: app.engine.execute_large(RunBitFields { bitmap, operations }).await? }).await
 }

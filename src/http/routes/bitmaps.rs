@@ -13,7 +13,8 @@ use crate::{
     http::{
         ApiBuilder, App,
         extract::{Empty, Json, Path, Query, Reply, clearable},
-        paging::PageQuery,
+        large_reply::{LargeReply, report_as_json},
+        paging::{ENTRY_BYTES, PageQuery},
         problem::Problem,
     },
     ledger::{
@@ -50,8 +51,9 @@ async fn list_bitmaps(
     State(app): State<App>,
     Query(query): Query<PrefixQuery>,
     Query(page): Query<PageQuery>,
-) -> Reply<BitmapList> {
-    let list = app.engine.report(move |context| {
+) -> LargeReply {
+    let list = report_as_json(app, move |context| {
+        let _room = app.engine.reserve((page.limit()? * ENTRY_BYTES) as u64)?;
         let prefix = query.prefix.unwrap_or_default();
         let mut listed = context.ledger.bitmaps.listed(&prefix, page.after.as_deref(), context.now);
         let bitmaps: Vec<_> =
@@ -59,7 +61,7 @@ async fn list_bitmaps(
         let next = listed.next().and(bitmaps.last()).map(|last| last.name.to_string());
         Ok(BitmapList { bitmaps, next })
     });
-    Ok(Json(list.await?))
+    list.await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -8,14 +8,13 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, bounded,
         extract::{Json, Path, Reply},
     },
     ledger::{
         Day, DayRef, Dictionary, GivenTimestamp, MergeCounts, Name, Punch, PunchCollector, Refusal, Settings, UserId,
         commands::MergePunches,
     },
-    limits,
 };
 
 pub fn register(api: &mut ApiBuilder) {
@@ -25,6 +24,7 @@ pub fn register(api: &mut ApiBuilder) {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct BulkSignIns {
+    #[serde(deserialize_with = "bounded::rows")]
     sign_ins: Vec<BulkSignIn>,
 }
 
@@ -58,7 +58,6 @@ async fn add_sign_ins(
     Path(activity): Path<Name>,
     Json(BulkSignIns { sign_ins }): Json<BulkSignIns>,
 ) -> Reply<MergeCounts> {
-    Refusal::check_limit(sign_ins.len(), limits::ROWS, "rows in one request")?;
     let merge = app.engine.report(move |context| {
         let (found, today) = context.activity(&activity)?;
         let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());

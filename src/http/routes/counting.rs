@@ -9,11 +9,12 @@ use crate::{
     access::Scope,
     http::{
         ApiBuilder, App,
-        extract::{Json, Path, Query, Reply},
+        extract::{Path, Query},
+        large_reply::{LargeReply, report_as_json},
         paging,
         problem::Problem,
     },
-    ledger::{DayRange, DayRef, Name, Refusal},
+    ledger::{DayRange, DayRef, Name},
     reports::{self, Cohort, CohortKind, DayCount, Leader, Period, ReportInput, TrendRow, UsersByDays},
 };
 
@@ -38,13 +39,13 @@ pub struct ReportQuery {
 
 impl ReportQuery {
     /// Resolves the days and the segment on a snapshot, and runs `report` over them on the report threads.
-    async fn run<T: Send + 'static>(
+    async fn run<T: Serialize>(
         self,
         app: App,
         name: Name,
-        report: impl FnOnce(ReportInput, DayRange) -> Result<T, Refusal> + Send + 'static,
-    ) -> Reply<T> {
-        let report = app.engine.report(move |context| {
+        report: impl FnOnce(ReportInput, DayRange) -> Result<T, Problem> + Send + 'static,
+    ) -> LargeReply {
+        let report = report_as_json(app, move |context| {
             let (activity, today) = context.activity(&name)?;
             let range = DayRange::requested(self.from, self.to, today)?;
             let segment = self.segment.map(|name| context.ledger.segment(&name, context.now)).transpose()?;
@@ -53,7 +54,7 @@ impl ReportQuery {
                 range,
             )
         });
-        Ok(Json(report.await?))
+        report.await
     }
 }
 
@@ -68,7 +69,7 @@ async fn get_day_counts(
     State(app): State<App>,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
-) -> Reply<DayCounts> {
+) -> LargeReply {
     query.run(app, name, |input, range| Ok(DayCounts { days: reports::day_counts(input, range) })).await
 }
 
@@ -93,7 +94,7 @@ async fn get_trend(
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(PeriodQuery { period }): Query<PeriodQuery>,
-) -> Reply<Trend> {
+) -> LargeReply {
     query.run(app, name, move |input, range| Ok(Trend { periods: reports::trend(input, range, period) })).await
 }
 
@@ -121,10 +122,10 @@ async fn get_retention(
     Query(query): Query<ReportQuery>,
     Query(PeriodQuery { period }): Query<PeriodQuery>,
     Query(CohortQuery { cohort, until }): Query<CohortQuery>,
-) -> Reply<Retention> {
+) -> LargeReply {
     let retention = move |input: ReportInput, range: DayRange| {
         let until = until.map_or(range.last, |day| day.resolve(input.today));
-        reports::retention(input, range, until, period, cohort).map(|cohorts| Retention { cohorts })
+        Ok(Retention { cohorts: reports::retention(input, range, until, period, cohort)? })
     };
     query.run(app, name, retention).await
 }
@@ -137,11 +138,7 @@ struct Frequency {
 
 /// Count users by the number of days on which they came
 #[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(ReportQuery), responses((status = 200, body = Frequency)))]
-async fn get_frequency(
-    State(app): State<App>,
-    Path(name): Path<Name>,
-    Query(query): Query<ReportQuery>,
-) -> Reply<Frequency> {
+async fn get_frequency(State(app): State<App>, Path(name): Path<Name>, Query(query): Query<ReportQuery>) -> LargeReply {
     query.run(app, name, |input, range| Ok(Frequency { users_by_days: reports::frequency(input, range) })).await
 }
 
@@ -177,7 +174,7 @@ async fn get_leaderboard(
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(RankingQuery { by, limit }): Query<RankingQuery>,
-) -> Reply<Leaderboard> {
+) -> LargeReply {
     let limit = paging::limit(limit, 10)?;
     if by == Ranking::Streak && query.from.or(query.to).is_some() {
         return Err(Problem::invalid("`from` and `to` go with `by=days`: a streak is always the current one"));
@@ -186,5 +183,9 @@ async fn get_leaderboard(
         Ranking::Streak => reports::leaders_by_streak(input, limit),
         Ranking::Days => reports::leaders_by_days(input, range, limit),
     };
-    query.run(app, name, move |input, range| Ok(Leaderboard { leaders: leaders(input, range) })).await
+    let leaderboard = move |input: ReportInput, range| {
+        let _room = app.engine.reserve((limit * paging::ENTRY_BYTES) as u64)?;
+        Ok(Leaderboard { leaders: leaders(input, range) })
+    };
+    query.run(app, name, leaderboard).await
 }

@@ -10,9 +10,9 @@ use crate::{
     files,
     http::{
         ApiBuilder, App,
+        download::download,
         extract::{Path, Query},
         problem::Problem,
-        transfer::download,
     },
     ledger::{Day, DayRef, Name},
 };
@@ -50,4 +50,5 @@ async fn export_sign_ins(
     download(app, "text/csv; charset=utf-8", format!("{name}.csv"), move |out| {
         files::export::days::write(&activity, &text_ids, range, out)
     })
+    .await
 }

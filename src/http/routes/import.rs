@@ -10,7 +10,7 @@ use utoipa_axum::routes;
 use super::members::Saved;
 use crate::{
     access::Scope,
-    files::{self, FileError, ImportOptions},
+    files::{self, FileError, ImportOptions, MakeRoom},
     http::{
         ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
@@ -52,10 +52,10 @@ struct Imported {
 /// look for an answer until they have sent everything.
 async fn read_file<T: Send + 'static>(
     upload: Upload,
-    read: impl FnOnce(&mut Upload) -> Result<T, FileError> + Send + 'static,
+    read: impl FnOnce(&mut Upload, MakeRoom) -> Result<T, FileError> + Send + 'static,
 ) -> Result<T, Problem> {
-    let read_all = |mut input: Upload| {
-        read(&mut input).inspect_err(|error| {
+    let read_all = |mut input: Upload, make_room: MakeRoom| {
+        read(&mut input, make_room).inspect_err(|error| {
             if !matches!(error, FileError::Upload(_)) {
                 io::copy(&mut input, &mut io::sink()).ok();
             }
@@ -77,8 +77,8 @@ async fn import_sign_ins(
 ) -> Reply<Imported> {
     let rules = app.engine.read(|ledger, now| Ok((ledger.activities.get(&activity)?.settings.clone(), now)));
     let ((settings, now), dry_run) = (rules.await?, options.dry_run);
-    let file = read_file(upload, move |input| {
-        files::read_sign_ins(input, &options, &settings, settings.today(now, None), &|| app.engine.check_memory())
+    let file = read_file(upload, move |input, make_room| {
+        files::read_sign_ins(input, &options, &settings, settings.today(now, None), make_room)
     });
     let file = file.await?;
     let (first_day, last_day) = (file.punches.first_day(), file.punches.last_day());
@@ -105,9 +105,11 @@ async fn import_roster(
 ) -> Reply<Saved> {
     app.engine.read(|ledger, _| ledger.activities.get(&activity).map(drop)).await?;
     let dry_run = options.dry_run;
-    let members = read_file(upload, move |input| files::read_roster(input, &options, &|| app.engine.check_memory()));
+    let members = read_file(upload, move |input, make_room| files::read_roster(input, &options, make_room));
     let members = members.await?;
     let saved = if dry_run {
+        // A table of references, which is between a half and an eighth empty.
+        let _room = app.engine.reserve(3 * (size_of::<usize>() * members.len()) as u64)?;
         app.engine.report(move |_| Ok(members.iter().map(|(user, _)| user).collect::<HashSet<_>>().len())).await?
     } else {
         app.engine.execute_large(SaveMembers { activity, members }).await?.count

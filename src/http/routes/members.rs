@@ -1,5 +1,7 @@
 //! An activity's roster.
 
+use std::sync::Arc;
+
 use axum::extract::State;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
@@ -9,16 +11,16 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, bounded,
         extract::{Empty, Json, Path, Query, Reply, clearable},
+        large_reply::{LargeReply, LazyList, as_json, report_as_json},
         paging::PageQuery,
         problem::Problem,
     },
     ledger::{
-        self, Day, MemberPatch, Name, Refusal, UserId,
+        self, Activity, Day, MemberPatch, Name, Refusal, TextIds, UserId,
         commands::{RemoveMember, SaveMembers},
     },
-    limits,
 };
 
 pub fn register(api: &mut ApiBuilder) {
@@ -74,8 +76,17 @@ impl From<MemberUpdate> for MemberPatch {
 #[derive(Serialize, ToSchema)]
 struct MemberList {
     count: usize,
-    members: Vec<Member>,
+    #[schema(value_type = Vec<Member>)]
+    members: LazyList<Member>,
     next: Option<String>,
+}
+
+/// The members with these numbers, all of which are on the activity's roster.
+fn members_numbered(numbers: Vec<u64>, activity: &Arc<Activity>, text_ids: &TextIds) -> LazyList<Member> {
+    let (activity, text_ids) = (activity.clone(), text_ids.clone());
+    LazyList::new(numbers, move |number| {
+        Member::new(text_ids.id(number), activity.roster.get(number).cloned().unwrap_or_default())
+    })
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -92,34 +103,36 @@ async fn list_members(
     Path(name): Path<Name>,
     Query(page): Query<PageQuery>,
     Query(chosen): Query<ChosenUsersQuery>,
-) -> Reply<MemberList> {
+) -> LargeReply {
     if let Some(users) = chosen.users {
-        let members = app.engine.read(|ledger, _| {
-            let roster = &ledger.activities.get(&name)?.roster;
-            let member = |id: &str| {
-                let user: UserId = id.parse().ok()?;
-                let member = roster.get(ledger.dictionary.number(&user)?)?.clone();
-                Some(Member::new(user, member))
-            };
-            Ok(Vec::from_iter(users.lines().filter_map(member)))
+        let list = app.engine.read(|ledger, _| {
+            let activity = ledger.activities.get(&name)?;
+            let numbers = users.lines().filter_map(|id| ledger.dictionary.number(&id.parse().ok()?));
+            let numbers = Vec::from_iter(numbers.filter(|number| activity.roster.get(*number).is_some()));
+            let count = numbers.len();
+            Ok(MemberList {
+                count,
+                members: members_numbered(numbers, activity, ledger.dictionary.text_ids()),
+                next: None,
+            })
         });
-        let members = members.await?;
-        return Ok(Json(MemberList { count: members.len(), members, next: None }));
+        return as_json(app, list.await?).await;
     }
-    let list = app.engine.report(move |context| {
-        let roster = &context.ledger.activities.get(&name)?.roster;
-        let mut members: Vec<_> = roster.starting_at(page.start()?.unwrap_or(0)).take(page.limit()? + 1).collect();
-        let next = page.truncate(&mut members, |(number, _)| *number)?;
-        let members =
-            members.into_iter().map(|(user, member)| Member::new(context.ledger.text_ids.id(user), member.clone()));
-        Ok(MemberList { count: roster.len(), members: members.collect(), next })
+    let list = report_as_json(app, move |context| {
+        let activity = context.ledger.activities.get(&name)?;
+        let members = activity.roster.starting_at(page.start()?.unwrap_or(0)).take(page.limit()? + 1);
+        let mut numbers: Vec<u64> = members.map(|(number, _)| number).collect();
+        let next = page.truncate(&mut numbers, |number| *number)?;
+        let members = members_numbered(numbers, activity, &context.ledger.text_ids);
+        Ok(MemberList { count: activity.roster.len(), members, next })
     });
-    Ok(Json(list.await?))
+    list.await
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct MembersUpdate {
+    #[serde(deserialize_with = "bounded::rows")]
     members: Vec<MemberUpdate>,
 }
 
@@ -138,7 +151,6 @@ async fn save_members(
     Path(activity): Path<Name>,
     Json(MembersUpdate { members }): Json<MembersUpdate>,
 ) -> Reply<Saved> {
-    Refusal::check_limit(members.len(), limits::ROWS, "members in one request")?;
     let with_user = |(index, mut update): (usize, MemberUpdate)| {
         let user =
             update.user.take().ok_or_else(|| Problem::invalid(format!("members[{index}]: missing field `user`")));

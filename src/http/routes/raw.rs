@@ -1,5 +1,7 @@
 //! A day or a named bitmap as a whole, in Redis's or the roaring format.
 
+use std::io::{self, Write};
+
 use axum::{extract::State, response::Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -8,12 +10,16 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     bits::Bits,
-    files::redis::raw::{self, RawFormat, RawSet},
+    files::{
+        MakeRoom,
+        redis::raw::{self, RawFormat, RawSet},
+    },
     http::{
         ApiBuilder, App,
+        download::download,
         extract::{Json, Path, Query, Reply},
         problem::Problem,
-        transfer::{File, Upload, download},
+        transfer::{File, Upload},
     },
     ledger::{
         DayRef, Name, Punches, Refusal,
@@ -49,15 +55,19 @@ struct Count {
 }
 
 async fn read_set(upload: Upload, format: Option<RawFormat>) -> Result<Bits, Problem> {
-    let read = move |input| match format {
-        Some(format) => raw::read(format, input),
-        None => raw::read_unnamed(input),
+    let read = move |input: Upload, make_room: MakeRoom| match format {
+        Some(format) => raw::read(format, input, make_room),
+        None => raw::read_unnamed(input, make_room),
     };
     upload.read_with(read).await
 }
 
-fn download_set(app: App, name: String, set: RawSet, format: RawFormat) -> Result<Response, Problem> {
-    download(app, "application/octet-stream", format!("{name}.bin"), move |out| set.write(format, out))
+async fn download_set(app: App, name: String, set: RawSet, format: RawFormat) -> Result<Response, Problem> {
+    let write = move |out: &mut (dyn Write + Send)| {
+        let mut room = app.engine.reserve(set.bytes_to_write(format)).map_err(io::Error::other)?;
+        set.write(format, out, || room.shrink_to(0))
+    };
+    download(app, "application/octet-stream", format!("{name}.bin"), write).await
 }
 
 /// Download who signed in on a day
@@ -73,7 +83,7 @@ async fn get_day_raw(
         let activity = ledger.activities.get(&name)?;
         RawSet::new(activity.signed(day.resolve(activity.settings.today(now, None))))
     });
-    download_set(app, format!("{name}-{day}"), set.await?, format)
+    download_set(app, format!("{name}-{day}"), set.await?, format).await
 }
 
 /// Add a whole set of numeric ids to a day
@@ -108,7 +118,7 @@ async fn get_bitmap_raw(
     Query(FormatQuery { format }): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
     let set = app.engine.read(|ledger, now| RawSet::new(ledger.bitmaps.bits(&name, now))).await?;
-    download_set(app, name.to_string(), set, format)
+    download_set(app, name.to_string(), set, format).await
 }
 
 /// Add a whole set of numeric ids to a named bitmap

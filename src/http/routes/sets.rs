@@ -9,8 +9,9 @@ use super::counting::ReportQuery;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
-        extract::{Json, Path, Query, Reply},
+        ApiBuilder, App, bounded,
+        extract::{Json, Path, Query},
+        large_reply::{LargeReply, report_as_json},
         paging::{PageQuery, UserList},
     },
     ledger::{Attendance, DayRef, Name, Quorum, Refusal, SetExpr},
@@ -54,14 +55,18 @@ pub struct Set {
     /// A named bitmap. A missing one is a 404, so that a typo cannot pass for zero.
     bitmap: Option<Name>,
     range: Option<RangeSet>,
+    #[serde(default, deserialize_with = "bounded::inner_sets")]
     #[schema(no_recursion)]
     and: Option<Vec<Set>>,
+    #[serde(default, deserialize_with = "bounded::inner_sets")]
     #[schema(no_recursion)]
     or: Option<Vec<Set>>,
     /// In an odd number of the sets.
+    #[serde(default, deserialize_with = "bounded::inner_sets")]
     #[schema(no_recursion)]
     xor: Option<Vec<Set>>,
     /// In the first set, and in no other.
+    #[serde(default, deserialize_with = "bounded::inner_sets")]
     #[schema(no_recursion)]
     minus: Option<Vec<Set>>,
 }
@@ -117,13 +122,11 @@ struct RangeSet {
 impl Set {
     /// Checks the set against the limits and the rule of one field, and gives it in the ledger's terms.
     pub fn into_expression(self) -> Result<SetExpr, Refusal> {
-        self.convert("set", 1, &mut 0)
+        self.convert("set", 1)
     }
 
-    /// `json_path` says where this set is in the request, for errors. `nodes` counts the sets that were seen so far.
-    fn convert(self, json_path: &str, depth: usize, nodes: &mut usize) -> Result<SetExpr, Refusal> {
-        *nodes += 1;
-        Refusal::check_limit(*nodes, limits::SET_NODES, "nodes in a set expression")?;
+    /// `json_path` says where this set is in the request, for errors. The nodes were counted by the parser.
+    fn convert(self, json_path: &str, depth: usize) -> Result<SetExpr, Refusal> {
         Refusal::check_limit(depth, limits::SET_DEPTH, "levels in a set expression")?;
         let in_field = |field: &'static str| move |why: Refusal| why.at(&format!("{json_path}.{field}"));
         let mut given = Vec::new();
@@ -153,8 +156,7 @@ impl Set {
             ("minus", self.minus, SetExpr::Minus),
         ];
         for (field, sets, operator) in operators {
-            let inner =
-                |(index, set): (usize, Set)| set.convert(&format!("{json_path}.{field}[{index}]"), depth + 1, nodes);
+            let inner = |(index, set): (usize, Set)| set.convert(&format!("{json_path}.{field}[{index}]"), depth + 1);
             let operands = sets.into_iter().flatten().enumerate().map(inner).collect::<Result<Vec<_>, _>>()?;
             given.extend((!operands.is_empty()).then(|| operator(operands)));
         }
@@ -186,10 +188,10 @@ async fn list_users(
     Query(ReportQuery { from, to, segment }): Query<ReportQuery>,
     Query(query): Query<MarkQuery>,
     Query(page): Query<PageQuery>,
-) -> Reply<UserList> {
+) -> LargeReply {
     let (quorum, mark) = (quorum(query.r#match, query.at_least)?, query.mark.unwrap_or_default());
     let set = SetExpr::Days { activity, from, to, quorum, mark }.within(segment);
-    Ok(Json(app.engine.report(move |context| page.list_users(&set, "", context)).await?))
+    report_as_json(app, move |context| Ok(page.list_users(&set, "", context)?)).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -206,10 +208,7 @@ struct UserQuery {
 ///
 /// Days, streaks, rosters and named bitmaps combine with `and`, `or`, `xor` and `minus`.
 #[utoipa::path(post, path = "/v1/query", request_body = UserQuery, responses((status = 200, body = UserList)))]
-async fn query_users(
-    State(app): State<App>,
-    Json(UserQuery { set, limit, after }): Json<UserQuery>,
-) -> Reply<UserList> {
+async fn query_users(State(app): State<App>, Json(UserQuery { set, limit, after }): Json<UserQuery>) -> LargeReply {
     let (set, page) = (set.into_expression()?, PageQuery { limit, after });
-    Ok(Json(app.engine.report(move |context| page.list_users(&set, "set", context)).await?))
+    report_as_json(app, move |context| Ok(page.list_users(&set, "set", context)?)).await
 }

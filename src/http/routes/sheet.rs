@@ -11,10 +11,12 @@ use crate::{
     files,
     http::{
         ApiBuilder, App,
-        extract::{Json, Path, Query, Reply},
+        download::download,
+        extract::{Path, Query},
+        large_reply::{LargeReply, LazyList, report_as_json},
         paging::PageQuery,
         problem::Problem,
-        transfer::{File, download},
+        transfer::File,
     },
     ledger::{Day, Month, Name, Refusal},
     limits,
@@ -49,7 +51,8 @@ struct SheetPage {
     days: Vec<Day>,
     /// The number of rows in the whole sheet.
     count: u64,
-    rows: Vec<SheetRow>,
+    #[schema(value_type = Vec<SheetRow>)]
+    rows: LazyList<SheetRow>,
     next: Option<String>,
 }
 
@@ -62,16 +65,16 @@ async fn get_sheet(
     Path(activity): Path<Name>,
     Query(query): Query<SheetQuery>,
     Query(page): Query<PageQuery>,
-) -> Reply<SheetPage> {
-    let sheet = app.engine.report(move |context| {
+) -> LargeReply {
+    let sheet = report_as_json(app, move |context| {
         let sheet = query.sheet(activity, context)?;
         let mut users = sheet.users.page(page.start()?.unwrap_or(0), page.limit()? + 1, &context.stop);
         let next = page.truncate(&mut users, |user| *user)?;
         let (month, count) = (sheet.month, sheet.users.count(&context.stop));
-        let rows = users.into_iter().map(|user| sheet.row(user)).collect();
+        let rows = LazyList::new(users, move |user| sheet.row(user));
         Ok(SheetPage { month, days: month.days().days().collect(), count, rows, next })
     });
-    Ok(Json(sheet.await?))
+    sheet.await
 }
 
 /// Download the whole sheet as CSV, with a byte order mark for Excel
@@ -83,7 +86,7 @@ async fn get_sheet_csv(
 ) -> Result<Response, Problem> {
     let sheet = app.engine.report(move |context| query.sheet(name, context)).await?;
     let file_name = format!("{}-{}.csv", sheet.activity.name, sheet.month);
-    download(app, "text/csv; charset=utf-8", file_name, move |out| files::export::sheet::write_csv(&sheet, out))
+    download(app, "text/csv; charset=utf-8", file_name, move |out| files::export::sheet::write_csv(&sheet, out)).await
 }
 
 /// Download the whole sheet as a formatted Excel workbook
@@ -101,5 +104,5 @@ async fn get_sheet_xlsx(
     let sheet = sheet.await?;
     let file_name = format!("{}-{}.xlsx", sheet.activity.name, sheet.month);
     let content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
-    download(app, content_type, file_name, move |out| files::export::sheet::write_xlsx(&sheet, out))
+    download(app, content_type, file_name, move |out| files::export::sheet::write_xlsx(&sheet, out)).await
 }

@@ -10,6 +10,7 @@ use crate::{
     http::{
         ApiBuilder, App,
         extract::{Empty, Json, Path, Query, Reply},
+        large_reply::{LargeReply, as_json},
         problem::Problem,
     },
     ledger::{
@@ -74,7 +75,7 @@ async fn get_user_calendar(
     State(app): State<App>,
     Path((activity, user)): Path<(Name, UserId)>,
     Query(query): Query<CalendarQuery>,
-) -> Reply<Calendar> {
+) -> LargeReply {
     let calendar = app.engine.read(|ledger, now| {
         let history = ledger.history(&activity, &user)?;
         let today = history.activity.settings.today(now, query.time_zone);
@@ -84,7 +85,7 @@ async fn get_user_calendar(
         let days = range.days().map(|day| history.row(day, today)).collect();
         Ok(Calendar { user: user.clone(), count: history.count(range), days })
     });
-    Ok(Json(calendar.await?))
+    as_json(app, calendar.await?).await
 }
 
 /// Read one of a user's days

@@ -17,7 +17,7 @@ fn try_read(file: impl Read, query: &str) -> Result<SignIns, FileError> {
     let options: ImportOptions = serde_urlencoded::from_str(query).unwrap();
     let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
     settings.late_after = Some("09:00".parse().unwrap());
-    read_sign_ins(file, &options, &settings, "2025-06-30".parse().unwrap(), &|| Ok(()))
+    read_sign_ins(file, &options, &settings, "2025-06-30".parse().unwrap(), &|_| Ok(()))
 }
 
 /// Each user-day as `user day[ late| excused]`, by day.

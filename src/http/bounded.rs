@@ -1,0 +1,104 @@
+//! Lists in JSON bodies, whose limits are checked while they are parsed. A body of a few MiB could otherwise expand to
+//! a hundred times its size before anything looked at it.
+//!
+//! Every list field of a body names one of these functions in `#[serde(deserialize_with)]`.
+
+use std::{cell::Cell, fmt, marker::PhantomData};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, SeqAccess, Visitor},
+};
+
+use crate::limits;
+
+// serde passes no state down, and only text up. A body is parsed on one thread, so both travel here.
+thread_local! {
+    static INNER_SETS: Cell<usize> = const { Cell::new(0) };
+    static IS_PAST_A_LIMIT: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs one parse, and also says whether it failed at a limit.
+pub fn watch_limits<T>(parse: impl FnOnce() -> T) -> (T, bool) {
+    INNER_SETS.set(0);
+    IS_PAST_A_LIMIT.set(false);
+    (parse(), IS_PAST_A_LIMIT.get())
+}
+
+#[derive(Clone, Copy)]
+enum Limit {
+    Entries(usize),
+    /// It holds for all the lists of a set expression together.
+    SetNodes,
+}
+
+impl Limit {
+    /// Counts the entry that follows `earlier` ones in its list.
+    fn count_entry<E: Error>(self, earlier: usize) -> Result<(), E> {
+        let (count, most, what) = match self {
+            Limit::Entries(most) => (earlier + 1, most, "entries"),
+            Limit::SetNodes => {
+                INNER_SETS.set(INNER_SETS.get() + 1);
+                (INNER_SETS.get() + 1, limits::SET_NODES, "nodes in a set expression")
+            }
+        };
+        if count <= most {
+            return Ok(());
+        }
+        IS_PAST_A_LIMIT.set(true);
+        Err(E::custom(format_args!("too many {what}: the limit is {most}")))
+    }
+}
+
+struct List<T>(Limit, PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<Vec<T>, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(entry) = input.next_element()? {
+            self.0.count_entry(entries.len())?;
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+}
+
+struct ListOrNull<T>(List<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ListOrNull<T> {
+    type Value = Option<Vec<T>>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.expecting(formatter)
+    }
+
+    fn visit_none<E: Error>(self) -> Result<Self::Value, E> {
+        Ok(None)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<Self::Value, D::Error> {
+        input.deserialize_seq(self.0).map(Some)
+    }
+}
+
+pub fn rows<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Vec<T>, D::Error> {
+    input.deserialize_seq(List(Limit::Entries(limits::ROWS), PhantomData))
+}
+
+pub fn optional_rows<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
+    input.deserialize_option(ListOrNull(List(Limit::Entries(limits::ROWS), PhantomData)))
+}
+
+pub fn rewards<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
+    input.deserialize_option(ListOrNull(List(Limit::Entries(limits::REWARDS), PhantomData)))
+}
+
+pub fn inner_sets<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
+    input.deserialize_option(ListOrNull(List(Limit::SetNodes, PhantomData)))
+}

@@ -1,0 +1,73 @@
+//! Downloads of whole files. A blocking thread writes the file, and the bytes stream from it to the caller.
+
+use std::io::{self, BufWriter, Write};
+
+use axum::{
+    body::{Body, Bytes},
+    http::header,
+    response::{IntoResponse, Response},
+};
+use futures_util::{StreamExt, stream};
+use tokio::{runtime::Handle, sync::mpsc};
+
+use super::{App, problem::Problem, transfer::take_transfer_slot};
+
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// Passes what a blocking thread writes to the reply's body. A last chunk of `None` marks the end, so that a download
+/// that was given up cannot pass for a whole one.
+struct DownloadWriter {
+    app: App,
+    runtime: Handle,
+    chunks: mpsc::Sender<Option<Bytes>>,
+}
+
+impl DownloadWriter {
+    fn send(&self, chunk: Option<Bytes>) -> io::Result<()> {
+        let sent = self.runtime.block_on(self.chunks.send_timeout(chunk, self.app.body_timeout));
+        sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+}
+
+impl Write for DownloadWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let bytes = &bytes[..bytes.len().min(CHUNK_BYTES)];
+        self.send(Some(Bytes::copy_from_slice(bytes))).map(|()| bytes.len())
+    }
+
+    /// Fails once the caller has gone, so that work which has nothing to write yet can find that out.
+    fn flush(&mut self) -> io::Result<()> {
+        if self.chunks.is_closed() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+    }
+}
+
+/// Streams what `write` writes. `file_name` is made of names and dates, which need no escaping.
+///
+/// The reply starts with the first chunk, so a failure before that is an ordinary error. A later one breaks the reply off.
+pub async fn download(
+    app: App,
+    content_type: &'static str,
+    file_name: String,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()> + Send + 'static,
+) -> Result<Response, Problem> {
+    let (slot, (chunks, mut received)) = (take_transfer_slot()?, mpsc::channel(4));
+    let mut out = BufWriter::with_capacity(CHUNK_BYTES, DownloadWriter { app, runtime: Handle::current(), chunks });
+    let writing = tokio::task::spawn_blocking(move || {
+        let (_slot, _room) = (slot, app.engine.empty_reservation());
+        let written = write(&mut out).and_then(|()| out.flush());
+        // Taking the buffer apart keeps it from sending what it still holds after a failure.
+        let (out, _unsent) = out.into_parts();
+        written.and_then(|()| out.send(None)).inspect_err(|error| tracing::warn!(%error, "a download broke off"))
+    });
+    let Some(first) = received.recv().await else {
+        let error = writing.await?.err().unwrap_or(io::ErrorKind::BrokenPipe.into());
+        return Err(Problem::carried_by(error).unwrap_or_else(|error| Problem::new(503, "storage_unavailable", error)));
+    };
+    let rest = stream::poll_fn(move |context| {
+        received.poll_recv(context).map(|chunk| chunk.ok_or(io::Error::from(io::ErrorKind::BrokenPipe)).transpose())
+    });
+    let body = first.map_or_else(Body::empty, |first| Body::from_stream(stream::iter([Ok(first)]).chain(rest)));
+    let disposition = format!("attachment; filename=\"{file_name}\"");
+    let headers = [(header::CONTENT_TYPE, content_type.to_string()), (header::CONTENT_DISPOSITION, disposition)];
+    Ok((headers, body).into_response())
+}
