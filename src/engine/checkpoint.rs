@@ -8,6 +8,8 @@ use crate::store::{Deleted, Manifest, Position, StoreError};
 const TICK: Duration = Duration::from_secs(1);
 /// A journal this long is worth a checkpoint, whatever its age.
 const JOURNAL_BYTES: u64 = 16 << 20;
+/// A journal shorter than this is not worth a checkpoint for the room that it takes, and is quick for a scrub to rewrite.
+const SHORT_JOURNAL_BYTES: u64 = 256 << 10;
 /// Any journal is worth one after this long.
 const PERIOD_SECONDS: u64 = 300;
 /// How long a checkpoint waits after an erasure, so that one serves many, and how long after one that failed.
@@ -75,11 +77,19 @@ impl EngineCore {
         // Replicas are due at different times, so that one does the work and the others learn of it.
         let jitter = if self.store.is_shared() { 1.0 + fastrand::f64() / 2.0 } else { 1.0 };
         let due = |value: u64, limit: u64| value as f64 >= limit as f64 * jitter;
+        if seq > last && journal_bytes > SHORT_JOURNAL_BYTES && !self.store.is_shared() {
+            // On a filling disk, the journal has to be trimmed while there is still room for the checkpoint.
+            let crowds_disk = self.store.room_bytes()?.is_some_and(|room| journal_bytes > room / 2);
+            // A scrub rewrites what is left of the journal in one transaction.
+            if crowds_disk || starting || self.checkpoints.lock().scrub_is_owed {
+                return self.checkpoint_and_trim(starting);
+            }
+        }
         if seq > last
             && (due(journal_bytes, JOURNAL_BYTES)
                 || due(age, if erasure > last { PAUSE_SECONDS } else { PERIOD_SECONDS }))
         {
-            return self.checkpoint_and_trim(false);
+            return self.checkpoint_and_trim(starting && !self.store.is_shared());
         }
         // A process that was killed may have left an erased user's bytes in the file, so the first trim scrubs it.
         self.trim(&mut self.checkpoints.lock(), starting)

@@ -58,19 +58,29 @@ impl Drop for StopOnDrop {
     }
 }
 
-/// Reports use every core, at the lowest priority, so that a sign-in never waits for one of them.
+/// Reports use every core, at a low priority, so that sign-ins come first.
 pub fn start_report_threads() {
     let lower_priority = |_| {
-        // A thread that is only nice keeps its core until its time slice ends. An idle one gives way at once.
         #[cfg(target_os = "linux")]
-        {
-            use thread_priority::{NormalThreadSchedulePolicy::Idle, ThreadPriority, ThreadSchedulePolicy::Normal};
-            let thread = thread_priority::thread_native_id();
-            let _ = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, Normal(Idle));
-        }
+        lower_this_threads_priority();
     };
     let pool = rayon::ThreadPoolBuilder::new().thread_name(|index| format!("report-{index}"));
     pool.start_handler(lower_priority).build_global().expect("nothing has used rayon yet");
+}
+
+/// A failure leaves the thread at its usual priority, which is only less kind to sign-ins.
+#[cfg(target_os = "linux")]
+fn lower_this_threads_priority() {
+    use thread_priority::{NormalThreadSchedulePolicy::Batch, ThreadPriority, ThreadSchedulePolicy::Normal};
+    /// Beside a busy process, this leaves a fifth of a core. The idle policy would leave one part in 340.
+    const NICER_BY: i32 = 6;
+    // On Linux, these calls concern only the calling thread.
+    let niceness = rustix::process::getpriority_process(None).unwrap_or(0);
+    // A batch thread that wakes up never takes the core from another. The call also sets a niceness, which is replaced.
+    let (thread, middle) =
+        (thread_priority::thread_native_id(), ThreadPriority::try_from(48).unwrap_or(ThreadPriority::Min));
+    let _ = thread_priority::set_thread_priority_and_policy(thread, middle, Normal(Batch));
+    let _ = rustix::process::setpriority_process(None, niceness + NICER_BY);
 }
 
 impl Engine {

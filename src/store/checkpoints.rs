@@ -3,12 +3,9 @@
 use super::{
     Position, Result, Store, StoreError, journal, seal,
     sql::{Database, Lane, Param, Transaction},
-    stages::{STEP_BYTES, Stage},
+    stages::{ROW_BYTES, STEP_BYTES, Stage},
 };
 use crate::ledger::format;
-
-/// What a row costs to write or delete besides its bytes, for sizing a step.
-const ROW_BYTES: usize = 512;
 
 /// The last published checkpoint.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

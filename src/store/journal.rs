@@ -7,15 +7,13 @@ use super::{
     parts::{Staged, StagedContents, StagedReader},
     seal,
     sql::{Database, Lane, Transaction},
-    stages::STEP_BYTES,
+    stages::{STEP_BYTES, STEP_ROWS, first_step},
     unseal,
 };
 use crate::ledger::format::EncodedEvents;
 
 /// Batches read by one statement.
 const PAGE: u64 = 256;
-/// Batches deleted by one transaction.
-const TRIM_STEP: u64 = 256;
 /// A result of at most this many batches, each of at most this size, fits the socket's buffers. So the server never
 /// waits for the replica to read it, which matters while the replica holds the lock.
 const FEW_BATCHES: u64 = 16;
@@ -193,10 +191,13 @@ impl Store {
     pub fn trim(&self, through: Position, scrub: bool) -> Result<()> {
         loop {
             let mut sql = self.database.begin(Lane::Bulk)?;
-            let select = "SELECT min(j.seq) FROM journal j, manifest m WHERE m.seq >= $1";
-            let lowest = sql.rows(select, &[through.seq.into()], |row| row.optional_number(0))?;
-            let Some(lowest) = lowest.into_iter().flatten().find(|lowest| *lowest < through.seq) else { break };
-            let anchor = [through.seq.min(lowest + TRIM_STEP).into()];
+            let select = "SELECT CAST(length(body) AS BIGINT), seq FROM journal \
+                          WHERE seq > (SELECT min(seq) FROM journal) AND seq <= $1 \
+                          AND $1 <= (SELECT max(seq) FROM manifest) ORDER BY seq LIMIT $2";
+            let batches =
+                sql.rows(select, &[through.seq.into(), STEP_ROWS.into()], |row| Ok((row.number(0)?, row.number(1)?)))?;
+            let Some(last) = first_step(batches).last() else { break };
+            let anchor = [last.into()];
             let orphan = "INSERT INTO stages (id, owner, touched_at, abandoned) \
                           SELECT stage, 0, 0, 1 FROM journal WHERE seq <= $1 AND stage IS NOT NULL";
             sql.execute(orphan, &anchor)?;

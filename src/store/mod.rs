@@ -14,6 +14,8 @@ mod settling;
 mod sql;
 mod sqlite;
 mod stages;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -83,6 +85,11 @@ impl Store {
     /// False while a crash could bring back a commit that failed. Any commit of an `AppendLock` ends that.
     pub fn is_settled(&self) -> bool {
         self.database.is_settled()
+    }
+
+    /// How much a checkpoint could still store, if the disk is known to be limited.
+    pub fn room_bytes(&self) -> Result<Option<u64>> {
+        self.database.room_bytes()
     }
 
     /// True if other processes write to the same database.

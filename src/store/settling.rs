@@ -50,6 +50,10 @@ impl Database for Settling {
     fn reclaim(&self, scrub: bool) -> Result<()> {
         self.database.reclaim(scrub)
     }
+
+    fn room_bytes(&self) -> Result<Option<u64>> {
+        self.database.room_bytes()
+    }
 }
 
 struct SettlingTransaction<'a> {

@@ -23,6 +23,11 @@ pub trait Database: Send + Sync {
 
     /// Gives the space of deleted rows back, and with `scrub` leaves no copy of them, where the database allows that.
     fn reclaim(&self, scrub: bool) -> Result<()>;
+
+    /// How much bulk work can still store, if the disk is known to be limited.
+    fn room_bytes(&self) -> Result<Option<u64>> {
+        Ok(None)
+    }
 }
 
 pub trait Transaction {

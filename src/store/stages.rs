@@ -2,11 +2,15 @@
 
 use super::{
     Result, Store, StoreError,
-    sql::{Database, Lane, Transaction},
+    sql::{Database, Lane, Row, Transaction},
 };
 
 /// What one transaction writes, which is how long it can hold up a sign-in.
 pub const STEP_BYTES: usize = 128 << 10;
+/// What a row costs to write or delete besides its bytes, for sizing a step.
+pub const ROW_BYTES: usize = 512;
+/// The most rows that fit a step.
+pub const STEP_ROWS: u64 = (STEP_BYTES / ROW_BYTES) as u64;
 /// In a shared database, a stage that nobody has written to for this long belongs to a process that is gone.
 const STALE_SECONDS: u64 = 600;
 
@@ -15,6 +19,17 @@ pub(super) struct Stage {
     pub id: u64,
     /// Random, since a failover can hand the same id to another process.
     owner: u64,
+}
+
+/// The first of `rows`, each given with its size, that make up one step. That is at least one, if there is any.
+pub fn first_step<T>(rows: Vec<(u64, T)>) -> impl Iterator<Item = T> {
+    let mut bytes = 0;
+    let fits = move |(size, _): &(u64, T)| {
+        let is_full = bytes >= STEP_BYTES;
+        bytes += *size as usize + ROW_BYTES;
+        !is_full
+    };
+    rows.into_iter().take_while(fits).map(|(_, row)| row)
 }
 
 impl Stage {
@@ -67,7 +82,8 @@ impl Store {
     /// Does nothing to a stage that was published. If this fails, as it does on a full disk, `sweep` tries again.
     pub(super) fn abandon(&self, stage: Stage) {
         self.given_up.lock().push(stage);
-        if let Err(error) = self.mark_given_up().and_then(|()| self.sweep_abandoned()) {
+        let swept = self.mark_given_up().and_then(|()| self.sweep_abandoned());
+        if let Err(error) = swept.and_then(|()| self.database.reclaim(false)) {
             tracing::debug!(%error, "a staged write is left for later clean-up");
         }
     }
@@ -86,11 +102,17 @@ impl Store {
 
     /// Deletes what interrupted bulk writes left behind. `starting` says that this process has staged nothing yet.
     pub fn sweep(&self, now_seconds: u64, starting: bool) -> Result<()> {
+        if starting && !self.is_shared() {
+            // They are noted in memory first, so that a later sweep still knows them if this one meets a full disk.
+            let stage = |row: &dyn Row| Ok(Stage { id: row.number(0)?, owner: row.number(1)? });
+            let left = self.database.begin(Lane::SingleRead)?.rows("SELECT id, owner FROM stages", &[], stage)?;
+            self.given_up.lock().extend(left);
+        }
         if starting {
             self.clear_unrestored_audit()?;
         }
         self.mark_given_up()?;
-        let before = if starting && !self.is_shared() { i64::MAX as u64 } else { now_seconds - STALE_SECONDS };
+        let before = now_seconds.saturating_sub(STALE_SECONDS);
         let select = "SELECT id FROM stages WHERE touched_at < $1 OR abandoned = 1";
         if self.database.begin(Lane::SingleRead)?.numbers(select, &[before.into()])?.is_empty() {
             return Ok(());
@@ -109,12 +131,20 @@ impl Store {
             let Some(&id) = abandoned.first() else { return Ok(()) };
             let part = "DELETE FROM parts WHERE stage = $1 \
                         AND number = (SELECT min(number) FROM parts WHERE stage = $1) RETURNING stage";
-            let records = "DELETE FROM records WHERE stage = $1 \
-                           AND key IN (SELECT key FROM records WHERE stage = $1 LIMIT 8) RETURNING stage";
-            if sql.numbers(part, &[id.into()])?.is_empty() && sql.numbers(records, &[id.into()])?.is_empty() {
+            if sql.numbers(part, &[id.into()])?.is_empty() && !delete_some_records(&mut *sql, id)? {
                 sql.execute("DELETE FROM stages WHERE id = $1", &[id.into()])?;
             }
             sql.commit()?;
         }
     }
+}
+
+/// False if the stage has no records left.
+fn delete_some_records(sql: &mut dyn Transaction, stage: u64) -> Result<bool> {
+    let select = "SELECT CAST(coalesce(length(bytes), 0) AS BIGINT), key FROM records \
+                  WHERE stage = $1 ORDER BY key LIMIT $2";
+    let rows =
+        sql.rows(select, &[stage.into(), STEP_ROWS.into()], |row| Ok((row.number(0)?, row.bytes(1)?.to_vec())))?;
+    let Some(last) = first_step(rows).last() else { return Ok(false) };
+    sql.execute("DELETE FROM records WHERE stage = $1 AND key <= $2", &[stage.into(), last[..].into()]).map(|()| true)
 }

@@ -61,3 +61,46 @@ fn a_deleted_activity_takes_its_own_trail_with_it() {
     app.get("/v1/activities/gym/audit?user=ana").has(json!({"entries": []}));
     assert_eq!(app.get("audit").json()["entries"].column("action"), json!(["excuse"]));
 }
+
+/// Copies each entry within its batch, as if many corrections had come at once.
+fn with_copies(copies: u32) -> TestApp {
+    let app = TestApp::start(Database::sqlite(), Some("2025-03-12T10:00:00Z"), &[]);
+    for user in ["1", "2"] {
+        app.put(&format!("users/{user}/days/2025-03-10"), json!({"status": "excused"})).has(json!({}));
+    }
+    let copy = "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ?1) \
+                INSERT INTO audit SELECT seq, n, activity, user_number * 10000 + n, note FROM audit, copies";
+    app.database.sql().execute(copy, [copies]).unwrap();
+    app
+}
+
+#[test]
+fn pages_and_backups_can_end_inside_a_batch() {
+    let app = with_copies(2_100);
+    let copy = TestApp::start(Database::restored(&app.get("/v1/backup").bytes()), Some("2025-03-12T10:00:00Z"), &[]);
+    let whole = app.get("audit?limit=5000").json()["entries"].as_array().unwrap().clone();
+    assert_eq!(whole.len(), 4_202);
+    for (app, limit) in [(&app, 1_000), (&app, 2_101), (&copy, 1_000)] {
+        let (mut paged, mut after) = (Vec::new(), Some(String::new()));
+        while let Some(cursor) = after {
+            let page = app.get(&format!("audit?limit={limit}&after={cursor}")).json();
+            paged.extend(page["entries"].as_array().unwrap().clone());
+            after = page["next"].as_str().map(String::from);
+        }
+        assert!(paged == whole);
+    }
+}
+
+#[test]
+fn a_long_trail_is_gone_at_once_and_its_rows_follow_even_after_a_kill() {
+    let mut app = with_copies(2_000);
+    app.delete("").has(json!({}));
+    app.kill();
+    app.restart();
+    app.put("users/3/days/2025-03-10", json!({"status": "excused"})).has(json!({}));
+    let copy = TestApp::start(Database::restored(&app.get("/v1/backup").bytes()), Some("2025-03-12T10:00:00Z"), &[]);
+    for app in [&app, &copy] {
+        assert_eq!(app.get("audit").json()["entries"].as_array().unwrap().len(), 1);
+    }
+    crate::app::eventually("the rows to go", || (app.database.count("audit") == 1).then_some(()));
+}

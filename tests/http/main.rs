@@ -7,6 +7,7 @@ mod client;
 mod database;
 mod office;
 mod redis;
+mod small_disk;
 mod story;
 mod wire;
 

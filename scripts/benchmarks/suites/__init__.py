@@ -20,6 +20,7 @@ from . import (
     sign_ins,
     soak,
     stalls,
+    storage,
     streaks,
 )
 
@@ -31,6 +32,7 @@ SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "sets": sets.measure,
     "latency": latency.measure,
     "stalls": stalls.measure,
+    "storage": storage.measure,
     "history": history.measure,
     "neighbour": neighbour.measure,
     "import": imports.measure,

@@ -1,15 +1,18 @@
 //! The embedded database: one writing connection, and a pool of reading ones.
 
+mod room;
+mod writer;
+
 use std::{
     fs::{File, TryLockError},
     path::{Path, PathBuf},
-    sync::atomic::{AtomicU32, Ordering::Relaxed},
     time::Duration,
 };
 
 use parking_lot::{FairMutex, FairMutexGuard, Mutex};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, types::ToSqlOutput};
 
+use self::{room::Room, writer::Writer};
 use super::{
     MIGRATIONS_TABLE, Result, StoreError,
     sql::{Database, Lane, Param, Row, Transaction, damaged_row},
@@ -17,28 +20,21 @@ use super::{
 
 refinery::embed_migrations!("migrations/sqlite");
 
-/// Free pages given back by one transaction.
-const VACUUM_STEP_PAGES: u32 = 32;
-/// Free pages that are kept for the journal to grow into again, unless they are most of the file.
-const SPARE_PAGES: u32 = 16_384;
-/// A scrub rebuilds a file of up to this many pages, 32 MiB. Writes wait for that, so a larger one is left as it is.
-const MAX_REBUILD_PAGES: u32 = 8_192;
+/// How long a statement waits for another program that has locked the database.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// The commit that takes the write-ahead log past this many pages also copies the log into the database file.
-/// Appends rewrite the same few pages, so their copy costs little more than its syncs, and is best done rarely.
-const APPEND_LOG_PAGES: u32 = 2_000;
-/// Bulk work writes new pages, so its log is copied often, to keep each copy short.
-const BULK_LOG_PAGES: u32 = 128;
-
+/// Fields are dropped in this order, and the two files must outlive the connections.
 pub struct Sqlite {
     path: PathBuf,
+    /// SQLite's layer for files, if it is not the default one.
+    vfs: Option<&'static str>,
     readers: Mutex<Vec<Connection>>,
     /// The lock is fair, and bulk work must hold `bulk_queue` to wait for it, so an append waits for one bulk step at most.
-    writer: FairMutex<Connection>,
+    writer: FairMutex<Writer>,
     bulk_queue: Mutex<()>,
-    /// The writing connection's `wal_autocheckpoint`.
-    log_pages: AtomicU32,
-    _lock_file: File,
+    _shared_memory: Option<File>,
+    /// Its contents are the reserve that `room` keeps.
+    lock_file: File,
 }
 
 impl From<rusqlite::Error> for StoreError {
@@ -53,10 +49,13 @@ impl From<rusqlite::Error> for StoreError {
 }
 
 /// Opens a connection. `SQLITE_OPEN_URI` is left out, so that a path is never read as a URI.
-fn connect(path: &Path) -> Result<Connection> {
+fn connect(path: &Path, vfs: Option<&str>) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(path, flags)?;
-    connection.busy_timeout(Duration::from_secs(2))?;
+    let connection = match vfs {
+        Some(vfs) => Connection::open_with_flags_and_vfs(path, flags, vfs)?,
+        None => Connection::open_with_flags(path, flags)?,
+    };
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     // A negative size is in KiB. The cache is small because the data is in memory anyway, so few pages are read twice.
     connection.pragma_update(None, "cache_size", -512)?;
     connection.set_prepared_statement_cache_capacity(64);
@@ -84,7 +83,10 @@ fn take_lock_file(path: &Path) -> Result<(PathBuf, File)> {
 impl Sqlite {
     pub fn open(path: &Path) -> Result<Sqlite> {
         let (path, lock) = take_lock_file(path)?;
-        let mut writer = connect(&path)?;
+        let room = Room::keep(&lock);
+        // This layer keeps the log's index in memory and not in a file, at the price of locking other programs out.
+        let vfs = (!room.fits_shared_memory()).then_some("unix-excl");
+        let mut writer = connect(&path, vfs)?;
         let has_only_foreign_tables = "SELECT count(*) > 0 AND sum(name = ?1) = 0 FROM sqlite_schema";
         if writer.query_row(has_only_foreign_tables, [MIGRATIONS_TABLE], |row| row.get(0))? {
             return Err(StoreError::Unavailable("it holds another program's tables".into()));
@@ -92,37 +94,39 @@ impl Sqlite {
         if writer.is_readonly(rusqlite::MAIN_DB)? {
             return Err(StoreError::Unavailable("the file is read-only".into()));
         }
+        // Setting this writes even if it changes nothing, which a full disk would refuse. It only works on a new file.
+        if writer.pragma_query_value(None, "page_count", |row| row.get::<_, u32>(0))? == 0 {
+            writer.pragma_update(None, "auto_vacuum", "INCREMENTAL")?;
+        }
         writer.execute_batch(
-            "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
              PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
              PRAGMA journal_size_limit = 8388608;",
         )?;
         let mut runner = migrations::runner().set_abort_missing(false).set_grouped(true);
         let migrated = runner.set_migration_table_name(MIGRATIONS_TABLE).run(&mut writer);
         migrated.map_err(|error| StoreError::Unavailable(error.to_string()))?;
+        let mut shared_memory = path.clone().into_os_string();
+        shared_memory.push("-shm");
         Ok(Sqlite {
+            writer: Writer::new(writer, path.clone(), room)?.into(),
             path,
+            vfs,
             readers: Mutex::default(),
-            writer: writer.into(),
             bulk_queue: Mutex::default(),
-            log_pages: AtomicU32::new(0),
-            _lock_file: lock,
+            _shared_memory: room::allocate_shared_memory(shared_memory.as_ref()),
+            lock_file: lock,
         })
     }
 
-    /// Takes the writing connection, and sets the length at which its write-ahead log is copied into the file.
-    fn lock_writer(&self, log_pages: u32) -> Result<FairMutexGuard<'_, Connection>> {
-        let writer = self.writer.lock();
-        if self.log_pages.load(Relaxed) != log_pages {
-            writer.pragma_update(None, "wal_autocheckpoint", log_pages)?;
-            self.log_pages.store(log_pages, Relaxed);
-        }
-        Ok(writer)
+    fn lock_writer(&self, is_bulk: bool) -> Result<FairMutexGuard<'_, Writer>> {
+        let mut writer = self.writer.lock();
+        writer.fit_to_disk(&self.lock_file, is_bulk).map(|()| writer)
     }
 
-    fn lock_writer_for_bulk(&self) -> Result<FairMutexGuard<'_, Connection>> {
+    fn lock_writer_for_bulk(&self) -> Result<FairMutexGuard<'_, Writer>> {
         let _queued = self.bulk_queue.lock();
-        self.lock_writer(BULK_LOG_PAGES)
+        self.lock_writer(true)
     }
 }
 
@@ -133,11 +137,11 @@ impl Database for Sqlite {
 
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
         let transaction = match lane {
-            Lane::Journal => SqliteTransaction::Writing(self.lock_writer(APPEND_LOG_PAGES)?),
+            Lane::Journal => SqliteTransaction::Writing(self.lock_writer(false)?),
             Lane::Bulk => SqliteTransaction::Writing(self.lock_writer_for_bulk()?),
             Lane::Read | Lane::SingleRead => {
                 let idle = self.readers.lock().pop();
-                SqliteTransaction::Reading(Some(idle.map_or_else(|| connect(&self.path), Ok)?), &self.readers)
+                SqliteTransaction::Reading(Some(idle.map_or_else(|| connect(&self.path, self.vfs), Ok)?), &self.readers)
             }
         };
         transaction.connection().prepare_cached("BEGIN")?.raw_execute()?;
@@ -145,28 +149,16 @@ impl Database for Sqlite {
     }
 
     fn reclaim(&self, scrub: bool) -> Result<()> {
-        let pages = |pragma| -> Result<u32> {
-            Ok(self.lock_writer_for_bulk()?.pragma_query_value(None, pragma, |row| row.get(0))?)
-        };
-        let free = pages("freelist_count")?;
-        if scrub || free > SPARE_PAGES.min(pages("page_count")? / 4) {
-            for _ in 0..free.div_ceil(VACUUM_STEP_PAGES) {
-                self.lock_writer_for_bulk()?.pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
-            }
-        }
-        // `secure_delete` misses the copies that rebalancing leaves in live pages. Ids are kept out of such pages, but
-        // members' names and audit reasons are not.
-        let rebuild = scrub && pages("page_count")? <= MAX_REBUILD_PAGES;
-        let rebuilt = if rebuild { self.lock_writer_for_bulk()?.execute_batch("VACUUM") } else { Ok(()) };
-        if scrub && self.lock_writer_for_bulk()?.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
-            return Err(StoreError::Unavailable("a reader keeps the write-ahead log from being emptied".into()));
-        }
-        Ok(rebuilt?)
+        self.give_space_back(scrub)
+    }
+
+    fn room_bytes(&self) -> Result<Option<u64>> {
+        self.lock_writer_for_bulk()?.bulk_room_bytes()
     }
 }
 
 enum SqliteTransaction<'a> {
-    Writing(FairMutexGuard<'a, Connection>),
+    Writing(FairMutexGuard<'a, Writer>),
     /// A reading connection, and the pool that it goes back to when the transaction is dropped.
     Reading(Option<Connection>, &'a Mutex<Vec<Connection>>),
 }
@@ -174,7 +166,7 @@ enum SqliteTransaction<'a> {
 impl SqliteTransaction<'_> {
     fn connection(&self) -> &Connection {
         match self {
-            SqliteTransaction::Writing(connection) => connection,
+            SqliteTransaction::Writing(writer) => &writer.connection,
             SqliteTransaction::Reading(connection, _) => connection.as_ref().expect("it is taken only on drop"),
         }
     }

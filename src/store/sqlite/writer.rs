@@ -1,0 +1,145 @@
+//! The one writing connection: how far it lets the file and its log grow, and how it gives space back.
+
+use std::{
+    fs::File,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use rusqlite::Connection;
+
+use super::{
+    BUSY_TIMEOUT, Sqlite,
+    room::{self, Room},
+};
+use crate::store::{Result, StoreError};
+
+/// Free pages given back by one transaction.
+const VACUUM_STEP_PAGES: u32 = 32;
+/// Free pages that are kept for the journal to grow into again, unless they are much of the file, or room is scarce.
+const SPARE_PAGES: u32 = 16_384;
+/// A scrub rebuilds a file of up to this many pages, 32 MiB. Writes wait for that, so a larger one is left as it is.
+const MAX_REBUILD_PAGES: u32 = 8_192;
+/// The pause between tries to empty a log that somebody is reading.
+const READER_PAUSE: Duration = Duration::from_millis(10);
+
+/// The commit that takes the write-ahead log past this many pages also copies the log into the database file.
+/// Appends rewrite the same few pages, so their copy costs little more than its syncs, and is best done rarely.
+const LONG_LOG_PAGES: u32 = 2_000;
+/// Bulk work writes new pages, so its log is copied often, to keep each copy short.
+const SHORT_LOG_PAGES: u32 = 128;
+
+pub struct Writer {
+    pub connection: Connection,
+    path: PathBuf,
+    page_bytes: u64,
+    /// The connection's `wal_autocheckpoint` and `max_page_count`.
+    limits: (u32, u32),
+    /// As of the start of the last transaction.
+    room: Room,
+}
+
+impl Writer {
+    pub fn new(connection: Connection, path: PathBuf, room: Room) -> Result<Writer> {
+        let page_bytes = connection.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))?.into();
+        Ok(Writer { connection, path, page_bytes, limits: (0, 0), room })
+    }
+
+    fn pages(&self, pragma: &str) -> Result<u32> {
+        Ok(self.connection.prepare_cached(pragma)?.query_row([], |row| row.get(0))?)
+    }
+
+    fn file_bytes(&self) -> Result<u64> {
+        self.path.metadata().map(|file| file.len()).map_err(|error| StoreError::Unavailable(error.to_string()))
+    }
+
+    /// Sets the limits of the next transaction from the room that the disk has now.
+    pub fn fit_to_disk(&mut self, reserve: &File, is_bulk: bool) -> Result<()> {
+        let had_reserve = self.room.reserved_bytes > 0;
+        self.room = Room::keep(reserve);
+        if had_reserve && self.room.reserved_bytes == 0 {
+            // The file catches up before anything else takes the room. If it cannot, a later commit tries again.
+            let _ = self.copy_log();
+        }
+        let file_bytes = self.file_bytes()?;
+        let lags = u64::from(self.pages("PRAGMA page_count")?) * self.page_bytes > file_bytes + room::LAG_BYTES / 2;
+        let log_pages = match (lags, is_bulk || self.room.is_scarce()) {
+            (true, _) => 1,
+            (false, true) => SHORT_LOG_PAGES,
+            (false, false) => LONG_LOG_PAGES,
+        };
+        // SQLite raises a limit that is below the present size to that size, and ignores 0.
+        let most_pages = self.room.growth_bytes(is_bulk).map_or(u64::MAX, |more| (file_bytes + more) / self.page_bytes);
+        let most_pages = most_pages.clamp(1, u64::from(u32::MAX - 1)) as u32;
+        if log_pages != self.limits.0 {
+            self.connection.pragma_update(None, "wal_autocheckpoint", log_pages)?;
+        }
+        // A limit that was raised must come down again once the file has shrunk, so it is set every time.
+        if most_pages != self.limits.1 || self.room.is_scarce() {
+            self.connection.pragma_update(None, "max_page_count", most_pages)?;
+        }
+        self.limits = (log_pages, most_pages);
+        Ok(())
+    }
+
+    /// Copies what it can of the log into the file, without waiting for readers. Only this makes the file shorter.
+    fn copy_log(&self) -> Result<()> {
+        Ok(self.connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?)
+    }
+
+    /// False if a reader is in the way. Waiting for it here would hold up every write.
+    fn empty_log(&self) -> Result<bool> {
+        self.connection.busy_timeout(Duration::ZERO)?;
+        let is_busy = self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+        self.connection.busy_timeout(BUSY_TIMEOUT)?;
+        Ok(!is_busy?)
+    }
+
+    /// What bulk work could still store, if that is limited.
+    pub fn bulk_room_bytes(&self) -> Result<Option<u64>> {
+        let Some(growth) = self.room.growth_bytes(true) else { return Ok(None) };
+        Ok(Some(growth + u64::from(self.pages("PRAGMA freelist_count")?) * self.page_bytes))
+    }
+
+    /// A rebuild writes the whole database to the log, so it needs that much room.
+    fn rebuild_if_small(&self) -> Result<()> {
+        let pages = self.pages("PRAGMA page_count")?;
+        let fits = self.room.growth_bytes(true).is_none_or(|room| room > u64::from(pages) * self.page_bytes);
+        if pages <= MAX_REBUILD_PAGES && fits {
+            self.connection.execute_batch("VACUUM")?;
+        }
+        Ok(())
+    }
+}
+
+impl Sqlite {
+    /// As `Database::reclaim`. It takes the writing connection anew for each step.
+    pub(super) fn give_space_back(&self, scrub: bool) -> Result<()> {
+        let (free, spare) = {
+            let writer = self.lock_writer_for_bulk()?;
+            let spare = SPARE_PAGES.min(writer.pages("PRAGMA page_count")? / 4);
+            (writer.pages("PRAGMA freelist_count")?, if scrub || writer.room.is_scarce() { 0 } else { spare })
+        };
+        if free > spare {
+            for _ in 0..free.div_ceil(VACUUM_STEP_PAGES) {
+                let writer = self.lock_writer_for_bulk()?;
+                writer.connection.pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
+            }
+            self.lock_writer_for_bulk()?.copy_log()?;
+        }
+        if !scrub {
+            return Ok(());
+        }
+        // `secure_delete` misses the copies that rebalancing leaves in live pages. Ids are kept out of such pages, but
+        // members' names and audit reasons are not.
+        let rebuilt = self.lock_writer_for_bulk()?.rebuild_if_small();
+        let started = Instant::now();
+        while !self.lock_writer_for_bulk()?.empty_log()? {
+            if started.elapsed() > BUSY_TIMEOUT {
+                return Err(StoreError::Unavailable("a reader keeps the write-ahead log from being emptied".into()));
+            }
+            std::thread::sleep(READER_PAUSE);
+        }
+        rebuilt
+    }
+}

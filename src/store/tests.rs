@@ -1,0 +1,149 @@
+//! The audit trail and restores, on the store alone. With `DAYBIT_TEST_POSTGRES` they run on that server.
+
+use tempfile::TempDir;
+
+use super::{sql::Lane, *};
+use crate::ledger::format::EncodedEvents;
+
+struct Trail {
+    store: Store,
+    position: Position,
+    target: String,
+    _folder: TempDir,
+}
+
+impl Trail {
+    fn new() -> Trail {
+        let folder = TempDir::new().unwrap();
+        let target = match std::env::var("DAYBIT_TEST_POSTGRES") {
+            Ok(url) => {
+                let (server, schema) = (Store::open(&url).unwrap(), format!("trail_{:016x}", fastrand::u64(..)));
+                let mut sql = server.database.begin(Lane::Bulk).unwrap();
+                sql.execute(&format!("CREATE SCHEMA {schema}"), &[]).unwrap();
+                sql.commit().unwrap();
+                format!("{url}{}options=-csearch_path%3D{schema}", if url.contains('?') { '&' } else { '?' })
+            }
+            Err(_) => folder.path().join("daybit.db").display().to_string(),
+        };
+        Trail { store: Store::open(&target).unwrap(), position: Position::default(), target, _folder: folder }
+    }
+
+    fn reopened(self) -> Trail {
+        drop(self.store);
+        Trail { store: Store::open(&self.target).unwrap(), ..self }
+    }
+
+    fn append(&mut self, writes: impl IntoIterator<Item = AuditWrite>) {
+        let (lock, writes) = (self.store.lock_for_append().unwrap(), Vec::from_iter(writes));
+        self.position = lock.append(self.position, None, &EncodedEvents::default(), &writes).unwrap();
+    }
+
+    /// Reads page after page, and gives the users, oldest first.
+    fn users(&self, of: Option<(&str, Option<u64>)>) -> Vec<u64> {
+        let (mut through, mut users) = (AuditKey::end_of(u64::MAX), Vec::new());
+        while let rows @ [.., oldest] = &self.store.audit(of, through, 97).unwrap()[..] {
+            through = oldest.key.previous();
+            users.extend(rows.iter().filter_map(|row| row.user));
+        }
+        users.reverse();
+        users
+    }
+
+    fn rows(&self, table: &str) -> u64 {
+        let mut sql = self.store.database.begin(Lane::SingleRead).unwrap();
+        sql.numbers(&format!("SELECT count(*) FROM {table}"), &[]).unwrap()[0]
+    }
+}
+
+fn entry(activity: &str, user: u64) -> AuditWrite {
+    AuditWrite::Add { activity: activity.into(), user: Some(user), note: b"note".into() }
+}
+
+#[test]
+fn the_entries_of_a_batch_keep_their_order_across_pages() {
+    let mut trail = Trail::new();
+    for users in [0..1, 1..300, 300..397, 397..400] {
+        trail.append(users.map(|user| entry(["even", "odd"][user as usize % 2], user)));
+    }
+    assert_eq!(trail.users(None), Vec::from_iter(0..400));
+    assert_eq!(trail.users(Some(("odd", None))), Vec::from_iter((1..400).step_by(2)));
+    assert_eq!(trail.users(Some(("odd", Some(7)))), [7]);
+}
+
+#[test]
+fn a_release_that_knows_no_places_still_inserts_entries() {
+    let trail = Trail::new();
+    let (mut sql, note) = (trail.store.database.begin(Lane::Journal).unwrap(), seal(&1u64.to_le_bytes(), 1, b"note"));
+    let insert = "INSERT INTO audit (seq, activity, user_number, note) VALUES (1, 'gym', 7, $1)";
+    sql.execute(insert, &[note[..].into()]).unwrap();
+    sql.commit().unwrap();
+    assert_eq!(trail.users(None), [7]);
+}
+
+#[test]
+fn a_short_trail_is_deleted_with_its_batch() {
+    let mut trail = Trail::new();
+    trail.append([entry("gym", 1), entry("pool", 1), entry("pool", 2), entry("pool", 3)]);
+    trail.append([AuditWrite::ForgetActivity("gym".into()), AuditWrite::ForgetUser(2)]);
+    assert_eq!((trail.users(None), trail.rows("audit"), trail.rows("forgotten")), (vec![1, 3], 2, 0));
+}
+
+#[test]
+fn a_long_trail_vanishes_at_once_and_is_deleted_in_steps_across_restarts() {
+    let mut trail = Trail::new();
+    trail.append((0..700).flat_map(|user| [entry("gym", user), entry("pool", 5)]).chain([entry("pool", 6)]));
+    trail.append([AuditWrite::ForgetActivity("gym".into())]);
+    trail.append([AuditWrite::ForgetUser(5)]);
+    trail.append([entry("gym", 1), entry("pool", 5)]);
+    let mut users_finished = 0;
+    loop {
+        assert_eq!(trail.users(None), [6, 1, 5]);
+        assert_eq!(trail.users(Some(("gym", None))), [1]);
+        assert_eq!(trail.users(Some(("pool", None))), [6, 5]);
+        assert_eq!(trail.users(Some(("pool", Some(5)))), [5]);
+        assert!(trail.users(Some(("gym", Some(600)))).is_empty());
+        let before = trail.rows("audit");
+        match trail.store.delete_some_forgotten().unwrap() {
+            Deleted::Nothing => break,
+            deleted => users_finished += u32::from(deleted == Deleted::LastOfUser),
+        }
+        assert!(before - trail.rows("audit") < 300);
+        trail = trail.reopened();
+    }
+    assert_eq!((trail.rows("audit"), trail.rows("forgotten"), users_finished), (3, 0, 1));
+}
+
+const RESTORED_ENTRIES: u64 = 17_000;
+
+fn restore(trail: &Trail, is_cut_short: bool) -> Result<bool> {
+    let key = |user| AuditKey { seq: 1 + user / 10, place: user % 10 };
+    let row = |user| AuditRow { key: key(user), activity: "gym".into(), user: Some(user), note: b"note".into() };
+    // The database refuses a second row with the same key, which stops the restore in its last step.
+    let rows: Vec<_> = (0..RESTORED_ENTRIES).chain(is_cut_short.then_some(0)).map(row).collect();
+    let whole = Manifest { position: Position { seq: RESTORED_ENTRIES, hash: 1 }, records: 0, taken_at: 1 };
+    trail.store.restore(whole, std::iter::empty(), &rows, &|| 1)
+}
+
+#[test]
+fn a_restore_that_was_cut_short_can_be_repeated() {
+    let trail = Trail::new();
+    assert!(restore(&trail, true).is_err() && trail.rows("audit") > 0);
+    assert_eq!(restore(&trail, false), Ok(true));
+    assert_eq!(restore(&trail, false), Ok(false));
+    trail.store.sweep(1_000, true).unwrap();
+    assert_eq!(trail.users(None), Vec::from_iter(0..RESTORED_ENTRIES));
+}
+
+#[test]
+fn a_restore_that_was_cut_short_leaves_nothing_to_a_service() {
+    for is_swept in [false, true] {
+        let mut trail = Trail::new();
+        assert!(restore(&trail, true).is_err());
+        if is_swept {
+            trail.store.sweep(1_000, true).unwrap();
+            assert_eq!(trail.rows("audit"), 0);
+        }
+        trail.append([entry("gym", 99)]);
+        assert_eq!(trail.users(None), [99]);
+    }
+}
