@@ -45,6 +45,19 @@ pub fn resident_bytes() -> Option<u64> {
     Some(resident.saturating_sub(of_files) * page_bytes as u64)
 }
 
+/// Gives up huge pages for good. They make scans faster, but one that holds a single live block stays resident whole.
+pub fn prefer_small_pages() {
+    const LEAST_RELEASED_KIB: std::ffi::c_long = 64;
+    // SAFETY: mimalloc's options are atomic, and may be set at any time.
+    unsafe { mi::mi_option_set(mi::mi_option_arena_purge_min_size, LEAST_RELEASED_KIB) };
+    #[cfg(target_os = "linux")]
+    {
+        let (on, unused): (std::ffi::c_ulong, std::ffi::c_ulong) = (1, 0);
+        // SAFETY: this operation takes only numbers. If it fails, the process just stays somewhat larger.
+        unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, on, unused, unused, unused) };
+    }
+}
+
 /// Gives memory that has been freed back to the system.
 pub fn release() {
     // SAFETY: it has no preconditions.

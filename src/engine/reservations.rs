@@ -176,7 +176,8 @@ impl EngineCore {
             let resident = memory::resident_bytes().unwrap_or(0);
             let excess = resident.saturating_sub(memory::used_bytes());
             overhead = excess.min(overhead);
-            if resident > budget.limit / 2 && excess > overhead + budget.spare / 4 {
+            if resident > budget.limit / 4 * 3 && excess > overhead + budget.spare / 4 {
+                memory::prefer_small_pages();
                 memory::release();
                 overhead = memory::resident_bytes().unwrap_or(0).saturating_sub(memory::used_bytes());
             }
