@@ -1,6 +1,6 @@
 //! Many sign-ins at once, as bitmaps, and what they change in the days that are recorded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashMap;
 use serde::Serialize;
@@ -99,8 +99,10 @@ impl Punches {
     pub(super) fn preview(&self, activity: &Activity, numbers: &[u64]) -> (MergeCounts, bool) {
         let (mut counts, mut changes) = (MergeCounts::default(), false);
         for (day, rows) in self.renumbered(numbers) {
-            let change = rows.compare_with(activity, day, &mut counts);
-            changes |= change.add.iter().chain(&change.remove).any(|(_, bits)| !bits.is_empty());
+            for piece in rows.pieces() {
+                let change = piece.compare_with(activity, day, &mut counts);
+                changes |= change.add.iter().chain(&change.remove).any(|(_, bits)| !bits.is_empty());
+            }
         }
         (counts, changes)
     }
@@ -118,6 +120,16 @@ impl DayPunches {
     pub(super) fn map(&self, change: impl FnMut(&Bits) -> Bits) -> DayPunches {
         let [signed, on_time, late, made_up, excused] = self.sets().map(change);
         DayPunches { signed, on_time, late, made_up, excused }
+    }
+
+    /// The rows a few tiles at a time, so that what is made of them need not be as large as a whole day.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = DayPunches> {
+        const TILES_PER_PIECE: usize = 32;
+        let mut tiles = BTreeSet::from_iter(self.sets().into_iter().flat_map(Bits::tile_numbers)).into_iter();
+        std::iter::from_fn(move || {
+            let some = BTreeSet::from_iter(tiles.by_ref().take(TILES_PER_PIECE));
+            (!some.is_empty()).then(|| self.map(|users| users.only_tiles(&some)))
+        })
     }
 
     /// What these rows would change in the recorded day, with their user-days added to `counts`.

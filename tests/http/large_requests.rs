@@ -166,3 +166,17 @@ fn a_workbook_without_a_temporary_folder_is_a_clear_error() {
     std::fs::create_dir(app.temporary_files.path()).unwrap();
     assert!(app.get("sheet.xlsx").bytes().starts_with(b"PK"));
 }
+
+#[test]
+fn a_day_that_is_merged_in_many_pieces_counts_each_user_once() {
+    let app = TestApp::at(NOW);
+    // The users lie in 200 tiles, and the second file repeats every other one of the first.
+    let file = |step: usize, extra: u32| {
+        let users = (0..200u32).step_by(step).flat_map(|tile| (0..=extra).map(move |offset| (tile << 20) + offset));
+        users.fold("user,day\n".to_string(), |file, user| file + &format!("{user},2025-03-03\n"))
+    };
+    app.send("POST", "import", file(1, 0)).has(json!({"added": 200, "already": 0}));
+    app.send("POST", "import?dry_run=true", file(2, 1)).has(json!({"added": 100, "already": 100}));
+    app.send("POST", "import", file(2, 1)).has(json!({"added": 100, "already": 100}));
+    app.get("users").has(json!({"count": 300}));
+}

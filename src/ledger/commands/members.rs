@@ -60,12 +60,13 @@ impl LargeCommand for SaveMembers {
     fn prepare(&self, background: &Background) -> Result<Prepared<RosterBasis>, Refusal> {
         let roster = background.ledger.activities.get(&self.activity)?.roster.clone();
         let mut last_change = HashMap::with_capacity(self.members.len());
+        // Both passes copy every member, so they end as soon as memory is full.
+        let changes = || self.members.iter().take_while(|_| !background.stop.is_set());
         let previous_change: Vec<_> =
-            (0..).zip(&self.members).map(|(place, (user, _))| last_change.insert(user.clone(), place)).collect();
+            (0..).zip(changes()).map(|(place, (user, _))| last_change.insert(user.clone(), place)).collect();
         let numbers = background.numbers(self.members.iter().map(|(user, _)| user.clone()));
         let (mut members, mut newcomers, mut first) = (Vec::new(), 0, None);
-        let first_changes =
-            self.members.iter().zip(numbers).zip(&previous_change).filter(|(_, previous)| previous.is_none());
+        let first_changes = changes().zip(numbers).zip(&previous_change).filter(|(_, previous)| previous.is_none());
         for (((user, _), number), _) in first_changes {
             let recorded = number.and_then(|number| roster.get(number));
             let member = self.changed(recorded, last_change[user], &previous_change)?;

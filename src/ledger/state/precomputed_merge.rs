@@ -29,18 +29,21 @@ impl PrecomputedMerge {
     pub fn new(before: &Arc<Activity>, punches: &Punches, numbers: &[u64], stop: &StopFlag) -> PrecomputedMerge {
         let (mut days, mut counts) = (Vec::new(), MergeCounts::default());
         for (day, rows) in punches.renumbered(numbers).take_while(|_| !stop.is_set()) {
-            let (change, mut after) = (rows.compare_with(before, day, &mut counts), BTreeMap::new());
-            let removals = change.remove.into_iter().map(|(mark, users)| (mark, users, false));
-            let additions = change.add.into_iter().map(|(mark, users)| (mark, users, true));
-            for (mark, users, is_added) in removals.chain(additions).filter(|(_, users, _)| !users.is_empty()) {
-                let (set, tiles) =
-                    after.entry(mark).or_insert_with_key(|mark| (before.marked(day, mark).clone(), Vec::new()));
-                if is_added {
-                    set.add_all(&users)
-                } else {
-                    set.remove_all(&users)
+            let mut after = BTreeMap::new();
+            for piece in rows.pieces().take_while(|_| !stop.is_set()) {
+                let change = piece.compare_with(before, day, &mut counts);
+                let removals = change.remove.into_iter().map(|(mark, users)| (mark, users, false));
+                let additions = change.add.into_iter().map(|(mark, users)| (mark, users, true));
+                for (mark, users, is_added) in removals.chain(additions).filter(|(_, users, _)| !users.is_empty()) {
+                    let (set, tiles) =
+                        after.entry(mark).or_insert_with_key(|mark| (before.marked(day, mark).clone(), Vec::new()));
+                    if is_added {
+                        set.add_all(&users)
+                    } else {
+                        set.remove_all(&users)
+                    }
+                    tiles.extend(users.tile_numbers());
                 }
-                tiles.extend(users.tile_numbers());
             }
             days.push(MergedDay { day, rows, after });
         }
