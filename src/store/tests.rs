@@ -17,6 +17,8 @@ impl Trail {
         let folder = TempDir::new().unwrap();
         let target = match std::env::var("DAYBIT_TEST_POSTGRES") {
             Ok(url) => {
+                // Another test may have installed it already.
+                let _ = rustls::crypto::ring::default_provider().install_default();
                 let (server, schema) = (Store::open(&url).unwrap(), format!("trail_{:016x}", fastrand::u64(..)));
                 let mut sql = server.database.begin(Lane::Bulk).unwrap();
                 sql.execute(&format!("CREATE SCHEMA {schema}"), &[]).unwrap();
