@@ -73,7 +73,7 @@ fn an_upload_that_does_not_fit_is_given_back_and_sign_ins_go_on_beside_it() {
     });
     eventually("the file to shrink", || (disk.size_of("daybit.db") < 2 * MIB).then_some(()));
     assert_eq!(app.send("PUT", "days/2025-03-04/raw", noise(MIB)).status, 200);
-    app.across_restarts(|app| _ = app.get("users?from=2025-03-03&to=2025-03-03").has(json!({"count": 0})));
+    app.across_restarts(|app| app.get("users?from=2025-03-03&to=2025-03-03").has(json!({"count": 0})));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn it_starts_and_reads_on_a_full_disk_and_writes_again_once_there_is_room() {
         app.send("PUT", "days/2025-03-03/raw", noise(MIB)).problem(503, "storage_unavailable");
         disk.clear();
         assert!(signs_in(&app, "bo"));
-        app.across_restarts(|app| _ = app.get("users").has(json!({"users": ["ana", "bo"]})));
+        app.across_restarts(|app| app.get("users").has(json!({"users": ["ana", "bo"]})));
     }
 }
 
@@ -141,7 +141,7 @@ fn what_is_acknowledged_while_something_else_fills_the_disk_is_kept() {
     assert!(acknowledged < 600);
     disk.clear();
     assert!(signs_in(&app, "bo"));
-    app.across_restarts(|app| _ = app.stats().has(json!({"today": acknowledged + 1})));
+    app.across_restarts(|app| app.stats().has(json!({"today": acknowledged + 1})));
 }
 
 #[test]

@@ -37,23 +37,32 @@ def backup_of_long_trail(run: Run, entries: int) -> Path:
         execute(
             daybit.folder / daybit.database,
             f"""INSERT INTO audit (seq, place, activity, user_number, note)
-            WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < {entries // CORRECTIONS})
-            SELECT seq, n, activity, (seq * 104729 + n * 7919) % {USERS}, note FROM audit, copies WHERE user_number >= 0""",
+            WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies
+                WHERE n + 1 < {entries // CORRECTIONS})
+            SELECT seq, n, activity, (seq * 104729 + n * 7919) % {USERS}, note
+            FROM audit, copies WHERE user_number >= 0""",
         )
         backup.write_bytes(daybit.send("GET", "/v1/backup"))
     return backup
 
 
-def restore_and_delete(run: Run, backup: Path, entries: int, store: str, target: str, sql: Callable[[str], str]) -> Iterator[Line]:
+def restore_and_delete(
+    run: Run, backup: Path, entries: int, store: str, target: str, sql: Callable[[str], str]
+) -> Iterator[Line]:
     name = f"{amount(entries)} audit entries on {store}"
     restored = timed(lambda: tools.output(tools.daybit(), "restore", backup, "--database", target))
     check_equal("restored entries", int(sql("SELECT count(*) FROM audit WHERE user_number >= 0")), entries)
     # The same rows, with the same key and indexes, copied by the database itself in one statement.
-    sql("CREATE TABLE copy (seq BIGINT, place BIGINT, activity TEXT, user_number BIGINT, note BYTEA, PRIMARY KEY (seq, place))")
+    sql(
+        "CREATE TABLE copy (seq BIGINT, place BIGINT, activity TEXT, user_number BIGINT, "
+        "note BYTEA, PRIMARY KEY (seq, place))"
+    )
     sql("CREATE INDEX copy_by_activity ON copy (activity, seq)")
     sql("CREATE INDEX copy_by_user ON copy (user_number, activity, seq)")
     copied = timed(lambda: sql("INSERT INTO copy SELECT seq, place, activity, user_number, note FROM audit"))
-    yield Line(f"restoring {name}", "s", Figure("daybit", [restored.seconds]), Figure("INSERT … SELECT", [copied.seconds]))
+    yield Line(
+        f"restoring {name}", "s", Figure("daybit", [restored.seconds]), Figure("INSERT … SELECT", [copied.seconds])
+    )
 
     with run.part() as part:
         daybit = Daybit(part, target)
