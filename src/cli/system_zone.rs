@@ -14,6 +14,8 @@ const SYSTEM_FOLDER: &str = "/usr/share/zoneinfo";
 const MAX_LINKS: usize = 16;
 /// Rules are compared on each day from 1970 to 2037.
 const COMPARED_DAYS: i64 = 68 * 365;
+/// Among equals, they are also compared once a year for this long before 1970.
+const EARLIER_YEARS: i64 = 100;
 /// A file is taken for a zone if they agree from 1970 to 2020. They may part later, since one of them may be outdated.
 const MIN_AGREEING_DAYS: usize = 50 * 365;
 
@@ -64,10 +66,17 @@ fn zone_with_rules(rules: &TimeZone) -> Option<Zone> {
         let days = (0..COMPARED_DAYS).filter_map(|day| Timestamp::from_second(day * 86_400).ok());
         days.take_while(|day| zone.rules().to_offset(*day) == rules.to_offset(*day)).count()
     };
+    // Zones that have agreed since 1970, such as Tokyo and Palau, mostly differ before it.
+    let agreeing_earlier = |zone: Zone| {
+        let instants = (-EARLIER_YEARS..0).filter_map(|year| Timestamp::from_second(year * 365 * 86_400).ok());
+        instants.filter(|instant| zone.rules().to_offset(*instant) == rules.to_offset(*instant)).count()
+    };
     // Several names can have the same rules. The last of equals wins, so the likeliest names are put last.
     let configured = iana_time_zone::get_timezone().ok().and_then(|name| name.parse().ok());
     let (with_region, without): (Vec<_>, Vec<_>) = Zone::all().partition(|zone| zone.name().contains('/'));
     let candidates = without.into_iter().chain(with_region).chain([Zone::default()]).chain(configured);
-    let (zone, days) = candidates.map(|zone| (zone, agreeing_days(zone))).max_by_key(|(_, days)| *days)?;
+    let (zone, days) = candidates
+        .map(|zone| (zone, agreeing_days(zone)))
+        .max_by_key(|(zone, days)| (*days, agreeing_earlier(*zone)))?;
     (days >= MIN_AGREEING_DAYS).then_some(zone)
 }

@@ -29,7 +29,7 @@ pub fn run_on_the_real_clock(database: &Database, is_trusted: bool) -> String {
 /// Whether the day and the bitmap are there once the clock is put back.
 pub fn what_is_left(database: &Database) -> (bool, bool) {
     let app = TestApp::start(database.clone(), Some(LONG_AGO), &[]);
-    (app.get("users?from=today").json()["count"] == 1, app.get("/v1/bitmaps/trial").status == 200)
+    (app.get("users?from=today").json()["count"] == 1, app.get("/v1/bitmaps/trial").json()["exists"] == true)
 }
 
 #[test]
