@@ -18,6 +18,10 @@ impl Trail {
         let target = match std::env::var("DAYBIT_TEST_POSTGRES") {
             Ok(url) => {
                 // Another test may have installed it already.
+                #[expect(
+                    deprecated,
+                    reason = "ring lacks post-quantum key exchange, but builds with nothing but a C compiler"
+                )]
                 let _ = rustls::crypto::ring::default_provider().install_default();
                 let (server, schema) = (Store::open(&url).unwrap(), format!("trail_{:016x}", fastrand::u64(..)));
                 let mut sql = server.database.begin(Lane::Bulk).unwrap();
