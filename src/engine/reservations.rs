@@ -34,6 +34,8 @@ struct Book {
     reservations: usize,
     /// The data was past the limit when it was last seen with no large work beside it.
     is_full_of_data: bool,
+    /// The count is within the limit, but the gaps between blocks have made the process too large.
+    is_full_of_gaps: bool,
 }
 
 pub struct MemoryBudget {
@@ -64,8 +66,8 @@ impl MemoryBudget {
     }
 
     fn check_growing_work(&self) -> Result<()> {
-        let (promised, used) = (self.book.lock().reserved.promised, (self.used_bytes)());
-        if used > self.limit || used + promised > self.limit_with_spare() {
+        let (book, used) = (self.book.lock(), (self.used_bytes)());
+        if book.is_full_of_gaps || used > self.limit || used + book.reserved.promised > self.limit_with_spare() {
             return Err(EngineError::MemoryFull);
         }
         Ok(())
@@ -101,7 +103,8 @@ impl Reservation {
         let unreserved = (budget.used_bytes)().saturating_sub(book.reserved.allocated);
         let fits_with = |reserved: Reserved| {
             let wanted = reserved.total().saturating_add(bytes);
-            wanted <= budget.spare || unreserved.saturating_add(wanted) <= ceiling
+            let has_room = unreserved.saturating_add(wanted) <= ceiling && (is_small || !book.is_full_of_gaps);
+            has_room || wanted <= budget.spare
         };
         if bytes > 0 && !fits_with(book.reserved) {
             return Err(if fits_with(own) {
@@ -170,18 +173,26 @@ impl EngineCore {
     /// The allocators keep freed memory for some seconds. Near the limit, the process cannot afford that.
     pub(super) fn release_freed_memory_until_stopped(&self) {
         let budget = &self.memory_budget;
+        let most_resident = budget.limit.saturating_add(budget.spare.max(limits::LEAST_UNCOUNTED_MEMORY_BYTES));
         // What is resident beyond the count, and could not be given back.
         let mut overhead = 0;
+        let measure = || (memory::resident_bytes().unwrap_or(0), memory::used_bytes());
         while !self.is_stopping() {
-            let resident = memory::resident_bytes().unwrap_or(0);
-            let excess = resident.saturating_sub(memory::used_bytes());
-            overhead = excess.min(overhead);
-            if resident > budget.limit / 4 * 3 && excess > overhead + budget.spare / 4 {
+            let (mut resident, mut used) = measure();
+            let is_too_large = |resident, used| resident > most_resident && used <= budget.limit;
+            overhead = resident.saturating_sub(used).min(overhead);
+            let has_freed_much = resident > used + overhead + budget.spare / 4;
+            if (has_freed_much && resident > budget.limit / 4 * 3) || is_too_large(resident, used) {
                 memory::prefer_small_pages();
                 memory::release();
-                overhead = memory::resident_bytes().unwrap_or(0).saturating_sub(memory::used_bytes());
+                (resident, used) = measure();
+                overhead = resident.saturating_sub(used);
             }
-            let is_busy = budget.book.lock().reservations > 0;
+            let is_busy = {
+                let mut book = budget.book.lock();
+                book.is_full_of_gaps = is_too_large(resident, used);
+                book.reservations > 0 && !book.is_full_of_gaps
+            };
             std::thread::park_timeout(if is_busy { BUSY_PERIOD } else { QUIET_PERIOD });
         }
     }
@@ -232,6 +243,16 @@ mod tests {
         set_used(405);
         drop(import);
         assert_eq!(budget.check_data(), Err(EngineError::MemoryFull));
+    }
+
+    #[test]
+    fn gaps_between_blocks_stop_large_work_and_nothing_else() {
+        let (budget, set_used) = budget();
+        set_used(300);
+        budget.book.lock().is_full_of_gaps = true;
+        assert_eq!((budget.check_growing_work(), budget.check_data()), (Err(EngineError::MemoryFull), Ok(())));
+        assert_eq!(budget.empty_reservation().grow(60 * MIB), Err(EngineError::MemoryFull));
+        budget.empty_reservation().grow(10 * MIB).unwrap();
     }
 
     #[test]
