@@ -3093,6 +3093,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Reward"
+        redis_views:
+          type: array
+          items:
+            $ref: "#/components/schemas/RedisView"
       required:
       - name
       - time_zone
@@ -3104,6 +3108,7 @@ components:
       - make_up
       - keep_days
       - rewards
+      - redis_views
     ActivityList:
       type: object
       required:
@@ -3190,6 +3195,13 @@ components:
           items:
             $ref: "#/components/schemas/RewardUpdate"
           description: Replaces all rewards.
+        redis_views:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/RedisViewUpdate"
+          description: Replaces all views.
       additionalProperties: false
     AuditEntry:
       type: object
@@ -4017,6 +4029,62 @@ components:
           type: integer
           format: int64
           minimum: 0
+      additionalProperties: false
+    RedisView:
+      type: object
+      description: Keys of the Redis port that are a window on an activity's signed days.
+      required:
+      - pattern
+      - first_offset
+      - epoch
+      - backfill
+      properties:
+        pattern:
+          type: string
+          example: sign:{user}:{yyyyMM}
+        first_offset:
+          type: integer
+          format: int32
+          description: "The offset of a key's first day: 0 or 1."
+          minimum: 0
+        epoch:
+          type:
+          - string
+          - "null"
+          description: For a pattern with `{user}` and no date, the first day.
+          examples:
+          - "2025-01-15"
+        backfill:
+          type: boolean
+          description: Lets a write key sign other days than today, and unsign days.
+    RedisViewUpdate:
+      type: object
+      required:
+      - pattern
+      properties:
+        pattern:
+          type: string
+          description: Holds `{yyyyMMdd}`, or `{user}` with `{yyyyMM}`, with `{yyyy}` or alone.
+          example: sign:{user}:{yyyyMM}
+        first_offset:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "The offset of a key's first day: 0, which is the default, or 1."
+          minimum: 0
+        epoch:
+          type:
+          - string
+          - "null"
+          description: For a pattern with `{user}` and no date, the first day.
+          examples:
+          - "2025-01-15"
+        backfill:
+          type:
+          - boolean
+          - "null"
+          description: Lets a write key sign other days than today, and unsign days.
       additionalProperties: false
     Retention:
       type: object

@@ -11,12 +11,12 @@ use crate::{
     files::{
         self, ImportOptions,
         redis::{
-            keys::{self, KeyContents, KeyPattern},
+            offsets,
             raw::{self, RawFormat, RawSet},
         },
     },
     ledger::{
-        ClockTime, Day, DayRef, Ledger, Month, Settings,
+        ClockTime, Day, DayRef, KeyContents, KeyPattern, Ledger, Month, RedisView, Settings,
         format::{self, LATEST_VERSION},
     },
     store::seal,
@@ -75,16 +75,24 @@ pub fn dates(input: &[u8]) -> bool {
 pub fn redis(input: &[u8]) -> bool {
     let (pattern, rest) = first_line(input);
     let (key, string) = first_line(rest);
-    assert!(raw::read(RawFormat::Redis, string, &|_| Ok(())).unwrap().iter().eq(keys::offsets(0, string)));
+    assert!(raw::read(RawFormat::Redis, string, &|_| Ok(())).unwrap().iter().eq(offsets(0, string)));
     assert!(survives_download(RawFormat::Redis, string));
     let Ok(pattern) = String::from_utf8_lossy(pattern).parse::<KeyPattern>() else { return false };
-    assert!(!pattern.glob().is_empty());
-    let contents = pattern.contents_of(key);
+    assert!(!pattern.globs()[0].is_empty() && pattern.overlaps(&pattern));
+    let view = RedisView { pattern, first_offset: 1, epoch: None, backfill: false };
+    let contents = view.contents_of(key);
     if let Ok(KeyContents::User(_, days)) = contents {
-        let mut signed = keys::offsets(0, string).filter_map(|offset| keys::day_at(offset, 1, days).ok());
+        let mut signed = offsets(0, string).filter_map(|offset| view.day_at(offset, days).ok());
         assert!(signed.all(|day| days.contains(day)));
     }
     contents.is_ok()
+}
+
+/// What a client sends to the Redis port. It must read the same whole as byte by byte.
+pub fn resp(input: &[u8]) -> bool {
+    let whole = crate::resp::read_commands([input]);
+    assert_eq!(whole, crate::resp::read_commands(input.chunks(1)));
+    whole.iter().all(Result::is_ok)
 }
 
 /// An upload in the portable Roaring format.
@@ -156,8 +164,8 @@ mod tests {
     /// A seed that is refused would leave the fuzzer short of the code that it is meant for.
     #[test]
     fn every_seed_is_accepted() {
-        let names = ["text", "xlsx", "dates", "redis", "roaring", "journal", "backup"];
-        for (name, target) in names.into_iter().zip([text, xlsx, dates, redis, roaring, journal, backup]) {
+        let names = ["text", "xlsx", "dates", "redis", "resp", "roaring", "journal", "backup"];
+        for (name, target) in names.into_iter().zip([text, xlsx, dates, redis, resp, roaring, journal, backup]) {
             for seed in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name)).unwrap() {
                 let seed = seed.unwrap().path();
                 assert!(target(&fs::read(&seed).unwrap()), "{}", seed.display());

@@ -12,8 +12,10 @@ pub mod fuzzing;
 mod http;
 mod ledger;
 mod limits;
+mod listen;
 mod memory;
 mod reports;
+mod resp;
 mod store;
 
 #[doc(hidden)]

@@ -46,7 +46,30 @@ pub const REWARDS: usize = 64;
 /// How far ahead a named bitmap's expiry may be.
 pub const TTL_SECONDS: u64 = 100 * 365 * 86_400;
 
-/// Commands in one transaction.
+/// A key of the Redis port.
+pub const KEY_BYTES: usize = 8_192;
+pub const KEY_PATTERN_BYTES: usize = 512;
+/// Views over all activities. Every key of the Redis port is held against each.
+pub const REDIS_VIEWS: usize = 256;
+/// How many days after today a view can sign, for a client whose zone or clock is ahead.
+pub const VIEW_DAYS_AHEAD: i32 = 2;
+/// A string of the Redis port, and so one argument of a request. It holds the offsets up to 2^32-1.
+pub const STRING_BYTES: u64 = 512 * MIB;
+pub const BITOP_SOURCES: usize = 4_096;
+/// Arguments of one request to the Redis port.
+pub const REQUEST_ARGUMENTS: usize = 1 << 20;
+/// The same before AUTH, and the length of each.
+pub const REQUEST_ARGUMENTS_BEFORE_AUTH: usize = 10;
+pub const ARGUMENT_BYTES_BEFORE_AUTH: u64 = 16 << 10;
+/// A request that is one line of text.
+pub const INLINE_REQUEST_BYTES: usize = 64 << 10;
+/// Commands between MULTI and EXEC, and the bytes of their requests.
+pub const MULTI_COMMANDS: usize = 100_000;
+pub const MULTI_BYTES: u64 = 64 * MIB;
+/// Replies that a connection to the Redis port has not read. Past this, its next commands wait.
+pub const UNREAD_REPLY_BYTES: u64 = 256 * MIB;
+
+/// Commands in one batch of the journal.
 pub const BATCH_COMMANDS: usize = 1_024;
 /// Writes that may wait for the writer, and reads that may wait for a replica to catch up.
 pub const QUEUED_REQUESTS: usize = 8_192;

@@ -30,7 +30,7 @@ impl FromStr for Key {
 }
 
 /// Every key that the service accepts.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keys(Vec<(Key, Scope)>);
 
 impl Keys {

@@ -1,10 +1,15 @@
 //! Sets of 32-bit positions as other programs hold them: Redis strings and the portable Roaring format.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    ops::Range,
+};
 
 use croaring::{Bitmap, Portable};
 
-use super::{Bits, Block, TILE_SHIFT, Tile, TileNo, block_of, blocks_in, kernels, tile_start};
+use super::{
+    Bits, Block, BlockNo, TILE_SHIFT, Tile, TileNo, block_of, block_start, blocks_in, kernels, tile_of, tile_start,
+};
 
 const BLOCK_BYTES: usize = 8 * kernels::WORDS;
 const TILE_BYTES: usize = 1 << (TILE_SHIFT - 3);
@@ -18,6 +23,12 @@ pub struct RedisDecoder {
 }
 
 impl RedisDecoder {
+    /// For a piece that starts this far into its string.
+    pub fn starting_at(byte: u64) -> RedisDecoder {
+        let pending_bytes = vec![0; byte as usize % TILE_BYTES];
+        RedisDecoder { bits: Bits::default(), next_tile: tile_of(byte * 8), pending_bytes }
+    }
+
     pub fn push(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             let (now, later) = bytes.split_at(bytes.len().min(TILE_BYTES - self.pending_bytes.len()));
@@ -50,19 +61,30 @@ impl RedisDecoder {
 }
 
 impl Bits {
+    /// The length of the Redis string that ends at the byte with the last position. It holds no position above 2^32 - 1.
+    pub fn redis_length(&self) -> u64 {
+        self.last_below(1 << 32).map_or(0, |last| last / 8 + 1)
+    }
+
+    /// Some bytes of the Redis string, a block's worth at a time. The string goes on with zeros after the last position.
+    pub fn redis_bytes(&self, bytes: Range<u64>) -> impl Iterator<Item = Vec<u8>> + '_ {
+        let blocks = block_of(bytes.start * 8)..bytes.end.div_ceil(BLOCK_BYTES as u64) as BlockNo;
+        blocks.map(move |block| {
+            let block_first_byte = block_start(block) / 8;
+            let start = bytes.start.saturating_sub(block_first_byte) as usize;
+            let end = BLOCK_BYTES.min((bytes.end - block_first_byte) as usize);
+            let words = self.block(block).into_words();
+            let as_bytes = words[..end.div_ceil(8)].iter().flat_map(|word| word.reverse_bits().to_be_bytes());
+            let mut piece: Vec<u8> = as_bytes.collect();
+            piece.truncate(end);
+            piece.drain(..start.min(end));
+            piece
+        })
+    }
+
     /// Writes the Redis string, which ends at the byte that holds the last position.
     pub fn write_redis(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Some(last_tile) = self.tile_numbers().last() else { return Ok(()) };
-        let last_block = blocks_in(last_tile).rfind(|&block| self.block(block).count() > 0).unwrap_or_default();
-        for block in block_of(0)..=last_block {
-            let words = self.block(block).into_words();
-            let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.reverse_bits().to_be_bytes()).collect();
-            if block == last_block {
-                bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |index| index + 1));
-            }
-            out.write_all(&bytes)?;
-        }
-        Ok(())
+        self.redis_bytes(0..self.redis_length()).try_for_each(|piece| out.write_all(&piece))
     }
 
     /// `None` unless the bytes are exactly one valid bitmap.

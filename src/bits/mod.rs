@@ -45,6 +45,12 @@ pub fn block_start(block: BlockNo) -> u64 {
     u64::from(block) << BLOCK_SHIFT
 }
 
+/// The positions of a block that lie in the range.
+pub fn block_within(block: BlockNo, range: std::ops::Range<u64>) -> Block<'static> {
+    let (start, end) = (block_start(block).max(range.start), block_start(block + 1).min(range.end));
+    Block::from_runs((start < end).then(|| (start as u16, (end - 1) as u16)))
+}
+
 pub fn blocks_in(tile: TileNo) -> std::ops::Range<BlockNo> {
     tile * BLOCKS_PER_TILE..(tile + 1) * BLOCKS_PER_TILE
 }

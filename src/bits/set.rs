@@ -1,9 +1,14 @@
 //! A set of positions as a sorted list of tiles. Cloning is O(1), and a write copies only the tile that it touches.
 
-use std::{collections::BTreeSet, ops::RangeInclusive, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    ops::{Range, RangeInclusive},
+    sync::Arc,
+};
 
 use super::{
-    BLOCKS_PER_TILE, Block, BlockNo, Tile, TileNo, block_of, block_start, offset_in_tile, tile_of, tile_start,
+    BLOCKS_PER_TILE, Block, BlockNo, TILE_SHIFT, Tile, TileNo, block_of, block_start, block_within, blocks_in,
+    offset_in_tile, tile_of, tile_start,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +29,13 @@ static NO_TILES: TileList = TileList { numbers: Vec::new(), tiles: Vec::new() };
 
 impl Bits {
     pub const EMPTY: &'static Bits = &Bits { tiles: None, len: 0 };
+
+    pub fn from_range(range: Range<u64>) -> Bits {
+        let tile = |number| {
+            Some((number, Tile::from_blocks(blocks_in(number).map(|block| block_within(block, range.clone())))?))
+        };
+        (tile_of(range.start)..=tile_of(range.end)).filter_map(tile).collect::<Vec<_>>().into()
+    }
 
     pub fn len(&self) -> u64 {
         self.len
@@ -133,11 +145,22 @@ impl Bits {
 
     /// The first position in the range whose bit is `value`.
     pub fn position(&self, value: bool, range: RangeInclusive<u64>) -> Option<u64> {
-        (block_of(*range.start())..=block_of(*range.end())).find_map(|number| {
+        let len_without_value = if value { 0 } else { 1 << TILE_SHIFT };
+        let tiles = tile_of(*range.start())..=tile_of(*range.end());
+        let candidates = tiles.filter(|number| self.tile(*number).map_or(0, Tile::len) != len_without_value);
+        let blocks = block_of(*range.start())..=block_of(*range.end());
+        candidates.flat_map(blocks_in).filter(|number| blocks.contains(number)).find_map(|number| {
             let found = if value { self.block(number) } else { Block::FULL.minus(&self.block(number)) };
             let mut positions = found.values().map(|offset| block_start(number) + u64::from(offset));
             positions.find(|position| range.contains(position))
         })
+    }
+
+    /// The last position below `limit`, which is the start of a tile.
+    pub fn last_below(&self, limit: u64) -> Option<u64> {
+        let index = self.find(tile_of(limit)).unwrap_or_else(|index| index).checked_sub(1)?;
+        let TileList { numbers, tiles } = self.tile_list();
+        Some(tile_start(numbers[index]) + u64::from(tiles[index].last()?))
     }
 
     pub fn add_all(&mut self, other: &Bits) {

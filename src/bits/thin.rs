@@ -23,7 +23,7 @@ impl Thin {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub fn offsets(&self) -> impl ExactSizeIterator<Item = u32> + '_ {
+    pub fn offsets(&self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + '_ {
         self.0.iter().map(unpack)
     }
 

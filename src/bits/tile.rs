@@ -97,6 +97,13 @@ impl Tile {
         }
     }
 
+    pub(super) fn last(&self) -> Option<u32> {
+        match self {
+            Tile::Thin(thin) => thin.offsets().next_back(),
+            Tile::Roaring(bitmap) => bitmap.maximum(),
+        }
+    }
+
     pub(super) fn count_in(&self, range: RangeInclusive<u32>) -> u64 {
         match self {
             Tile::Thin(thin) => thin.offsets().filter(|offset| range.contains(offset)).count() as u64,

@@ -18,8 +18,8 @@ use self::{
 use super::client::Client;
 use crate::{
     bits::{Bits, RedisDecoder},
-    files::redis::keys::{self, BadKey, KeyContents, KeyLayout, KeyPattern},
-    ledger::{Day, DayRange, Name, UserId},
+    files::redis::offsets,
+    ledger::{BadKey, Day, DayRange, KeyContents, Name, RedisView, UserId},
 };
 
 const BAR_STEPS: u64 = 1_000;
@@ -33,8 +33,11 @@ pub struct ImportRedis {
     #[arg(long)]
     pattern: String,
     /// The offset of the first day of the month or year [default: 0]
-    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u64).range(0..=1))]
-    first_offset: Option<u64>,
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
+    first_offset: Option<u32>,
+    /// For a pattern with {user} and no date, the day that the offsets count from
+    #[arg(long, value_name = "DAY")]
+    epoch: Option<Day>,
     /// The activity to add the sign-ins to
     #[arg(long, value_name = "NAME", default_value = "sign")]
     activity: Name,
@@ -58,7 +61,7 @@ impl ImportRedis {
     pub fn run(self) -> Result<()> {
         let job = match &self.bitmap {
             Some(name) => Job::Bitmap(name),
-            None => Job::SignIns(self.key_pattern()?),
+            None => Job::SignIns(self.view()?),
         };
         let mut source = self.address.connect()?;
         if source.is_cluster_node() {
@@ -71,7 +74,7 @@ impl ImportRedis {
         let mut copier = Copier { source, target, report: Report::new(self.list_all), progress };
         match job {
             Job::Bitmap(name) => copier.copy_bitmap(self.pattern.as_bytes(), name)?,
-            Job::SignIns(pattern) => copier.copy_sign_ins(&pattern, self.first_offset.unwrap_or(0))?,
+            Job::SignIns(view) => copier.copy_sign_ins(&view)?,
         }
         let Copier { target, report, progress, .. } = copier;
         progress.finish_and_clear();
@@ -83,17 +86,18 @@ impl ImportRedis {
         report.check(outcome, self.skip_bad_bits)
     }
 
-    fn key_pattern(&self) -> Result<KeyPattern> {
-        let pattern: KeyPattern = self.pattern.parse().map_err(|why| anyhow!("--pattern is not valid: {why}"))?;
-        let is_shifted = pattern.layout == KeyLayout::Day && self.first_offset == Some(1);
-        ensure!(!is_shifted, "--first-offset is for patterns with {{user}}: in a day's key, the offset is the user");
-        Ok(pattern)
+    fn view(&self) -> Result<RedisView> {
+        let pattern = self.pattern.parse().map_err(|why| anyhow!("--pattern is not valid: {why}"))?;
+        let view =
+            RedisView { pattern, first_offset: self.first_offset.unwrap_or(0), epoch: self.epoch, backfill: false };
+        view.check().map_err(|why| anyhow!("--pattern does not go with --first-offset and --epoch: {why}"))?;
+        Ok(view)
     }
 }
 
 /// What the command was asked to copy.
 enum Job<'a> {
-    SignIns(KeyPattern),
+    SignIns(RedisView),
     Bitmap(&'a Name),
 }
 
@@ -131,13 +135,13 @@ impl Copier<'_> {
         self.target.add_bitmap(name, &users)
     }
 
-    fn copy_sign_ins(&mut self, pattern: &KeyPattern, first_offset: u64) -> Result<()> {
-        let (glob, accepted) = (pattern.glob(), self.target.accepted_days()?);
+    fn copy_sign_ins(&mut self, view: &RedisView) -> Result<()> {
+        let ([glob, _], accepted) = (view.pattern.globs(), self.target.accepted_days()?);
         let mut shown = 0.0;
         while let Some(found) = self.source.scan(&glob)? {
             let (mut keys, mut all_contents) = (Vec::new(), Vec::new());
             for key in &found {
-                match pattern.contents_of(key) {
+                match view.contents_of(key) {
                     Err(bad @ (BadKey::NoMatch | BadKey::ImpossibleDate)) => self.report.pass_over(key, bad.into(), 0),
                     // A key with an invalid id does hold somebody's sign-ins, so it is read, to count what is lost.
                     contents => {
@@ -157,7 +161,7 @@ impl Copier<'_> {
                     }
                     (Some(head), Ok(KeyContents::Day(day))) => self.copy_day(key, head, check_day(day, accepted))?,
                     (Some(head), Ok(KeyContents::User(user, days))) => {
-                        let day_at = |offset| check_day(keys::day_at(offset, first_offset, days)?, accepted);
+                        let day_at = |offset| check_day(view.day_at(offset, days)?, accepted);
                         self.copy_user(key, head, &user, day_at)?;
                     }
                     (Some(head), Err(bad)) => self.count_lost(key, head, bad.into())?,
@@ -213,7 +217,7 @@ impl Copier<'_> {
     ) -> Result<()> {
         let (mut days, mut lost) = (Vec::new(), BTreeMap::new());
         let counted = self.source.read(key, head, |start_byte, bytes| {
-            for offset in keys::offsets(start_byte, bytes) {
+            for offset in offsets(start_byte, bytes) {
                 match day_at(offset) {
                     Ok(day) => days.push(day),
                     Err(reason) => *lost.entry(reason).or_default() += 1,

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
-use futures_util::future::select;
+use futures_util::future::{OptionFuture, select};
 use tokio::{
     net::{TcpListener, TcpSocket},
     signal::unix::{SignalKind, signal},
@@ -25,7 +25,7 @@ use crate::{
     engine::{self, Clock, Engine},
     http::{self, AccessPolicy},
     ledger::{GivenTimestamp, Name, Zone},
-    limits,
+    limits, resp,
     store::{self, Store},
 };
 
@@ -43,6 +43,9 @@ pub struct Serve {
     /// The address to listen on. Any but a loopback one needs a key, or --no-auth
     #[arg(long, env = "DAYBIT_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
+    /// Also speak Redis's protocol on this address, such as 127.0.0.1:6379. It needs a key as --listen does
+    #[arg(long, env = "DAYBIT_REDIS_LISTEN", value_name = "ADDR")]
+    redis_listen: Option<String>,
     /// A SQLite file, or a postgres:// URL that replicas share
     #[arg(long, env = "DAYBIT_DATABASE", value_name = "TARGET", default_value = "daybit.db", hide_env_values = true)]
     database: String,
@@ -118,6 +121,15 @@ fn log_panic(panic: &PanicHookInfo) {
     );
 }
 
+async fn resolve(address: &str) -> Result<SocketAddr> {
+    let unusable = || format!("cannot listen on {address}");
+    tokio::net::lookup_host(address)
+        .await
+        .with_context(unusable)?
+        .min_by_key(SocketAddr::is_ipv6)
+        .with_context(unusable)
+}
+
 fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
     use rustix::process::{Resource, getrlimit, setrlimit};
     // Each connection is an open file, and the usual soft limit is 1,024.
@@ -149,7 +161,7 @@ impl Serve {
     }
 
     /// Keys are checked here, since clap would quote a bad one in its error.
-    fn access(&self, address: SocketAddr) -> Result<AccessPolicy> {
+    fn access(&self, address: SocketAddr, redis_address: Option<SocketAddr>) -> Result<AccessPolicy> {
         let mut keys = Vec::new();
         for (scope, lists) in
             [(Scope::Admin, &self.admin_key), (Scope::Write, &self.write_key), (Scope::Read, &self.read_key)]
@@ -158,25 +170,27 @@ impl Serve {
                 keys.push((key.parse().map_err(|why| anyhow::anyhow!("--{scope}-key: {why}"))?, scope));
             }
         }
-        let is_loopback = address.ip().to_canonical().is_loopback();
-        if keys.is_empty() && !is_loopback && !self.no_auth {
+        let is_loopback = |address: &SocketAddr| address.ip().to_canonical().is_loopback();
+        let public = [address].into_iter().chain(redis_address).find(|address| !is_loopback(address));
+        if let Some(address) = public.filter(|_| keys.is_empty() && !self.no_auth) {
             bail!("anyone who reaches {address} could change the data: set --admin-key, or --no-auth to allow that");
         }
-        let keyless_hosts = (is_loopback || !self.allow_host.is_empty()).then(|| self.allow_host.clone());
+        let keyless_hosts = (is_loopback(&address) || !self.allow_host.is_empty()).then(|| self.allow_host.clone());
         Ok(AccessPolicy { keys: Keys::new(keys), keyless_classic: self.keyless_classic, keyless_hosts })
     }
 
     async fn serve(self) -> Result<()> {
-        let unusable = || format!("cannot listen on {}", self.listen);
-        let addresses = tokio::net::lookup_host(&self.listen).await.with_context(unusable)?;
-        let address = addresses.min_by_key(SocketAddr::is_ipv6).with_context(unusable)?;
-        let access = self.access(address)?;
+        let address = resolve(&self.listen).await?;
+        let redis_address = OptionFuture::from(self.redis_listen.as_deref().map(resolve)).await.transpose()?;
+        let access = self.access(address, redis_address)?;
         let zone_rules = RulesInUse::load();
         let (default_zone, zone_warning) = match self.time_zone {
             Some(zone) => (zone, None),
             None => system_zone::find()?,
         };
-        let listener = bind(address).with_context(unusable)?;
+        let listen_on = |address| bind(address).with_context(|| format!("cannot listen on {address}"));
+        let (listener, redis_listener) = (listen_on(address)?, redis_address.map(listen_on).transpose()?);
+        let redis_address = redis_listener.as_ref().map(TcpListener::local_addr).transpose()?;
         let (address, has_keys) = (listener.local_addr()?, !access.keys.is_empty());
 
         let unopened = || format!("cannot open the database {}", store::describe(&self.database));
@@ -186,6 +200,9 @@ impl Serve {
         let engine = Engine::new(store, engine::Options { clock, default_zone, max_memory_bytes });
         let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);
         let metrics = http::install_metrics_recorder();
+        let redis_port = redis_listener.map(|listener| {
+            (listener, resp::Port::new(engine.clone(), access.keys.clone(), header_timeout, body_timeout))
+        });
         let service = http::AppState { engine: engine.clone(), access, metrics, header_timeout, body_timeout };
 
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -194,6 +211,7 @@ impl Serve {
         let stop = CancellationToken::new();
         // The health routes answer while the data loads.
         let server = tokio::spawn(http::serve(listener, service, stop.clone()));
+        let redis_server = redis_port.map(|(listener, port)| tokio::spawn(resp::serve(listener, port, stop.clone())));
         let mut signalled = select(Box::pin(terminate.recv()), Box::pin(interrupt.recv()));
         tokio::select! {
             opened = engine.open() => opened.with_context(unopened)?,
@@ -208,6 +226,7 @@ impl Serve {
         engine.start_background_jobs();
         self.announce_ready(
             address,
+            redis_address,
             has_keys,
             engine.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?,
         );
@@ -216,6 +235,7 @@ impl Serve {
         tracing::info!("shutting down");
         stop.cancel();
         server.await?;
+        OptionFuture::from(redis_server).await.transpose()?;
         if let Err(error) = engine.close().await {
             tracing::warn!(%error, "no last checkpoint was taken; the journal has everything");
         }
@@ -223,7 +243,7 @@ impl Serve {
     }
 
     /// Says that the service is ready, and where.
-    fn announce_ready(&self, mut address: SocketAddr, has_keys: bool, zone: Zone) {
+    fn announce_ready(&self, mut address: SocketAddr, redis_address: Option<SocketAddr>, has_keys: bool, zone: Zone) {
         if let Some(flag) = self.time_zone.filter(|flag| *flag != zone) {
             tracing::warn!(
                 "--time-zone is {flag}, but `sign` keeps its stored zone {zone}: PUT /v1/activities/sign changes it"
@@ -234,12 +254,13 @@ impl Serve {
         }
         let (url, database) = (format!("http://{address}"), store::describe(&self.database));
         if matches!(self.log_format, LogFormat::Json) {
-            return tracing::info!(url, database, %zone, "ready");
+            return tracing::info!(url, redis = redis_address.map(tracing::field::display), database, %zone, "ready");
         }
+        let redis = redis_address.map(|address| format!("  redis:     {address}\n")).unwrap_or_default();
         let key = if has_keys { " -H \"Authorization: Bearer $DAYBIT_KEY\"" } else { "" };
         let _ = writeln!(
             std::io::stdout(),
-            "daybit is ready at {url} (API reference: {url}/docs)\n  dashboard: {url}/\n  database:  {database}\n  \
+            "daybit is ready at {url} (API reference: {url}/docs)\n  dashboard: {url}/\n{redis}  database:  {database}\n  \
              time zone: {zone}\n  try:       curl -X POST{key} {url}/v1/activities/sign/users/42/sign-in"
         );
     }

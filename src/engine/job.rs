@@ -9,6 +9,7 @@ use crate::{
     ledger::{
         Cost, Effect, Event, LargeEvents, Ledger, Timestamp, UserId,
         commands::{AuditChange, Command, Receipt, SignIn},
+        keys::Draft,
     },
     store::Staged,
 };
@@ -24,7 +25,7 @@ pub struct PreparedEvents {
 pub struct Writes {
     pub prepared: Option<Box<PreparedEvents>>,
     pub events: Vec<Event>,
-    pub audit: Option<AuditChange>,
+    pub audit: Vec<AuditChange>,
 }
 
 impl Writes {
@@ -33,11 +34,31 @@ impl Writes {
     }
 }
 
+/// Which other jobs may write in the same batch.
+pub enum Sharing {
+    /// Those for other single users. All of them are decided against the ledger as it is.
+    User(UserId),
+    /// Other scripts of the Redis port. Each is decided against a draft that holds the writes of those before it.
+    Draft,
+    None,
+}
+
+/// What the jobs of one batch are decided against.
+pub struct Deciding<'a> {
+    pub ledger: &'a Ledger,
+    pub now: Timestamp,
+    /// An error if there is no room for more data.
+    pub memory: Result<()>,
+    /// Made by the first job that needs it.
+    pub draft: Option<Draft<'a>>,
+    /// Each job adds its cost.
+    pub spent: Cost,
+}
+
 /// A `Command` with its reply type hidden, so that one queue holds all kinds.
 pub trait Job: Send {
-    fn cost(&self) -> Cost;
-    fn only_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId>;
-    fn decide(&mut self, ledger: &Ledger, now: Timestamp, memory: &Result<()>) -> Writes;
+    fn sharing(&self, ledger: &Ledger, now: Timestamp) -> Sharing;
+    fn decide(&mut self, deciding: &mut Deciding) -> Writes;
     fn finish(&mut self, effect: Effect, ledger: &Ledger);
     /// `committed` is the outcome of the batch that the decision belongs to.
     fn answer(self: Box<Self>, committed: Result<()>);
@@ -51,23 +72,21 @@ struct Pending<C: Command> {
 }
 
 impl<C: Command> Job for Pending<C> {
-    fn cost(&self) -> Cost {
-        self.command.cost()
+    fn sharing(&self, ledger: &Ledger, now: Timestamp) -> Sharing {
+        self.command.only_user(ledger, now).cloned().map_or(Sharing::None, Sharing::User)
     }
 
-    fn only_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
-        self.command.only_user(ledger, now)
-    }
-
-    fn decide(&mut self, ledger: &Ledger, now: Timestamp, memory: &Result<()>) -> Writes {
+    fn decide(&mut self, deciding: &mut Deciding) -> Writes {
+        deciding.spent = deciding.spent + self.command.cost();
         let mut writes = Writes::default();
-        self.reply = self.command.decide(ledger, now).map_err(EngineError::from).and_then(|decision| {
-            if self.command.adds_data() && (self.prepared.is_some() || !decision.events.is_empty()) {
-                memory.clone()?;
-            }
-            writes = Writes { prepared: self.prepared.take(), events: decision.events, audit: decision.audit };
-            Ok(decision.reply)
-        });
+        self.reply =
+            self.command.decide(deciding.ledger, deciding.now).map_err(EngineError::from).and_then(|decision| {
+                if self.command.adds_data() && (self.prepared.is_some() || !decision.events.is_empty()) {
+                    deciding.memory.clone()?;
+                }
+                writes = Writes { prepared: self.prepared.take(), events: decision.events, audit: decision.audit };
+                Ok(decision.reply)
+            });
         writes
     }
 

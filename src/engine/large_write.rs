@@ -18,7 +18,7 @@ use super::{Engine, EngineCore, EngineError, ReadContext, Result, clock::real_se
 use crate::{
     bits::StopFlag,
     ledger::{
-        Background, Cost, Event, LargeEvents, LedgerSnapshot, Name, Refusal, Timestamp, UserId,
+        Background, Cost, Event, LargeEvents, LedgerSnapshot, Refusal, Timestamp, UserId,
         commands::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared},
         format,
     },
@@ -42,7 +42,7 @@ impl Default for TargetLocks {
 }
 
 impl TargetLocks {
-    fn of(&self, target: Option<&Name>) -> Arc<Mutex<()>> {
+    fn of(&self, target: Option<&[u8]>) -> Arc<Mutex<()>> {
         self.locks[self.hasher.hash_one(target) as usize % self.locks.len()].clone()
     }
 }
@@ -102,15 +102,22 @@ impl Engine {
         }
         let mut events = LargeEvents::new(events);
         let cost = if declared == Cost::UNKNOWN { events.cost() } else { events.cost().max(declared) };
-        let staged = (cost > Cost::ONE_COMMAND).then(|| self.stage(events.events())).transpose()?;
+        // Other replicas can only be told in advance of events that are staged.
+        let needs_announcing = cost > Cost::ONE_BATCH;
+        let staged =
+            (needs_announcing || events.cost() > Cost::ONE_COMMAND).then(|| self.stage(events.events())).transpose()?;
         let write = || {
-            if let Some(staged) = staged.filter(|_| cost > Cost::ONE_BATCH) {
+            if cost > Cost::ONE_COMMAND {
                 self.number_ids(events.events())?;
-                let announcement = self.announce(&staged)?;
+                let announcement =
+                    staged.filter(|_| needs_announcing).map(|staged| self.announce(&staged)).transpose()?.flatten();
                 let ran_out_of_memory = self.precompute(&mut events)?;
                 // Applied in place, the events may add as much again as they take themselves.
                 let room = self.max_memory_bytes.saturating_sub(crate::memory::used_bytes());
-                if ran_out_of_memory && confirm.command.adds_data() && room < staged.contents.bytes as u64 {
+                if ran_out_of_memory
+                    && confirm.command.adds_data()
+                    && staged.is_some_and(|staged| room < staged.contents.bytes as u64)
+                {
                     return Err(EngineError::MemoryFull);
                 }
                 announcement.into_iter().try_for_each(|announcement| self.wait_for_replicas(announcement))?;
@@ -151,14 +158,20 @@ impl EngineCore {
         Ok(staged?)
     }
 
-    fn in_background<T>(
+    pub(super) fn in_background<T>(
         &self,
         ledger: &LedgerSnapshot,
         now: Timestamp,
         stop: &StopFlag,
         work: impl FnOnce(&Background) -> T,
     ) -> T {
-        work(&Background { ledger, now, stop, dictionary: &|read| read(&self.memory.read().ledger.dictionary) })
+        work(&Background {
+            ledger,
+            now,
+            stop,
+            may_scan: true,
+            dictionary: &|read| read(&self.memory.read().ledger.dictionary),
+        })
     }
 
     /// The result holds a copy of every tile that the events change. True if it was given up for lack of memory, which

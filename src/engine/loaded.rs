@@ -59,7 +59,7 @@ impl LoadedLedger {
         /// A row's number, hash, envelope and framing.
         const ROW_BYTES: u64 = 32;
         self.position = position;
-        self.journal_bytes += batch_bytes as u64 + ROW_BYTES;
+        self.journal_bytes += batch_bytes as u64 + ROW_BYTES + self.ledger.take_hidden_journal_bytes();
     }
 }
 

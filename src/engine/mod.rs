@@ -15,6 +15,7 @@ mod large_write;
 mod loaded;
 mod reporting;
 mod reservations;
+mod scripts;
 #[cfg(test)]
 mod tests;
 mod writer;

@@ -11,7 +11,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::{
     EngineCore, EngineError, Result,
-    job::{Job, Writes},
+    job::{Deciding, Job, Sharing, Writes},
 };
 use crate::{
     ledger::{
@@ -102,7 +102,7 @@ impl EngineCore {
             }
             failing = committed.is_err();
             if let Ok(Some(garbage)) = &mut committed {
-                // Only a job that runs alone leaves garbage. Its reply waits until that is freed, and no other reply does.
+                // The last reply waits until the garbage is freed, since it is mostly of a job that runs alone. No other does.
                 let (garbage, last) = (std::mem::take(garbage), decided.pop());
                 self.runtime.spawn_blocking(move || {
                     drop(garbage);
@@ -178,25 +178,33 @@ impl EngineCore {
 
     /// Moves jobs from `waiting` to `decided`, as far as they can be decided against one state, and within one batch's budget.
     fn decide(&self, waiting: &mut Jobs, decided: &mut Decided) -> Result<()> {
-        let (loaded, now, memory) = (self.loaded()?, self.clock.now(), self.check_room_for_data());
-        let (mut written_users, mut put_off) = (HashSet::with_capacity(waiting.len()), Vec::new());
+        let loaded = self.loaded()?;
+        let (ledger, now, memory) = (&loaded.ledger, self.clock.now(), self.check_room_for_data());
+        let mut deciding = Deciding { ledger, now, memory, draft: None, spent: Cost::default() };
+        let (mut written_users, mut has_drafted, mut put_off) =
+            (HashSet::with_capacity(waiting.len()), false, Vec::new());
         decided.reserve(waiting.len());
-        let mut spent = Cost::default();
-        while spent < Cost::ONE_BATCH
+        while deciding.spent < Cost::ONE_BATCH
             && let Some(mut job) = waiting.pop_front()
         {
-            let user = job.only_user(&loaded.ledger, now).cloned();
-            if user.as_ref().map_or(!written_users.is_empty(), |user| written_users.contains(user)) {
+            let sharing = job.sharing(ledger, now);
+            let would_miss_a_write = match &sharing {
+                Sharing::User(user) => has_drafted || written_users.contains(user),
+                Sharing::Draft => !written_users.is_empty(),
+                Sharing::None => has_drafted || !written_users.is_empty(),
+            };
+            if would_miss_a_write {
                 put_off.push(job);
                 continue;
             }
-            spent = spent + job.cost();
-            let writes = job.decide(&loaded.ledger, now, &memory);
-            let ends_batch = !writes.is_empty() && user.is_none();
-            written_users.extend(user.filter(|_| !writes.is_empty()));
+            let writes = job.decide(&mut deciding);
+            let has_written = !writes.is_empty();
             decided.push((job, writes));
-            if ends_batch {
-                break;
+            match sharing {
+                _ if !has_written => {}
+                Sharing::User(user) => _ = written_users.insert(user),
+                Sharing::Draft => has_drafted = true,
+                Sharing::None => break,
             }
         }
         // The jobs that were put off come first in the next batch, so none of them waits for ever.

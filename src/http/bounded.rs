@@ -99,6 +99,10 @@ pub fn rewards<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Resu
     input.deserialize_option(ListOrNull(List(Limit::Entries(limits::REWARDS), PhantomData)))
 }
 
+pub fn views<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
+    input.deserialize_option(ListOrNull(List(Limit::Entries(limits::REDIS_VIEWS), PhantomData)))
+}
+
 pub fn inner_sets<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
     input.deserialize_option(ListOrNull(List(Limit::SetNodes, PhantomData)))
 }

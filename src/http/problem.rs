@@ -74,7 +74,7 @@ impl From<Refusal> for Problem {
             Refusal::NotFound(_) => return Problem::not_found(refusal),
             Refusal::UnknownActivity(_) => (404, "unknown_activity"),
             Refusal::UnknownBitmap(_) => (404, "unknown_bitmap"),
-            Refusal::NotEmpty(_) => (409, "not_empty"),
+            Refusal::NotEmpty(_) | Refusal::ViewHidesKey { .. } => (409, "not_empty"),
             Refusal::WrongDay { .. } => (409, "wrong_day"),
             Refusal::FutureDay { .. } => (409, "future_day"),
             Refusal::MakeUpNotAllowed(_) => (409, "make_up_not_allowed"),

@@ -1,6 +1,6 @@
-//! Accepts connections, bounds their number and their time, and gives every reply its common headers.
+//! Serves connections, bounds their time, and gives every reply its common headers.
 
-use std::{convert::Infallible, panic::AssertUnwindSafe, pin::pin, sync::Arc, time::Duration};
+use std::{convert::Infallible, panic::AssertUnwindSafe, pin::pin};
 
 use axum::{
     Router,
@@ -12,22 +12,14 @@ use futures_util::FutureExt;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
-use tokio::{
-    io::AsyncWriteExt,
-    net::{TcpListener, TcpStream},
-    sync::Semaphore,
-};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
 use tower::Service as _;
 
 use super::{App, AppState, header_timer::HeaderTimer, holdings::with_holdings, pages, problem::Problem};
-use crate::{engine::EngineError, limits};
+use crate::{engine::EngineError, limits, listen};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
-/// How long requests in progress get to finish after a signal.
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
-/// How long a closing connection's input is read and thrown away.
-const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Serves until `stop` is cancelled, and then waits for the requests in progress.
 pub async fn serve(listener: TcpListener, state: AppState, stop: CancellationToken) {
@@ -38,34 +30,11 @@ pub async fn serve(listener: TcpListener, state: AppState, stop: CancellationTok
             Problem::new(405, "method_not_allowed", format!("this route does not take {method}"))
         })
         .with_state(app);
-    let (connections, free_slots) = (TaskTracker::new(), Arc::new(Semaphore::new(limits::CONNECTIONS)));
-    let accept = async {
-        while let Ok(slot) = free_slots.clone().acquire_owned().await {
-            match listener.accept().await {
-                Ok((stream, _)) => {
-                    let served = serve_connection(stream, app, router.clone(), stop.child_token());
-                    connections.spawn(served.map(|()| drop(slot)));
-                }
-                Err(error) => {
-                    tracing::warn!(%error, "a connection was not accepted");
-                    tokio::time::sleep(Duration::from_millis(100)).await;
-                }
-            }
-        }
-    };
-    stop.run_until_cancelled(accept).await;
-    drop(listener);
-    connections.close();
-    if tokio::time::timeout(SHUTDOWN_GRACE, connections.wait()).await.is_err() {
-        tracing::warn!(connections = connections.len(), "cutting off requests that did not finish");
-    }
+    let serve_one = move |stream, stop| serve_connection(stream, app, router.clone(), stop);
+    listen::accept_until_stopped(listener, app.body_timeout, stop, serve_one).await;
 }
 
 async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
-    let _ = stream.set_nodelay(true);
-    // This timeout ends a connection whose client has stopped reading its reply.
-    #[cfg(target_os = "linux")]
-    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(app.body_timeout));
     {
         let router = Mutex::new(router);
         let service = service_fn(|request| handle_request(&mut router.lock(), request));
@@ -79,10 +48,7 @@ async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop:
             let _ = connection.await;
         }
     }
-    // Closing with unread input resets the connection, and a client that is still uploading would lose the reply.
-    let _ = stream.shutdown().await;
-    stop.run_until_cancelled(tokio::time::timeout(DRAIN_TIMEOUT, tokio::io::copy(&mut stream, &mut tokio::io::sink())))
-        .await;
+    listen::close(stream, &stop).await;
 }
 
 /// The caller's own id if it is fit for a log, else a new one.

@@ -14,6 +14,8 @@ pub struct Background<'a> {
     pub now: Timestamp,
     /// Once it is set, nobody wants the result, which may then be incomplete.
     pub stop: &'a StopFlag,
+    /// False when the work is done on the writer after all, which must not wait for the report threads.
+    pub may_scan: bool,
     pub dictionary: LendDictionary<'a>,
 }
 

@@ -28,6 +28,16 @@ impl Cost {
         Cost(50 * count as u64)
     }
 
+    /// Reading tiles, which may be full, to combine them with others.
+    pub fn of_reading_tiles(count: usize) -> Cost {
+        Cost(10 * count as u64)
+    }
+
+    /// Turning the bytes of a Redis string into a set, and writing that to the journal.
+    pub fn of_string(bytes: usize) -> Cost {
+        Cost::SMALL + Cost(bytes as u64 / 16)
+    }
+
     /// Looking one user up in each of this many sets.
     pub fn of_lookups(count: usize) -> Cost {
         Cost(count as u64 / 8)
@@ -39,6 +49,11 @@ impl Cost {
         let tiles = bits.tile_numbers().len();
         let most_bytes = (2 * bits.len()).min(tiles as u64 * (128 << 10));
         Cost::of_tiles(tiles) + Cost(most_bytes / BYTES_PER_MICROSECOND)
+    }
+
+    /// How many bytes of ordinary events take about as long to replay.
+    pub fn as_journal_bytes(self) -> u64 {
+        self.0.saturating_mul(16)
     }
 }
 

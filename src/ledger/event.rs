@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{Cost, Day, Member, Name, Punches, Settings, Totals, UserId};
+use super::{BitmapKey, Combination, Cost, Day, Member, Name, Punches, Settings, Totals, UserId};
 use crate::bits::{Bits, Tile, TileNo};
 
 #[derive(Clone, Debug)]
@@ -54,29 +54,46 @@ pub enum Event {
     },
     /// Creates the bitmap if it is missing, as the next three do.
     BitsChanged {
-        bitmap: Name,
+        bitmap: BitmapKey,
         added: Vec<UserId>,
         removed: Vec<UserId>,
     },
     /// The same for whole sets of numeric ids.
     BitsEdited {
-        bitmap: Name,
+        bitmap: BitmapKey,
         added: Bits,
         removed: Bits,
     },
-    /// Replaces the whole contents with `bits`, if given, and then single tiles.
+    /// Replaces the whole contents with `bits`, if given, and then single tiles. New contents also unset the length.
     BitsReplaced {
-        bitmap: Name,
+        bitmap: BitmapKey,
         bits: Option<Bits>,
         tiles: Vec<(TileNo, Option<Tile>)>,
     },
     ExpirySet {
-        bitmap: Name,
+        bitmap: BitmapKey,
         /// Since 1970. `None` makes the bitmap stay.
         expires_at_millis: Option<i64>,
     },
     BitmapDeleted {
-        bitmap: Name,
+        bitmap: BitmapKey,
+    },
+    /// The bitmap's string is at least this long from now on, even if it ends in zeros.
+    LengthSet {
+        bitmap: BitmapKey,
+        bytes: u64,
+    },
+    /// A BITOP, of its sources as they are when it is applied. The result replaces the bitmap, and does not expire.
+    BitsCombined {
+        bitmap: BitmapKey,
+        combination: Combination,
+    },
+    /// Deletes every named bitmap.
+    BitmapsFlushed,
+    /// As `Correction::Withdrawn`, for everybody who has signed the day.
+    DayUnsigned {
+        activity: Name,
+        day: Day,
     },
     /// Names the user by number, so that the event itself does not keep the id.
     Erased {
@@ -85,6 +102,16 @@ pub enum Event {
 }
 
 impl Event {
+    /// Sets and clears bit offsets. A few are journalled as ids, which every release can read.
+    pub(super) fn offsets_changed(bitmap: BitmapKey, added: Bits, removed: Bits) -> Event {
+        if Cost::of_ids((added.len() + removed.len()) as usize) > Cost::ONE_COMMAND {
+            return Event::BitsEdited { bitmap, added, removed };
+        }
+        let [added, removed] =
+            [added, removed].map(|bits| bits.iter().map(|offset| UserId::Numeric(offset as u32)).collect());
+        Event::BitsChanged { bitmap, added, removed }
+    }
+
     /// What it costs a replica to read and apply the event, as far as that can be told without the ledger.
     pub fn cost(&self) -> Cost {
         match self {
@@ -105,6 +132,10 @@ impl Event {
             | Event::Corrected { .. }
             | Event::ExpirySet { .. }
             | Event::BitmapDeleted { .. }
+            | Event::LengthSet { .. }
+            | Event::BitsCombined { .. }
+            | Event::BitmapsFlushed
+            | Event::DayUnsigned { .. }
             | Event::Erased { .. } => Cost::SMALL,
         }
     }

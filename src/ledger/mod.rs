@@ -5,6 +5,7 @@ pub mod commands;
 mod cost;
 mod event;
 pub mod format;
+pub mod keys;
 mod punches;
 mod query;
 mod refusal;
@@ -29,6 +30,7 @@ pub use refusal::Refusal;
 pub use state::{
     activity::Activity,
     apply::Effect,
+    combination::{BitOperation, Combination, Source},
     dictionary::{Dictionary, FIRST_TEXT_NUMBER, TextIdChunk, TextIds},
     large_events::LargeEvents,
     ledger::{Garbage, Ledger},
@@ -39,10 +41,13 @@ pub use state::{
 };
 use values::serde_as_text;
 pub use values::{
+    bitmap_key::BitmapKey,
     day::{ClockTime, Day, DayRange, DayRef, GivenTimestamp, Month, Timestamp},
     ids::{Name, UserId},
+    key_pattern::{KeyLayout, KeyPattern},
     marks::{LastingSet, Mark, SetKey},
     member::{Member, MemberPatch},
+    redis_view::{BadKey, BadOffset, KeyContents, RedisView},
     settings::{MakeUpRule, Measure, Reward, Settings, SettingsPatch, Weekday},
     total::{Run, Total},
     zone::Zone,

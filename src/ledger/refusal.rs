@@ -1,6 +1,6 @@
 //! Why a command or a question is refused. A refusal changes nothing.
 
-use super::{Day, Name};
+use super::{BitmapKey, Day, Name};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -16,6 +16,10 @@ pub enum Refusal {
     NotFound(String),
     #[error("`{0}` already has sign-ins before today")]
     NotEmpty(Name),
+    #[error(
+        "the pattern `{pattern}` matches the key `{key}`, which is a bitmap of its own: copy and delete that first"
+    )]
+    ViewHidesKey { pattern: String, key: BitmapKey },
     #[error("today is {today}, not {day}")]
     WrongDay { day: Day, today: Day },
     #[error("{day} is after today, {today}")]

@@ -8,7 +8,7 @@ use super::{
     source::{BitCounts, quoted},
     target::Outcome,
 };
-use crate::files::redis::keys::{BadKey, BadOffset};
+use crate::ledger::{BadKey, BadOffset};
 
 /// How many keys are named for each reason, unless `--list-all` is given.
 const KEYS_NAMED: usize = 10;

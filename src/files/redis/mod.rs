@@ -1,4 +1,6 @@
-//! Sign-ins as Redis holds them: the patterns of their keys, and their bitmaps as raw bytes.
+//! Sets of users as Redis and the Roaring libraries hold them.
 
-pub mod keys;
+mod offsets;
 pub mod raw;
+
+pub use offsets::offsets;

@@ -17,8 +17,8 @@ use crate::{
         problem::Problem,
     },
     ledger::{
-        self, ClockTime, Day, Measure, Name, Reward, Settings, SettingsPatch, Weekday, Zone,
-        commands::{Configure, DeleteActivity},
+        self, ClockTime, Day, KeyPattern, Measure, Name, RedisView, Reward, Settings, SettingsPatch, Weekday, Zone,
+        commands::{Configure, ConfigureWithViews, DeleteActivity},
     },
 };
 
@@ -72,6 +72,29 @@ struct ActivityUpdate {
     /// Replaces all rewards.
     #[serde(default, deserialize_with = "bounded::rewards")]
     rewards: Option<Vec<RewardUpdate>>,
+    /// Replaces all views.
+    #[serde(default, deserialize_with = "bounded::views")]
+    redis_views: Option<Vec<RedisViewUpdate>>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct RedisViewUpdate {
+    /// Holds `{yyyyMMdd}`, or `{user}` with `{yyyyMM}`, with `{yyyy}` or alone.
+    #[schema(value_type = String, example = "sign:{user}:{yyyyMM}")]
+    pattern: KeyPattern,
+    /// The offset of a key's first day: 0, which is the default, or 1.
+    first_offset: Option<u32>,
+    /// For a pattern with `{user}` and no date, the first day.
+    epoch: Option<Day>,
+    /// Lets a write key sign other days than today, and unsign days.
+    backfill: Option<bool>,
+}
+
+impl From<RedisViewUpdate> for RedisView {
+    fn from(RedisViewUpdate { pattern, first_offset, epoch, backfill }: RedisViewUpdate) -> RedisView {
+        RedisView { pattern, first_offset: first_offset.unwrap_or(0), epoch, backfill: backfill.unwrap_or(false) }
+    }
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -116,6 +139,7 @@ impl From<ActivityUpdate> for SettingsPatch {
             make_ups_per_month: make_up.per_month,
             keep_days: update.keep_days,
             rewards: update.rewards.map(|rewards| rewards.into_iter().map(reward).collect()),
+            redis_views: update.redis_views.map(|views| views.into_iter().map(RedisView::from).collect()),
         }
     }
 }
@@ -146,8 +170,8 @@ async fn put_activity(
         return Err(Problem::invalid("`name` is not the one in the path: an activity cannot be renamed"));
     }
     let (activity, default_zone) = (name.clone(), app.engine.default_zone);
-    let settings =
-        app.engine.execute(Configure { activity, patch: update.into(), default_zone, audited: true }).await?;
+    let configure = Configure { activity, patch: update.into(), default_zone, audited: true };
+    let settings = app.engine.execute_large(ConfigureWithViews(configure)).await?;
     as_json(app, Activity { name, settings }).await
 }
 

@@ -57,7 +57,7 @@ async fn list_bitmaps(
         let prefix = query.prefix.unwrap_or_default();
         let mut listed = context.ledger.bitmaps.listed(&prefix, page.after.as_deref(), context.now);
         let bitmaps: Vec<_> =
-            listed.by_ref().take(page.limit()?).map(|(name, named)| BitmapInfo::new(name, Some(named))).collect();
+            listed.by_ref().take(page.limit()?).map(|(name, named)| BitmapInfo::new(&name, Some(named))).collect();
         let next = listed.next().and(bitmaps.last()).map(|last| last.name.to_string());
         Ok(BitmapList { bitmaps, next })
     });

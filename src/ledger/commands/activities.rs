@@ -43,7 +43,7 @@ impl Command for Configure {
         }
         let event = Event::Configured { activity: self.activity.clone(), settings: settings.clone() };
         let audit = self.audited.then(|| AuditChange::on_activity(&self.activity, Action::Settings, now));
-        Ok(Decision { audit, ..Decision::new([event], settings) })
+        Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([event], settings) })
     }
 }
 
@@ -98,8 +98,8 @@ impl LargeCommand for DropOldDays {
         Cost::UNKNOWN
     }
 
-    fn target(&self) -> Option<&Name> {
-        Some(&self.activity)
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.activity.as_ref())
     }
 
     fn adds_data(&self) -> bool {
@@ -149,7 +149,7 @@ impl LargeCommand for EraseUser {
         Cost::of_lookups(sets_of_activities + ledger.bitmaps.all.len())
     }
 
-    fn target(&self) -> Option<&Name> {
+    fn target(&self) -> Option<&[u8]> {
         None
     }
 
@@ -166,6 +166,6 @@ impl LargeCommand for EraseUser {
         if ledger.dictionary.number(&self.0) != *number {
             return Err(Refusal::Outdated);
         }
-        Ok(Decision { audit: number.map(AuditChange::ForgetUser), ..Decision::new([], ()) })
+        Ok(Decision { audit: Vec::from_iter(number.map(AuditChange::ForgetUser)), ..Decision::new([], ()) })
     }
 }

@@ -37,7 +37,7 @@ pub struct AuditNote {
 }
 
 impl AuditNote {
-    pub(super) fn new(action: Action, now: Timestamp) -> AuditNote {
+    pub(in crate::ledger) fn new(action: Action, now: Timestamp) -> AuditNote {
         AuditNote { at_millis: now.timestamp_millis(), action: action.as_str().into(), day: None, reason: None }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     BitmapInfo, Command, Decision, LargeCommand, Prepared,
-    bitmaps::{check_bitmap_limit, expiry_event},
+    bitmaps::{check_can_create, expiry_event},
 };
 use crate::{
     bits::Bits,
@@ -42,12 +42,17 @@ impl Command for SetBit {
         if bitmap.is_some() && previous == self.value {
             return Ok(Decision::new([], previous));
         }
-        check_bitmap_limit(ledger, &self.bitmap)?;
+        check_can_create(ledger, &self.bitmap)?;
         let user_if = |changes: bool| Vec::from_iter(changes.then(|| self.user.clone()));
-        let event =
-            Event::BitsChanged { bitmap: self.bitmap.clone(), added: user_if(self.value), removed: user_if(previous) };
-        let expired =
-            ledger.bitmaps.is_expired(&self.bitmap, now).then(|| Event::BitmapDeleted { bitmap: self.bitmap.clone() });
+        let event = Event::BitsChanged {
+            bitmap: (&self.bitmap).into(),
+            added: user_if(self.value),
+            removed: user_if(previous),
+        };
+        let expired = ledger
+            .bitmaps
+            .is_expired(&self.bitmap, now)
+            .then(|| Event::BitmapDeleted { bitmap: (&self.bitmap).into() });
         Ok(Decision::new(expired.into_iter().chain([event]), previous))
     }
 }
@@ -59,7 +64,7 @@ impl StartsAnew {
     /// `change` is `None` if the bitmap exists, and is as it should be.
     pub(super) fn prepare(bitmap: &Name, change: Option<Event>, background: &Background) -> Prepared<StartsAnew> {
         let is_expired = background.ledger.bitmaps.is_expired(bitmap, background.now);
-        let deletion = is_expired.then(|| Event::BitmapDeleted { bitmap: bitmap.clone() });
+        let deletion = is_expired.then(|| Event::BitmapDeleted { bitmap: bitmap.into() });
         Prepared::new(deletion.into_iter().chain(change), StartsAnew(is_expired))
     }
 
@@ -68,7 +73,7 @@ impl StartsAnew {
             StartsAnew(true) => ledger.bitmaps.get(bitmap, now).is_none(),
             StartsAnew(false) => !ledger.bitmaps.is_expired(bitmap, now),
         };
-        if still_holds { check_bitmap_limit(ledger, bitmap) } else { Err(Refusal::Outdated) }
+        if still_holds { check_can_create(ledger, bitmap) } else { Err(Refusal::Outdated) }
     }
 }
 
@@ -87,8 +92,8 @@ impl LargeCommand for ChangeBits {
         Cost::of_ids(self.add.len() + self.remove.len())
     }
 
-    fn target(&self) -> Option<&Name> {
-        Some(&self.bitmap)
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.bitmap.as_ref())
     }
 
     fn adds_data(&self) -> bool {
@@ -112,7 +117,7 @@ impl LargeCommand for ChangeBits {
                 && !background.numbers(removed.iter().cloned()).into_iter().any(holds)
         });
         // The event names every id, since any of their bits may change before it is applied.
-        let event = (!is_so_already).then(|| Event::BitsChanged { bitmap: self.bitmap.clone(), added, removed });
+        let event = (!is_so_already).then(|| Event::BitsChanged { bitmap: (&self.bitmap).into(), added, removed });
         Ok(StartsAnew::prepare(&self.bitmap, event, background))
     }
 
@@ -140,13 +145,13 @@ impl LargeCommand for AddBits {
         Cost::of_set(&self.bits)
     }
 
-    fn target(&self) -> Option<&Name> {
-        Some(&self.bitmap)
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.bitmap.as_ref())
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<StartsAnew>, Refusal> {
         let event =
-            Event::BitsEdited { bitmap: self.bitmap.clone(), added: self.bits.clone(), removed: Bits::default() };
+            Event::BitsEdited { bitmap: (&self.bitmap).into(), added: self.bits.clone(), removed: Bits::default() };
         Ok(StartsAnew::prepare(&self.bitmap, Some(event), background))
     }
 
@@ -175,23 +180,23 @@ impl LargeCommand for StoreSet {
         Cost::UNKNOWN
     }
 
-    fn target(&self) -> Option<&Name> {
-        Some(&self.bitmap)
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.bitmap.as_ref())
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<Plan>, Refusal> {
         let plan = self.set.plan(background.ledger, background.now, "set")?;
         let bits = Some(plan.collect(background.stop));
-        Ok(Prepared::new([Event::BitsReplaced { bitmap: self.bitmap.clone(), bits, tiles: Vec::new() }], plan))
+        Ok(Prepared::new([Event::BitsReplaced { bitmap: (&self.bitmap).into(), bits, tiles: Vec::new() }], plan))
     }
 
     fn confirm(&self, plan: &Plan, ledger: &Ledger, now: Timestamp) -> Result<Decision<BitmapInfo>, Refusal> {
-        check_bitmap_limit(ledger, &self.bitmap)?;
+        check_can_create(ledger, &self.bitmap)?;
         let expiry = expiry_event(&self.bitmap, self.ttl_seconds, now)?;
         let current = ledger.bitmaps.bits(&self.bitmap, now);
         let tiles = plan.tiles_if_changed(&self.bitmap, current, Cost::ONE_BATCH).ok_or(Refusal::Outdated)?;
         let redone =
-            (!tiles.is_empty()).then(|| Event::BitsReplaced { bitmap: self.bitmap.clone(), bits: None, tiles });
+            (!tiles.is_empty()).then(|| Event::BitsReplaced { bitmap: (&self.bitmap).into(), bits: None, tiles });
         Ok(Decision::new(redone.into_iter().chain([expiry]), BitmapInfo::new(&self.bitmap, None)))
     }
 

@@ -6,7 +6,10 @@ use utoipa::ToSchema;
 
 use super::{Command, Decision};
 use crate::{
-    ledger::{Cost, Effect, Event, Ledger, Name, Refusal, Timestamp, state::named_bitmaps::NamedBitmap},
+    ledger::{
+        Cost, Effect, Event, Ledger, Name, Refusal, Timestamp,
+        state::{named_bitmaps::NamedBitmap, views::ViewKey},
+    },
     limits,
 };
 
@@ -27,13 +30,19 @@ impl BitmapInfo {
     }
 
     pub(super) fn stored(name: &Name, ledger: &Ledger) -> BitmapInfo {
-        BitmapInfo::new(name, ledger.bitmaps.all.get(name))
+        BitmapInfo::new(name, ledger.bitmaps.stored(name))
     }
 }
 
-pub(super) fn check_bitmap_limit(ledger: &Ledger, name: &Name) -> Result<(), Refusal> {
-    let new = usize::from(!ledger.bitmaps.all.contains_key(name));
-    Refusal::check_limit(ledger.bitmaps.all.len() + new, limits::BITMAPS, "named bitmaps")
+pub(super) fn check_can_create(ledger: &Ledger, name: &Name) -> Result<(), Refusal> {
+    if let Some(ViewKey { activity, view, .. }) = ledger.views.find(name) {
+        let why = format!(
+            "`{name}` cannot be a bitmap, since it is a key of the Redis view `{}` of `{activity}`",
+            view.pattern
+        );
+        return Err(Refusal::Invalid(why));
+    }
+    ledger.bitmaps.check_room_for(name)
 }
 
 pub(super) fn expiry_event(name: &Name, ttl_seconds: Option<u64>, now: Timestamp) -> Result<Event, Refusal> {
@@ -41,7 +50,7 @@ pub(super) fn expiry_event(name: &Name, ttl_seconds: Option<u64>, now: Timestamp
         return Err(Refusal::Invalid(format!("`ttl_seconds` is at most {}", limits::TTL_SECONDS)));
     }
     let expires_at_millis = ttl_seconds.map(|seconds| (now + TimeDelta::seconds(seconds as i64)).timestamp_millis());
-    Ok(Event::ExpirySet { bitmap: name.clone(), expires_at_millis })
+    Ok(Event::ExpirySet { bitmap: name.into(), expires_at_millis })
 }
 
 pub struct SetExpiry {
@@ -90,7 +99,7 @@ impl Command for DeleteBitmap {
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<bool>, Refusal> {
-        let event = ledger.bitmaps.all.contains_key(&self.0).then(|| Event::BitmapDeleted { bitmap: self.0.clone() });
+        let event = ledger.bitmaps.stored(&self.0).is_some().then(|| Event::BitmapDeleted { bitmap: (&self.0).into() });
         Ok(Decision::new(event, ledger.bitmaps.get(&self.0, now).is_some()))
     }
 }

@@ -37,8 +37,8 @@ impl LargeCommand for MergePunches {
         self.punches.cost()
     }
 
-    fn target(&self) -> Option<&Name> {
-        Some(&self.activity)
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.activity.as_ref())
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<MergePreview>, Refusal> {
@@ -62,7 +62,7 @@ impl LargeCommand for MergePunches {
     ) -> Result<Decision<MergeCounts>, Refusal> {
         self.check(ledger.activities.get(&self.activity)?, now)?;
         let audit = preview.changes_anything.then(|| AuditChange::on_activity(&self.activity, Action::Import, now));
-        Ok(Decision { audit, ..Decision::new([], preview.counts) })
+        Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([], preview.counts) })
     }
 
     fn finish(&self, counts: &mut MergeCounts, effect: Effect, _: &Ledger) {

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::{Decision, LargeCommand, Prepared, bitmap_bits::StartsAnew};
 use crate::{
     bits::{Bits, tile_of},
-    ledger::{Background, Cost, Event, Ledger, Name, Refusal, Timestamp, UserId, serde_as_text},
+    ledger::{Background, Cost, Event, Ledger, Name, Refusal, Timestamp, serde_as_text},
 };
 
 /// `i1` to `i64`, or `u1` to `u63`.
@@ -44,6 +44,10 @@ impl fmt::Display for FieldType {
 serde_as_text!(FieldType);
 
 impl FieldType {
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
     fn fit(self, value: i128, overflow: Overflow) -> Option<i64> {
         let span = 1i128 << self.width;
         let lowest = if self.signed { -span / 2 } else { 0 };
@@ -118,7 +122,8 @@ impl Words<'_> {
 
     /// The positions whose bits `select` keeps.
     fn positions(&self, select: impl Fn(Word) -> u64) -> Bits {
-        Bits::from_words(&Vec::from_iter(self.used.iter().map(|(index, word)| (*index, select(*word).reverse_bits()))))
+        let words = self.used.iter().map(|(index, word)| (*index, select(*word).reverse_bits()));
+        Bits::from_words(&Vec::from_iter(words.filter(|(_, word)| *word != 0)))
     }
 }
 
@@ -129,8 +134,13 @@ impl From<u64> for Word {
 }
 
 impl FieldOperation {
+    /// The offset after its field.
+    pub fn end(&self) -> u64 {
+        u64::from(self.offset) + u64::from(self.kind.width)
+    }
+
     fn run(&self, words: &mut Words) -> Result<Option<i64>, Refusal> {
-        if self.action != FieldAction::Get && u64::from(self.offset) + u64::from(self.kind.width) > 1 << 32 {
+        if self.action != FieldAction::Get && self.end() > 1 << 32 {
             return Err(Refusal::Invalid("the field at this `offset` ends past bit 2^32-1".into()));
         }
         let mut result = None;
@@ -157,6 +167,25 @@ impl FieldOperation {
     }
 }
 
+/// What operations answer, and what they change.
+pub struct FieldsOutcome {
+    pub results: Vec<Option<i64>>,
+    pub added: Bits,
+    pub removed: Bits,
+    used: BTreeMap<u64, Word>,
+}
+
+pub fn run_fields(bits: &Bits, operations: &[FieldOperation]) -> Result<FieldsOutcome, Refusal> {
+    let mut words = Words { bits, used: BTreeMap::new() };
+    let run = |(index, operation): (usize, &FieldOperation)| {
+        operation.run(&mut words).map_err(|why| why.at(&format!("operations[{index}]")))
+    };
+    let results = operations.iter().enumerate().map(run).collect::<Result<_, _>>()?;
+    let added = words.positions(|word| word.after & !word.before);
+    let removed = words.positions(|word| word.before & !word.after);
+    Ok(FieldsOutcome { results, added, removed, used: words.used })
+}
+
 pub struct RunBitFields {
     pub bitmap: Name,
     pub operations: Vec<FieldOperation>,
@@ -178,8 +207,8 @@ impl LargeCommand for RunBitFields {
         Cost::of_ids(self.operations.iter().map(|operation| operation.kind.width as usize).sum())
     }
 
-    fn target(&self) -> Option<&Name> {
-        Some(&self.bitmap)
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.bitmap.as_ref())
     }
 
     fn adds_data(&self) -> bool {
@@ -189,21 +218,14 @@ impl LargeCommand for RunBitFields {
     fn prepare(&self, background: &Background) -> Result<Prepared<FieldsBasis>, Refusal> {
         let bitmap = background.ledger.bitmaps.get(&self.bitmap, background.now);
         let bits = bitmap.map(|bitmap| bitmap.bits.clone()).unwrap_or_default();
-        let mut words = Words { bits: &bits, used: BTreeMap::new() };
-        let run = |(index, operation): (usize, &FieldOperation)| {
-            operation.run(&mut words).map_err(|why| why.at(&format!("operations[{index}]")))
-        };
-        let results = self.operations.iter().enumerate().map(run).collect::<Result<_, _>>()?;
+        let FieldsOutcome { results, added, removed, used } = run_fields(&bits, &self.operations)?;
         let (mut events, mut starts_anew) = (Vec::new(), None);
         if self.adds_data() {
-            let added = words.positions(|word| word.after & !word.before);
-            let removed = words.positions(|word| word.before & !word.after);
             let changes_anything = bitmap.is_none() || !added.is_empty() || !removed.is_empty();
-            let event = changes_anything.then(|| self.event(added, removed));
+            let event = changes_anything.then(|| Event::offsets_changed((&self.bitmap).into(), added, removed));
             let prepared = StartsAnew::prepare(&self.bitmap, event, background);
             (events, starts_anew) = (prepared.events, Some(prepared.basis));
         }
-        let used = words.used;
         Ok(Prepared::new(events, FieldsBasis { starts_anew, bits, used, results }))
     }
 
@@ -218,18 +240,5 @@ impl LargeCommand for RunBitFields {
             }
         }
         Ok(Decision::new([], basis.results.clone()))
-    }
-}
-
-impl RunBitFields {
-    /// A few bits are journalled as ids, which every release can read.
-    fn event(&self, added: Bits, removed: Bits) -> Event {
-        let bitmap = self.bitmap.clone();
-        if Cost::of_ids((added.len() + removed.len()) as usize) > Cost::ONE_COMMAND {
-            return Event::BitsEdited { bitmap, added, removed };
-        }
-        let [added, removed] =
-            [added, removed].map(|bits| bits.iter().map(|offset| UserId::Numeric(offset as u32)).collect());
-        Event::BitsChanged { bitmap, added, removed }
     }
 }

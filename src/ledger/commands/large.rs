@@ -17,7 +17,7 @@ pub trait LargeCommand: Send + Sync + 'static {
     fn cost(&self, ledger: &Ledger) -> Cost;
 
     /// The activity or bitmap that it writes. Large writes to one of them take turns, since each would outdate the other.
-    fn target(&self) -> Option<&Name>;
+    fn target(&self) -> Option<&[u8]>;
 
     /// False if the command can only free memory, so that it may run when memory is full.
     fn adds_data(&self) -> bool {
@@ -35,7 +35,7 @@ pub trait LargeCommand: Send + Sync + 'static {
 }
 
 pub struct Prepared<Basis> {
-    /// Only the last of them may be large. There are none if the command repeats what is already so.
+    /// Only the last of them may be costly to apply. There are none if the command repeats what is already so.
     pub events: Vec<Event>,
     pub basis: Basis,
 }
@@ -88,8 +88,13 @@ impl<L: LargeCommand> Command for OnWriter<L> {
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<L::Reply>, Refusal> {
         let (snapshot, stop) = (ledger.snapshot(), StopFlag::default());
-        let background =
-            Background { ledger: &snapshot, now, stop: &stop, dictionary: &|read| read(&ledger.dictionary) };
+        let background = Background {
+            ledger: &snapshot,
+            now,
+            stop: &stop,
+            may_scan: false,
+            dictionary: &|read| read(&ledger.dictionary),
+        };
         let Prepared { mut events, basis } = self.0.prepare(&background)?;
         let decision = self.0.confirm(&basis, ledger, now)?;
         events.extend(decision.events);

@@ -53,8 +53,8 @@ impl LargeCommand for SaveMembers {
         Cost::of_ids(self.members.len())
     }
 
-    fn target(&self) -> Option<&Name> {
-        Some(&self.activity)
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.activity.as_ref())
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<RosterBasis>, Refusal> {

@@ -8,17 +8,21 @@ mod bulk;
 mod fields;
 mod large;
 mod members;
+mod redis_views;
 mod signing;
 
 pub use activities::{Configure, DeleteActivity, DropOldDays, EraseUser};
-use audit::Action;
+pub(super) use audit::Action;
 pub use audit::{AuditChange, AuditNote};
 pub use bitmap_bits::{AddBits, ChangeBits, SetBit, StoreSet};
 pub use bitmaps::{BitmapInfo, DeleteBitmap, SetExpiry, SweepBitmaps};
 pub use bulk::{MergePunches, demo_history};
+pub(super) use fields::run_fields;
 pub use fields::{FieldAction, FieldOperation, FieldType, Overflow, RunBitFields};
 pub use large::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared};
 pub use members::{RemoveMember, SaveMembers};
+pub use redis_views::ConfigureWithViews;
+pub(super) use signing::sign_today;
 pub use signing::{CorrectDay, MakeUp, Receipt, RequestedCorrection, SignIn};
 
 use super::{Cost, Effect, Event, Ledger, Refusal, Timestamp, UserId};
@@ -51,16 +55,16 @@ pub trait Command: Send + 'static {
 pub struct Decision<Reply> {
     /// Empty if the command repeats what is already so.
     pub events: Vec<Event>,
-    pub audit: Option<AuditChange>,
+    pub audit: Vec<AuditChange>,
     pub reply: Reply,
 }
 
 impl<Reply> Decision<Reply> {
-    fn new(events: impl IntoIterator<Item = Event>, reply: Reply) -> Self {
-        Decision { events: events.into_iter().collect(), audit: None, reply }
+    pub(super) fn new(events: impl IntoIterator<Item = Event>, reply: Reply) -> Self {
+        Decision { events: events.into_iter().collect(), audit: Vec::new(), reply }
     }
 
     fn audited(self, change: AuditChange) -> Self {
-        Decision { audit: Some(change), ..self }
+        Decision { audit: vec![change], ..self }
     }
 }

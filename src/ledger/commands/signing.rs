@@ -28,11 +28,22 @@ impl Receipt {
     }
 }
 
-fn sign(history: &History, day: Day, today: Day, late: bool, make_up_month: Option<Day>) -> Decision<Receipt> {
-    let (activity, user, rewards) =
-        (history.activity.name.clone(), history.id.clone(), history.rewards_due(day, today));
-    let receipt = Receipt { new_rewards: rewards.clone(), ..Receipt::repeat(day, today, late) };
-    Decision::new([Event::Signed { activity, user, day, late, make_up_month, rewards }], receipt)
+fn signed(history: &History, day: Day, today: Day, late: bool, make_up_month: Option<Day>) -> Event {
+    let (activity, user) = (history.activity.name.clone(), history.id.clone());
+    Event::Signed { activity, user, day, late, make_up_month, rewards: history.rewards_due(day, today) }
+}
+
+/// A sign-in of a user who has not signed today yet, with its late mark and its rewards.
+pub fn sign_today(history: &History, now: Timestamp, zone: Option<Zone>) -> Event {
+    let (today, punch) = history.activity.settings.punch_at(now, zone);
+    let is_on_leave = || history.has(today, Mark::Excused) && history.has(today, Mark::Corrected);
+    signed(history, today, today, punch == Punch::Late && !is_on_leave(), None)
+}
+
+fn with_receipt(signed: Event, today: Day) -> Decision<Receipt> {
+    let Event::Signed { day, late, rewards, .. } = &signed else { unreachable!("only a signing has a receipt") };
+    let receipt = Receipt { new_rewards: rewards.clone(), ..Receipt::repeat(*day, today, *late) };
+    Decision::new([signed], receipt)
 }
 
 fn audit(
@@ -81,15 +92,14 @@ impl Command for SignIn {
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Receipt>, Refusal> {
         let history = ledger.history(&self.activity, &self.user)?;
-        let (today, punch) = history.activity.settings.punch_at(now, self.zone);
+        let today = history.activity.settings.today(now, self.zone);
         if let Some(day) = self.day.map(|day| day.resolve(today)).filter(|day| *day != today) {
             return Err(Refusal::WrongDay { day, today });
         }
         if history.signed(today) {
             return Ok(Decision::new([], Receipt::repeat(today, today, history.is_late(today))));
         }
-        let is_on_leave = || history.has(today, Mark::Excused) && history.has(today, Mark::Corrected);
-        Ok(sign(&history, today, today, punch == Punch::Late && !is_on_leave(), None))
+        Ok(with_receipt(sign_today(&history, now, self.zone), today))
     }
 
     fn finish(&self, receipt: &mut Receipt, effect: Effect, _: &Ledger) {
@@ -137,7 +147,7 @@ impl Command for MakeUp {
         if history.make_ups_left(today) == 0 {
             return Err(Refusal::MakeUpQuotaUsed(settings.make_up.per_month));
         }
-        let decision = sign(&history, day, today, false, Some(today.month().first));
+        let decision = with_receipt(signed(&history, day, today, false, Some(today.month().first)), today);
         Ok(decision.audited(audit(ledger, &history, Action::MakeUp, day, None, now)))
     }
 

@@ -7,7 +7,7 @@ use super::{
     inputs::{Input, Inputs},
 };
 use crate::bits::{
-    Bits, Block, BlockNo, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, blocks_in, tile_of,
+    Bits, Block, BlockNo, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, block_within, blocks_in, tile_of,
 };
 use crate::ledger::{Cost, Name};
 
@@ -50,11 +50,7 @@ impl Inputs {
         let each = |nodes: &'a [Node]| nodes.iter().map(move |node| self.evaluate(node, block));
         match node {
             Node::Input(input) => self.block(*input, block),
-            Node::Range(range) => {
-                let (start, end) = (block_start(block), block_start(block + 1) - 1);
-                let (first, last) = (start.max(*range.start()), end.min(*range.end()));
-                Block::from_runs((first <= last).then_some((first as u16, last as u16)))
-            }
+            Node::Range(range) => block_within(block, *range.start()..range.end().saturating_add(1)),
             Node::And(nodes) => Block::intersection(each(nodes)),
             Node::Or(nodes) => Block::union(each(nodes)),
             Node::Xor(nodes) => each(nodes).fold(Block::EMPTY, Block::xor),

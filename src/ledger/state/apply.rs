@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use chrono::DateTime;
 
-use super::{editor::Editor, precomputed_bits::add_and_remove, precomputed_erasure::Holders};
+use super::{combination::Operands, editor::Editor, precomputed_bits::add_and_remove, precomputed_erasure::Holders};
 use crate::{
-    bits::tile_of,
+    bits::{Bits, tile_of},
     ledger::{
-        Activity, Correction, Event, FIRST_TEXT_NUMBER, LastingSet, Ledger, Mark, MergeCounts, Name, RecordKey, SetKey,
+        Activity, BitmapKey, Correction, Event, FIRST_TEXT_NUMBER, Ledger, Mark, MergeCounts, Name, RecordKey,
         Settings, TextIds, UserId, Zone,
     },
 };
@@ -41,6 +41,7 @@ impl Ledger {
                 // The calendar decides the runs, and the rewards decide which totals are needed.
                 self.editor(activity)?.discard_cached_totals();
                 self.changes.note(RecordKey::Activity(activity.clone()));
+                self.views.update(&self.activities);
             }
             Event::ActivityDeleted { activity } => {
                 let deleted = self.activities.0.remove(activity)?;
@@ -48,22 +49,13 @@ impl Ledger {
                 deleted.carried.iter().for_each(|_| self.changes.note(RecordKey::Carried(activity.clone())));
                 self.changes.note_members(activity, deleted.roster.everyone.clone());
                 self.changes.note_sets(activity, deleted.sets());
+                self.views.update(&self.activities);
                 self.garbage.add(deleted);
             }
             Event::Signed { activity, user, day, late, make_up_month, rewards } => {
                 let user = self.intern(user);
                 let mut editor = self.editor(activity)?;
-                editor.mark(*day, Mark::Signed, user, true);
-                editor.mark(*day, Mark::Excused, user, false);
-                editor.mark(*day, Mark::Late, user, *late);
-                if let Some(month) = *make_up_month {
-                    editor.mark(*day, Mark::MadeUp, user, true);
-                    editor.count_make_up(month, user);
-                }
-                for reward in rewards {
-                    editor.mark(*day, Mark::Reward(reward.clone()), user, true);
-                    editor.set(SetKey::Lasting(LastingSet::Earned(reward.clone())), user, true);
-                }
+                editor.sign(*day, user, *late, *make_up_month, rewards);
                 effect.rank = Some(editor.activity.signed(*day).len());
             }
             Event::LateCleared { activity, user, day } => {
@@ -72,9 +64,9 @@ impl Ledger {
             }
             Event::Corrected { activity, user, day, to } => {
                 let user = self.intern(user);
-                let mut editor = self.editor(activity)?;
-                to.marks().for_each(|(mark, value)| editor.mark(*day, mark, user, value));
+                self.editor(activity)?.correct(*day, user, *to);
             }
+            Event::DayUnsigned { activity, day } => self.editor(activity)?.unsign_everybody(*day),
             Event::Merged { activity, punches } => {
                 let numbers: Vec<u64> = punches.text_ids.ids().map(|id| self.intern(&id)).collect();
                 effect.merged = self.editor(activity)?.merge(punches, &numbers);
@@ -113,22 +105,47 @@ impl Ledger {
                 tiles.iter().for_each(|(number, tile)| current.set_tile(*number, tile.clone()));
                 self.changes.note_bitmap(bitmap, old.changed_tiles(current));
                 self.garbage.add(old);
+                if bits.is_some() {
+                    self.bitmaps.set_least_length(bitmap, 0);
+                }
             }
+            Event::LengthSet { bitmap, bytes } => {
+                self.bitmaps.set_least_length(bitmap, *bytes);
+                self.changes.note_bitmap(bitmap, []);
+            }
+            Event::BitsCombined { bitmap, combination } => {
+                let operands = combination.operands(&self.snapshot());
+                self.store_combined(bitmap, &operands, operands.combine_here());
+            }
+            Event::BitmapsFlushed => self.changes.note_flushed(std::mem::take(&mut self.bitmaps)),
             Event::ExpirySet { bitmap, expires_at_millis } => {
                 self.bitmaps.set_expiry(bitmap, expires_at_millis.and_then(DateTime::from_timestamp_millis));
                 self.changes.note_bitmap(bitmap, []);
             }
-            Event::BitmapDeleted { bitmap } => {
-                let deleted = self.bitmaps.remove(bitmap);
-                self.changes.note_bitmap(bitmap, deleted.tile_numbers());
-                self.garbage.add(deleted);
-            }
+            Event::BitmapDeleted { bitmap } => self.delete_bitmap(bitmap),
             Event::Erased { user } => {
                 let holders = Holders::find(&self.snapshot(), *user);
                 self.erase(*user, holders);
             }
         }
         Some(())
+    }
+
+    fn delete_bitmap(&mut self, key: &BitmapKey) {
+        let deleted = self.bitmaps.remove(key);
+        self.changes.note_bitmap(key, deleted.tile_numbers());
+        self.garbage.add(deleted);
+    }
+
+    /// As in Redis, a result of no length deletes the bitmap.
+    pub(super) fn store_combined(&mut self, key: &BitmapKey, operands: &Operands, result: Bits) {
+        self.delete_bitmap(key);
+        if operands.length_bytes > 0 || !result.is_empty() {
+            self.changes.note_bitmap(key, result.tile_numbers());
+            *self.bitmaps.bits_mut(key) = result;
+            self.bitmaps.set_least_length(key, operands.length_bytes);
+        }
+        self.changes.hidden_journal_bytes += operands.cost().as_journal_bytes();
     }
 
     fn intern(&mut self, id: &UserId) -> u64 {
@@ -145,7 +162,7 @@ impl Ledger {
         Arc::make_mut(self.activities.0.entry(name.clone()).or_insert_with(new))
     }
 
-    pub(super) fn editor(&mut self, name: &Name) -> Option<Editor<'_>> {
+    pub(in crate::ledger) fn editor(&mut self, name: &Name) -> Option<Editor<'_>> {
         Some(Editor {
             activity: Arc::make_mut(self.activities.0.get_mut(name)?),
             changes: &mut self.changes,

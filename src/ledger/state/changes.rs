@@ -7,9 +7,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use hashbrown::HashMap;
 
+use super::named_bitmaps::NamedBitmaps;
 use crate::{
     bits::{Bits, TileNo},
-    ledger::{Ledger, Name, RecordKey, SetKey},
+    ledger::{BitmapKey, Ledger, Name, RecordKey, SetKey},
 };
 
 #[derive(Default)]
@@ -17,6 +18,9 @@ pub(in crate::ledger) struct Changes {
     /// The batch that is being applied.
     pub batch: u64,
     pub last_erasure: u64,
+    /// Some small events take long to replay, or hold on to memory until the next checkpoint. They count as this many
+    /// more bytes of journal, which brings that checkpoint nearer.
+    pub hidden_journal_bytes: u64,
     /// Where changes are noted now.
     open: Notes,
     /// Earlier notes, which a checkpoint may be reading, each with the last batch that they can be of.
@@ -32,6 +36,8 @@ struct Notes {
     tiles: Vec<(u64, RecordKey, Vec<TileNo>)>,
     /// Many members of one roster that changed in one batch.
     members: Vec<(u64, Name, Bits)>,
+    /// Named bitmaps that were all deleted in one batch.
+    flushed: Vec<(u64, NamedBitmaps)>,
 }
 
 impl RecordKey {
@@ -75,13 +81,19 @@ impl Changes {
         sets.for_each(|(set, users)| self.note_set(activity, set, users.tile_numbers()));
     }
 
-    pub fn note_bitmap(&mut self, name: &Name, tiles: impl IntoIterator<Item = TileNo>) {
+    pub fn note_bitmap(&mut self, name: &BitmapKey, tiles: impl IntoIterator<Item = TileNo>) {
         self.note(RecordKey::Bitmap(name.clone()));
         self.note_tiles(RecordKey::BitmapTile(name.clone(), 0), tiles);
     }
 
     pub fn note_members(&mut self, activity: &Name, members: Bits) {
         self.open.members.push((self.batch, activity.clone(), members));
+    }
+
+    pub fn note_flushed(&mut self, bitmaps: NamedBitmaps) {
+        self.open.flushed.push((self.batch, bitmaps));
+        // Their memory is only freed with this note, so a checkpoint is due at once.
+        self.hidden_journal_bytes += 1 << 30;
     }
 
     fn close_notes(&mut self) {
@@ -110,6 +122,12 @@ impl ChangedRecords {
             for (_, activity, members) in notes.members.iter().filter(|(batch, ..)| *batch > self.after) {
                 sets.extend(members.iter().map(|member| (RecordKey::members(activity, member), vec![0])));
             }
+            for (key, bitmap) in
+                notes.flushed.iter().filter(|(batch, _)| *batch > self.after).flat_map(|(_, bitmaps)| &bitmaps.all)
+            {
+                sets.insert(RecordKey::Bitmap(key.clone()), vec![0]);
+                sets.entry(RecordKey::BitmapTile(key.clone(), 0)).or_default().extend(bitmap.bits.tile_numbers());
+            }
         }
         sets.into_iter().flat_map(|(mut key, mut tiles)| {
             tiles.sort_unstable();
@@ -133,6 +151,11 @@ impl Ledger {
         self.changes.close_notes();
         let forgotten: Vec<_> = self.changes.closed.extract_if(.., |(last, _)| *last <= batch).collect();
         self.garbage.add(forgotten);
+    }
+
+    /// How many bytes of journal the events since the last call count as, beyond their own.
+    pub fn take_hidden_journal_bytes(&mut self) -> u64 {
+        std::mem::take(&mut self.changes.hidden_journal_bytes)
     }
 
     /// The last batch that erased a user, or 0.

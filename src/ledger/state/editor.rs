@@ -1,18 +1,20 @@
 //! The one way to write to an activity. It keeps the caches right, and notes what the next checkpoint must store.
 
+use compact_str::CompactString;
+
 use super::changes::Changes;
 use crate::{
     bits::{Bits, TileNo, tile_of},
     ledger::{
-        Activity, Day, DayPunches, DayRange, Garbage, LastingSet, Mark, Member, MergeCounts, Punches, RecordKey,
-        SetKey, Totals,
+        Activity, Correction, Day, DayPunches, DayRange, Garbage, LastingSet, Mark, Member, MergeCounts, Punches,
+        RecordKey, SetKey, Totals,
     },
 };
 
 /// An upload of up to this many new user-days updates the rollups user by user. After a larger one they are rebuilt.
 pub(in crate::ledger) const FEW_USER_DAYS: u64 = 2_048;
 
-pub(super) struct Editor<'a> {
+pub(in crate::ledger) struct Editor<'a> {
     pub activity: &'a mut Activity,
     pub changes: &'a mut Changes,
     pub garbage: &'a mut Garbage,
@@ -58,7 +60,32 @@ impl Editor<'_> {
         }
     }
 
-    pub fn count_make_up(&mut self, month: Day, user: u64) {
+    pub fn sign(&mut self, day: Day, user: u64, late: bool, make_up_month: Option<Day>, rewards: &[CompactString]) {
+        self.mark(day, Mark::Signed, user, true);
+        self.mark(day, Mark::Excused, user, false);
+        self.mark(day, Mark::Late, user, late);
+        if let Some(month) = make_up_month {
+            self.mark(day, Mark::MadeUp, user, true);
+            self.count_make_up(month, user);
+        }
+        for reward in rewards {
+            self.mark(day, Mark::Reward(reward.clone()), user, true);
+            self.set(SetKey::Lasting(LastingSet::Earned(reward.clone())), user, true);
+        }
+    }
+
+    pub fn correct(&mut self, day: Day, user: u64, to: Correction) {
+        to.marks().for_each(|(mark, value)| self.mark(day, mark, user, value));
+    }
+
+    pub fn unsign_everybody(&mut self, day: Day) {
+        let signed = self.activity.signed(day).clone();
+        let unsigned = Correction::Withdrawn.marks().filter(|(mark, _)| *mark != Mark::Signed);
+        unsigned.for_each(|(mark, value)| self.set_all(&SetKey::Day(day, mark), &signed, value));
+        self.replace_set(day, Mark::Signed, Bits::default(), signed.tile_numbers().collect());
+    }
+
+    fn count_make_up(&mut self, month: Day, user: u64) {
         let made = self.activity.make_ups_made(month, user) + 1;
         for bit in 0..=made.ilog2() as u8 {
             self.set(SetKey::Lasting(LastingSet::MakeUps { month, bit }), user, made >> bit & 1 == 1);

@@ -7,7 +7,7 @@
 use hashbrown::HashSet;
 
 use super::{
-    precomputed_bits::PrecomputedBits, precomputed_erasure::PrecomputedErasure,
+    combination::Operands, precomputed_bits::PrecomputedBits, precomputed_erasure::PrecomputedErasure,
     precomputed_members::PrecomputedMembers, precomputed_merge::PrecomputedMerge,
 };
 use crate::{
@@ -27,6 +27,7 @@ enum Precomputed {
     Members(PrecomputedMembers),
     Bits(PrecomputedBits),
     Erasure(PrecomputedErasure),
+    Combined(Operands, Bits),
 }
 
 /// What a precomputed result takes for granted about the numbers of ids.
@@ -70,13 +71,20 @@ impl LargeEvents {
 
     fn try_precompute(&self, background: &Background) -> Option<(Precomputed, Numbering)> {
         let (event, earlier) = self.events.split_last()?;
+        // Earlier events could change what the last one starts from. Only a deletion of its own bitmap is allowed for.
+        let starts_anew = match (earlier, event) {
+            ([], _) => false,
+            (
+                [Event::BitmapDeleted { bitmap: deleted }],
+                Event::BitsChanged { bitmap, .. } | Event::BitsEdited { bitmap, .. },
+            ) if deleted == bitmap => true,
+            _ => return None,
+        };
         let Background { ledger, stop, .. } = *background;
         let numbers: Vec<u64> = background.numbers(event.ids_to_number()).into_iter().collect::<Option<_>>()?;
         let (mut used, mut unknown) = (Bits::from_iter(numbers.iter().copied()), HashSet::new());
-        let bits_of = |name| {
-            let is_deleted = matches!(earlier, [Event::BitmapDeleted { .. }]);
-            ledger.bitmaps.all.get(name).filter(|_| !is_deleted).map_or(Bits::EMPTY, |bitmap| &bitmap.bits)
-        };
+        let bits_of =
+            |key| ledger.bitmaps.stored(key).filter(|_| !starts_anew).map_or(Bits::EMPTY, |bitmap| &bitmap.bits);
         let precomputed = match event {
             Event::Merged { activity, punches } => Precomputed::Merge(PrecomputedMerge::new(
                 ledger.activities.get(activity).ok()?,
@@ -106,6 +114,11 @@ impl LargeEvents {
                 Precomputed::Bits(PrecomputedBits::new(bits_of(bitmap), added.clone(), removed.clone(), stop))
             }
             Event::Erased { user } => Precomputed::Erasure(PrecomputedErasure::new(ledger, *user)),
+            Event::BitsCombined { combination, .. } => {
+                let operands = combination.operands(ledger);
+                let result = operands.combine_in_parallel(stop);
+                Precomputed::Combined(operands, result)
+            }
             // The other events only swap sets, however large those are.
             _ => return None,
         };
@@ -148,6 +161,11 @@ impl Ledger {
             (Precomputed::Erasure(erasure), Event::Erased { user }) => {
                 let holders = erasure.holders_now(&self.snapshot(), *user);
                 self.erase(*user, holders);
+            }
+            (Precomputed::Combined(earlier, result), Event::BitsCombined { bitmap, combination }) => {
+                let operands = combination.operands(&self.snapshot());
+                operands.update(earlier, result);
+                self.store_combined(bitmap, &operands, std::mem::take(result));
             }
             _ => unreachable!("a result is only precomputed for its own kind of event"),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{changes::Changes, named_bitmaps::NamedBitmaps, snapshot::Activities};
+use super::{changes::Changes, named_bitmaps::NamedBitmaps, snapshot::Activities, views::Views};
 use crate::ledger::{
     Activity, Day, Dictionary, History, LedgerSnapshot, Name, Refusal, Rollups, Stats, Totals, UserId,
 };
@@ -11,6 +11,7 @@ use crate::ledger::{
 pub struct Ledger {
     pub activities: Activities,
     pub bitmaps: NamedBitmaps,
+    pub views: Views,
     pub dictionary: Dictionary,
     pub(in crate::ledger) changes: Changes,
     pub garbage: Garbage,
@@ -33,7 +34,12 @@ impl Garbage {
 impl Ledger {
     pub fn snapshot(&self) -> LedgerSnapshot {
         let text_ids = self.dictionary.text_ids().clone();
-        LedgerSnapshot { activities: self.activities.clone(), bitmaps: self.bitmaps.clone(), text_ids }
+        LedgerSnapshot {
+            activities: self.activities.clone(),
+            bitmaps: self.bitmaps.clone(),
+            views: self.views.clone(),
+            text_ids,
+        }
     }
 
     pub fn history<'a>(&'a self, activity: &Name, user: &'a UserId) -> Result<History<'a>, Refusal> {

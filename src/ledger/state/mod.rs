@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod apply;
 pub mod changes;
+pub mod combination;
 pub mod dictionary;
 pub mod editor;
 pub mod large_events;
@@ -17,3 +18,4 @@ pub mod rollups;
 pub mod roster;
 pub mod snapshot;
 pub mod totals;
+pub mod views;

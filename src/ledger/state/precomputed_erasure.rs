@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
 
-use crate::ledger::{Activity, LedgerSnapshot, Name};
+use crate::ledger::{Activity, BitmapKey, LedgerSnapshot, Name};
 
 /// The activities and the named bitmaps that hold a user.
 pub(super) struct Holders {
     pub activities: Vec<Name>,
-    pub bitmaps: Vec<Name>,
+    pub bitmaps: Vec<BitmapKey>,
 }
 
 fn holds(activity: &Activity, user: u64) -> bool {
@@ -48,7 +48,8 @@ impl PrecomputedErasure {
             DiffItem::Add(name, _) | DiffItem::Update { new: (name, _), .. } => Some(name),
             DiffItem::Remove(..) => None,
         });
-        let holds_user = |name: &&Name| current.bitmaps.all.get(*name).is_some_and(|bitmap| bitmap.bits.contains(user));
+        let holds_user =
+            |key: &&BitmapKey| current.bitmaps.stored(key).is_some_and(|bitmap| bitmap.bits.contains(user));
         Holders {
             activities: activities.map(|activity| activity.name.clone()).collect(),
             bitmaps: self.holders.bitmaps.iter().chain(written).filter(holds_user).cloned().collect(),

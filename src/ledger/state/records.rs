@@ -6,7 +6,7 @@ use chrono::DateTime;
 
 use crate::bits::{Tile, TileNo, tile_of};
 use crate::ledger::{
-    Activity, Day, Ledger, LedgerSnapshot, Member, Name, SetKey, Settings, TextIds, Totals,
+    Activity, BitmapKey, Day, Ledger, LedgerSnapshot, Member, Name, SetKey, Settings, TextIds, Totals,
     state::dictionary::{LAST_NUMBER, TextIdChunk},
 };
 
@@ -19,8 +19,8 @@ pub enum RecordKey {
     Members(Name, u64),
     ActivityTile(Name, SetKey, TileNo),
     Carried(Name),
-    Bitmap(Name),
-    BitmapTile(Name, TileNo),
+    Bitmap(BitmapKey),
+    BitmapTile(BitmapKey, TileNo),
 }
 
 #[derive(Debug)]
@@ -36,6 +36,7 @@ pub enum Record {
     Bitmap {
         /// Since 1970.
         expires_at_millis: Option<i64>,
+        least_length_bytes: u64,
     },
 }
 
@@ -110,7 +111,7 @@ impl LedgerSnapshot {
 
     /// `None` if the state has no such record.
     pub fn record(&self, key: &RecordKey) -> Option<Record> {
-        let (activity, bitmap) = (|name| self.activities.0.get(name), |name| self.bitmaps.all.get(name));
+        let (activity, bitmap) = (|name| self.activities.0.get(name), |key| self.bitmaps.stored(key));
         Some(match key {
             RecordKey::TextIds(chunk) => Record::TextIds(self.text_ids.chunks().get(*chunk as usize)?.clone()),
             RecordKey::Activity(name) => Record::Activity(activity(name)?.settings.clone()),
@@ -123,7 +124,9 @@ impl LedgerSnapshot {
             }
             RecordKey::ActivityTile(name, set, tile) => Record::Tile(activity(name)?.set(set).tile(*tile)?.clone()),
             RecordKey::Bitmap(name) => {
-                Record::Bitmap { expires_at_millis: bitmap(name)?.expires_at.map(|end| end.timestamp_millis()) }
+                let bitmap = bitmap(name)?;
+                let expires_at_millis = bitmap.expires_at.map(|end| end.timestamp_millis());
+                Record::Bitmap { expires_at_millis, least_length_bytes: bitmap.least_length_bytes }
             }
             RecordKey::BitmapTile(name, tile) => Record::Tile(bitmap(name)?.bits.tile(*tile)?.clone()),
         })
@@ -135,7 +138,10 @@ impl Ledger {
     pub fn load(&mut self, key: &RecordKey, record: Record) -> Option<()> {
         match (key, record) {
             (RecordKey::TextIds(number), Record::TextIds(chunk)) => self.dictionary.load_chunk(*number, chunk),
-            (RecordKey::Activity(name), Record::Activity(settings)) => self.activity_or_new(name).settings = settings,
+            (RecordKey::Activity(name), Record::Activity(settings)) => {
+                self.activity_or_new(name).settings = settings;
+                self.views.update(&self.activities);
+            }
             (RecordKey::Carried(name), Record::Carried { through }) => {
                 self.activity_or_new(name).carried.get_or_insert_with(|| Totals::new(through)).through = through;
             }
@@ -146,7 +152,8 @@ impl Ledger {
             (RecordKey::ActivityTile(name, set, number), Record::Tile(tile)) => {
                 self.activity_or_new(name).edit_set(set, |bits| bits.set_tile(*number, Some(tile)));
             }
-            (RecordKey::Bitmap(name), Record::Bitmap { expires_at_millis }) => {
+            (RecordKey::Bitmap(name), Record::Bitmap { expires_at_millis, least_length_bytes }) => {
+                self.bitmaps.set_least_length(name, least_length_bytes);
                 self.bitmaps.set_expiry(name, expires_at_millis.and_then(DateTime::from_timestamp_millis));
             }
             (RecordKey::BitmapTile(name, number), Record::Tile(tile)) => {
@@ -179,7 +186,7 @@ mod tests {
                 Record::TextIds(Arc::default()).is_valid_under(&RecordKey::TextIds(TextIds::chunk_of(user))),
                 fits
             );
-            assert_eq!(tile.is_valid_under(&RecordKey::BitmapTile(Name::SIGN, tile_of(user))), fits);
+            assert_eq!(tile.is_valid_under(&RecordKey::BitmapTile((&Name::SIGN).into(), tile_of(user))), fits);
             let members = Record::Members(vec![(user, Member::default())]);
             assert_eq!(members.is_valid_under(&RecordKey::members(&Name::SIGN, user)), fits);
         }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::ledger::{Activity, Name, Refusal, TextIds, state::named_bitmaps::NamedBitmaps};
+use crate::ledger::{
+    Activity, Name, Refusal, TextIds,
+    state::{named_bitmaps::NamedBitmaps, views::Views},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Activities(pub(in crate::ledger) imbl::OrdMap<Name, Arc<Activity>>);
@@ -21,5 +24,6 @@ impl Activities {
 pub struct LedgerSnapshot {
     pub activities: Activities,
     pub bitmaps: NamedBitmaps,
+    pub views: Views,
     pub text_ids: TextIds,
 }

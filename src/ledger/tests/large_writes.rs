@@ -166,5 +166,5 @@ fn a_stored_set_is_of_its_snapshot_but_loses_no_write_to_the_bitmap_that_it_read
 
     assert_eq!(stored.commit(confirm, events, now).unwrap().count, 3);
     stored.restart();
-    assert_eq!(Vec::from_iter(stored.ledger.bitmaps.bits(&bitmap(), now).iter()), [1, 3, 5_000_000]);
+    assert_eq!(Vec::from_iter(stored.ledger.bitmaps.bits(bitmap(), now).iter()), [1, 3, 5_000_000]);
 }

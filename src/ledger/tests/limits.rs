@@ -26,7 +26,7 @@ fn assert_past_a_million<T: std::fmt::Debug>(outcome: Result<T, Refusal>) {
 fn there_are_at_most_a_million_bitmaps() {
     let (mut stored, name) = (StoredLedger::default(), |text: &str| text.parse::<Name>().unwrap());
     for number in 1..1_000_000 {
-        stored.ledger.bitmaps.all.insert(name(&number.to_string()), Default::default());
+        stored.ledger.bitmaps.all.insert(number.to_string().as_bytes().into(), Default::default());
     }
     let set_bit = |bitmap, id| SetBit { bitmap: name(bitmap), user: user(id), value: true };
     // Two new bitmaps in one batch would each be decided as the last that fits.

@@ -6,6 +6,7 @@ mod limits;
 pub mod model;
 mod model_writes;
 mod properties;
+mod scripts;
 mod sets;
 pub mod simulation;
 mod stored;

@@ -41,7 +41,7 @@ impl StoredLedger {
 
     fn in_background<T>(&self, now: Timestamp, work: impl FnOnce(&Background) -> T) -> T {
         let (ledger, stop) = (&self.ledger.snapshot(), &StopFlag::default());
-        work(&Background { ledger, now, stop, dictionary: &|read| read(&self.ledger.dictionary) })
+        work(&Background { may_scan: true, ledger, now, stop, dictionary: &|read| read(&self.ledger.dictionary) })
     }
 
     pub fn prepare<L: LargeCommand>(&self, command: L, now: Timestamp) -> Result<(Confirm<L>, LargeEvents), Refusal> {

@@ -103,6 +103,18 @@ impl Name {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    pub(super) fn is_valid(text: &str) -> bool {
+        (1..=limits::NAME_CHARS).contains(&text.len())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.:".contains(&byte))
+            && !text.starts_with('.')
+    }
+}
+
+impl AsRef<[u8]> for Name {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
 }
 
 impl std::borrow::Borrow<str> for Name {
@@ -115,8 +127,7 @@ impl FromStr for Name {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Name, String> {
-        let allowed = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.:".contains(&byte));
-        if allowed && (1..=limits::NAME_CHARS).contains(&text.len()) && !text.starts_with('.') {
+        if Name::is_valid(text) {
             return Ok(Name(text.into()));
         }
         let most = limits::NAME_CHARS;

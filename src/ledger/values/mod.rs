@@ -1,9 +1,13 @@
 //! The plain values that everything else is made of: days, ids, marks, members and settings.
 
+pub mod bitmap_key;
 pub mod day;
 pub mod ids;
+pub mod key_pattern;
 pub mod marks;
 pub mod member;
+mod pattern_overlap;
+pub mod redis_view;
 pub mod settings;
 pub mod total;
 pub mod zone;

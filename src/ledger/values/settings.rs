@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::ledger::{ClockTime, Day, DayRange, Punch, Refusal, Run, Timestamp, Total, Zone};
+use crate::ledger::{ClockTime, Day, DayRange, Punch, RedisView, Refusal, Run, Timestamp, Total, Zone};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -93,6 +93,7 @@ pub struct Settings {
     /// The daily job drops all but this many days, today included.
     pub keep_days: Option<u32>,
     pub rewards: Vec<Reward>,
+    pub redis_views: Vec<RedisView>,
 }
 
 /// The settings to change. `Some(None)` clears one.
@@ -108,6 +109,7 @@ pub struct SettingsPatch {
     pub make_ups_per_month: Option<u32>,
     pub keep_days: Option<Option<u32>>,
     pub rewards: Option<Vec<Reward>>,
+    pub redis_views: Option<Vec<RedisView>>,
 }
 
 impl Settings {
@@ -122,6 +124,7 @@ impl Settings {
             make_up: MakeUpRule::default(),
             keep_days: None,
             rewards: Vec::new(),
+            redis_views: Vec::new(),
         }
     }
 
@@ -140,6 +143,7 @@ impl Settings {
             },
             keep_days: patch.keep_days.unwrap_or(old.keep_days),
             rewards: patch.rewards.unwrap_or(old.rewards),
+            redis_views: patch.redis_views.unwrap_or(old.redis_views),
         };
         settings.check().map(|()| settings)
     }
@@ -164,6 +168,15 @@ impl Settings {
             if reward.reaches == 0 || reward.every == Some(0) {
                 let field = if reward.reaches == 0 { "reaches" } else { "every" };
                 return invalid(format!("rewards[{index}].{field}: must be at least 1"));
+            }
+        }
+        Refusal::check_limit(self.redis_views.len(), limits::REDIS_VIEWS, "`redis_views`")?;
+        for (index, view) in self.redis_views.iter().enumerate() {
+            view.check().or_else(|why| invalid(format!("redis_views[{index}]: {why}")))?;
+            if view.pattern.spells_java_header() {
+                return invalid(format!(
+                    "redis_views[{index}].pattern: leave Java's header out, since keys lose it first"
+                ));
             }
         }
         Ok(())

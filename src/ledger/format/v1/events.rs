@@ -56,6 +56,10 @@ impl Layout<domain::Event> for Event {
             }
             Domain::BitmapDeleted { bitmap } => Event::BitmapDeleted { bitmap: stored(bitmap)? },
             Domain::Erased { user } => Event::Erased { user: *user },
+            Domain::LengthSet { .. }
+            | Domain::BitsCombined { .. }
+            | Domain::BitmapsFlushed
+            | Domain::DayUnsigned { .. } => return None,
         })
     }
 

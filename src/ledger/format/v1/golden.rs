@@ -5,8 +5,8 @@ use std::{fmt::Debug, sync::Arc};
 use crate::{
     bits::{Bits, Tile},
     ledger::{
-        Correction, Day, Dictionary, Event, LastingSet, MakeUpRule, Mark, Measure, Member, Name, Punch, PunchCollector,
-        Record, RecordKey, Reward, SetKey, Settings, UserId, Weekday,
+        BitmapKey, Correction, Day, Dictionary, Event, LastingSet, MakeUpRule, Mark, Measure, Member, Name, Punch,
+        PunchCollector, Record, RecordKey, Reward, SetKey, Settings, UserId, Weekday,
         commands::AuditNote,
         format::{self, BackupAuditRow, BackupFrame, Stored},
     },
@@ -26,6 +26,10 @@ pub const SIGN: &[u8] = b"\x04sign";
 /// 20,103 days since 1970, doubled since it is a signed number, in seven bits a byte.
 pub const DAY: &[u8] = b"\x8e\xba\x02";
 
+pub fn bitmap() -> BitmapKey {
+    (&Name::SIGN).into()
+}
+
 pub fn day() -> Day {
     "2025-01-15".parse().unwrap()
 }
@@ -34,7 +38,7 @@ pub fn user(id: &str) -> UserId {
     id.parse().unwrap()
 }
 
-fn settings() -> (Arc<Settings>, Vec<u8>) {
+pub fn settings() -> (Arc<Settings>, Vec<u8>) {
     let reward = |name: &str, when, every, once| Reward { name: name.into(), when, reaches: 7, every, once };
     let settings = Settings {
         time_zone: "Asia/Shanghai".parse().unwrap(),
@@ -50,6 +54,7 @@ fn settings() -> (Arc<Settings>, Vec<u8>) {
             reward("b", Measure::MonthDays, None, true),
             reward("c", Measure::TotalDays, None, false),
         ],
+        ..Settings::new(Default::default())
     };
     let bytes: [&[u8]; 5] = [
         b"\x0dAsia/Shanghai\x3c\x01\x90\xfd\x01",
@@ -129,7 +134,7 @@ fn the_event_of_an_upload() {
 
 #[test]
 fn events_of_named_bitmaps() {
-    let (bitmap, bits) = (|| Name::SIGN, Bits::from(vec![(2, thin_tile())]));
+    let bits = Bits::from(vec![(2, thin_tile())]);
     assert_stored_as(
         Event::BitsChanged { bitmap: bitmap(), added: vec![user("1")], removed: vec![user("ana")] },
         &[b"\x08", SIGN, b"\x01\x011\x01\x03ana"],
@@ -152,8 +157,8 @@ fn keys_of_records() {
     assert_stored_as(RecordKey::TextIds(9), &[b"\0\x09"]);
     assert_stored_as(RecordKey::Activity(Name::SIGN), &[b"\x01", SIGN]);
     assert_stored_as(RecordKey::Members(Name::SIGN, 9), &[b"\x02", SIGN, b"\x09"]);
-    assert_stored_as(RecordKey::Bitmap(Name::SIGN), &[b"\x04", SIGN]);
-    assert_stored_as(RecordKey::BitmapTile(Name::SIGN, 9), &[b"\x05", SIGN, b"\x09"]);
+    assert_stored_as(RecordKey::Bitmap(bitmap()), &[b"\x04", SIGN]);
+    assert_stored_as(RecordKey::BitmapTile(bitmap(), 9), &[b"\x05", SIGN, b"\x09"]);
     let tile_of = |set| RecordKey::ActivityTile(Name::SIGN, set, 9);
     let marks: [(Mark, &[u8]); 6] = [
         (Mark::Signed, b"\0"),
@@ -183,7 +188,7 @@ fn records() {
     assert_stored_as(Record::Tile(thin_tile()), &[b"\x03", THIN_TILE]);
     let one_run = Bits::from_iter(0..1_000).tile(0).unwrap().clone();
     assert_stored_as(Record::Tile(one_run), &[b"\x03\x01\x0f", b"\x3b\x30\0\0\x01\0\0\xe7\x03\x01\0\0\0\xe7\x03"]);
-    assert_stored_as(Record::Bitmap { expires_at_millis: Some(1_000) }, &[b"\x04\x01\xd0\x0f"]);
+    assert_stored_as(Record::Bitmap { expires_at_millis: Some(1_000), least_length_bytes: 0 }, &[b"\x04\x01\xd0\x0f"]);
 }
 
 #[test]

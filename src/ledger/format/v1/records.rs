@@ -103,7 +103,10 @@ impl Layout<domain::Record> for Record {
             domain::Record::Members(members) => Record::Members(all_stored(members)?),
             domain::Record::Tile(tile) => Record::Tile(stored(tile)?),
             domain::Record::Carried { .. } => return None,
-            domain::Record::Bitmap { expires_at_millis } => Record::Bitmap { expires_at_millis: *expires_at_millis },
+            domain::Record::Bitmap { least_length_bytes: 1.., .. } => return None,
+            domain::Record::Bitmap { expires_at_millis, .. } => {
+                Record::Bitmap { expires_at_millis: *expires_at_millis }
+            }
         })
     }
 
@@ -113,7 +116,7 @@ impl Layout<domain::Record> for Record {
             Record::Activity(settings) => domain::Record::Activity(settings.into_domain()?),
             Record::Members(members) => domain::Record::Members(all_into_domain(members)?),
             Record::Tile(tile) => domain::Record::Tile(tile.into_domain()?),
-            Record::Bitmap { expires_at_millis } => domain::Record::Bitmap { expires_at_millis },
+            Record::Bitmap { expires_at_millis } => domain::Record::Bitmap { expires_at_millis, least_length_bytes: 0 },
         })
     }
 }

@@ -40,6 +40,16 @@ impl Layout<domain::Name> for Name {
     }
 }
 
+impl Layout<domain::BitmapKey> for Name {
+    fn from_domain(key: &domain::BitmapKey) -> Option<Name> {
+        stored(&key.to_name()?)
+    }
+
+    fn into_domain(self) -> Option<domain::BitmapKey> {
+        Layout::<domain::Name>::into_domain(self).map(|name| (&name).into())
+    }
+}
+
 impl Layout<domain::UserId> for UserId {
     fn from_domain(user: &domain::UserId) -> Option<UserId> {
         Some(UserId(user.to_string()))
@@ -82,8 +92,9 @@ impl Layout<domain::Reward> for Reward {
     }
 }
 
-impl Layout<Arc<domain::Settings>> for Settings {
-    fn from_domain(settings: &Arc<domain::Settings>) -> Option<Settings> {
+impl Settings {
+    /// The settings that version 1 has. Version 2 stores them too, and the others beside them.
+    pub fn part_of(settings: &domain::Settings) -> Option<Settings> {
         let domain::Settings {
             time_zone,
             day_starts_at,
@@ -94,7 +105,8 @@ impl Layout<Arc<domain::Settings>> for Settings {
             make_up: domain::MakeUpRule { window_days, per_month },
             keep_days,
             rewards,
-        } = &**settings;
+            redis_views: _,
+        } = settings;
         Some(Settings {
             time_zone: time_zone.to_string(),
             day_starts_at: stored(day_starts_at)?,
@@ -108,6 +120,14 @@ impl Layout<Arc<domain::Settings>> for Settings {
             rewards: all_stored(rewards)?,
         })
     }
+}
+
+impl Layout<Arc<domain::Settings>> for Settings {
+    /// The settings fit if they come back unchanged, which they do if all later ones have their defaults.
+    fn from_domain(settings: &Arc<domain::Settings>) -> Option<Settings> {
+        let read_back = Settings::part_of(settings)?.into_domain()?;
+        Settings::part_of(settings).filter(|_| read_back == *settings)
+    }
 
     fn into_domain(self) -> Option<Arc<domain::Settings>> {
         Some(Arc::new(domain::Settings {
@@ -120,6 +140,7 @@ impl Layout<Arc<domain::Settings>> for Settings {
             make_up: domain::MakeUpRule { window_days: self.make_up_window_days, per_month: self.make_ups_per_month },
             keep_days: self.keep_days,
             rewards: all_into_domain(self.rewards)?,
+            ..domain::Settings::new(domain::Zone::default())
         }))
     }
 }

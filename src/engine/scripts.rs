@@ -1,0 +1,96 @@
+//! Runs the scripts of the Redis port, each part where its cost allows: under the read lock, on the writer, or off both.
+
+use std::sync::Arc;
+
+use tokio::sync::oneshot;
+
+use super::{
+    Engine, EngineError, Result,
+    job::{Deciding, Job, Sharing, Writes},
+};
+use crate::ledger::{
+    Effect, Ledger, Timestamp,
+    keys::{Answer, Draft, KeyCommand, KeyError, LargeBitOp, LargeScript, Script},
+};
+
+struct PendingScript {
+    script: Arc<Script>,
+    first: usize,
+    answers: Result<Vec<Answer>>,
+    caller: oneshot::Sender<Result<Vec<Answer>>>,
+}
+
+impl Job for PendingScript {
+    fn sharing(&self, _: &Ledger, _: Timestamp) -> Sharing {
+        Sharing::Draft
+    }
+
+    fn decide(&mut self, deciding: &mut Deciding) -> Writes {
+        let memory_is_full = deciding.memory.is_err();
+        if memory_is_full && self.script.is_atomic && self.script.commands.iter().any(KeyCommand::adds_data) {
+            self.answers = Err(EngineError::MemoryFull);
+            return Writes::default();
+        }
+        let draft = deciding.draft.get_or_insert_with(|| Draft::under_lock(deciding.ledger, deciding.now));
+        let start = draft.progress();
+        self.answers = Ok(self.script.run_while_cheap(self.first, draft, memory_is_full));
+        deciding.spent = deciding.spent + std::mem::take(&mut draft.spent);
+        let (events, audit) = draft.since(start);
+        Writes { prepared: None, events, audit }
+    }
+
+    fn finish(&mut self, _: Effect, _: &Ledger) {}
+
+    fn answer(self: Box<Self>, committed: Result<()>) {
+        // A caller that has gone needs no answer.
+        let _ = self.caller.send(committed.and(self.answers));
+    }
+}
+
+impl Engine {
+    /// Runs commands from `first` on, in order, and gives their answers: at least one, and all of a transaction. What
+    /// they wrote is durable. After an error, any of the commands from `first` on may have run.
+    pub async fn run_script(&self, script: &Arc<Script>, first: usize) -> Result<Vec<Answer>> {
+        let answers = if script.commands[first..].iter().any(KeyCommand::writes) {
+            self.follower.check_reachable()?;
+            let (caller, answers) = oneshot::channel();
+            self.writes.push(Box::new(PendingScript {
+                script: script.clone(),
+                first,
+                answers: Err(EngineError::Loading),
+                caller,
+            }))?;
+            answers.await.unwrap_or(Err(EngineError::Panicked))?
+        } else {
+            self.read(|ledger, now| Ok(script.run_while_cheap(first, &mut Draft::under_lock(ledger, now), false)))
+                .await?
+        };
+        if !answers.is_empty() {
+            return Ok(answers);
+        }
+        match self.run_costly_part(script.clone(), first).await {
+            // These are sure to have changed nothing, so the rest of a pipeline can go on.
+            Err(EngineError::MemoryFull) if !script.is_atomic => Ok(vec![Answer::Error(KeyError::MemoryFull)]),
+            Err(EngineError::Refused(why)) if !script.is_atomic => {
+                Ok(vec![Answer::Error(KeyError::Invalid(why.to_string()))])
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn run_costly_part(&self, script: Arc<Script>, index: usize) -> Result<Vec<Answer>> {
+        if !script.part_at(index).iter().any(KeyCommand::writes) {
+            let engine = self.clone();
+            let run = self.report(move |context| {
+                Ok(engine.in_background(&context.ledger, context.now, &context.stop, |background| {
+                    script.run_costly(index, &mut Draft::in_background(background))
+                }))
+            });
+            return run.await;
+        }
+        match self.read_local(|ledger, now| Ok(LargeBitOp::new(&script, index, ledger, now)))? {
+            Some(bit_op) => self.execute_large(bit_op).await,
+            None => self.execute_large(LargeScript { script, index }).await,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Converts events to and from version 2.
+
+use super::{Event, values::checked_length};
+use crate::ledger::{
+    self as domain, Combination, Correction,
+    format::{Layout, all_into_domain, all_stored, stored},
+};
+
+impl Layout<domain::Event> for Event {
+    fn from_domain(event: &domain::Event) -> Option<Event> {
+        Some(match event {
+            domain::Event::Corrected { activity, user, day, to: Correction::Withdrawn } => {
+                Event::LeaveWithdrawn { activity: stored(activity)?, user: stored(user)?, day: stored(day)? }
+            }
+            domain::Event::BitsEdited { bitmap, added, removed } => {
+                Event::BitsEdited { bitmap: stored(bitmap)?, added: stored(added)?, removed: stored(removed)? }
+            }
+            domain::Event::DaysDropped { activity, before, carried: Some(carried) } => {
+                let planes = carried.planes.iter().map(|(plane, users)| Some((stored(plane)?, stored(users)?)));
+                Event::DaysDropped {
+                    activity: stored(activity)?,
+                    before: stored(before)?,
+                    carried_through: stored(&carried.through)?,
+                    carried: planes.collect::<Option<_>>()?,
+                }
+            }
+            domain::Event::Configured { activity, settings } => {
+                Event::Configured { activity: stored(activity)?, settings: stored(settings)? }
+            }
+            domain::Event::BitsChanged { bitmap, added, removed } => {
+                Event::BitsChanged { bitmap: stored(bitmap)?, added: all_stored(added)?, removed: all_stored(removed)? }
+            }
+            domain::Event::BitsReplaced { bitmap, bits, tiles } => {
+                Event::BitsReplaced { bitmap: stored(bitmap)?, bits: stored(bits)?, tiles: all_stored(tiles)? }
+            }
+            domain::Event::ExpirySet { bitmap, expires_at_millis } => {
+                Event::ExpirySet { bitmap: stored(bitmap)?, expires_at_millis: *expires_at_millis }
+            }
+            domain::Event::BitmapDeleted { bitmap } => Event::BitmapDeleted { bitmap: stored(bitmap)? },
+            domain::Event::LengthSet { bitmap, bytes } => Event::LengthSet { bitmap: stored(bitmap)?, bytes: *bytes },
+            domain::Event::BitsCombined { bitmap, combination: Combination { operation, sources } } => {
+                Event::BitsCombined {
+                    bitmap: stored(bitmap)?,
+                    operation: stored(operation)?,
+                    sources: all_stored(sources)?,
+                }
+            }
+            domain::Event::BitmapsFlushed => Event::BitmapsFlushed,
+            domain::Event::DayUnsigned { activity, day } => {
+                Event::DayUnsigned { activity: stored(activity)?, day: stored(day)? }
+            }
+            _ => return None,
+        })
+    }
+
+    fn into_domain(self) -> Option<domain::Event> {
+        Some(match self {
+            Event::LeaveWithdrawn { activity, user, day } => domain::Event::Corrected {
+                activity: activity.into_domain()?,
+                user: user.into_domain()?,
+                day: day.into_domain()?,
+                to: Correction::Withdrawn,
+            },
+            Event::BitsEdited { bitmap, added, removed } => domain::Event::BitsEdited {
+                bitmap: bitmap.into_domain()?,
+                added: added.into_domain()?,
+                removed: removed.into_domain()?,
+            },
+            Event::DaysDropped { activity, before, carried_through, carried } => domain::Event::DaysDropped {
+                activity: activity.into_domain()?,
+                before: before.into_domain()?,
+                carried: Some(domain::Totals {
+                    through: carried_through.into_domain()?,
+                    planes: all_into_domain(carried)?,
+                }),
+            },
+            Event::Configured { activity, settings } => {
+                domain::Event::Configured { activity: activity.into_domain()?, settings: settings.into_domain()? }
+            }
+            Event::BitsChanged { bitmap, added, removed } => domain::Event::BitsChanged {
+                bitmap: bitmap.into_domain()?,
+                added: all_into_domain(added)?,
+                removed: all_into_domain(removed)?,
+            },
+            Event::BitsReplaced { bitmap, bits, tiles } => domain::Event::BitsReplaced {
+                bitmap: bitmap.into_domain()?,
+                bits: bits.into_domain()?,
+                tiles: all_into_domain(tiles)?,
+            },
+            Event::ExpirySet { bitmap, expires_at_millis } => {
+                domain::Event::ExpirySet { bitmap: bitmap.into_domain()?, expires_at_millis }
+            }
+            Event::BitmapDeleted { bitmap } => domain::Event::BitmapDeleted { bitmap: bitmap.into_domain()? },
+            Event::LengthSet { bitmap, bytes } => {
+                domain::Event::LengthSet { bitmap: bitmap.into_domain()?, bytes: checked_length(bytes)? }
+            }
+            Event::BitsCombined { bitmap, operation, sources } => domain::Event::BitsCombined {
+                bitmap: bitmap.into_domain()?,
+                combination: Combination { operation: operation.into_domain()?, sources: all_into_domain(sources)? },
+            },
+            Event::BitmapsFlushed => domain::Event::BitmapsFlushed,
+            Event::DayUnsigned { activity, day } => {
+                domain::Event::DayUnsigned { activity: activity.into_domain()?, day: day.into_domain()? }
+            }
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! Converts the records of checkpoints, and their keys, to and from version 2.
+
+use super::{Record, RecordKey, values::checked_length};
+use crate::ledger::{
+    self as domain, Mark, SetKey,
+    format::{Layout, stored},
+};
+
+impl Layout<domain::RecordKey> for RecordKey {
+    fn from_domain(key: &domain::RecordKey) -> Option<RecordKey> {
+        use domain::RecordKey as Domain;
+        Some(match key {
+            Domain::ActivityTile(name, SetKey::Day(day, Mark::Withdrawn), tile) => {
+                RecordKey::WithdrawnTile { activity: stored(name)?, day: stored(day)?, tile: *tile }
+            }
+            Domain::Carried(name) => RecordKey::Carried { activity: stored(name)? },
+            Domain::ActivityTile(name, SetKey::Carried { total, bit }, tile) => {
+                RecordKey::CarriedTile { activity: stored(name)?, plane: stored(&(total.clone(), *bit))?, tile: *tile }
+            }
+            Domain::Bitmap(key) => RecordKey::Bitmap(stored(key)?),
+            Domain::BitmapTile(key, tile) => RecordKey::BitmapTile { bitmap: stored(key)?, tile: *tile },
+            _ => return None,
+        })
+    }
+
+    fn into_domain(self) -> Option<domain::RecordKey> {
+        use domain::RecordKey as Domain;
+        Some(match self {
+            RecordKey::WithdrawnTile { activity, day, tile } => {
+                Domain::ActivityTile(activity.into_domain()?, SetKey::Day(day.into_domain()?, Mark::Withdrawn), tile)
+            }
+            RecordKey::Carried { activity } => Domain::Carried(activity.into_domain()?),
+            RecordKey::CarriedTile { activity, plane, tile } => {
+                let (total, bit) = plane.into_domain()?;
+                Domain::ActivityTile(activity.into_domain()?, SetKey::Carried { total, bit }, tile)
+            }
+            RecordKey::Bitmap(key) => Domain::Bitmap(key.into_domain()?),
+            RecordKey::BitmapTile { bitmap, tile } => Domain::BitmapTile(bitmap.into_domain()?, tile),
+        })
+    }
+}
+
+impl Layout<domain::Record> for Record {
+    fn from_domain(record: &domain::Record) -> Option<Record> {
+        Some(match record {
+            domain::Record::Carried { through } => Record::Carried { through: stored(through)? },
+            domain::Record::Activity(settings) => Record::Activity(stored(settings)?),
+            &domain::Record::Bitmap { expires_at_millis, least_length_bytes } => {
+                Record::Bitmap { expires_at_millis, least_length_bytes }
+            }
+            _ => return None,
+        })
+    }
+
+    fn into_domain(self) -> Option<domain::Record> {
+        Some(match self {
+            Record::Carried { through } => domain::Record::Carried { through: through.into_domain()? },
+            Record::Activity(settings) => domain::Record::Activity(settings.into_domain()?),
+            Record::Bitmap { expires_at_millis, least_length_bytes } => {
+                domain::Record::Bitmap { expires_at_millis, least_length_bytes: checked_length(least_length_bytes)? }
+            }
+        })
+    }
+}

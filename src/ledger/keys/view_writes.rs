@@ -1,0 +1,100 @@
+//! Writing to a view: a SETBIT signs or unsigns a day.
+
+use super::{Answer, Draft, KeyError, Write, draft::Outcome};
+use crate::{
+    ledger::{
+        Activity, Correction, Cost, Day, Event, History, KeyContents, Refusal, UserId,
+        commands::{Action, AuditChange, AuditNote, sign_today},
+        state::views::ViewKey,
+    },
+    limits,
+};
+
+/// The reason in the audit trail.
+const REASON: &str = "through the Redis port";
+
+impl Draft<'_> {
+    pub(super) fn activity_of(&self, key: &ViewKey) -> &Activity {
+        self.activities().0.get(key.activity).expect("a view goes when its activity does")
+    }
+
+    pub(super) fn write_view(&mut self, key: &ViewKey, write: &Write, is_admin: bool) -> Outcome<Answer> {
+        match write {
+            Write::Bit(offset, value) => self.set_view_bit(key, *offset, *value, is_admin).map(Answer::from),
+            // A view never expires, so it answers as a key does that has no expiry yet.
+            Write::Expire(_, condition) => Ok((condition.holds(None, 0) && !self.view_bits(key)?.is_empty()).into()),
+            Write::Persist => Ok(false.into()),
+            Write::Fields(_) | Write::String(..) | Write::Bytes(..) => {
+                Err(KeyError::IsView(key.activity.clone()).into())
+            }
+        }
+    }
+
+    /// Gives the bit as it was.
+    fn set_view_bit(&mut self, key: &ViewKey, offset: u32, value: bool, is_admin: bool) -> Outcome<bool> {
+        let (user, day) = match key.user_and_day(offset) {
+            Ok(found) => found,
+            Err(_) if !value => return Ok(false),
+            Err(_) => return Err(KeyError::Invalid(format!("offset {offset} of this key is no day")).into()),
+        };
+        if self.has_signed(key, &user, day) == value {
+            return Ok(value);
+        }
+        let activity = self.activity_of(key);
+        let today = activity.settings.today(self.now, None);
+        if value && day == today {
+            let event = sign_today(&History::new(activity, &user, self.number(&user)), self.now, None);
+            self.record(event);
+            return Ok(false);
+        }
+        if value && day > today + limits::VIEW_DAYS_AHEAD {
+            return Err(Refusal::FutureDay { day, today }.into());
+        }
+        if activity.is_dropped(day) {
+            return Err(KeyError::Invalid(format!("{day} cannot be changed, since `keep_days` has dropped it")).into());
+        }
+        if !is_admin && !key.view.backfill {
+            return Err(KeyError::NeedsAdmin("a write key can only sign today, unless the view has `backfill`").into());
+        }
+        self.change_day(key, user, day, value)?;
+        Ok(!value)
+    }
+
+    /// Signs a day with no reward and no quota, or unsigns it. Neither is a correction, which would hold punches off.
+    fn change_day(&mut self, key: &ViewKey, user: UserId, day: Day, value: bool) -> Outcome<()> {
+        self.spend(Cost::SMALL)?;
+        let number = self.number_to_write(&user);
+        self.audit_day(key, if value { Action::Sign } else { Action::Clear }, Some(number), day);
+        let activity = key.activity.clone();
+        self.record(if value {
+            Event::Signed { activity, user, day, late: false, make_up_month: None, rewards: Vec::new() }
+        } else {
+            Event::Corrected { activity, user, day, to: Correction::Withdrawn }
+        });
+        Ok(())
+    }
+
+    fn audit_day(&mut self, key: &ViewKey, action: Action, user: Option<u64>, day: Day) {
+        let note = AuditNote { day: Some(day), reason: Some(REASON.into()), ..AuditNote::new(action, self.now) };
+        self.record_audit(AuditChange::Add { activity: key.activity.clone(), user, note });
+    }
+
+    /// Gives whether the view existed.
+    pub(super) fn delete_view(&mut self, key: &ViewKey) -> Outcome<bool> {
+        let bits = self.view_bits(key)?;
+        match key.contents {
+            _ if bits.is_empty() => return Ok(false),
+            KeyContents::Day(day) => {
+                self.spend(Cost::of_reading_tiles(bits.tile_numbers().len()))?;
+                self.audit_day(key, Action::Clear, None, day);
+                self.record(Event::DayUnsigned { activity: key.activity.clone(), day });
+            }
+            KeyContents::User(..) => {
+                for (user, day) in bits.iter().filter_map(|offset| key.user_and_day(offset as u32).ok()) {
+                    self.change_day(key, user, day, false)?;
+                }
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,88 @@
+//! One connection's bytes: it reads requests for as long as there is room for their replies, and sends those.
+
+use std::{io, pin::pin, time::Duration};
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{Port, parser::Parser, reply::Reply, room::Room, session::Session};
+use crate::{limits, listen};
+
+const READ_BYTES: usize = 32 << 10;
+/// A pool's connections idle for ever, so only the system can tell when their machine has gone.
+const KEEPALIVE: Duration = Duration::from_secs(300);
+
+struct Connection {
+    port: &'static Port,
+    parser: Parser,
+    session: Session,
+    request_room: Room,
+    reply_room: Room,
+}
+
+pub async fn serve(mut stream: TcpStream, port: &'static Port, id: u64, stop: CancellationToken) {
+    let _ = socket2::SockRef::from(&stream).set_tcp_keepalive(&socket2::TcpKeepalive::new().with_time(KEEPALIVE));
+    let (parser, request_room, reply_room) = Default::default();
+    let mut connection = Connection { port, parser, session: Session::new(port, id), request_room, reply_room };
+    if connection.exchange(&mut stream, &stop).await.is_ok() {
+        drop(connection);
+        listen::close(stream, &stop).await;
+    }
+}
+
+impl Connection {
+    /// Ends once no more is to be read, and every reply has been sent.
+    async fn exchange(&mut self, stream: &mut TcpStream, stop: &CancellationToken) -> io::Result<()> {
+        let (mut reader, mut writer) = stream.split();
+        let (mut stopped, mut auth_deadline) =
+            (pin!(stop.cancelled()), pin!(tokio::time::sleep(self.port.auth_timeout)));
+        let mut input = Vec::with_capacity(READ_BYTES);
+        loop {
+            // Many clients send a whole pipeline before they read anything, so reading goes on while replies wait.
+            let queued_bytes = self.session.output.queued_bytes();
+            let has_room =
+                queued_bytes <= limits::UNREAD_REPLY_BYTES && self.reply_room.resize(&self.port.engine, queued_bytes);
+            self.reply_room.mark_allocated();
+            let (is_open, is_authenticated) = (!self.session.is_closing, self.session.is_authenticated());
+            let unsent = self.session.output.unsent();
+            if unsent.is_empty() && !is_open {
+                return Ok(());
+            }
+            tokio::select! {
+                biased;
+                sent = writer.write(unsent), if !unsent.is_empty() => self.session.output.mark_sent(sent?),
+                () = &mut stopped, if is_open => self.session.is_closing = true,
+                () = &mut auth_deadline, if !is_authenticated => return Err(io::ErrorKind::TimedOut.into()),
+                read = reader.read_buf(&mut input), if is_open && (has_room || unsent.is_empty()) => {
+                    self.session.is_closing = read? == 0;
+                    self.answer(&input).await;
+                    input.clear();
+                }
+            }
+        }
+    }
+
+    /// Runs the requests that these bytes complete.
+    async fn answer(&mut self, mut input: &[u8]) {
+        let engine = &self.port.engine;
+        while !self.session.is_closing {
+            let mut take_room = |bytes| self.request_room.take(engine, bytes);
+            match self.parser.next(&mut input, self.session.is_authenticated(), &mut take_room) {
+                Ok(None) => break,
+                Ok(Some(request)) => {
+                    self.request_room.mark_allocated();
+                    self.session.accept(request).await;
+                }
+                Err(why) => {
+                    self.session.reply(Reply::error(format!("Protocol error: {why}"))).await;
+                    self.session.is_closing = true;
+                }
+            }
+        }
+        self.session.run_waiting().await;
+        self.request_room.resize(engine, self.parser.room_bytes + self.session.transaction_bytes());
+    }
+}

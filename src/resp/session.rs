@@ -1,0 +1,267 @@
+//! What one connection may do and has begun: its key, its name, its transaction, and the commands that wait to run.
+
+use std::sync::Arc;
+
+use super::{
+    Port,
+    commands::{self, BadCommand, COMMANDS, Command, Hello, SessionCommand},
+    info,
+    output::Output,
+    parser::Request,
+    reply::Reply,
+};
+use crate::{
+    access::Scope,
+    engine::EngineError,
+    ledger::keys::{KeyCommand, KeyError, Script},
+    limits,
+};
+
+/// A place in a transaction.
+enum Queued {
+    /// The next of the transaction's commands on keys.
+    OnKeys,
+    OnSession(SessionCommand),
+}
+
+#[derive(Default)]
+struct Transaction {
+    queued: Vec<Queued>,
+    commands: Vec<KeyCommand>,
+    bytes: u64,
+    /// A command was refused, so EXEC will run none.
+    is_aborted: bool,
+}
+
+pub struct Session {
+    port: &'static Port,
+    id: u64,
+    /// `None` until a key has been given, where one is needed.
+    scope: Option<Scope>,
+    name: Option<Vec<u8>>,
+    transaction: Option<Transaction>,
+    /// Commands on keys that came one after another. They run together, so that a pipeline shares one commit.
+    waiting: Vec<KeyCommand>,
+    pub output: Output,
+    /// Nothing more is read.
+    pub is_closing: bool,
+}
+
+impl Session {
+    pub fn new(port: &'static Port, id: u64) -> Session {
+        let (name, transaction, waiting, output, is_closing) = Default::default();
+        Session {
+            port,
+            id,
+            scope: port.keys.is_empty().then_some(Scope::Admin),
+            name,
+            transaction,
+            waiting,
+            output,
+            is_closing,
+        }
+    }
+
+    pub fn is_authenticated(&self) -> bool {
+        self.scope.is_some()
+    }
+
+    pub fn transaction_bytes(&self) -> u64 {
+        self.transaction.as_ref().map_or(0, |transaction| transaction.bytes)
+    }
+
+    /// Sends a reply after those of the commands that wait.
+    pub async fn reply(&mut self, reply: Reply) {
+        self.run_waiting().await;
+        self.output.push(reply);
+    }
+
+    /// Runs the request, or leaves it to `run_waiting` or to EXEC.
+    pub async fn accept(&mut self, request: Request) {
+        let Some(arguments) = request.arguments else { return self.refuse(KeyError::MemoryFull.into()).await };
+        if commands::is_from_a_web_page(&arguments[0]) {
+            tracing::warn!("the Redis port hung up on an HTTP request, which may have come from a web page");
+            (self.waiting, self.is_closing) = (Vec::new(), true);
+            return;
+        }
+        let (index, parsed) = commands::parse(arguments);
+        index.into_iter().for_each(|index| self.port.command_counters[index].increment(1));
+        let name = index.map_or("", |index| COMMANDS[index].name);
+        let command = match parsed {
+            Ok(command) => command,
+            Err(BadCommand::Unknown(why)) if name == "exec" => {
+                self.transaction = None;
+                return self.reply(Reply::Error(format!("EXECABORT Transaction discarded because of: {why}"))).await;
+            }
+            Err(BadCommand::Unknown(why)) => return self.refuse(Reply::error(why)).await,
+            Err(BadCommand::Arguments(reply)) => Command::OnSession(SessionCommand::Reply(reply)),
+        };
+        if let Err(refusal) = self.check_scope(name, &command) {
+            return self.refuse(refusal).await;
+        }
+        let reply = match (command, &mut self.transaction) {
+            (Command::OnKeys(command), None) => return self.waiting.push(command),
+            (Command::OnSession(command), None) => {
+                self.run_waiting().await;
+                self.run_on_session(command)
+            }
+            (Command::OnKeys(command), Some(transaction)) => {
+                transaction.commands.push(command);
+                transaction.queue(Queued::OnKeys, request.room_bytes)
+            }
+            (Command::OnSession(command), Some(transaction)) => {
+                transaction.queue(Queued::OnSession(command), request.room_bytes)
+            }
+            (Command::Quit, _) => {
+                self.is_closing = true;
+                Reply::OK
+            }
+            (Command::Multi, None) => {
+                self.transaction = Some(Transaction::default());
+                Reply::OK
+            }
+            (Command::Multi, Some(_)) => Reply::error("MULTI calls can not be nested"),
+            (Command::Exec, None) => Reply::error("EXEC without MULTI"),
+            (Command::Exec, Some(transaction)) => {
+                let transaction = std::mem::take(transaction);
+                self.transaction = None;
+                self.execute(transaction).await
+            }
+            (Command::Discard, open) => open.take().map_or(Reply::error("DISCARD without MULTI"), |_| Reply::OK),
+        };
+        self.reply(reply).await;
+    }
+
+    /// For a command that does not get as far as running. It also dooms a transaction.
+    async fn refuse(&mut self, error: Reply) {
+        self.transaction.iter_mut().for_each(Transaction::abort);
+        self.reply(error).await;
+    }
+
+    fn check_scope(&self, name: &str, command: &Command) -> Result<(), Reply> {
+        let needed = match command {
+            _ if ["auth", "hello", "quit"].contains(&name) => return Ok(()),
+            Command::OnKeys(KeyCommand::Flush) => Scope::Admin,
+            Command::OnKeys(command) if command.writes() => Scope::Write,
+            _ => Scope::Read,
+        };
+        match self.scope {
+            None => Err(Reply::Error("NOAUTH Authentication required.".into())),
+            Some(scope) if scope < needed => {
+                Err(Reply::Error(format!("NOPERM this {scope} key has no permissions to run the '{name}' command")))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn script(&self, commands: Vec<KeyCommand>, is_atomic: bool) -> Arc<Script> {
+        Arc::new(Script { commands, is_atomic, is_admin: self.scope == Some(Scope::Admin) })
+    }
+
+    pub async fn run_waiting(&mut self) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        let commands = std::mem::take(&mut self.waiting);
+        let (script, mut done) = (self.script(commands, false), 0);
+        while done < script.commands.len() {
+            match self.port.engine.run_script(&script, done).await {
+                Ok(answers) => {
+                    done += answers.len();
+                    answers.into_iter().for_each(|answer| self.output.push(Reply::Answer(answer)));
+                }
+                Err(error) => {
+                    return (done..script.commands.len()).for_each(|_| self.output.push(error.clone().into()));
+                }
+            }
+        }
+    }
+
+    async fn execute(&mut self, transaction: Transaction) -> Reply {
+        if transaction.is_aborted {
+            return Reply::Error("EXECABORT Transaction discarded because of previous errors.".into());
+        }
+        let script = self.script(transaction.commands, true);
+        let outcome =
+            if script.commands.is_empty() { Ok(Vec::new()) } else { self.port.engine.run_script(&script, 0).await };
+        let mut answers = match outcome {
+            Ok(answers) => answers.into_iter(),
+            Err(error) => return error.into(),
+        };
+        let reply = |queued| match queued {
+            Queued::OnKeys => answers.next().map_or_else(|| EngineError::Panicked.into(), Reply::Answer),
+            Queued::OnSession(command) => self.run_on_session(command),
+        };
+        Reply::List(transaction.queued.into_iter().map(reply).collect())
+    }
+
+    fn run_on_session(&mut self, command: SessionCommand) -> Reply {
+        match command {
+            SessionCommand::Reply(reply) => reply,
+            SessionCommand::Ping(reply) => self.port.engine.read_local(|_, _| Ok(reply)).unwrap_or_else(Reply::from),
+            SessionCommand::Auth { user, password } => {
+                self.authenticate(user.as_deref(), &password).err().unwrap_or(Reply::OK)
+            }
+            SessionCommand::Hello(hello) => self.hello(hello).unwrap_or_else(|error| error),
+            SessionCommand::SetName(name) => {
+                self.name = Some(name).filter(|name| !name.is_empty());
+                Reply::OK
+            }
+            SessionCommand::GetName => self.name.clone().map_or(Reply::NIL, Reply::Bytes),
+            SessionCommand::Id => Reply::integer(self.id as i64),
+            SessionCommand::Info(sections) => Reply::Text(info::sections(self.port, &sections)),
+            SessionCommand::ConfigGet(globs) => info::configuration(self.port, &globs),
+        }
+    }
+
+    fn authenticate(&mut self, user: Option<&[u8]>, password: &[u8]) -> Result<(), Reply> {
+        let wrong = || Reply::Error("WRONGPASS invalid username-password pair or user is disabled.".into());
+        match user {
+            _ if !self.port.keys.is_empty() => self.scope = Some(self.port.keys.scope_of(password).ok_or_else(wrong)?),
+            Some(_) => {}
+            None => {
+                return Err(Reply::error(
+                    "AUTH <password> called without any password configured for the default user. Are you sure your \
+                     configuration is correct?",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn hello(&mut self, Hello { protocol, credentials, name }: Hello) -> Result<Reply, Reply> {
+        credentials.into_iter().try_for_each(|(user, password)| self.authenticate(Some(&user), &password))?;
+        if !self.is_authenticated() {
+            return Err(Reply::Error(
+                "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH \
+                 <user> <pass> option can be used to authenticate the client and select the RESP protocol version at \
+                 the same time"
+                    .into(),
+            ));
+        }
+        name.into_iter().for_each(|name| _ = self.run_on_session(SessionCommand::SetName(name)));
+        self.output.protocol = protocol.unwrap_or(self.output.protocol);
+        Ok(info::hello(self.id, self.output.protocol))
+    }
+}
+
+impl Transaction {
+    fn queue(&mut self, queued: Queued, bytes: u64) -> Reply {
+        self.queued.push(queued);
+        self.bytes += bytes;
+        let is_too_large = self.queued.len() > limits::MULTI_COMMANDS || self.bytes > limits::MULTI_BYTES;
+        if is_too_large || self.is_aborted {
+            self.abort();
+        }
+        if is_too_large {
+            let (commands, mebibytes) = (limits::MULTI_COMMANDS, limits::MULTI_BYTES >> 20);
+            return Reply::error(format!("a transaction holds at most {commands} commands and {mebibytes} MiB"));
+        }
+        Reply::status("QUEUED")
+    }
+
+    /// What was queued will never run, so it is not kept.
+    fn abort(&mut self) {
+        *self = Transaction { is_aborted: true, ..Transaction::default() };
+    }
+}
