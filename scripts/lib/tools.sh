@@ -64,3 +64,23 @@ need_postgres() {
     compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install postgresql
     PATH=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1):$PATH
 }
+
+has_redis_8() {
+    has redis-server && [[ $(redis-server --version) =~ v=([0-9]+)\.([0-9]+) ]] &&
+        ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 802))
+}
+
+# Puts redis-server, redis-cli and redis-benchmark of 8.2 or later on the PATH. Debian's are older.
+need_redis_8() {
+    local folder=$PWD/target/test/redis package=redis-server=8.8.0
+    has_redis_8 && return
+    if [ ! -x "$folder/bin/redis-server" ]; then
+        has micromamba || fail "put Redis 8.2 or later on the PATH, or micromamba to fetch one, and run this again"
+        say "installing with micromamba into target/test/redis: $package"
+        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$package" >&2
+    fi
+    # Only these, since the folder also holds an openssl of its own.
+    mkdir -p "$folder/programs"
+    ln -sf ../bin/redis-{server,cli,benchmark} "$folder/programs/"
+    PATH=$folder/programs:$PATH
+}
