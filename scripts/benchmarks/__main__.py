@@ -15,7 +15,7 @@ from .suites import SUITES
 ENVIRONMENT = """\
 environment:
   DAYBIT_BIN    a built daybit to measure (default: cargo build --release)
-  REDIS_SERVER  a redis-server, with redis-cli beside it (default: Redis 8, installed if missing)
+  REDIS_SERVER  a Redis 8, with redis-cli and redis-benchmark beside it (default: installed if missing)
 
 The exit status is 1 if a suite failed or answers differed. A missed target is only reported."""
 

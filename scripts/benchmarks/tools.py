@@ -59,21 +59,27 @@ def redis_version(server: str | Path) -> str:
     return output(server, "--version").partition(" v=")[2].split()[0]
 
 
+def is_redis_8(server: str | Path) -> bool:
+    return int(redis_version(server).split(".")[0]) >= 8
+
+
 @cache
 def redis_server() -> Path:
+    """A Redis 8 or later. The targets are set against it."""
     if named := named_by("REDIS_SERVER"):
+        if not is_redis_8(named):
+            raise BenchError(f"REDIS_SERVER is Redis {redis_version(named)}, and the peer must be Redis 8 or later")
         return named
-    if (found := shutil.which("redis-server")) and int(redis_version(found).split(".")[0]) >= 8:
+    if (found := shutil.which("redis-server")) and is_redis_8(found):
         return Path(found)
     prefix = HOME / "redis"
     server = prefix / "bin" / "redis-server"
-    if not server.exists() and shutil.which("micromamba"):
+    if not server.exists():
+        if not shutil.which("micromamba"):
+            raise BenchError("Name a Redis 8 in REDIS_SERVER, or install micromamba, and run this again")
         say("Installing Redis 8 from conda-forge into target/bench/redis")
-        try:
-            output("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", "redis-server=8")
-        except BenchError as error:
-            say(f"{error}\nUsing Debian's Redis instead")
-    return server if server.exists() else debian("redis-server")
+        output("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", "redis-server=8")
+    return server
 
 
 def postgres(name: str) -> Path:
