@@ -28,21 +28,25 @@ const BAR_STEPS: u64 = 1_000;
 pub struct ImportRedis {
     #[command(flatten)]
     address: RedisAddress,
-    /// The keys: sign:{yyyyMMdd} (offset = user), sign:{user}:{yyyyMM} (offset = day of the month) or
-    /// sign:{user}:{yyyy} (offset = day of the year)
+    /// The keys: sign:{yyyyMMdd} (offset = user), sign:{user}:{yyyyMM} (offset = day of the month),
+    /// sign:{user}:{yyyy} (offset = day of the year) or sign:{user} (offset = days since --epoch). {M} and {d} are
+    /// a month and a day with no leading zero. Keys behind the header of Java's default serializer match too
     #[arg(long)]
     pattern: String,
-    /// The offset of the first day of the month or year [default: 0]
+    /// The offset of the first day of the month or year, or of --epoch [default: 0]
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
     first_offset: Option<u32>,
     /// For a pattern with {user} and no date, the day that the offsets count from
     #[arg(long, value_name = "DAY")]
     epoch: Option<Day>,
+    /// Pass over the days before this one, such as 2025-03-01. Keys that hold only such days are not read
+    #[arg(long, value_name = "DAY")]
+    from: Option<Day>,
     /// The activity to add the sign-ins to
     #[arg(long, value_name = "NAME", default_value = "sign")]
     activity: Name,
     /// Add to this named bitmap instead. The pattern is then the name of one key
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["activity", "first_offset"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["activity", "first_offset", "epoch", "from"])]
     bitmap: Option<Name>,
     /// Read and report, but write nothing
     #[arg(long)]
@@ -74,7 +78,7 @@ impl ImportRedis {
         let mut copier = Copier { source, target, report: Report::new(self.list_all), progress };
         match job {
             Job::Bitmap(name) => copier.copy_bitmap(self.pattern.as_bytes(), name)?,
-            Job::SignIns(view) => copier.copy_sign_ins(&view)?,
+            Job::SignIns(view) => copier.copy_sign_ins(&view, self.from)?,
         }
         let Copier { target, report, progress, .. } = copier;
         progress.finish_and_clear();
@@ -82,7 +86,7 @@ impl ImportRedis {
         let outcome = (!self.dry_run).then_some(target.outcome);
         report.write(outcome, &mut std::io::stdout().lock())?;
         let pattern = quoted(self.pattern.as_bytes());
-        ensure!(report.keys_read > 0, "no bitmap in Redis matches {pattern}: check it, and the URL's database number");
+        ensure!(report.found_a_key(), "no bitmap in Redis matches {pattern}: check it, and the URL's database number");
         report.check(outcome, self.skip_bad_bits)
     }
 
@@ -101,9 +105,11 @@ enum Job<'a> {
     Bitmap(&'a Name),
 }
 
-/// The day, if the activity accepts it, or else why its bits are passed over.
-fn check_day(day: Day, accepted: DayRange) -> Result<Day, SkipReason> {
-    if accepted.contains(day) {
+/// The day, if it is wanted and the activity accepts it, or else why its bits are passed over.
+fn check_day(day: Day, from: Day, accepted: DayRange) -> Result<Day, SkipReason> {
+    if day < from {
+        Err(SkipReason::EarlierDay)
+    } else if accepted.contains(day) {
         Ok(day)
     } else {
         Err(if day > accepted.last { SkipReason::Future } else { SkipReason::NotKept })
@@ -135,14 +141,19 @@ impl Copier<'_> {
         self.target.add_bitmap(name, &users)
     }
 
-    fn copy_sign_ins(&mut self, view: &RedisView) -> Result<()> {
-        let ([glob, _], accepted) = (view.pattern.globs(), self.target.accepted_days()?);
+    fn copy_sign_ins(&mut self, view: &RedisView, from: Option<Day>) -> Result<()> {
+        let (globs, accepted) = (view.pattern.globs(), self.target.accepted_days()?);
+        let (from, today) = (from.unwrap_or(Day::FIRST), accepted.last);
+        ensure!(from <= today, "--from is {from}, but it is only {today} in the activity, so nothing would be copied");
         let mut shown = 0.0;
-        while let Some(found) = self.source.scan(&glob)? {
+        while let Some(found) = self.source.scan(&globs)? {
             let (mut keys, mut all_contents) = (Vec::new(), Vec::new());
             for key in &found {
                 match view.contents_of(key) {
                     Err(bad @ (BadKey::NoMatch | BadKey::ImpossibleDate)) => self.report.pass_over(key, bad.into(), 0),
+                    _ if view.days_of(key).is_ok_and(|days| days.last < from) => {
+                        self.report.pass_over(key, SkipReason::EarlierKey, 0);
+                    }
                     // A key with an invalid id does hold somebody's sign-ins, so it is read, to count what is lost.
                     contents => {
                         keys.push(key.as_slice());
@@ -159,9 +170,11 @@ impl Copier<'_> {
                     (Some(head), _) if head.starts_a_hyperloglog() => {
                         self.report.pass_over(key, SkipReason::HyperLogLog, 0);
                     }
-                    (Some(head), Ok(KeyContents::Day(day))) => self.copy_day(key, head, check_day(day, accepted))?,
+                    (Some(head), Ok(KeyContents::Day(day))) => {
+                        self.copy_day(key, head, check_day(day, from, accepted))?
+                    }
                     (Some(head), Ok(KeyContents::User(user, days))) => {
-                        let day_at = |offset| check_day(view.day_at(offset, days)?, accepted);
+                        let day_at = |offset| check_day(view.day_at(offset, days)?, from, accepted);
                         self.copy_user(key, head, &user, day_at)?;
                     }
                     (Some(head), Err(bad)) => self.count_lost(key, head, bad.into())?,

@@ -155,6 +155,11 @@ fn a_copy_that_cannot_work_says_why() {
         ("sign:*", &[][..], "--pattern"),
         ("signs:{yyyyMMdd}", &[], "no bitmap in Redis matches"),
         (DAYS, &["--first-offset", "1"], "--first-offset"),
+        (DAYS, &["--epoch", "2020-01-01"], "an epoch is for"),
+        ("seen_{user}", &[], "needs an epoch"),
+        ("sign:{yyyyMd}", &[], "not padded"),
+        (DAYS, &["--from", "2025-03-13"], "it is only 2025-03-12"),
+        ("signs:{yyyyMMdd}", &["--from", "2025-03-12"], "no bitmap in Redis matches"),
         (DAYS, &["--activity", "gym"], "unknown_activity"),
         ("typo", &["--bitmap", "vip"], "no bitmap in Redis matches"),
         ("tags", &["--bitmap", "vip"], "not a string"),
@@ -227,4 +232,56 @@ fn a_hyperloglog_is_passed_over_and_named() {
 
     assert_says(&failed_copy(&app, &redis.url, "sign:20250302", &["--bitmap", "seen"]), "a HyperLogLog");
     app.get("/v1/bitmaps/seen").problem(404, "unknown_bitmap");
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn unpadded_dates_and_days_since_an_epoch_move_in() {
+    let app = TestApp::at(NOW);
+    let days = [("on_2025-3-9", 1), ("on_2024-12-31", 2), ("on_2025-03-09", 3)];
+    // The second offset of Ana's is past the first read of a key.
+    let redis = redis_with(&[&days[..], &[("seen_ana", 0), ("seen_ana", 1_827), ("one_bo", 1)]].concat());
+    assert_says(&copy(&app, &redis.url, "on_{yyyy}-{M}-{d}", &[]), "no match for the pattern\n  \"on_2025-03-09\"");
+    copy(&app, &redis.url, "seen_{user}", &["--epoch", "2020-01-01"]);
+    copy(&app, &redis.url, "one_{user}", &["--epoch", "2021-06-01", "--first-offset", "1"]);
+    assert_eq!(sign_ins(&app), ["1,2025-03-09", "2,2024-12-31", "ana,2020-01-01", "ana,2025-01-01", "bo,2021-06-01"]);
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_copy_from_a_day_passes_over_earlier_ones_and_reads_no_key_that_holds_only_those() {
+    let app = TestApp::at(NOW);
+    let earlier = [("sign:20250309", 1), ("m:ana:202502", 27), ("m: invalid:202502", 0)];
+    let later = [("sign:20250310", 2), ("m:ana:202503", 8), ("m:ana:202503", 9), ("e:bo", 8), ("e:bo", 11)];
+    let mut redis = redis_with(&[&earlier[..], &later].concat());
+    // Reading an earlier key would be refused, and fail the copy.
+    redis.run::<()>("ACL SETUSER late on >secret ~sign:20250310 ~m:*:202503 ~e:* +@all");
+    let (url, from) = (redis.url.replace("//", "//late:secret@"), ["--from", "2025-03-10"]);
+
+    assert_says(&copy(&app, &url, DAYS, &from), "Passed over 1 key: wholly before --from");
+    assert_says(&copy(&app, &url, MONTHS, &[&from[..], &["--dry-run"]].concat()), "1 to copy");
+    assert_says(&copy(&app, &url, MONTHS, &from), "Passed over 1 bit in 1 key: a day before --from");
+    copy(&app, &url, "e:{user}", &[&from[..], &["--epoch", "2025-03-01"]].concat());
+    assert_eq!(sign_ins(&app), ["2,2025-03-10", "ana,2025-03-10", "bo,2025-03-12"]);
+
+    // It is no failure that nobody has signed since.
+    assert_says(&copy(&app, &url, DAYS, &["--from", "2025-03-11"]), "Passed over 2 keys");
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn keys_behind_the_header_of_javas_serializer_are_copied_and_each_is_counted_once() {
+    let (app, mut redis) = (TestApp::at(NOW), redis_with(&[("sign:20250301", 1), ("design:20250301", 9)]));
+    for (key, offset) in [("sign:20250301", 2), ("sign:20250302", 3), ("design:20250302", 9), ("张三/2025", 0)] {
+        let key = [&b"\xac\xed\x00\x05t\x00"[..], &[key.len() as u8], key.as_bytes()].concat();
+        redis.run_with::<bool>(("SETBIT", &key[..], offset, 1));
+    }
+    let report = copy(&app, &redis.url, DAYS, &[]);
+    assert_says(&report, "3 keys, BITCOUNT 3, 3 read\ndaybit: 3 added, 0 already there");
+    assert!(!report.contains("design"), "{report}");
+    // This pattern's glob matches the key with and without its header.
+    assert_says(&copy(&app, &redis.url, "{user}/{yyyy}", &[]), "1 key, BITCOUNT 1, 1 read\ndaybit: 1 added, 0 already");
+    let spelled_out = r"\xac\xed\x00\x05t\x00\x0dsign:{yyyyMMdd}";
+    assert_says(&copy(&app, &redis.url, spelled_out, &[]), "2 keys, BITCOUNT 2, 2 read\ndaybit: 0 added, 2 already");
+    assert_eq!(sign_ins(&app), ["1,2025-03-01", "2,2025-03-01", "3,2025-03-02", "张三,2025-01-01"]);
 }

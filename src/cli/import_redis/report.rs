@@ -21,6 +21,8 @@ pub enum SkipReason {
     HyperLogLog,
     ImpossibleDate,
     Gone,
+    EarlierKey,
+    EarlierDay,
     NotKept,
     InvalidUser,
     Future,
@@ -36,6 +38,8 @@ impl SkipReason {
             SkipReason::HyperLogLog => "a HyperLogLog, which counts users but does not hold them",
             SkipReason::ImpossibleDate => "an impossible date, or one outside 1970 to 2199",
             SkipReason::Gone => "empty, or deleted during the copy",
+            SkipReason::EarlierKey => "wholly before --from, and so not read",
+            SkipReason::EarlierDay => "a day before --from",
             SkipReason::NotKept => "older than the activity's keep_days",
             SkipReason::InvalidUser => "an invalid user id",
             SkipReason::Future => "a future date (is the activity's time zone the application's?)",
@@ -109,6 +113,11 @@ impl Report {
         }
     }
 
+    /// Whether the pattern fitted any key, be it one that `--from` left unread.
+    pub fn found_a_key(&self) -> bool {
+        self.keys_read > 0 || self.passed_over.contains_key(&SkipReason::EarlierKey)
+    }
+
     fn bits_passed_over(&self) -> u64 {
         self.passed_over.values().map(|passed| passed.bits).sum()
     }
@@ -143,7 +152,8 @@ impl Report {
         let arrived = outcome.map_or(sent, |outcome| outcome.added + outcome.already + outcome.kept);
         let missing = self.unread + sent.saturating_sub(arrived);
         ensure!(missing == 0, "daybit lacks {} that Redis counted: run the command again", count_of(missing, "bit"));
-        let bad = passed_over - self.passed_over.get(&SkipReason::NotKept).map_or(0, |passed| passed.bits);
+        let bits_of = |reason| self.passed_over.get(&reason).map_or(0, |passed| passed.bits);
+        let bad = passed_over - bits_of(SkipReason::NotKept) - bits_of(SkipReason::EarlierDay);
         ensure!(
             bad == 0 || skip_bad_bits,
             "passed over {}: mend the cause, or give --skip-bad-bits",

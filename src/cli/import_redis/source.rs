@@ -6,6 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use redis::{Connection, RedisResult, TlsCertificates};
 
+use crate::ledger::keys::glob;
+
 const SCAN_COUNT: usize = 1_000;
 /// This much of every key is read in one pipeline. It is enough for the 367 bits of a whole year.
 const HEAD_BYTES: u64 = 64;
@@ -93,13 +95,16 @@ impl Source {
         info.is_ok_and(|info| info.contains("cluster_enabled:1"))
     }
 
-    /// Some keys that no earlier call gave, or `None` at the end.
-    pub fn scan(&mut self, glob: &[u8]) -> Result<Option<Vec<Vec<u8>>>> {
+    /// Some keys that match either glob and that no earlier call gave, or `None` at the end. The second glob must be
+    /// the first behind a prefix.
+    pub fn scan(&mut self, globs: &[Vec<u8>; 2]) -> Result<Option<Vec<Vec<u8>>>> {
         let Some(cursor) = self.cursor else { return Ok(None) };
         let mut scan = redis::cmd("SCAN");
-        scan.arg(cursor).arg("MATCH").arg(glob).arg("COUNT").arg(SCAN_COUNT);
+        // SCAN walks all of Redis's keys whatever its glob, so one walk with a wider glob takes half as long as two.
+        scan.arg(cursor).arg("MATCH").arg([b"*", &globs[0][..]].concat()).arg("COUNT").arg(SCAN_COUNT);
         let (next, mut keys): (u64, Vec<Vec<u8>>) = scan.query(&mut self.connection).context("SCAN failed in Redis")?;
         self.cursor = (next != 0).then_some(next);
+        keys.retain(|key| globs.iter().any(|glob| glob::matches(glob, key)));
         keys.retain(|key| self.seen.insert(xxhash_rust::xxh3::xxh3_128(key)));
         Ok(Some(keys))
     }

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::key_pattern::{KeyLayout, KeyPattern};
+use super::key_pattern::{KeyLayout, KeyPattern, Placeholders};
 use crate::ledger::{Day, DayRange, UserId};
 
 /// Keys of the Redis port that are a window on an activity's signed days.
@@ -60,17 +60,29 @@ impl RedisView {
         }
     }
 
-    /// Whose sign-ins a key holds, and for which days.
-    pub fn contents_of(&self, key: &[u8]) -> Result<KeyContents, BadKey> {
-        let found = self.pattern.placeholders_in(key).ok_or(BadKey::NoMatch)?;
+    /// The days that a key covers, whether or not its user id is valid.
+    pub fn days_of(&self, key: &[u8]) -> Result<DayRange, BadKey> {
+        self.days_named_by(&self.pattern.placeholders_in(key).ok_or(BadKey::NoMatch)?)
+    }
+
+    fn days_named_by(&self, found: &Placeholders) -> Result<DayRange, BadKey> {
         let date = || NaiveDate::from_ymd_opt(found.year as i32, found.month, found.day).and_then(Day::checked);
         let day = self.epoch.or_else(date).ok_or(BadKey::ImpossibleDate)?;
-        let days = match self.pattern.layout {
-            KeyLayout::Day => return Ok(KeyContents::Day(day)),
+        Ok(match self.pattern.layout {
+            KeyLayout::Day => day.through(day),
             KeyLayout::UserMonth => day.month(),
             KeyLayout::UserYear => day.year(),
             KeyLayout::User => day.through(Day::LAST),
-        };
+        })
+    }
+
+    /// Whose sign-ins a key holds, and for which days.
+    pub fn contents_of(&self, key: &[u8]) -> Result<KeyContents, BadKey> {
+        let found = self.pattern.placeholders_in(key).ok_or(BadKey::NoMatch)?;
+        let days = self.days_named_by(&found)?;
+        if self.pattern.layout == KeyLayout::Day {
+            return Ok(KeyContents::Day(days.first));
+        }
         let user = str::from_utf8(found.user).ok().and_then(|user| user.parse().ok()).ok_or(BadKey::InvalidUser)?;
         Ok(KeyContents::User(user, days))
     }
