@@ -23,6 +23,7 @@ WORKDIR /data
 VOLUME /data
 # This address is not loopback, so the service starts only with a key (DAYBIT_ADMIN_KEY) or DAYBIT_NO_AUTH=true.
 ENV DAYBIT_LISTEN=0.0.0.0:8080 DAYBIT_DATABASE=/data/daybit.db
-EXPOSE 8080
+# The second is the Redis port, which DAYBIT_REDIS_LISTEN=0.0.0.0:6379 turns on.
+EXPOSE 8080 6379
 HEALTHCHECK --interval=10s --timeout=5s --start-period=5m CMD ["daybit", "health"]
 ENTRYPOINT ["daybit"]

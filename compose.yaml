@@ -17,6 +17,7 @@ x-replica: &replica
     DAYBIT_READ_KEY:
     DAYBIT_TIME_ZONE:
     DAYBIT_MAX_MEMORY:
+    DAYBIT_REDIS_LISTEN:
 
 services:
   postgres:
@@ -42,6 +43,8 @@ services:
     depends_on: [daybit-1, daybit-2]
     ports:
       - ${DAYBIT_PUBLISH:-127.0.0.1:8080}:8080
+      # By default any free port, since a Redis on this machine may have 6379.
+      - "${DAYBIT_REDIS_PUBLISH:-127.0.0.1:}:6379"
     volumes:
       - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
 

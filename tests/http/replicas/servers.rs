@@ -109,6 +109,7 @@ impl Server {
             ("daybit-1:8080", format!("daybit-1:{first}")),
             ("daybit-2:8080", format!("daybit-2:{second}")),
             ("bind :8080", format!("bind 127.0.0.1:{}", proxy.port)),
+            ("bind :6379", "bind unix@redis.sock".into()),
             ("parse-resolv-conf", format!("nameserver test 127.0.0.1:{}", names.port)),
             ("last,libc,none", "none".into()),
         ] {
