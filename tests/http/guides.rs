@@ -2,7 +2,7 @@
 //!
 //! Only `console` blocks are run. In them, `$ ` starts a command, which goes on past a line that ends in `\` or inside
 //! single quotes, and the lines up to the next command are its output: equal as JSON, or else as text.
-//! `daybit --FLAG…` starts a service on a fresh database, which then stands in for `127.0.0.1:8080`.
+//! `daybit --FLAG…` starts a service on a fresh database, which then stands in for `127.0.0.1:8080`. A free port stands in for 6379.
 //! A command that is only `NAME=value` holds for those that follow.
 
 use std::{path::Path, process::Command};
@@ -123,4 +123,11 @@ fn the_import_guide_is_true() {
 #[ignore = "needs bash and curl"]
 fn the_data_guide_is_true() {
     follow(include_str!("../../docs/data.md"));
+}
+
+#[test]
+#[ignore = "needs bash, curl and redis-cli"]
+fn the_redis_guide_is_true() {
+    let free_port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    follow(&include_str!("../../docs/redis.md").replace("6379", &free_port.to_string()));
 }

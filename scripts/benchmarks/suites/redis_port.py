@@ -3,7 +3,7 @@
 import csv
 import itertools
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -59,13 +59,14 @@ class Benchmark:
 
 
 def measure(run: Run) -> Iterator[Line]:
-    for measure_part in [
+    parts: list[Callable[[Run], Iterator[Line]]] = [
         partial(sign_ins, connections=64, pipeline=1, requests=run.size(100_000, 2_000), target=1.2),
         partial(sign_ins, connections=16, pipeline=32, requests=run.size(400_000, 5_000), target=1.5),
         reads,
         combinations,
         memory,
-    ]:
+    ]
+    for measure_part in parts:
         with run.part() as part:
             yield from measure_part(part)
 
