@@ -231,7 +231,7 @@ fn a_hyperloglog_is_passed_over_and_named() {
     assert_eq!(sign_ins(&app), ["7,2025-03-01"]);
 
     assert_says(&failed_copy(&app, &redis.url, "sign:20250302", &["--bitmap", "seen"]), "a HyperLogLog");
-    app.get("/v1/bitmaps/seen").problem(404, "unknown_bitmap");
+    app.get("/v1/bitmaps/seen").has(json!({"exists": false}));
 }
 
 #[test]
