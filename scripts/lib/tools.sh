@@ -47,6 +47,17 @@ need_python() {
     PATH=$venv/bin:$PATH
 }
 
+# bitmapist needs an older redis-py than the one in target/test/venv, so it gets a folder of its own.
+need_bitmapist() {
+    local folder=$PWD/target/test/bitmapist list=tests/redis_clients/bitmapist.txt
+    need_python
+    cmp -s "$list" "$folder/installed.txt" && return
+    say "installing into target/test/bitmapist: what $list lists"
+    rm -rf "$folder"
+    pip install --quiet --disable-pip-version-check --no-warn-conflicts --target "$folder" --requirement "$list"
+    cp "$list" "$folder/installed.txt"
+}
+
 # Puts the tools in package.json on the PATH.
 need_node() {
     need npm nodejs npm

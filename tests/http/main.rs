@@ -47,6 +47,7 @@ mod metrics;
 mod overload;
 mod problems;
 mod raw_days;
+mod redis_port;
 mod replicas;
 mod rewards;
 mod roster;

@@ -30,6 +30,10 @@ fn match_one(glob: &[u8], byte: u8) -> Option<&[u8]> {
 
 /// Only the last `*` is ever tried again, so it takes no more steps than the product of the two lengths.
 pub fn matches(mut glob: &[u8], mut key: &[u8]) -> bool {
+    // In Redis no other glob matches the empty key, not even `**`.
+    if key.is_empty() {
+        return matches!(glob, b"" | b"*");
+    }
     let mut after_star: Option<(&[u8], &[u8])> = None;
     while let Some((&byte, key_rest)) = key.split_first() {
         if let Some(rest) = glob.strip_prefix(b"*") {

@@ -84,7 +84,11 @@ pub fn hello(rest: &mut Arguments) -> Parsed {
 }
 
 pub fn select(rest: &mut Arguments) -> Parsed {
-    if rest.integer()? == 0 { reply(Reply::OK) } else { Err(bad("DB index is out of range")) }
+    match i32::try_from(rest.integer()?) {
+        Ok(0) => reply(Reply::OK),
+        Ok(_) => Err(bad("DB index is out of range")),
+        Err(_) => Err(bad("value is out of range, value must between -2147483648 and 2147483647")),
+    }
 }
 
 /// The name of a subcommand, once it is known to be one of `known`, with a number of arguments in its range.
@@ -104,12 +108,19 @@ pub fn client(rest: &mut Arguments) -> Parsed {
         "setname" => SessionCommand::SetName(client_name(rest)?),
         "getname" => SessionCommand::GetName,
         "id" => SessionCommand::Id,
-        // No command here would show what a client says of its library, so that is not kept.
-        _ => match rest.bytes()? {
-            name if matches!(word(&name).as_str(), "lib-name" | "lib-ver") => SessionCommand::Reply(Reply::OK),
-            name => return Err(bad(format!("Unrecognized option '{}'", excerpt(&name, 128)))),
-        },
+        _ => return library_info(rest),
     }))
+}
+
+/// No command here would show what a client says of its library, so that is checked, but not kept.
+fn library_info(rest: &mut Arguments) -> Parsed {
+    let (given, value) = (rest.bytes()?, rest.bytes()?);
+    let name = excerpt(&given, 128);
+    match word(&given).as_str() {
+        "lib-name" | "lib-ver" if value.iter().all(u8::is_ascii_graphic) => reply(Reply::OK),
+        "lib-name" | "lib-ver" => Err(bad(format!("{name} cannot contain spaces, newlines or special characters."))),
+        _ => Err(bad(format!("Unrecognized option '{name}'"))),
+    }
 }
 
 pub fn config(rest: &mut Arguments) -> Parsed {
@@ -120,8 +131,12 @@ pub fn config(rest: &mut Arguments) -> Parsed {
 
 /// Test suites flush the functions before they start. There never are any.
 pub fn function(rest: &mut Arguments) -> Parsed {
-    subcommand(rest, &[("flush", 0..=1)])?;
-    reply(Reply::OK)
+    subcommand(rest, &[("flush", 0..=usize::MAX)])?;
+    match (rest.word().as_deref(), rest.left()) {
+        (None | Some("sync" | "async"), 0) => reply(Reply::OK),
+        (_, 0) => Err(bad("FUNCTION FLUSH only supports SYNC|ASYNC option")),
+        _ => Err(bad("unknown subcommand or wrong number of arguments for 'FLUSH'. Try FUNCTION HELP.")),
+    }
 }
 
 fn describe(spec: &Spec) -> Reply {
