@@ -309,6 +309,7 @@ paths:
                     reaches: 7
                     every: null
                     once: false
+                  redis_views: []
                 - name: sign
                   time_zone: UTC
                   day_starts_at: "00:00"
@@ -328,6 +329,7 @@ paths:
                     per_month: 0
                   keep_days: null
                   rewards: []
+                  redis_views: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -367,6 +369,7 @@ paths:
                   per_month: 0
                 keep_days: null
                 rewards: []
+                redis_views: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -443,6 +446,7 @@ paths:
                   reaches: 7
                   every: null
                   once: false
+                redis_views: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"

@@ -34,6 +34,9 @@ impl Port {
             "Errors that the Redis port sent, by their first word."
         );
         metrics::describe_gauge!("daybit_redis_connections", "Open connections of the Redis port.");
+        // A series that exists before its first change lets Prometheus see that change.
+        metrics::counter!("daybit_redis_errors_total", "kind" => "ERR").increment(0);
+        metrics::gauge!("daybit_redis_connections").set(0);
         let counters =
             COMMANDS.iter().map(|spec| metrics::counter!("daybit_redis_commands_total", "command" => spec.name));
         Port {

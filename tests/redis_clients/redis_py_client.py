@@ -19,7 +19,9 @@ def use(protocol: int) -> None:
     for transaction in (True, False):
         pipeline = writer.pipeline(transaction=transaction)
         pipeline.set("a", b"\xf0\x00", ex=60)
-        pipeline.setbit("b", 3, 1).bitop("XOR", "c", "a", "b").delete("b")
+        pipeline.setbit("b", 3, 1)
+        pipeline.bitop("XOR", "c", "a", "b")
+        pipeline.delete("b")
         assert pipeline.execute() == [True, 0, 2, 1]
     assert reader.mget("c", "b") == [b"\xe0\x00", None]
     assert reader.ttl("a") == 60
