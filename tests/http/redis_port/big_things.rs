@@ -93,3 +93,35 @@ fn the_complement_of_the_longest_string_and_a_field_at_its_end_last() {
     );
     app.across_restarts(|app| connect(app).expect("BITCOUNT rest => 4294967294\nBITPOS rest 0 => 4294967288"));
 }
+
+#[test]
+fn costly_writes_lose_none_of_the_small_ones_that_come_meanwhile() {
+    let (mut app, block) = (serve(&[]), noise(4, 100_000));
+    connect(&app).run_bytes(&[b"SETRANGE", b"k", b"100", &noise(5, MIB)]);
+    in_parallel(3, |index| {
+        let mut port = connect(&app);
+        match index {
+            0 => (0..6).for_each(|_| _ = port.run_bytes(&[b"APPEND", b"k", &block])),
+            1 => (0..6).for_each(|_| assert!(matches!(port.run("BITOP OR k k none"), Reply::Integer(_)))),
+            _ => (1..=200).for_each(|count| port.expect(&format!("BITFIELD k INCRBY u16 0 1 => [{count}]"))),
+        }
+    });
+    let wanted = [vec![0, 200], vec![0; 98], noise(5, MIB), block.repeat(6)].concat();
+    app.across_restarts(|app| assert!(connect(app).run("GET k").bytes() == wanted));
+}
+
+#[test]
+fn a_costly_transaction_that_copies_a_key_onto_itself_loses_no_write_to_it() {
+    let app = serve(&[]);
+    connect(&app).run_bytes(&[b"SETRANGE", b"k", b"100", &noise(5, MIB)]);
+    in_parallel(2, |index| {
+        let mut port = connect(&app);
+        match index {
+            0 => (0..6).for_each(|_| {
+                port.expect("MULTI => OK\nBITOP NOT t k => QUEUED\nBITOP NOT k t => QUEUED\nEXEC => [1048676 1048676]")
+            }),
+            _ => (1..=200).for_each(|count| port.expect(&format!("BITFIELD k INCRBY u16 0 1 => [{count}]"))),
+        }
+    });
+    connect(&app).expect("BITFIELD k GET u16 0 => [200]");
+}
