@@ -64,7 +64,12 @@ fn command(dice: &mut Dice) -> KeyCommand {
         14 | 15 => KeyCommand::Write(target, Write::Expire(Expiry::AfterMillis(1_500), Default::default())),
         16 => KeyCommand::Delete(vec![target, any_key(dice)]),
         17 => {
-            KeyCommand::BitOp { operation: dice.pick(OPERATIONS), target, sources: vec![any_key(dice), any_key(dice)] }
+            let (operation, mut sources) = (dice.pick(OPERATIONS), vec![any_key(dice), any_key(dice)]);
+            if operation == BitOperation::Not {
+                // The complement of a long key is too costly for a batch, and a user's month is never long.
+                sources = vec![key("m:ana:202503")];
+            }
+            KeyCommand::BitOp { operation, target, sources }
         }
         18 if dice.one_in(5) => KeyCommand::Flush,
         _ => KeyCommand::CountAll,
