@@ -9,7 +9,7 @@ use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 use crate::{
     engine::{Backup, backup::MAGIC, codec},
     files::{
-        self, ImportOptions,
+        self, ImportOptions, Importing,
         redis::{
             offsets,
             raw::{self, RawFormat, RawSet},
@@ -40,8 +40,9 @@ fn first_line(input: &[u8]) -> (&[u8], &[u8]) {
 fn import(file: &[u8], options: &ImportOptions) -> bool {
     let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
     settings.late_after = "09:00".parse().ok();
-    files::read_sign_ins(file, options, &settings, Day::LAST - 2, &|_| Ok(())).is_ok()
-        | files::read_roster(file, options, &|_| Ok(())).is_ok()
+    let importing = Importing { options, make_room: &|_| Ok(()), is_known_id: &|_| false };
+    files::read_sign_ins(file, importing, &settings, Day::LAST - 2).is_ok()
+        | files::read_roster(file, importing).is_ok()
 }
 
 /// A line of import parameters, and then a file.

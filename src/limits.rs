@@ -20,11 +20,18 @@ pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
 pub const XLSX_ROWS: usize = 1_000_000;
 /// A workbook's table of texts, and its styles, unpacked. They are held in memory.
 pub const XLSX_SHARED_BYTES: u64 = 256 * MIB;
-/// Columns of a workbook that are read. Any further to the right are ignored.
+/// Columns of a workbook that are read, and of any file that are judged by what they hold.
 pub const XLSX_COLUMNS: usize = 1_024;
 pub const FILE_ROW_BYTES: u64 = MIB;
 /// The first rows of a file, in which its header is sought and from which its layout is learnt.
 pub const FILE_HEAD_ROWS: usize = 100;
+/// What an import's reply lists: user-days or members, distinct statuses, bad rows and warnings.
+pub const PREVIEW_ROWS: usize = 20;
+pub const IMPORT_STATUSES: usize = 100;
+pub const IMPORT_BAD_ROWS: usize = 1_000;
+pub const IMPORT_WARNINGS: usize = 20;
+/// How much of a header or a status the reply repeats.
+pub const ECHOED_CELL_CHARS: usize = 200;
 
 /// Ids or rows in one JSON request, and the largest page.
 pub const ROWS: usize = 100_000;

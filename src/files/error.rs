@@ -4,20 +4,25 @@ use std::io;
 
 use bytesize::ByteSize;
 
+use super::{BadRow, Warning};
 use crate::{engine::EngineError, limits};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
-    #[error("{0}")]
-    BadRows(String),
+    #[error("{detail}")]
+    BadRows { detail: String, rows: Vec<BadRow> },
+    /// A warning, under `strict`.
+    #[error("{}. Nothing was imported, since `strict` is set", .0.detail)]
+    InDoubt(Warning),
     #[error("{0}")]
     AmbiguousDate(String),
     #[error(
         "line {line}: {} is not text in the encoding that was used. Save the file as UTF-8, or set `encoding` to the \
-         one that it has, such as gbk, windows-1252 or utf-16le",
-        quoted(cell)
+         one that it has, such as gbk, windows-1252 or utf-16le{}",
+        quoted(cell),
+        if *may_skip { ". If only a few rows are damaged, `skip_bad_rows` leaves them out" } else { "" }
     )]
-    BadEncoding { line: u64, cell: String },
+    BadEncoding { line: u64, cell: String, may_skip: bool },
     #[error("{0}")]
     UnknownColumns(String),
     #[error("{0}")]

@@ -16,9 +16,12 @@ pub mod redis;
 mod room;
 pub mod stamp;
 mod table;
+mod warning;
 
 pub use error::FileError;
-pub use import::{read_roster, read_sign_ins};
+pub use import::{ColumnUse, Importing, PreviewDay, PreviewMember, StatusUse, read_roster, read_sign_ins};
 pub use options::ImportOptions;
-use options::{DateOrder, TextEncoding};
+use options::{DateOrder, Layout, ReadAs, TextEncoding};
 pub use room::MakeRoom;
+use warning::Doubt;
+pub use warning::{BadRow, Warning};

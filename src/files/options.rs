@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
 use super::error::quoted;
+use crate::ledger::{Day, Month, UserId};
 
 /// The parameters of the import routes, which are also the flags of `daybit import`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args, utoipa::IntoParams)]
@@ -17,6 +18,39 @@ pub struct ImportOptions {
     /// The column of dates or timestamps: its header text, or its number from 1.
     #[arg(long, value_name = "COLUMN")]
     pub time_column: Option<String>,
+    /// The column of the times at which people came: its header text, its number from 1, or `none`.
+    #[arg(long, value_name = "COLUMN")]
+    pub time_of_day_column: Option<String>,
+    /// The column of statuses: its header text, its number from 1, or `none`.
+    #[arg(long, value_name = "COLUMN")]
+    pub status_column: Option<String>,
+    /// What status words mean, as in WO:skip,PL:excused,L:late,WFH:signed. An empty word stands for an empty cell.
+    #[arg(long, value_name = "WORDS")]
+    #[param(value_type = Option<String>)]
+    pub statuses: Option<StatusWords>,
+    /// `rows` has a row for each punch or day. `grid` has a row for each person, and a column for each day.
+    #[arg(long)]
+    #[param(inline)]
+    pub layout: Option<Layout>,
+    /// The month of a grid's first day, such as 2025-03, where its header does not say.
+    #[arg(long, value_name = "YYYY-MM")]
+    pub month: Option<Month>,
+    /// Whose file it is, if it has no column of users.
+    #[arg(long, value_name = "ID")]
+    #[param(value_type = Option<String>)]
+    pub user: Option<UserId>,
+    /// Skip the rows before this day.
+    #[arg(long, value_name = "DAY")]
+    pub since: Option<Day>,
+    /// A roster's column of names: its header text, its number from 1, or `none`.
+    #[arg(long, value_name = "COLUMN")]
+    pub name_column: Option<String>,
+    /// A roster's column of first days at work: its header text, its number from 1, or `none`.
+    #[arg(long, value_name = "COLUMN")]
+    pub joined_column: Option<String>,
+    /// A roster's column of last days at work: its header text, its number from 1, or `none`.
+    #[arg(long, value_name = "COLUMN")]
+    pub left_column: Option<String>,
     /// How to read a date such as 1/2/25, where the file does not settle it.
     #[arg(long, value_name = "ORDER")]
     #[param(inline)]
@@ -25,7 +59,7 @@ pub struct ImportOptions {
     #[arg(long, value_name = "LABEL")]
     #[param(value_type = Option<String>)]
     pub encoding: Option<TextEncoding>,
-    /// A workbook's sheet: its name, or its number from 1. By default the first that shows.
+    /// A workbook's sheet: its name, or its number from 1. By default the first that shows and holds a table.
     #[arg(long)]
     pub sheet: Option<String>,
     /// Take ids such as 1001.0 or NULL as they are, instead of as bad rows.
@@ -38,11 +72,87 @@ pub struct ImportOptions {
     #[serde(default)]
     #[param(required = false)]
     pub skip_bad_rows: bool,
+    /// Refuse the file at the first warning, instead of going ahead.
+    #[arg(long)]
+    #[serde(default)]
+    #[param(required = false)]
+    pub strict: bool,
     /// Show what would be imported, and write nothing.
     #[arg(long)]
     #[serde(default)]
     #[param(required = false)]
     pub dry_run: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum, utoipa::ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    Rows,
+    Grid,
+}
+
+/// What a caller says that a status word means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ReadAs {
+    Signed,
+    Late,
+    Excused,
+    Skip,
+}
+
+impl ReadAs {
+    const ALL: [ReadAs; 4] = [ReadAs::Signed, ReadAs::Late, ReadAs::Excused, ReadAs::Skip];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            ReadAs::Signed => "signed",
+            ReadAs::Late => "late",
+            ReadAs::Excused => "excused",
+            ReadAs::Skip => "skip",
+        }
+    }
+}
+
+/// Words and their meanings, as in `WO:skip,L:late`. A word may itself hold commas and colons.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct StatusWords(pub(super) Vec<(String, ReadAs)>);
+
+impl FromStr for StatusWords {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<StatusWords, String> {
+        let (mut words, mut start) = (Vec::new(), 0);
+        for end in text.match_indices(',').map(|(comma, _)| comma).chain([text.len()]) {
+            let Some((word, meaning)) = text[start..end].rsplit_once(':') else { continue };
+            if let Some(read_as) = ReadAs::ALL.into_iter().find(|known| known.as_str() == meaning.trim()) {
+                words.push((word.trim().to_string(), read_as));
+                start = text.len().min(end + 1);
+            } else if meaning.trim().bytes().all(|byte| byte.is_ascii_alphabetic()) {
+                break;
+            }
+        }
+        match text[start..].trim() {
+            "" => Ok(StatusWords(words)),
+            rest => {
+                Err(format!("{} is not a word with `:signed`, `:late`, `:excused` or `:skip` after it", quoted(rest)))
+            }
+        }
+    }
+}
+
+impl TryFrom<String> for StatusWords {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<StatusWords, String> {
+        text.parse()
+    }
+}
+
+impl From<StatusWords> for String {
+    fn from(StatusWords(words): StatusWords) -> String {
+        Vec::from_iter(words.iter().map(|(word, read_as)| format!("{word}:{}", read_as.as_str()))).join(",")
+    }
 }
 
 /// How to read a date such as `1/2/25`.

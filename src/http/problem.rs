@@ -9,7 +9,11 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{engine::EngineError, files::FileError, ledger::Refusal};
+use crate::{
+    engine::EngineError,
+    files::{BadRow, FileError},
+    ledger::Refusal,
+};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{detail}")]
@@ -17,6 +21,7 @@ pub struct Problem {
     status: u16,
     code: &'static str,
     detail: String,
+    bad_rows: Box<[BadRow]>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -28,7 +33,8 @@ pub struct ProblemBody<'a> {
     /// 400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
     /// 405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
     /// `make_up_quota_used`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
-    /// `bad_encoding`, `unknown_columns`, `not_numeric`. 500 `internal`. 503 `overloaded`, `storage_unavailable`.
+    /// `bad_encoding`, `unknown_columns`, `not_numeric`, and under `strict` the code of an import's warning.
+    /// 500 `internal`. 503 `overloaded`, `storage_unavailable`.
     /// 507 `memory_full`.
     #[schema(example = "unknown_activity")]
     code: &'a str,
@@ -37,11 +43,15 @@ pub struct ProblemBody<'a> {
     /// The cause, in words.
     #[schema(example = "there is no activity `sing`")]
     detail: &'a str,
+    /// With the code `bad_rows`, the first 1,000 of them.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[schema(required = false)]
+    bad_rows: &'a [BadRow],
 }
 
 impl Problem {
     pub fn new(status: u16, code: &'static str, detail: impl ToString) -> Problem {
-        Problem { status, code, detail: detail.to_string() }
+        Problem { status, code, detail: detail.to_string(), bad_rows: Box::default() }
     }
 
     pub fn invalid(detail: impl ToString) -> Problem {
@@ -102,7 +112,10 @@ impl From<EngineError> for Problem {
 impl From<FileError> for Problem {
     fn from(error: FileError) -> Problem {
         match error {
-            FileError::BadRows(_) => Problem::new(422, "bad_rows", error),
+            FileError::BadRows { detail, rows } => {
+                Problem { bad_rows: rows.into(), ..Problem::new(422, "bad_rows", detail) }
+            }
+            FileError::InDoubt(ref warning) => Problem::new(422, warning.code.into(), &error),
             FileError::AmbiguousDate(_) => Problem::new(422, "ambiguous_date", error),
             FileError::BadEncoding { .. } => Problem::new(422, "bad_encoding", error),
             FileError::UnknownColumns(_) => Problem::new(422, "unknown_columns", error),
@@ -146,7 +159,8 @@ impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let title = status.canonical_reason().unwrap_or_default();
-        let body = ProblemBody { status: self.status, code: self.code, title, detail: &self.detail };
+        let body =
+            ProblemBody { status: self.status, code: self.code, title, detail: &self.detail, bad_rows: &self.bad_rows };
         let mut response = (status, axum::Json(body)).into_response();
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));

@@ -76,6 +76,20 @@ impl Punches {
         self.days.keys().next_back().copied()
     }
 
+    /// How many users sign each day on which any does.
+    pub fn signed_counts(&self) -> impl Iterator<Item = (Day, u64)> {
+        self.days.iter().map(|(day, rows)| (*day, rows.signed.len())).filter(|(_, count)| *count > 0)
+    }
+
+    /// What the rows of a user, by their local number, come to on a day that they have rows for.
+    pub fn outcome(&self, user: u64, day: Day) -> Punch {
+        match self.days.get(&day) {
+            Some(rows) if rows.late.contains(user) && !rows.on_time.contains(user) => Punch::Late,
+            Some(rows) if rows.signed.contains(user) => Punch::Untimed,
+            _ => Punch::Excused,
+        }
+    }
+
     /// The days, with local numbers turned into `numbers[local]`.
     pub(super) fn renumbered<'a>(&'a self, numbers: &'a [u64]) -> impl Iterator<Item = (Day, DayPunches)> + 'a {
         let moved: Bits =

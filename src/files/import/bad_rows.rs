@@ -1,36 +1,73 @@
 //! Collects the rows that cannot be imported, so that one refusal can describe several.
 
-use crate::files::FileError;
+use crate::{
+    files::{BadRow, FileError, ImportOptions, table::Row},
+    limits,
+};
 
-/// How many bad rows a refusal describes. It only counts the rest.
-const SHOWN_ROWS: usize = 5;
+/// How many bad rows the words of a refusal describe.
+const DESCRIBED_ROWS: usize = 5;
 
-/// A count of bad rows, with the causes of the first few.
+/// A count of bad rows, with the causes of the first ones.
 #[derive(Clone, Default)]
 pub(super) struct BadRows {
-    count: u64,
-    first_causes: Vec<String>,
+    pub count: u64,
+    first: Vec<BadRow>,
 }
 
 impl BadRows {
     pub fn add(&mut self, line: u64, cause: &str) {
         self.count += 1;
-        if self.first_causes.len() < SHOWN_ROWS {
-            self.first_causes.push(format!("line {line}: {cause}"));
+        if self.first.len() < limits::IMPORT_BAD_ROWS {
+            self.first.push(BadRow { line, detail: cause.into() });
         }
     }
 
-    /// The number of bad rows, or the refusal of the whole file if there are any and they may not be skipped.
-    pub fn count_or_refuse(&self, may_skip: bool) -> Result<u64, FileError> {
-        if may_skip || self.count == 0 {
-            return Ok(self.count);
+    /// The bad rows, or the refusal of the whole file if there are any and they may not be skipped. Skipping them is
+    /// only offered if `rest_is_understood`, since it would otherwise lead to a wrong result.
+    pub fn list_or_refuse(self, options: &ImportOptions, rest_is_understood: bool) -> Result<Vec<BadRow>, FileError> {
+        if options.skip_bad_rows || self.count == 0 {
+            return Ok(self.first);
         }
         let (rows, them) = if self.count == 1 { ("row", "it") } else { ("rows", "them") };
-        let more = if self.count > self.first_causes.len() as u64 { "; …" } else { "" };
-        Err(FileError::BadRows(format!(
-            "{} bad {rows}, so nothing was imported: {}{more}. Mend {them}, or set `skip_bad_rows` to import the rest",
-            self.count,
-            self.first_causes.join("; "),
-        )))
+        let causes = self.first.iter().take(DESCRIBED_ROWS).map(|row| format!("line {}: {}", row.line, row.detail));
+        let more = if self.count > DESCRIBED_ROWS as u64 { "; …" } else { "" };
+        let way_out = if rest_is_understood { ", or set `skip_bad_rows` to import the rest" } else { "" };
+        let causes = Vec::from_iter(causes).join("; ");
+        let detail =
+            format!("{} bad {rows}, so nothing was imported: {causes}{more}. Mend {them}{way_out}", self.count);
+        Err(FileError::BadRows { detail, rows: self.first })
+    }
+}
+
+/// Tells a few damaged rows from a file in another encoding.
+#[derive(Default)]
+pub(super) struct Undecoded {
+    count: u64,
+    first: Option<FileError>,
+}
+
+impl Undecoded {
+    /// Fails with the cause of a bad row if one of these cells has bytes that did not decode.
+    #[inline]
+    pub fn check(&mut self, row: &Row, columns: impl IntoIterator<Item = usize>) -> Result<(), String> {
+        row.check_encoding(columns).map_err(|error| {
+            self.count += 1;
+            self.first.get_or_insert(error);
+            "it has bytes that are not text in the file's encoding".into()
+        })
+    }
+
+    /// Such rows may only be skipped if most rows decode.
+    pub fn finish(self, rows: u64, options: &ImportOptions) -> Result<(), FileError> {
+        let is_few = 2 * self.count < rows;
+        match self.first {
+            Some(FileError::BadEncoding { line, cell, .. }) if !(is_few && options.skip_bad_rows) => {
+                // Text in another encoding is printable. A damaged record mostly is not.
+                let may_skip = is_few && cell.contains(char::is_control);
+                Err(FileError::BadEncoding { line, cell, may_skip })
+            }
+            _ => Ok(()),
+        }
     }
 }

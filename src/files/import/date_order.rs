@@ -47,6 +47,8 @@ impl<T: Clone + Default> ByDateOrder<T> {
         };
         let only_order = match (date.in_order(DateOrder::Dmy), date.in_order(DateOrder::Mdy)) {
             (None, None) => return Ok(()),
+            // `3/3/2025` is one day in either order.
+            (Some(one), Some(other)) if one == other && matches!(date, Date::Unordered(_)) => return Ok(()),
             (Some(_), Some(_)) => None,
             (Some(_), None) => Some(DateOrder::Dmy),
             (None, Some(_)) => Some(DateOrder::Mdy),
@@ -121,11 +123,8 @@ pub(super) fn day_in_range(date: NaiveDate, cell: &str) -> Result<Day, String> {
 
 /// The cause of a bad row whose cell is no date.
 pub(super) fn not_a_date(cell: &str) -> String {
-    match cell.parse::<f64>() {
-        _ if cell.is_empty() => "the date is empty".into(),
-        Ok(25_569.0..110_000.0) => {
-            format!("{} looks like a spreadsheet's serial number: format the column as dates", quoted(cell))
-        }
+    match cell {
+        "" => "the date is empty".into(),
         _ => format!("{} is not a date that can be read (`time_column` picks another column)", quoted(cell)),
     }
 }

@@ -1,15 +1,38 @@
 //! Turns the rows of a table into punches or members. `sign_ins.rs` and `roster.rs` are the two entry points.
+//!
+//! Whatever could change the result is either understood, or named in a warning. Sign-ins come as `rows/`, with a row
+//! for each punch or day, or as a `grid/`, with a row for each person and a column for each day.
 
 mod bad_rows;
-mod columns;
+mod collector;
+mod contents;
 mod date_order;
+mod findings;
+mod grid;
 mod header;
 mod roster;
+mod rows;
 mod sign_ins;
 mod status;
+mod status_tally;
 #[cfg(test)]
 mod tests;
 mod user_cell;
+mod user_column;
+mod words;
 
-pub use roster::read_roster;
+pub use findings::{ColumnUse, PreviewDay, StatusUse};
+pub use roster::{PreviewMember, read_roster};
 pub use sign_ins::read_sign_ins;
+
+use super::{ImportOptions, MakeRoom};
+use crate::ledger::UserId;
+
+/// What a reader needs beside the file.
+#[derive(Clone, Copy)]
+pub struct Importing<'a> {
+    pub options: &'a ImportOptions,
+    pub make_room: MakeRoom<'a>,
+    /// Whether the service has seen this id before.
+    pub is_known_id: &'a dyn Fn(&UserId) -> bool,
+}

@@ -1,122 +1,118 @@
-//! What a row's status column says of the day.
+//! What a status word or phrase says of a day.
 
-use super::{columns::Columns, header::same_name};
-use crate::{
-    files::{error::quoted, table::Row},
-    ledger::Punch,
-};
-
-#[rustfmt::skip]
-const ABSENT: &[&str] = &[
-    "absent", "absence", "no show", "not present", "not signed", "not attended", "did not attend",
-    "缺勤", "缺卡", "旷工", "未打卡", "未签到", "未出勤", "缺席", "결근",
-];
-const EXCUSED: &[&str] = &["excused", "leave", "sick", "vacation", "请假", "事假", "病假", "年假"];
-/// What a register that lists every day writes for a day without attendance.
-#[rustfmt::skip]
-const AWAY: &[&str] = &[
-    "a", "n", "no", "false", "missed", "off", "day off", "week off", "weekly off", "rest day", "holiday",
-    "public holiday", "bank holiday", "weekend", "pending", "休息", "休息日", "节假日",
-];
-/// A Chinese phrase that holds one of these means present, even if it also holds a word for absence.
-const PRESENT_IN_CHINESE: &[&str] = &["正常", "迟到", "早退", "补卡", "半天", "无缺", "无旷", "无请"];
+use super::words::Kind;
+use crate::files::{ReadAs, stamp};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum RowStatus {
-    Present,
+pub(super) enum Meaning {
+    Signed,
+    Late,
+    Excused,
     Absent,
     /// Absent, unless the row has the time of a punch.
     Away,
-    Excused,
-    /// Signed, with the marks that export wrote.
-    Marked {
-        late: bool,
-        made_up: bool,
-    },
+    /// Unknown, or it could mean two things.
+    Unknown,
+    Blank,
 }
 
-impl RowStatus {
-    /// A file may have two status columns, one for the employee (`Active`) and one for the day. So the first column
-    /// that says anything but present decides.
-    #[inline]
-    pub fn of(row: &Row, columns: &Columns) -> Result<RowStatus, String> {
-        let mut statuses = columns.statuses.iter().map(|&column| RowStatus::in_column(row, column, columns));
-        statuses.find(|status| !matches!(status, Ok(RowStatus::Present))).unwrap_or(Ok(RowStatus::Present))
+impl From<ReadAs> for Meaning {
+    fn from(read_as: ReadAs) -> Meaning {
+        match read_as {
+            ReadAs::Signed => Meaning::Signed,
+            ReadAs::Late => Meaning::Late,
+            ReadAs::Excused => Meaning::Excused,
+            ReadAs::Skip => Meaning::Absent,
+        }
     }
+}
 
-    #[inline]
-    fn in_column(row: &Row, column: usize, columns: &Columns) -> Result<RowStatus, String> {
-        Ok(match row.cell(column) {
-            cell if columns.is_export && cell.eq_ignore_ascii_case("signed") => RowStatus::Marked {
-                late: parse_flag(row.cell(column + 1))?,
-                made_up: parse_flag(row.cell(column + 2))?,
-            },
-            // The commonest words skip the lists.
-            "" | "present" | "Present" | "正常" => RowStatus::Present,
-            // Only under `attendance` does 0 mean absent: under `status`, time clocks write 0 for a punch in.
-            "0" if columns.attendance == Some(column) => RowStatus::Absent,
-            cell => match RowStatus::from_phrase(cell) {
-                RowStatus::Present if columns.is_export => {
-                    return Err(format!("the status {} is not signed or excused", quoted(cell)));
-                }
-                status => status,
-            },
-        })
-    }
-
-    /// Reads phrases too, such as `Absent (unexcused)`, `Sick leave` and `Early leave`.
-    fn from_phrase(cell: &str) -> RowStatus {
-        let is = |names: &[&str]| names.iter().any(|name| same_name(cell, name));
-        let words = cell.split(|c: char| !c.is_alphabetic());
-        let has = |names: &[&str]| words.clone().any(|word| names.iter().any(|name| word.eq_ignore_ascii_case(name)));
-        if has(&["present", "late", "tardy", "early", "half"]) && !has(&["not"]) {
-            RowStatus::Present
-        } else if has(EXCUSED) && !has(&["not", "unexcused"]) {
-            RowStatus::Excused
-        } else if is(ABSENT) || has(ABSENT) || is(&["unexcused"]) {
-            RowStatus::Absent
-        } else if is(AWAY) {
-            RowStatus::Away
-        } else {
-            RowStatus::from_chinese_phrase(cell)
+impl Meaning {
+    pub fn of(text: &str) -> Meaning {
+        match () {
+            () if stamp::is_blank(text) => Meaning::Blank,
+            () if Kind::Yes.is(text) || Kind::Punched.is(text) => Meaning::Signed,
+            () if Kind::No.is(text) || Kind::DayOff.is(text) => Meaning::Away,
+            () => Meaning::of_words(text),
         }
     }
 
-    /// Chinese has no spaces between words, so a phrase such as `全天旷工` or `已请假` is searched for substrings.
-    fn from_chinese_phrase(cell: &str) -> RowStatus {
-        let holds = |names: &[&str]| names.iter().any(|name| !name.is_ascii() && cell.contains(name));
-        if cell.is_ascii() || holds(PRESENT_IN_CHINESE) {
-            RowStatus::Present
-        } else if holds(ABSENT) || holds(&["未请假"]) {
+    /// Only words that are about attendance wherever they stand, unlike `yes`, `A` or `out`.
+    pub fn of_words(text: &str) -> Meaning {
+        let whole = [
+            (Kind::Present, Meaning::Signed),
+            (Kind::Late, Meaning::Late),
+            (Kind::Excused, Meaning::Excused),
+            (Kind::Absent, Meaning::Absent),
+        ];
+        whole
+            .into_iter()
+            .find(|(kind, _)| kind.is(text))
+            .map_or_else(|| Meaning::of_phrase(text), |(_, meaning)| meaning)
+    }
+
+    /// Reads `Absent (unexcused)`, `Sick leave`, `Early leave`, `Leave rejected` and `全天旷工`.
+    fn of_phrase(text: &str) -> Meaning {
+        let [present, late, excused, absent, denies] =
+            [Kind::Present, Kind::Late, Kind::Excused, Kind::Absent, Kind::Denial].map(|kind| kind.is_in(text));
+        match () {
+            () if late && !denies => Meaning::Late,
+            () if present && !denies => Meaning::Signed,
+            () if excused && !denies && Kind::Undecided.is_in(text) => Meaning::Unknown,
+            () if excused && !denies => Meaning::Excused,
+            // It is not clear which of the two is denied.
+            () if absent && (present || late) => Meaning::Unknown,
             // `下班缺卡` lacks only the punch out.
-            RowStatus::Away
-        } else if holds(EXCUSED) {
-            RowStatus::Excused
-        } else {
-            RowStatus::Present
+            () if absent && !text.is_ascii() => Meaning::Away,
+            () if absent => Meaning::Absent,
+            // Somebody who is not late has come, and so has somebody who is late without leave.
+            () if late && excused => Meaning::Late,
+            () if late && !present => Meaning::Signed,
+            () if excused && !present => Meaning::Away,
+            () => Meaning::Unknown,
         }
     }
 
-    /// The punches to record. `timed` is the punch that the row's time would give if it had no status.
-    #[inline]
-    pub fn punches(self, timed: Punch) -> impl Iterator<Item = Punch> {
-        let punches = match self {
-            RowStatus::Absent => [None, None],
-            RowStatus::Excused => [Some(Punch::Excused), None],
-            RowStatus::Present | RowStatus::Away => [Some(timed), None],
-            RowStatus::Marked { late, made_up } => {
-                [Some(if late { Punch::Late } else { timed }), made_up.then_some(Punch::MadeUp)]
-            }
-        };
-        punches.into_iter().flatten()
+    pub fn is_known(self) -> bool {
+        !matches!(self, Meaning::Unknown | Meaning::Blank)
+    }
+
+    /// What it comes to for a row with no punch time.
+    pub fn read_as(self) -> ReadAs {
+        match self {
+            Meaning::Signed | Meaning::Unknown | Meaning::Blank => ReadAs::Signed,
+            Meaning::Late => ReadAs::Late,
+            Meaning::Excused => ReadAs::Excused,
+            Meaning::Absent | Meaning::Away => ReadAs::Skip,
+        }
     }
 }
 
-/// Case is ignored, because a spreadsheet that opens an export saves `true` as `TRUE`.
-fn parse_flag(cell: &str) -> Result<bool, String> {
-    match cell {
-        _ if cell.is_empty() || cell.eq_ignore_ascii_case("false") => Ok(false),
-        _ if cell.eq_ignore_ascii_case("true") => Ok(true),
-        _ => Err(format!("{} is not true or false", quoted(cell))),
+/// A tick, a `yes` or a 1, or else their opposites or a blank.
+pub(super) fn yes_or_no(text: &str) -> Option<bool> {
+    match text {
+        "1" | "1.0" => Some(true),
+        "0" | "0.0" => Some(false),
+        _ if Kind::Yes.is(text) => Some(true),
+        _ => (Kind::No.is(text) || stamp::is_blank(text)).then_some(false),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Meaning::*, *};
+
+    #[test]
+    fn a_phrase_goes_by_its_words_and_a_denial_turns_it_round() {
+        for (meaning, phrases) in [
+            (Signed, "P|✔️|Early leave|Half day leave|Not late|正常|无迟到|Anwesend|Hadir"),
+            (Late, "Late|Late (excused)|Late without leave|严重迟到|지각|En retard|zu spät"),
+            (Excused, "Sick leave|Absent (excused)|Leave without pay|已请假|Falta justificada|有給休暇"),
+            (Absent, "Absent (unexcused)|Absent without leave|AWOL|Tidak hadir|Unauthorized absence|未出勤"),
+            (Away, "A|Week off|Leave rejected|Leave not approved|下班缺卡|未请假|请假被驳回|Urlaub abgelehnt"),
+            (Unknown, "L|X|WFO|Leave requested|Active|不正常|7.5"),
+        ] {
+            phrases.split('|').for_each(|phrase| assert_eq!(Meaning::of(phrase), meaning, "{phrase}"));
+        }
     }
 }

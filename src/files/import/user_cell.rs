@@ -1,5 +1,6 @@
 //! The user id in a cell, unless a spreadsheet or a script has left something else in its place.
 
+use super::Importing;
 use crate::{
     files::{
         error::quoted,
@@ -9,7 +10,7 @@ use crate::{
 };
 
 /// What formulas, databases and data frames write for a value that is missing.
-const NO_VALUE: [&str; 12] =
+pub(super) const NO_VALUE: [&str; 12] =
     ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "NULL", "\\N", "NaN", "N/A", "n/a"];
 
 /// How the cells of the user column are read.
@@ -21,14 +22,28 @@ pub(super) enum IdStyle {
     Exact,
     /// The file is an export, which puts `'` before some ids.
     Escaped,
+    /// A data frame has put `.0` after every id.
+    WithPointZero,
+    /// Every id has the `'` before it that makes a spreadsheet keep it as text.
+    WithApostrophe,
 }
 
 impl IdStyle {
-    pub fn new(exact: bool, is_export: bool) -> IdStyle {
-        match (is_export, exact) {
-            (true, _) => IdStyle::Escaped,
-            (_, true) => IdStyle::Exact,
-            _ => IdStyle::Checked,
+    /// `cells` are the first ones of the column.
+    pub fn of<'a>(mut cells: impl Iterator<Item = &'a str> + Clone, is_escaped: bool, importing: Importing) -> IdStyle {
+        let is_known = |cell: &str| cell.parse().is_ok_and(|id| (importing.is_known_id)(&id));
+        match () {
+            () if is_escaped => IdStyle::Escaped,
+            () if importing.options.exact_ids => IdStyle::Exact,
+            () if cells.clone().next().is_none() => IdStyle::Checked,
+            () if cells
+                .clone()
+                .all(|cell| cell.strip_suffix(".0").is_some_and(is_digits) || NO_VALUE.contains(&cell)) =>
+            {
+                IdStyle::WithPointZero
+            }
+            () if cells.all(|cell| cell.starts_with('\'') && !is_known(cell)) => IdStyle::WithApostrophe,
+            () => IdStyle::Checked,
         }
     }
 
@@ -39,6 +54,10 @@ impl IdStyle {
         match self {
             _ if cell.is_empty() => Err("the user id is empty".into()),
             _ if self == IdStyle::Exact || is_digits(cell) => cell.parse(),
+            IdStyle::WithPointZero if let Some(whole) = cell.strip_suffix(".0").filter(|whole| is_digits(whole)) => {
+                whole.parse()
+            }
+            IdStyle::WithApostrophe if let Some(text) = cell.strip_prefix('\'') => text.parse(),
             _ if formula::is_rounded_number(cell) => Err(format!(
                 "the user id {} was rounded by a spreadsheet, which keeps long ids only in a column of text",
                 quoted(cell)

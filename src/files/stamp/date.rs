@@ -16,6 +16,12 @@ pub enum Date {
 }
 
 impl Date {
+    /// True if the two lie at most this far apart, in some order that both can be read in.
+    pub fn is_within_days(self, other: Date, days: i64) -> bool {
+        let apart = |order| Some((self.in_order(order)? - other.in_order(order)?).num_days().abs());
+        [DateOrder::Dmy, DateOrder::Mdy].into_iter().filter_map(apart).any(|apart| apart <= days)
+    }
+
     /// The date when its numbers are read in that order. `None` if there is no such date.
     #[inline]
     pub fn in_order(self, order: DateOrder) -> Option<NaiveDate> {

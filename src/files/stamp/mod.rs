@@ -6,14 +6,12 @@ mod date;
 mod tests;
 mod time;
 
-use chrono::{DateTime, NaiveTime};
+use std::ops::Range;
 
-pub(super) use self::date::Date;
-use self::{
-    cursor::Cursor,
-    date::compact_date,
-    time::{Time, compact_clock},
-};
+use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta};
+
+use self::{cursor::Cursor, date::compact_date, time::compact_clock};
+pub(super) use self::{date::Date, time::Time};
 use super::DateOrder;
 
 /// A date, with the time of day if the cell has one.
@@ -52,6 +50,50 @@ pub(super) fn parse_time(text: &str) -> Option<Time> {
     cursor.time().filter(|_| cursor.0.is_empty() && !is_shift(text))
 }
 
+/// As `parse_stamp`, for a cell that is known to hold a date. That may also be a spreadsheet's count of days.
+#[inline]
+pub(super) fn parse_date_cell(text: &str) -> Option<Stamp> {
+    parse_stamp(text).or_else(|| parse_serial(text))
+}
+
+/// Reads `45733`, or `45733.375` with a time of day. Smaller numbers, from before 1982, are likelier something else.
+pub(super) fn parse_serial(text: &str) -> Option<Stamp> {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte))
+        && text.find(['.', ',']).unwrap_or(text.len()) == 5;
+    let days = text.replace(',', ".").parse::<f64>().ok().filter(|days| is_plain && *days >= 30_000.0)?;
+    let epoch = NaiveDate::from_ymd_opt(1899, 12, 30)?.and_time(NaiveTime::MIN);
+    let stamp = epoch + TimeDelta::seconds((days * 86_400.0).round() as i64);
+    let time = (stamp.time() != NaiveTime::MIN).then_some(Time { clock: stamp.time(), offset_seconds: None });
+    Some(Stamp { date: Date::Known(stamp.date()), time })
+}
+
+/// Reads a cell that is known to hold the time of a punch. That may be written `09.37` or `9h37`, or be the first of a
+/// list such as `08:20 18:05` or `09:40:in,18:20:out`.
+pub(super) fn parse_punch_time(text: &str) -> Option<Time> {
+    let with_other_mark = || {
+        let minutes = text.split_once(['.', 'h']).map(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
+        (minutes == Some(2)).then(|| parse_time(&text.replace(['.', 'h'], ":").replace(":m:", ".m.")))?
+    };
+    let first_of_list =
+        || find_time(text).filter(|(place, _)| place.start == 0 && !text[place.end..].trim_start().starts_with('-'));
+    parse_time(text).or_else(with_other_mark).or_else(|| first_of_list().map(|(_, time)| time))
+}
+
+/// The first time such as `8:20` or `08:20:05 pm` within a text, and where it stands.
+pub(super) fn find_time(text: &str) -> Option<(Range<usize>, Time)> {
+    let colon = text
+        .match_indices([':', '：'])
+        .map(|(at, _)| at)
+        .find(|at| text[..*at].ends_with(|c: char| c.is_ascii_digit()))?;
+    let start = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    let digits = text[start..].find(|c: char| !c.is_ascii_digit() && !":：".contains(c)).unwrap_or(text.len() - start);
+    let clock_end = start + text[start..start + digits].trim_end_matches([':', '：']).len();
+    let mut after = Cursor(&text[clock_end..]);
+    let has_half = after.half_of_day().is_some() && !after.0.starts_with(char::is_alphabetic);
+    let end = if has_half { text.len() - after.0.len() } else { clock_end };
+    Some((start..end, parse_time(&text[start..end])?))
+}
+
 /// True for `08:00-12:00`. The dash of `08:00:00-05:00`, `08:00 -0500` and `08:00 GMT-5` starts an offset.
 fn is_shift(text: &str) -> bool {
     text.split_once('-').is_some_and(|(start, end)| {
@@ -76,7 +118,7 @@ pub fn is_clock(text: &str) -> bool {
 
 /// True for an empty cell, and for the `--` or `--:--` that reports print in one.
 pub(super) fn is_blank(text: &str) -> bool {
-    text.chars().all(|c| matches!(c, '-' | '–' | '—' | ':'))
+    text.chars().all(|c| matches!(c, '-' | '–' | '—' | ':' | ' '))
 }
 
 /// True for a word such as `PM` or `+08:00`.

@@ -3,6 +3,7 @@
 //! The first rows are read ahead, so that the caller can look through them for the header.
 
 mod row;
+mod sheets;
 mod source;
 mod split;
 mod text;
@@ -12,8 +13,8 @@ mod xlsx;
 use std::{collections::VecDeque, io::Read};
 
 pub use self::{row::Row, source::RowKind};
-use self::{source::RowSource, text::TextRows, watched::MemoryWatch, xlsx::Workbook};
-use super::{FileError, ImportOptions, MakeRoom, room::make_room_for_file};
+use self::{sheets::SheetPlace, source::RowSource, text::TextRows, watched::MemoryWatch, xlsx::Workbook};
+use super::{FileError, ImportOptions, MakeRoom, Warning, room::make_room_for_file};
 use crate::limits;
 
 const ROWS_BETWEEN_MEMORY_CHECKS: u64 = 1 << 14;
@@ -31,19 +32,23 @@ pub struct Table<'a> {
     head: VecDeque<Row>,
     is_text: bool,
     header: Row,
+    /// The other rows of a header that takes several.
+    more_header_rows: Vec<Row>,
+    sheet: Option<SheetPlace>,
     rows_read: u64,
     make_room: MakeRoom<'a>,
 }
 
 /// Opens the file and hands it to `read`. A sheet's rows borrow from their workbook, so a table can't be returned.
 ///
-/// `classify` says what a row looks like, which helps to choose the delimiter of a text file.
+/// `classify` says what a row looks like, which helps to choose the delimiter of a text file. Unless the caller chose a
+/// sheet, `read` gets one after another until it finds its columns in one.
 pub fn with_table<T>(
     mut input: impl Read,
     options: &ImportOptions,
     make_room: MakeRoom,
     classify: &dyn Fn(&Row) -> RowKind,
-    read: impl FnOnce(Table) -> Result<T, FileError>,
+    read: &dyn Fn(Table) -> Result<T, FileError>,
 ) -> Result<T, FileError> {
     let mut signature = Vec::new();
     input.by_ref().take(ZIP_SIGNATURE.len() as u64).read_to_end(&mut signature)?;
@@ -52,18 +57,8 @@ pub fn with_table<T>(
         Err(FileError::Invalid(format!("the file is {what}")))
     } else if signature == ZIP_SIGNATURE {
         let watch = MemoryWatch::new(make_room);
-        let read_workbook = || {
-            let mut workbook = Workbook::open(input, &watch)?;
-            let sheets = workbook.sheet_names();
-            let rows = &mut workbook.rows(options.sheet.as_deref())?;
-            read(Table::new(rows, false, make_room)?).map_err(|error| match error {
-                FileError::UnknownColumns(why) if sheets.len() > 1 => {
-                    FileError::UnknownColumns(format!("{why}. `sheet` picks one of the sheets {}", sheets.join(", ")))
-                }
-                other => other,
-            })
-        };
-        let outcome = read_workbook();
+        let outcome = Workbook::open(input, &watch)
+            .and_then(|mut workbook| sheets::read_first_table(&mut workbook, options, make_room, classify, read));
         watch.into_refusal().map_or(outcome, Err)
     } else {
         read(Table::new(&mut TextRows::open(input, options.encoding, classify)?, true, make_room)?)
@@ -77,7 +72,16 @@ impl<'a> Table<'a> {
             size += (row.text_bytes() + row.len()) as u64;
             head.push_back(row.clone());
         }
-        Ok(Table { source, head, is_text, header: Row::default(), rows_read: 0, make_room })
+        Ok(Table {
+            source,
+            head,
+            is_text,
+            header: Row::default(),
+            more_header_rows: Vec::new(),
+            sheet: None,
+            rows_read: 0,
+            make_room,
+        })
     }
 
     /// The rows that were read ahead and are not yet taken. Looking at them does not take them.
@@ -95,6 +99,31 @@ impl<'a> Table<'a> {
         }
         self.header = header.clone();
         Ok(header)
+    }
+
+    pub fn take_second_header_row(&mut self) {
+        self.more_header_rows.extend(self.head.pop_front());
+    }
+
+    /// Takes the rows of `head` up to `last` as titles and header. The one at `main` says how many cells a row has.
+    pub fn take_rows_as_header(&mut self, last: usize, main: usize) {
+        self.more_header_rows = self.head.drain(..=last).collect();
+        self.header = self.more_header_rows.remove(main);
+    }
+
+    pub fn sheet_name(&self) -> Option<&str> {
+        self.sheet.as_ref().map(|sheet| sheet.name.as_str())
+    }
+
+    pub fn other_sheets_warning(&self) -> Option<Warning> {
+        self.sheet.as_ref()?.warning()
+    }
+
+    /// Reads to the end, since a file that breaks off is refused even where its rows are of no use.
+    pub fn skip_rest(&mut self) -> Result<(), FileError> {
+        let mut row = Row::default();
+        while self.source.read(&mut row)? {}
+        Ok(())
     }
 
     /// How many cells a row may fill. A row of text with more than the header has probably holds an unquoted delimiter,
@@ -116,7 +145,7 @@ impl<'a> Table<'a> {
                 None => return Ok(false),
             }
             // Files that were joined end to end, and reports in pages, repeat the header.
-            if !row.same_text_as(&self.header) {
+            if !row.same_text_as(&self.header) && !self.more_header_rows.iter().any(|other| row.same_text_as(other)) {
                 self.rows_read += 1;
                 return Ok(true);
             }

@@ -15,6 +15,12 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn new<'a>(line: u64, cells: impl IntoIterator<Item = &'a str>) -> Row {
+        let mut row = Row { line, ..Row::default() };
+        cells.into_iter().for_each(|cell| row.push(cell));
+        row
+    }
+
     pub fn restart(&mut self, line: u64) {
         (self.line, self.has_open_quote) = (line, false);
         self.text.clear();
@@ -65,6 +71,11 @@ impl Row {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// How many cells are not empty.
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
     pub fn text_bytes(&self) -> usize {
         self.text.len()
     }
@@ -90,7 +101,7 @@ impl Row {
             return Ok(());
         }
         match columns.into_iter().map(|column| self.cell(column)).find(|cell| cell.contains(['\u{FFFD}', '\0'])) {
-            Some(cell) => Err(FileError::BadEncoding { line: self.line, cell: cell.into() }),
+            Some(cell) => Err(FileError::BadEncoding { line: self.line, cell: cell.into(), may_skip: false }),
             None => Ok(()),
         }
     }

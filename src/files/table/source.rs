@@ -15,6 +15,8 @@ pub trait RowSource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RowKind {
     Other,
+    /// It has the name of one of the columns that are needed.
+    SomeNames,
     Data,
     Header,
 }

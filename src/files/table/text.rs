@@ -53,9 +53,8 @@ impl<R: Read> TextRows<R> {
             TextRows { decoder, text: String::new(), start: 0, at_end: false, line: 1, delimiter: DELIMITERS[0] };
         rows.refill()?;
         // Excel's `sep=;` line needs no reading: it is a title row, and the rows below it show the delimiter.
-        let best =
-            DELIMITERS.into_iter().rev().max_by_key(|&delimiter| delimiter_score(&rows.text, delimiter, classify));
-        Ok(TextRows { delimiter: best.unwrap_or(rows.delimiter), ..rows })
+        let best = best_delimiter(&rows.text, classify);
+        Ok(TextRows { delimiter: best, ..rows })
     }
 
     fn refill(&mut self) -> io::Result<()> {
@@ -90,26 +89,50 @@ impl<R: Read> RowSource for TextRows<R> {
     }
 }
 
-/// How well a delimiter suits the first rows. The best score wins.
-///
-/// What counts most is whether the delimiter reveals a header or a row of data, and then how many rows it splits.
-fn delimiter_score(text: &str, delimiter: Delimiter, classify: &dyn Fn(&Row) -> RowKind) -> (RowKind, usize) {
+fn first_rows(text: &str, delimiter: Delimiter) -> Vec<Row> {
     let (mut rest, mut rows) = (&text[..text.floor_char_boundary(ROW_BYTES)], Vec::new());
     while !rest.is_empty() && rows.len() < limits::FILE_HEAD_ROWS {
         let mut row = Row::default();
         rest = &rest[split_row(rest, delimiter, &mut 0, &mut row)..];
         rows.extend((!row.is_empty_or_divider()).then_some(row));
     }
+    rows
+}
+
+fn best_delimiter(text: &str, classify: &dyn Fn(&Row) -> RowKind) -> Delimiter {
+    let mut splits = Vec::from(DELIMITERS.map(|delimiter| (delimiter, first_rows(text, delimiter))));
+    let is_even =
+        |rows: &[Row]| rows.len() > 1 && rows[0].len() > 1 && rows.iter().all(|row| row.len() == rows[0].len());
+    let is_a_character = |delimiter: &Delimiter| matches!(delimiter, Delimiter::Byte(_));
+    // Names have spaces in them, so runs of spaces can seem to give a header where a character parts every line evenly.
+    if splits.iter().any(|(delimiter, rows)| is_a_character(delimiter) && is_even(rows)) {
+        splits.retain(|(delimiter, _)| is_a_character(delimiter));
+    }
+    let best = splits.iter().rev().max_by_key(|(delimiter, rows)| delimiter_score(rows, *delimiter, classify));
+    best.map_or(DELIMITERS[0], |(delimiter, _)| *delimiter)
+}
+
+/// How well a delimiter suits the first rows. The best score wins.
+///
+/// What counts most is whether the delimiter reveals a header or a row of data, and then how many rows it splits.
+fn delimiter_score(rows: &[Row], delimiter: Delimiter, classify: &dyn Fn(&Row) -> RowKind) -> (RowKind, usize) {
     let header = rows.iter().find(|row| classify(row) == RowKind::Header);
     let kind = header.or(rows.first()).map_or(RowKind::Other, classify);
     if let Delimiter::Byte(_) = delimiter {
         let split = rows.iter().filter(|row| row.width() > 1).count();
         // Most text has spaces, so a character that splits most rows gets a score that spaces cannot reach.
-        return (kind, if 2 * split > rows.len() { rows.len() + split } else { split });
+        if 2 * split <= rows.len() {
+            return (kind, split);
+        }
+        let has_names = || rows.iter().any(|row| row.width() > 1 && classify(row) == RowKind::SomeNames);
+        return (if kind != RowKind::Data && has_names() { RowKind::Header } else { kind }, rows.len() + split);
     }
     let is_delimited = |row: &Row| row.cells().any(|cell| cell.contains([',', ';', '|']));
     match header.or(rows.first()).filter(|first| first.len() > 1 && !is_delimited(first)) {
-        Some(first) => (kind, rows.iter().filter(|row| row.len() == first.len()).count()),
+        Some(first) => (
+            if kind == RowKind::SomeNames { RowKind::Other } else { kind },
+            rows.iter().filter(|row| row.len() == first.len()).count(),
+        ),
         None => (RowKind::Other, 0),
     }
 }

@@ -23,7 +23,7 @@ use crate::{
 /// A spreadsheet keeps 15 digits of a number, so one from here up has lost some.
 const FIRST_ROUNDED_NUMBER: f64 = 1e15;
 
-/// How many sheets an error message names.
+/// How many sheets are looked through for a table, and named in an error message.
 const SHOWN_SHEETS: usize = 50;
 
 pub struct Workbook<'w>(Xlsx<WatchedBytes<'w>>);
@@ -49,27 +49,42 @@ impl<'w> Workbook<'w> {
         self.0.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
     }
 
-    /// The names of the first sheets, quoted for an error message.
+    /// The names of the first sheets.
     pub fn sheet_names(&self) -> Vec<String> {
-        self.sheets().take(SHOWN_SHEETS).map(|sheet| quoted(&sheet.name)).collect()
+        self.sheets().take(SHOWN_SHEETS).map(|sheet| sheet.name.clone()).collect()
     }
 
-    /// The sheet with that name or number, or else the first that is not hidden.
-    pub fn rows(&mut self, choice: Option<&str>) -> Result<SheetRows<'_, 'w>, FileError> {
+    /// The sheet with that name or number, or else the first ones that are not hidden. There is at least one.
+    pub fn sheets_to_try(&self, choice: Option<&str>) -> Result<Vec<String>, FileError> {
         let sheets: Vec<_> = self.sheets().collect();
-        let sheet = match choice {
-            None => sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible).or(sheets.first()),
-            Some(choice) => sheets
-                .iter()
-                .find(|sheet| sheet.name.trim().to_lowercase() == choice.trim().to_lowercase())
-                .or_else(|| sheets.get(index_from_number(choice)?)),
+        let is_shown = |sheet: &&&Sheet| sheet.visible == SheetVisible::Visible;
+        let found: Vec<_> = match choice {
+            None if sheets.iter().any(|sheet| is_shown(&sheet)) => {
+                sheets.iter().filter(is_shown).take(SHOWN_SHEETS).collect()
+            }
+            None => Vec::from_iter(sheets.first()),
+            Some(choice) => {
+                let named =
+                    sheets.iter().find(|sheet| sheet.name.trim().to_lowercase() == choice.trim().to_lowercase());
+                Vec::from_iter(named.or_else(|| sheets.get(index_from_number(choice)?)))
+            }
         };
-        let Some(name) = sheet.map(|sheet| sheet.name.clone()) else {
-            let (wanted, names) = (choice.map_or("to read".into(), quoted), self.sheet_names().join(", "));
-            return Err(FileError::Invalid(format!("`sheet`: the workbook has no sheet {wanted}. It has: {names}")));
-        };
+        if found.is_empty() {
+            let (wanted, names) = (
+                choice.map_or("to read".into(), quoted),
+                Vec::from_iter(self.sheet_names().iter().map(|name| quoted(name))),
+            );
+            return Err(FileError::Invalid(format!(
+                "`sheet`: the workbook has no sheet {wanted}. It has: {}",
+                names.join(", ")
+            )));
+        }
+        Ok(found.into_iter().map(|sheet| sheet.name.clone()).collect())
+    }
+
+    pub fn rows(&mut self, name: &str) -> Result<SheetRows<'_, 'w>, FileError> {
         Ok(SheetRows {
-            cells: self.0.worksheet_cells_reader(&name).map_err(unreadable)?,
+            cells: self.0.worksheet_cells_reader(name).map_err(unreadable)?,
             next_row_start: None,
             at_end: false,
         })

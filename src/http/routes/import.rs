@@ -1,16 +1,18 @@
 //! Uploads of files of sign-ins and of members.
 
-use std::{collections::HashSet, io};
+use std::io;
 
 use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::members::Saved;
 use crate::{
     access::Scope,
-    files::{self, FileError, ImportOptions, MakeRoom},
+    files::{
+        self, BadRow, ColumnUse, FileError, ImportOptions, Importing, MakeRoom, PreviewDay, PreviewMember, StatusUse,
+        Warning,
+    },
     http::{
         ApiBuilder, App,
         extract::{Json, Path, Query, Reply},
@@ -18,8 +20,8 @@ use crate::{
         transfer::{File, Upload},
     },
     ledger::{
-        Day, MergeCounts, Name,
-        commands::{MergePunches, SaveMembers},
+        Day, MergeCounts, Name, UserId,
+        commands::{MergePunches, SaveMembers, SavedMembers},
     },
 };
 
@@ -37,25 +39,56 @@ struct Imported {
     already: u64,
     /// User-days left alone because they were corrected, or because `keep_days` has dropped the day.
     kept: u64,
-    /// Rows that say absent, and bad rows under `skip_bad_rows`.
+    /// Rows that record nothing, such as absences, and bad rows under `skip_bad_rows`.
     skipped: u64,
     first_day: Option<Day>,
     last_day: Option<Day>,
-    /// The header of the column that was read, or its number from 1.
+    /// The header of the column that was read, or its number from 1. It is empty if the file has no such column.
     #[schema(example = "Employee ID")]
     user_column: String,
     #[schema(example = "Date")]
     time_column: String,
+    /// `rows` or `grid`.
+    #[schema(example = "rows")]
+    layout: &'static str,
+    columns: Vec<ColumnUse>,
+    /// The first 100 distinct statuses.
+    statuses: Vec<StatusUse>,
+    /// The file's first 20 user-days.
+    preview: Vec<PreviewDay>,
+    /// The first 1,000 rows that `skip_bad_rows` left out.
+    bad_rows: Vec<BadRow>,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RosterImported {
+    /// Distinct members.
+    saved: usize,
+    /// Those of them who were not on the roster.
+    added: usize,
+    changed: usize,
+    unchanged: usize,
+    columns: Vec<ColumnUse>,
+    /// The file's first 20 members.
+    preview: Vec<PreviewMember>,
+    /// The first 1,000 rows that `skip_bad_rows` left out.
+    bad_rows: Vec<BadRow>,
+    warnings: Vec<Warning>,
 }
 
 /// Runs `read` on the upload. A file that is refused halfway is still read to its end, because most clients do not
 /// look for an answer until they have sent everything.
 async fn read_file<T: Send + 'static>(
+    app: App,
     upload: Upload,
-    read: impl FnOnce(&mut Upload, MakeRoom) -> Result<T, FileError> + Send + 'static,
+    options: ImportOptions,
+    read: impl FnOnce(&mut Upload, Importing) -> Result<T, FileError> + Send + 'static,
 ) -> Result<T, Problem> {
-    let read_all = |mut input: Upload, make_room: MakeRoom| {
-        read(&mut input, make_room).inspect_err(|error| {
+    let read_all = move |mut input: Upload, make_room: MakeRoom| {
+        let is_known_id =
+            |id: &UserId| app.engine.read_local(|ledger, _| Ok(ledger.dictionary.number(id).is_some())) == Ok(true);
+        read(&mut input, Importing { options: &options, make_room, is_known_id: &is_known_id }).inspect_err(|error| {
             if !matches!(error, FileError::Upload(_)) {
                 io::copy(&mut input, &mut io::sink()).ok();
             }
@@ -66,8 +99,9 @@ async fn read_file<T: Send + 'static>(
 
 /// Import a file of sign-ins
 ///
-/// The body is delimited text or an `.xlsx` workbook. All or nothing, safe to repeat, and no reward. Corrected days
-/// are left alone.
+/// The body is delimited text or a workbook, with a row for each punch or day, or a column for each day. All or nothing,
+/// safe to repeat, and no reward. Corrected days are left alone. Whatever could change the result and was not understood
+/// is named in `warnings`, or refuses the file under `strict`.
 #[utoipa::path(post, path = "/v1/activities/{activity}/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Imported)))]
 async fn import_sign_ins(
     State(app): State<App>,
@@ -77,8 +111,8 @@ async fn import_sign_ins(
 ) -> Reply<Imported> {
     let rules = app.engine.read(|ledger, now| Ok((ledger.activities.get(&activity)?.settings.clone(), now)));
     let ((settings, now), dry_run) = (rules.await?, options.dry_run);
-    let file = read_file(upload, move |input, make_room| {
-        files::read_sign_ins(input, &options, &settings, settings.today(now, None), make_room)
+    let file = read_file(app, upload, options, move |input, importing| {
+        files::read_sign_ins(input, importing, &settings, settings.today(now, None))
     });
     let file = file.await?;
     let (first_day, last_day) = (file.punches.first_day(), file.punches.last_day());
@@ -88,31 +122,54 @@ async fn import_sign_ins(
     } else {
         app.engine.execute_large(merge).await?
     };
-    let (rows, skipped, user_column, time_column) = (file.rows, file.skipped, file.user_column, file.time_column);
-    Ok(Json(Imported { rows, added, already, kept, skipped, first_day, last_day, user_column, time_column }))
+    Ok(Json(Imported {
+        rows: file.rows,
+        added,
+        already,
+        kept,
+        skipped: file.skipped,
+        first_day,
+        last_day,
+        user_column: file.user_column,
+        time_column: file.time_column,
+        layout: file.layout,
+        columns: file.columns,
+        statuses: file.statuses,
+        preview: file.preview,
+        bad_rows: file.bad_rows,
+        warnings: file.warnings,
+    }))
 }
 
 /// Import a file of members
 ///
 /// Its columns are the user, and any of `name`, `joined` and `left`. A column that the file lacks keeps what is
 /// recorded, and an empty cell clears it. All or nothing.
-#[utoipa::path(post, path = "/v1/activities/{activity}/roster/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Saved)))]
+#[utoipa::path(post, path = "/v1/activities/{activity}/roster/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = RosterImported)))]
 async fn import_roster(
     State(app): State<App>,
     Path(activity): Path<Name>,
     Query(options): Query<ImportOptions>,
     upload: Upload,
-) -> Reply<Saved> {
+) -> Reply<RosterImported> {
     app.engine.read(|ledger, _| ledger.activities.get(&activity).map(drop)).await?;
     let dry_run = options.dry_run;
-    let members = read_file(upload, move |input, make_room| files::read_roster(input, &options, make_room));
-    let members = members.await?;
-    let saved = if dry_run {
-        // A table of references, which is between a half and an eighth empty.
-        let _room = app.engine.reserve(3 * (size_of::<usize>() * members.len()) as u64)?;
-        app.engine.report(move |_| Ok(members.iter().map(|(user, _)| user).collect::<HashSet<_>>().len())).await?
+    let file = read_file(app, upload, options, |input, importing| files::read_roster(input, importing)).await?;
+    let save = SaveMembers { activity, members: file.members };
+    let SavedMembers { count, added, changed, .. } = if dry_run {
+        let _room = app.engine.empty_reservation();
+        app.engine.prepare(save.into()).await?.basis.saved
     } else {
-        app.engine.execute_large(SaveMembers { activity, members }).await?.count
+        app.engine.execute_large(save).await?
     };
-    Ok(Json(Saved { saved }))
+    Ok(Json(RosterImported {
+        saved: count,
+        added,
+        changed,
+        unchanged: count - added - changed,
+        columns: file.columns,
+        preview: file.preview,
+        bad_rows: file.bad_rows,
+        warnings: file.warnings,
+    }))
 }

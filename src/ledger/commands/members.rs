@@ -20,6 +20,9 @@ pub struct SaveMembers {
 pub struct SavedMembers {
     /// How many distinct users were named.
     pub count: usize,
+    /// How many of them were new to the roster, and how many of the others differ now.
+    pub added: usize,
+    pub changed: usize,
     /// The first of them, as saved.
     pub first: Option<Member>,
 }
@@ -30,8 +33,7 @@ pub struct RosterBasis {
     last_change: HashMap<UserId, u32>,
     /// For each change, where the same user's change before it stands.
     previous_change: Vec<Option<u32>>,
-    newcomers: usize,
-    saved: SavedMembers,
+    pub saved: SavedMembers,
 }
 
 impl SaveMembers {
@@ -75,15 +77,16 @@ impl LargeCommand for SaveMembers {
             members.extend((recorded != Some(&member)).then(|| (user.clone(), Some(member))));
         }
         Refusal::check_limit(roster.len() + newcomers, limits::MEMBERS, "members of a roster")?;
+        let saved =
+            SavedMembers { count: last_change.len(), added: newcomers, changed: members.len() - newcomers, first };
         let event = (!members.is_empty()).then(|| Event::MembersChanged { activity: self.activity.clone(), members });
-        let saved = SavedMembers { count: last_change.len(), first };
-        Ok(Prepared::new(event, RosterBasis { roster, last_change, previous_change, newcomers, saved }))
+        Ok(Prepared::new(event, RosterBasis { roster, last_change, previous_change, saved }))
     }
 
     /// The members who have changed since the snapshot get their changes made again, to what is recorded now.
     fn confirm(&self, basis: &RosterBasis, ledger: &Ledger, _: Timestamp) -> Result<Decision<SavedMembers>, Refusal> {
         let roster = &ledger.activities.get(&self.activity)?.roster;
-        let (mut members, mut newcomers, mut saved) = (Vec::new(), basis.newcomers, basis.saved.clone());
+        let (mut members, mut newcomers, mut saved) = (Vec::new(), basis.saved.added, basis.saved.clone());
         for (count, number) in roster.changed_since(&basis.roster).enumerate() {
             let user = ledger.dictionary.text_ids().id(number);
             // An erased id can no longer be told, so it may be one that the request names.

@@ -20,7 +20,7 @@ pub use bulk::{MergePunches, demo_history};
 pub(super) use fields::run_fields;
 pub use fields::{FieldAction, FieldOperation, FieldType, Overflow, RunBitFields};
 pub use large::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared};
-pub use members::{RemoveMember, SaveMembers};
+pub use members::{RemoveMember, SaveMembers, SavedMembers};
 pub use redis_views::ConfigureWithViews;
 pub(super) use signing::sign_today;
 pub use signing::{CorrectDay, MakeUp, Receipt, RequestedCorrection, SignIn};

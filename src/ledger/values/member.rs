@@ -17,7 +17,7 @@ pub struct Member {
 }
 
 /// The fields to change. `Some(None)` clears one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct MemberPatch {
     pub name: Option<Option<CompactString>>,
     pub joined: Option<Option<Day>>,

@@ -6,10 +6,10 @@ mod workbooks;
 
 use std::io::Read;
 
-use super::{read_sign_ins, sign_ins::SignIns};
+use super::{Importing, read_sign_ins, sign_ins::SignIns};
 use crate::{
     files::{FileError, ImportOptions},
-    ledger::Settings,
+    ledger::{Settings, UserId},
 };
 
 /// In Shanghai on 2025-06-30, where a punch after 09:00 is late. `query` holds the parameters.
@@ -17,7 +17,13 @@ fn try_read(file: impl Read, query: &str) -> Result<SignIns, FileError> {
     let options: ImportOptions = serde_urlencoded::from_str(query).unwrap();
     let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
     settings.late_after = Some("09:00".parse().unwrap());
-    read_sign_ins(file, &options, &settings, "2025-06-30".parse().unwrap(), &|_| Ok(()))
+    let is_known_id = |id: &UserId| id.to_string() == "'t Hart";
+    read_sign_ins(
+        file,
+        Importing { options: &options, make_room: &|_| Ok(()), is_known_id: &is_known_id },
+        &settings,
+        "2025-06-30".parse().unwrap(),
+    )
 }
 
 /// Each user-day as `user day[ late| excused]`, by day.

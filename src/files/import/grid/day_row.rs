@@ -1,0 +1,136 @@
+//! Finds the row of days, and reads what each of its cells says of its day.
+
+use crate::files::{
+    FileError, ImportOptions,
+    import::{
+        header::columns_of,
+        user_column,
+        words::{self, Kind},
+    },
+    stamp::{self, Date},
+    table::{Row, RowKind},
+};
+
+/// A leap year, in which every day of a month exists.
+const ANY_YEAR: i32 = 2024;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Heading {
+    Date(Date),
+    /// A day and a month. The year in it means nothing.
+    WithoutYear(Date),
+    DayNumber(u32),
+    /// Reports head a weekend with its weekday alone.
+    Weekday,
+}
+
+/// Reads `17`, `17th`, `17日`, and such a number with a weekday on either side. Gives the weekdays that it may name too.
+pub(super) fn day_number(cell: &str) -> Option<(u32, Vec<usize>)> {
+    let start = cell.find(|c: char| c.is_ascii_digit())?;
+    let end = cell[start..].find(|c: char| !c.is_ascii_digit()).map_or(cell.len(), |length| start + length);
+    let number = cell[start..end].parse().ok().filter(|number| (1..=31).contains(number) && end - start <= 2)?;
+    let units = [".0", "st", "nd", "rd", "th", "日", "号", "일", "."];
+    let after = units.iter().find_map(|unit| cell[end..].strip_prefix(unit)).unwrap_or(&cell[end..]);
+    let rest = format!("{}{after}", &cell[..start]);
+    let weekdays = words::weekdays(&rest);
+    (rest.trim().is_empty() || Kind::Date.is(&rest) || !weekdays.is_empty()).then_some((number, weekdays))
+}
+
+fn without_year(cell: &str) -> Option<Date> {
+    let spellings = ["/", "-", "", " "].map(|mark| format!("{cell}{mark}{ANY_YEAR}"));
+    let is_short = cell.len() <= 24 && !cell.bytes().all(|byte| byte.is_ascii_digit());
+    let mut all = spellings
+        .into_iter()
+        .chain([format!("{ANY_YEAR}年{cell}"), format!("{ANY_YEAR}년{cell}")])
+        .filter(|_| is_short);
+    all.find(|text| stamp::is_written_date(text)).and_then(|text| stamp::parse_stamp(&text)).map(|stamp| stamp.date)
+}
+
+fn heading(cell: &str) -> Option<Heading> {
+    let is_date = stamp::is_written_date(cell) || cell.len() == 8 && stamp::is_date(cell);
+    let date = if is_date { stamp::parse_stamp(cell) } else { stamp::parse_serial(cell) };
+    date.map(|stamp| Heading::Date(stamp.date))
+        .or_else(|| day_number(cell).map(|(number, _)| Heading::DayNumber(number)))
+        .or_else(|| cell.contains(|c: char| c.is_ascii_digit()).then(|| without_year(cell))?.map(Heading::WithoutYear))
+        .or_else(|| Kind::Weekdays.is(cell).then_some(Heading::Weekday))
+}
+
+/// The columns of days. It is empty unless the row looks like the header of a grid.
+pub(super) fn headings(row: &Row) -> Vec<(usize, Heading)> {
+    let mut all: Vec<_> = columns_of(row).filter_map(|column| Some((column, heading(row.cell(column))?))).collect();
+    if all.iter().any(|(_, heading)| matches!(heading, Heading::Date(_) | Heading::WithoutYear(_))) {
+        all.retain(|(_, heading)| matches!(heading, Heading::Date(_) | Heading::WithoutYear(_)));
+        return all;
+    }
+    // Weekdays that stand apart from the numbers head totals, as `T` and `W` may.
+    let is_beside =
+        |index: usize, other: usize| all.get(other).is_some_and(|(column, _)| column.abs_diff(all[index].0) == 1);
+    let all: Vec<_> = (0..all.len())
+        .filter(|&index| {
+            all[index].1 != Heading::Weekday || is_beside(index, index.wrapping_sub(1)) || is_beside(index, index + 1)
+        })
+        .map(|index| all[index])
+        .collect();
+    let numbers: Vec<u32> = all
+        .iter()
+        .filter_map(|(_, heading)| if let Heading::DayNumber(number) = heading { Some(*number) } else { None })
+        .collect();
+    let month_ends = numbers.windows(2).filter(|pair| pair[1] <= pair[0]).collect::<Vec<_>>();
+    let is_calendar = numbers.len() >= 2 && month_ends.iter().all(|pair| pair[0] >= 24 && pair[1] <= 7);
+    if is_calendar { all } else { Vec::new() }
+}
+
+/// A row that names the users beside several days is a header, whatever else it looks like.
+pub fn classify(row: &Row, options: &ImportOptions) -> RowKind {
+    if row.width() > 2 && user_column::is_named_in(row, options) && headings(row).len() > 1 {
+        RowKind::Header
+    } else {
+        RowKind::Other
+    }
+}
+
+/// Where in `head` the row of days stands: the one with the most days, among those with no dates under them.
+pub fn find_header(head: &[Row], options: &ImportOptions) -> Option<usize> {
+    /// Titles take no more rows than this.
+    const SOUGHT_ROWS: usize = 30;
+    let mut best: Option<(usize, usize)> = None;
+    for (index, row) in head.iter().enumerate().take(SOUGHT_ROWS) {
+        let days = headings(row);
+        let has_dates_below = || {
+            head[index + 1..]
+                .iter()
+                .take(3)
+                .any(|below| days.iter().any(|(column, _)| stamp::is_written_date(below.cell(*column))))
+        };
+        let names_users = || {
+            head[index.saturating_sub(1)..head.len().min(index + 2)]
+                .iter()
+                .any(|row| user_column::is_named_in(row, options))
+        };
+        // Without a name for the users, a row of data could be taken for it, unless there are many days or its corner is empty.
+        let is_clear = || {
+            names_users()
+                && (days.len() > 1
+                    || user_column::is_named_in(row, options)
+                        && head.len() > index + 1
+                        && row.filled() <= 4
+                        && index == 0)
+                || options.layout.is_some()
+                || days.len() >= 5
+                || days.len() > 1 && (row.cell(0).is_empty() || options.user_column.is_some())
+        };
+        if days.len() > best.map_or(0, |(_, most)| most) && !has_dates_below() && is_clear() {
+            best = Some((index, days.len()));
+            if names_users() && days.len() > 2 {
+                break;
+            }
+        }
+    }
+    best.map(|(index, _)| index)
+}
+
+pub fn no_header() -> FileError {
+    FileError::UnknownColumns(
+        "`layout` is grid, but none of the first rows has dates or day numbers for a header".into(),
+    )
+}

@@ -1,0 +1,11 @@
+//! The layout with a row for each person, and a column for each day.
+
+mod cells;
+mod day_row;
+mod days;
+mod header;
+mod reader;
+mod titles;
+
+pub(super) use day_row::{classify, find_header, no_header};
+pub(super) use reader::read;

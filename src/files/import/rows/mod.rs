@@ -1,0 +1,11 @@
+//! The layout with a row for each punch, or for each person and day.
+
+mod columns;
+mod header_row;
+mod one_row;
+mod passed_over;
+mod reader;
+mod sections;
+
+pub(super) use header_row::{classify, find_header};
+pub(super) use reader::read;

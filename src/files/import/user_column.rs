@@ -1,0 +1,140 @@
+//! Which column says whose a row is, and whether that is in doubt.
+
+use super::{
+    Importing,
+    contents::Sample,
+    findings::column_name,
+    header::{Choice, columns_named, columns_named_any},
+    status::Meaning,
+    user_cell::IdStyle,
+    words::Kind,
+};
+use crate::{
+    files::{Doubt, FileError, ImportOptions, Warning, error::quoted, stamp, table::Row},
+    ledger::UserId,
+};
+
+const KINDS: [Kind; 6] = [Kind::UserId, Kind::BareId, Kind::Account, Kind::UserCode, Kind::UserName, Kind::LastName];
+
+pub(super) fn choice(options: &ImportOptions) -> Choice<'_> {
+    Choice::new("user", &options.user_column)
+}
+
+/// True if the row names the column of users. A choice by number would fit any row, so the usual names are tried then.
+pub(super) fn is_named_in(row: &Row, options: &ImportOptions) -> bool {
+    match choice(options) {
+        choice if choice.is_by_name() => choice.column_in(row, 0).is_some(),
+        _ => columns_named_any(row, KINDS).next().is_some(),
+    }
+}
+
+/// The column that was chosen, or else the one with the best name among those that are not empty.
+pub(super) fn find(header: &Row, sample: Sample, options: &ImportOptions) -> Option<usize> {
+    if options.user_column.is_some() {
+        return choice(options).column_in(header, sample.width(header));
+    }
+    let is_filled = |column: &usize| !sample.is_blank(*column);
+    let best = columns_named_any(header, KINDS).find(is_filled).or_else(|| columns_named_any(header, KINDS).next())?;
+    let numbers_the_rows = Kind::BareId.is(header.cell(best)) && sample.counts_up(best);
+    columns_named(header, Kind::UserCode).find(is_filled).filter(|_| numbers_the_rows).or(Some(best))
+}
+
+/// Whose each row is.
+pub(super) enum Users {
+    Column(usize, IdStyle),
+    /// The caller's `user`.
+    One(UserId),
+}
+
+impl Users {
+    /// `escapes_ids` is true for the CSV files that daybit writes itself.
+    pub fn new(column: Option<usize>, sample: Sample, escapes_ids: bool, importing: Importing) -> Option<Users> {
+        let in_column = |column| Users::Column(column, IdStyle::of(sample.cells(column), escapes_ids, importing));
+        importing.options.user.clone().map(Users::One).or_else(|| column.map(in_column))
+    }
+
+    pub fn column(&self) -> Option<usize> {
+        if let Users::Column(column, _) = self { Some(*column) } else { None }
+    }
+
+    /// The id, or the cause of a bad row.
+    #[inline]
+    pub fn read(&self, row: &Row) -> Result<UserId, String> {
+        match self {
+            Users::Column(column, style) => style.read(row.cell(*column)),
+            Users::One(user) => Ok(user.clone()),
+        }
+    }
+}
+
+/// With `user`, a file of several people would all be stored as one.
+pub(super) fn check_one_user(header: &Row, sample: Sample, options: &ImportOptions) -> Result<(), FileError> {
+    if options.user.is_some() && options.user_column.is_some() {
+        return Err(FileError::Invalid("give `user` or `user_column`, not both".into()));
+    }
+    let is_of_several = |column: &usize| {
+        sample.distinct(*column) > 1 && !(Kind::BareId.is(header.cell(*column)) && sample.counts_up(*column))
+    };
+    match columns_named_any(header, KINDS).find(is_of_several) {
+        Some(column) if options.user.is_some() => Err(FileError::Invalid(format!(
+            "`user` is for a file of one person, but the column {} has several",
+            quoted(header.cell(column))
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// True for a column that could say who somebody is, since it holds neither dates, times nor statuses.
+pub(super) fn could_name_people(column: usize, header: &Row, sample: Sample) -> bool {
+    let is_other =
+        |cell: &str| stamp::is_written_date(cell) || stamp::is_clock(cell) || Meaning::of(cell) != Meaning::Unknown;
+    !sample.is_blank(column) && !sample.has_mostly(column, is_other) && !Kind::RowNumber.is(header.cell(column))
+}
+
+pub(super) fn looks_like_ids(column: usize, header: &Row, sample: Sample) -> bool {
+    let is_code = |cell: &str| {
+        let digits = cell.bytes().filter(u8::is_ascii_digit).count();
+        let is_one_word = cell.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_/".contains(&byte));
+        cell.contains('@') || is_one_word && (digits >= 4 || digits > 0 && cell.starts_with(char::is_alphabetic))
+    };
+    let is_named_so = Kind::IdLike.is_in(header.cell(column)) && !sample.counts_up(column);
+    could_name_people(column, header, sample) && (is_named_so || sample.cells(column).all(is_code))
+}
+
+/// `unused` are the columns that are read as nothing else.
+pub(super) fn doubt(
+    users: &Users,
+    unused: &[usize],
+    header: &Row,
+    sample: Sample,
+    options: &ImportOptions,
+) -> Option<Warning> {
+    let user = users.column().filter(|_| options.user_column.is_none())?;
+    let is_named = |kinds: &[Kind]| kinds.iter().any(|kind| columns_named(header, *kind).any(|column| column == user));
+    let (name, mut others) = (quoted(&column_name(header, user)), unused.iter().copied());
+    let (why, other) = if is_named(&[Kind::UserName, Kind::LastName]) {
+        // A class or a department has a code too, but one for many people.
+        let tells_them_apart = |column: &usize| {
+            sample.distinct(*column) >= sample.distinct(user) && sample.distinct(*column) <= 2 * sample.distinct(user)
+        };
+        let first_names = || columns_named(header, Kind::FirstName).next().filter(|_| is_named(&[Kind::LastName]));
+        match others.filter(tells_them_apart).find(|column| looks_like_ids(*column, header, sample)) {
+            Some(other) => ("holds names, which two people can share", other),
+            None => ("holds only a part of each name", first_names()?),
+        }
+    } else if !is_named(&[Kind::UserId, Kind::Account, Kind::UserCode]) && sample.counts_up(user) {
+        // A terminal's flags have the same few values in every row.
+        let is_candidate = |column: &usize| {
+            could_name_people(*column, header, sample)
+                && sample.has_any(*column, |cell| cell.len() > 2 || !header.is_empty())
+        };
+        ("looks like row numbers", others.find(is_candidate)?)
+    } else {
+        return None;
+    };
+    let detail = format!(
+        "the users were taken from the column {name}, which {why}, and not from {}. `user_column` says which it is",
+        quoted(&column_name(header, other))
+    );
+    Some(Warning { code: Doubt::DoubtfulUser, detail })
+}

@@ -1,0 +1,67 @@
+//! English, and the signs that every language uses.
+
+use super::{Kind::*, Language};
+
+#[rustfmt::skip]
+pub const WORDS: Language = &[
+    (UserId, "user id|user|employee id|employee no|employee number|emp id|staff id|student id|member id|\
+        customer id|badge|AC-No.|EnNo"),
+    (BareId, "id"),
+    (Account, "username|email|email address|user email|e-mail id|participant id|upn|login"),
+    (UserCode, "employee code|emp code|emp no|e code|staff no|staff number|staff code|student no|student number|\
+        student code|roll no|roll number|roll|registration no|registration number|reg no|admission no|\
+        enrollment no|enrolment no|enrollment|enroll id|enroll number|personnel no|personnel number|\
+        personnel id|person id|payroll no|worker id|member no|member number|badge no|badge number|\
+        badge id|card no|card number|card id|id no|id number|user no|player id|uid|pin"),
+    (UserName, "name|full name|employee name|student name|emp name|staff name|member name|participant name|\
+        attendee name|display name|person name|names|employee|student|member|participant|attendee|staff|\
+        person|worker"),
+    (FirstName, "first name|given name|forename"),
+    (LastName, "last name|surname|family name"),
+    (RowNumber, "no|#|s no|sr no|sl no|sn|serial|serial no|serial number|row|index|number|record id|log id"),
+    (Timestamp, "timestamp|date time|punch time|check in"),
+    (Date, "date|day|attendance date|att date|work date|punch date|log date|class date|session date"),
+    (Arrival, "time|time in|in time|clock in|punch in|check in time|in|first in|first punch|clock in time|\
+        punch in time|punch records|punches|login time|log in time|sign in|sign in time|signed in|\
+        entry time|entry|arrival|arrival time|arrived|join time|first join|time joined|log time|\
+        check time|scan time"),
+    (Status, "status|attendance status|att status|day status"),
+    (Attendance, "attendance|presence|present absent"),
+    (CameOrNot, "present|attended"),
+    (Joined, "joined|join date|hire date|start date|joining date|date of joining|date joined|doj|hired|\
+        date hired|date of hire|employment start date|enrollment date|admission date"),
+    (Left, "left|leave date|end date|leaving date|date of leaving|date left|exit date|termination date|\
+        last working day|last day|resignation date|employment end date"),
+    (Summary, "meeting id|webinar id|topic|meeting title|participants"),
+    (IdLike, "id|code|no|number|num|key|email|mail|account"),
+    (Departure, "out|checkout|logout|signout|clockout|outtime|timeout|end|ends|leave|left|exit|exited|last|\
+        departure|until|to"),
+    (PlanOrDuration, "shift|schedule|scheduled|planned|expected|timetable|on duty|off duty|duration|hours|hrs|total|\
+        worked|work time|working time|att time|overtime|ot|break|lunch|late|early|length|minutes|mins"),
+    (OtherDate, "birth|birthday|dob|hire|hired|joining|doj|join date|date joined|created|updated|modified|\
+        exported|generated|printed|registered|registration|approved|applied|expiry|expires|enrolled|\
+        admission"),
+    (Birth, "birth|birthday|dob|created|updated|modified"),
+    (Present, "present|attended|signed|on time|ontime|early|half|worked|working|remote|work from home|on site|\
+        onsite|in office|on duty|business trip|checked in|checked out|clocked in|clocked out"),
+    (Late, "late|tardy"),
+    (Excused, "excused|leave|sick|vacation|ill|illness|maternity|paternity|bereavement|pto|time off|\
+        paid time off|leave without pay|no pay leave"),
+    (Absent, "absent|absence|no show|not present|not signed|not attended|did not attend|unexcused|awol"),
+    (Denial, "not|no|without|unexcused|unapproved|unauthorized|unauthorised|rejected|denied|declined|refused|\
+        cancelled|canceled|revoked|withdrawn"),
+    (Undecided, "pending|requested|request|applied|awaiting"),
+    (DayOff, "missed|off|day off|off day|week off|weekly off|rest day|rest|holiday|public holiday|bank holiday|\
+        weekend|pending|non working day|closed|no class|no school"),
+    (Punched, "in|out|check in|check out|c/in|c/out|clock in|clock out|punch in|punch out|joined|joined before|\
+        left|normal|ok|here"),
+    (Yes, "p|y|yes|true|✓|✔|√|✅|☑|🗸"),
+    (No, "a|n|no|false|×|✗|✘|✖|❌|☐"),
+    (Total, "total|totals|grand total|subtotal|sum|total present|total absent"),
+    (MadeAt, "generated|printed|created|exported|as of|print date|run date"),
+    (MonthLabel, "month"),
+    (Months, "january,jan|february,feb|march,mar|april,apr|may|june,jun|july,jul|august,aug|september,sep,sept|\
+        october,oct|november,nov|december,dec"),
+    (Weekdays, "monday,mon,mo,m|tuesday,tue,tues,tu,t|wednesday,wed,we,w|thursday,thu,thur,thurs,th,t,r|\
+        friday,fri,fr,f|saturday,sat,sa,s|sunday,sun,su,s,u"),
+];

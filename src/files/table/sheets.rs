@@ -1,0 +1,67 @@
+//! Chooses the sheet of a workbook that holds the table, and notices others that hold one like it.
+
+use super::{Row, RowKind, Table, xlsx::Workbook};
+use crate::files::{Doubt, FileError, ImportOptions, MakeRoom, Warning, error::quoted};
+
+pub(super) struct SheetPlace {
+    pub name: String,
+    /// Other sheets with the same columns, as when there is one for each month or class.
+    like_it: Vec<String>,
+}
+
+fn listed(names: &[String]) -> String {
+    Vec::from_iter(names.iter().map(|name| quoted(name))).join(", ")
+}
+
+impl SheetPlace {
+    pub fn warning(&self) -> Option<Warning> {
+        let detail = || {
+            let (name, others) = (quoted(&self.name), listed(&self.like_it));
+            format!(
+                "only the sheet {name} was read, and not {others}, with the same columns. Import each by itself, with `sheet`"
+            )
+        };
+        (!self.like_it.is_empty()).then(|| Warning { code: Doubt::UnusedColumns, detail: detail() })
+    }
+}
+
+/// The names in a sheet's header, without those of days. `None` if it has no header with rows under it.
+fn column_names(head: &[Row], classify: &dyn Fn(&Row) -> RowKind) -> Option<Vec<String>> {
+    let header =
+        head.split_last()?.1.iter().find(|row| matches!(classify(row), RowKind::Header | RowKind::SomeNames))?;
+    let is_name = |cell: &&str| cell.chars().count() > 1 && !cell.contains(|c: char| c.is_ascii_digit());
+    Some(header.cells().filter(is_name).map(String::from).collect())
+}
+
+pub(super) fn read_first_table<T>(
+    workbook: &mut Workbook,
+    options: &ImportOptions,
+    make_room: MakeRoom,
+    classify: &dyn Fn(&Row) -> RowKind,
+    read: &dyn Fn(Table) -> Result<T, FileError>,
+) -> Result<T, FileError> {
+    let names = workbook.sheets_to_try(options.sheet.as_deref())?;
+    let mut headers = Vec::new();
+    for name in names.iter().filter(|_| names.len() > 1) {
+        headers.push(column_names(Table::new(&mut workbook.rows(name)?, false, make_room)?.head(), classify));
+    }
+    let mut refusals = Vec::new();
+    for (index, name) in names.iter().enumerate() {
+        let is_like_it = |other: &usize| headers[*other].is_some() && headers[*other] == headers[index];
+        let like_it = (index + 1..headers.len()).filter(is_like_it).map(|other| names[other].clone()).collect();
+        let rows = &mut workbook.rows(name)?;
+        match read(Table {
+            sheet: Some(SheetPlace { name: name.clone(), like_it }),
+            ..Table::new(rows, false, make_room)?
+        }) {
+            Err(FileError::UnknownColumns(why)) => refusals.push(why),
+            outcome => return outcome,
+        }
+    }
+    // A sheet with some known names is likelier the one that was meant than a cover is.
+    let why = &refusals[headers.iter().position(Option::is_some).unwrap_or(0)];
+    Err(FileError::UnknownColumns(match workbook.sheet_names() {
+        all if all.len() > 1 => format!("{why}. `sheet` picks one of the sheets {}", listed(&all)),
+        _ => why.clone(),
+    }))
+}
