@@ -41,6 +41,11 @@ impl<'a> Sample<'a> {
         self.cells(column).collect::<HashSet<_>>().len()
     }
 
+    /// True if there are several rows, and all have the same text in this column.
+    pub fn is_fixed(self, column: usize) -> bool {
+        self.0.len() > 2 && self.0.iter().all(|row| row.cell(column) == self.0[0].cell(column))
+    }
+
     /// True if each row has the number after that of the row before, as row numbers do.
     pub fn counts_up(self, column: usize) -> bool {
         let numbers: Option<Vec<u64>> = self

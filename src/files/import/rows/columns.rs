@@ -23,6 +23,10 @@ pub(super) struct Columns {
     pub clock: Option<usize>,
     /// The one of those two that the reply calls the time column.
     pub time: usize,
+    /// The times at which people went. One shows that somebody who has no punch in had come.
+    pub departure: Option<usize>,
+    /// The caller chose the column of dates, so a timestamp beside it does not move a row to another date.
+    pub is_date_chosen: bool,
     pub statuses: Vec<usize>,
     /// Columns such as `Absent` or `Late` that hold yes or no, each with what a yes means.
     pub flags: Vec<(usize, Meaning)>,
@@ -148,8 +152,10 @@ impl Columns {
         options: &ImportOptions,
     ) -> Result<Columns, FileError> {
         let width = sample.width(header);
+        self.is_date_chosen = options.time_column.is_some() && self.time == self.date;
         let found = || self.clock.or_else(|| self.find_clock(header, sample));
         self.clock = Choice::new("time_of_day", &options.time_of_day_column).optional(header, width, found)?;
+        self.departure = self.find_departure(header, sample);
         if let Some(chosen) = Choice::new("status", &options.status_column).optional(header, width, || None)? {
             match flag_meaning(chosen, header, sample) {
                 Some(meaning) => self.flags.push((chosen, meaning)),
@@ -162,8 +168,11 @@ impl Columns {
     }
 
     fn find_clock(&self, header: &Row, sample: Sample) -> Option<usize> {
-        let is_dated_punch =
-            |column: usize| sample.has_mostly(column, is_timestamp) && have_same_dates(self.date, column, sample);
+        let is_dated_punch = |column: usize| {
+            !self.is_date_chosen
+                && sample.has_mostly(column, is_timestamp)
+                && have_same_dates(self.date, column, sample)
+        };
         let free = self.unused(header, sample);
         let named =
             || columns_named_any(header, [Kind::Timestamp, Kind::Arrival]).filter(|column| free.contains(column));
@@ -177,6 +186,15 @@ impl Columns {
         let with_times = named().find(|column| sample.has_any(*column, is_punch_time) || is_dated_punch(*column));
         // The first rows may all be absences, which have no time.
         with_times.or_else(by_contents).or_else(|| named().find(|column| sample.is_blank(*column)))
+    }
+
+    /// A column with the same time in every row is the planned end of work, and proves nothing.
+    fn find_departure(&self, header: &Row, sample: Sample) -> Option<usize> {
+        (self.clock? + 1..sample.width(header)).find(|&column| {
+            let name = header.cell(column);
+            let has_times = sample.has_mostly(column, |cell| is_punch_time(cell) || is_timestamp(cell));
+            has_times && Kind::Departure.is_in(name) && !Kind::PlanOrDuration.is_in(name) && !sample.is_fixed(column)
+        })
     }
 
     fn find_statuses(&mut self, header: &Row, sample: Sample, words: &StatusTally) {
@@ -211,7 +229,7 @@ impl Columns {
         match () {
             () if Some(column) == self.user => Some("user"),
             () if column == self.date => Some("date"),
-            () if Some(column) == self.clock => Some("time_of_day"),
+            () if Some(column) == self.clock || Some(column) == self.departure => Some("time_of_day"),
             () if self.statuses.contains(&column) || self.flags.iter().any(|(flag, _)| *flag == column) => {
                 Some("status")
             }

@@ -2,7 +2,10 @@
 
 use chrono::NaiveTime;
 
-use super::{columns::Columns, passed_over::Outcome};
+use super::{
+    columns::Columns,
+    passed_over::{Outcome, has_a_time},
+};
 use crate::files::{
     error::quoted,
     import::{
@@ -23,6 +26,8 @@ pub(super) enum ClockCell<'a> {
     NotRead,
     Empty,
     Time,
+    /// It gives no time for this day, but the row has another punch, such as the one out.
+    OtherPunch,
     /// Some other text, which may be a status such as `Absent`.
     Text(&'a str),
 }
@@ -60,8 +65,12 @@ impl RowReader<'_> {
     #[inline]
     pub fn when<'r>(&self, row: &'r Row) -> Result<When<'r>, String> {
         let (cell, clock) = (row.cell(self.columns.date), self.columns.clock.map(|column| row.cell(column)));
-        if let Some((stamp, cell)) = clock.and_then(|clock| Some((stamp::parse_stamp(clock)?, clock))) {
-            return Ok(When { stamp, cell, clock: ClockCell::NotRead });
+        if let Some((punch, punch_cell)) = clock.and_then(|clock| Some((stamp::parse_stamp(clock)?, clock))) {
+            let chosen = self.columns.is_date_chosen.then(|| stamp::parse_date_cell(cell)).flatten();
+            return Ok(match chosen.filter(|chosen| !chosen.date.is_within_days(punch.date, 0)) {
+                Some(stamp) => When { stamp, cell, clock: ClockCell::OtherPunch },
+                None => When { stamp: punch, cell: punch_cell, clock: ClockCell::NotRead },
+            });
         }
         let Some(mut stamp) = stamp::parse_date_cell(cell) else {
             let is_time = stamp::is_clock(cell);
@@ -78,7 +87,10 @@ impl RowReader<'_> {
                 stamp.time = Some(time);
                 ClockCell::Time
             }
-            Some((text, None)) if stamp::is_blank(text) || NO_VALUE.contains(&text) => ClockCell::Empty,
+            Some((text, None)) if stamp::is_blank(text) || NO_VALUE.contains(&text) => match self.columns.departure {
+                Some(departure) if has_a_time(row.cell(departure)) => ClockCell::OtherPunch,
+                _ => ClockCell::Empty,
+            },
             Some((text, None)) => ClockCell::Text(text),
         };
         Ok(When { stamp, cell, clock })
@@ -95,7 +107,8 @@ impl RowReader<'_> {
     #[inline]
     pub fn outcome(&mut self, row: &Row, when: Option<&When>) -> Result<Outcome, String> {
         let clock = when.map_or(ClockCell::NotRead, |when| when.clock);
-        let has_punch = clock == ClockCell::Time || when.is_some_and(|when| when.stamp.has_clock());
+        let has_punch =
+            matches!(clock, ClockCell::Time | ClockCell::OtherPunch) || when.is_some_and(|when| when.stamp.has_clock());
         if self.columns.is_export
             && let Some(&status) = self.columns.statuses.first()
         {

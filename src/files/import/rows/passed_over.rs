@@ -158,7 +158,7 @@ impl PassedOver {
     }
 }
 
-fn has_a_time(cell: &str) -> bool {
+pub(super) fn has_a_time(cell: &str) -> bool {
     let is_midnight = || stamp::parse_punch_time(cell).is_some_and(|time| time.clock == chrono::NaiveTime::MIN);
     looks_like_clock(cell) && !is_midnight()
         || stamp::is_written_date(cell) && stamp::parse_stamp(cell).is_some_and(stamp::Stamp::has_clock)

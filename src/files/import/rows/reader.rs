@@ -61,6 +61,7 @@ pub fn read(
         .unused(&header, sample)
         .into_iter()
         .filter(|column| sample.has_mostly(*column, stamp::is_clock))
+        .chain(columns.departure)
         .collect();
 
     // An unquoted delimiter moves the cells after it. If it moves the date, the row fails anyway, so the number of

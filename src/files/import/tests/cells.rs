@@ -17,7 +17,7 @@ fn ids_are_exact() {
 #[test]
 fn what_a_spreadsheet_left_of_an_id_is_a_bad_row_unless_ids_are_exact() {
     for id in ["3.14159E+17", "1001.0", "1001,00", "1,001", "12\u{A0}345", "1,001.00", "#N/A", "NULL"] {
-        refused(with_id(id), "", &["line 2", id]);
+        refused(with_id(id) + "7\t2025-01-02", "", &["line 2", id]);
         assert_eq!(read(with_id(id), "exact_ids=true"), [format!("{id} 2025-01-02")]);
     }
 }
@@ -53,14 +53,17 @@ fn a_column_of_times_is_read_with_the_dates() {
     assert_eq!(read(file, ""), ["a 2025-01-02 late", "c 2025-01-02 excused"]);
     assert_eq!(read("user,date,time\na,2025-01-02 00:00:00,09:01", ""), ["a 2025-01-02 late"]);
     refused("user,time\na,09:01", "", &["line 2", "no date"]);
-    refused("user,date,check in\na,2025-01-02,08:00\nb,2025-01-02,", "", &["line 3", "`check in` is empty"]);
+    assert_eq!(read("user,date,check in\na,2025-01-02,08:00\nb,2025-01-02,", ""), ["a 2025-01-02"]);
 }
 
 #[test]
 fn a_status_signs_skips_or_excuses() {
     let outcome = |status| read(format!("user,day,attendance\na,2025-01-02,{status}"), "");
-    for status in ["", "Present", "P", "1", "Late", "Early leave", "Tardy (excused)", "迟到"] {
+    for status in ["", "Present", "P", "1", "Early leave"] {
         assert_eq!(outcome(status), ["a 2025-01-02"], "{status}");
+    }
+    for status in ["Late", "Tardy (excused)", "迟到", "旷工迟到"] {
+        assert_eq!(outcome(status), ["a 2025-01-02 late"], "{status}");
     }
     for status in ["ABSENT", "Absent (not excused)", "Not present", "No-show", "A", "0", "缺卡", "旷工1天", "休息"]
     {
@@ -78,12 +81,13 @@ fn a_punch_on_a_day_off_counts() {
 }
 
 #[test]
-fn only_an_export_may_reach_past_today() {
+fn only_an_export_and_leave_may_reach_past_today() {
     let export = |row| format!("user,day,status,late,made_up\n{row}");
     assert_eq!(read(export("'=a,2025-07-02,signed,TRUE,FALSE"), ""), ["=a 2025-07-02 late"]);
     assert_eq!(read(export("1.0,2026-01-01,excused,false,false"), ""), ["1.0 2026-01-01 excused"]);
     refused(export("a,2025-07-03,signed,false,false"), "", &["after today"]);
-    refused("user,day,status\na,2025-07-01,excused", "", &["after today"]);
+    refused("user,day,status\na,2025-07-01,present", "", &["after today"]);
+    assert_eq!(read("user,day,status\na,2025-07-01,excused", ""), ["a 2025-07-01 excused"]);
 }
 
 #[test]
@@ -115,7 +119,7 @@ fn a_phrase_that_says_the_user_did_not_come_signs_nothing() {
     for status in ["已请假", "带薪年假"] {
         assert_eq!(outcome(status), ["a 2025-01-02 excused"], "{status}");
     }
-    for status in ["旷工迟到", "无缺勤", "Off-site", "Missed punch out"] {
+    for status in ["无缺勤", "Off-site", "Missed punch out"] {
         assert_eq!(outcome(status), ["a 2025-01-02"], "{status}");
     }
     assert_eq!(read("工号,打卡时间,打卡结果\na,2025-01-02 08:00,下班缺卡", ""), ["a 2025-01-02"]);

@@ -59,8 +59,9 @@ fn columns_go_by_preference_unless_the_caller_picks_them() {
 
 #[test]
 fn unknown_columns_are_listed_with_the_parameter_that_picks_one() {
-    let file = "Name;Datum\nana;02.01.2025\n";
-    assert!(matches!(refused(file, "", &["`Name`, `Datum`", "`time_column`"]), FileError::UnknownColumns(_)));
+    let file = "Kuka;Milloin\nana;02.01.2025\n";
+    assert!(matches!(refused(file, "", &["`Kuka`, `Milloin`", "`user_column`"]), FileError::UnknownColumns(_)));
+    let file = "Name;Milloin\nana;02.01.2025\n";
     refused(file, "time_column=Tag", &["no time column `Tag`"]);
     refused(file, "time_column=9", &["no time column `9`"]);
     refused("", "", &["no rows"]);

@@ -40,9 +40,10 @@ fn cells_are_read_by_their_value_and_ids_keep_the_zeros_that_show() {
 }
 
 #[test]
-fn a_rounded_id_and_an_unformatted_date_are_bad_rows() {
+fn a_rounded_id_is_a_bad_row_and_an_unformatted_date_is_read() {
     let file = workbook([sheet(&[(9.007199254740993e18, "0", SERIAL, "m/d/yy"), (1.0, "0", SERIAL, "General")])]);
-    refused(file, "", &["line 4", "rounded", "line 5", "format the column as dates"]);
+    refused(&file, "", &["1 bad row", "line 4", "rounded"]);
+    assert_eq!(read(file, "skip_bad_rows=true"), ["1 2025-01-02"]);
 }
 
 #[test]
@@ -50,9 +51,9 @@ fn another_sheet_is_picked_by_name_or_number() {
     let mut cover = Worksheet::new();
     cover.write(0, 0, "Report").unwrap();
     let file = workbook([cover, sheet(&[(1.0, "0", SERIAL, "m/d/yy")])]);
-    refused(&file, "", &["`sheet`", "`Sheet2`"]);
+    refused(&file, "sheet=1", &["`sheet`", "`Sheet2`"]);
     refused(&file, "sheet=Log", &["no sheet `Log`", "`Sheet1`, `Sheet2`"]);
-    for query in ["sheet=sheet2", "sheet=2"] {
+    for query in ["", "sheet=sheet2", "sheet=2"] {
         assert_eq!(read(&file, query), ["1 2025-01-02"]);
     }
 }
