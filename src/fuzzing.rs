@@ -61,6 +61,11 @@ pub fn xlsx(input: &[u8]) -> bool {
     import(zip.finish().unwrap().get_ref(), &ImportOptions::default())
 }
 
+/// The records of an `.xls` workbook, without their container.
+pub fn xls(input: &[u8]) -> bool {
+    import(&files::compound_file("Workbook", input).unwrap(), &ImportOptions::default())
+}
+
 /// A cell of a file, or a day, month or time in a request.
 pub fn dates(input: &[u8]) -> bool {
     fn is_read<T: std::str::FromStr + ToString + PartialEq>(text: &str) -> bool {
@@ -165,8 +170,8 @@ mod tests {
     /// A seed that is refused would leave the fuzzer short of the code that it is meant for.
     #[test]
     fn every_seed_is_accepted() {
-        let names = ["text", "xlsx", "dates", "redis", "resp", "roaring", "journal", "backup"];
-        for (name, target) in names.into_iter().zip([text, xlsx, dates, redis, resp, roaring, journal, backup]) {
+        let names = ["text", "xlsx", "xls", "dates", "redis", "resp", "roaring", "journal", "backup"];
+        for (name, target) in names.into_iter().zip([text, xlsx, xls, dates, redis, resp, roaring, journal, backup]) {
             for seed in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name)).unwrap() {
                 let seed = seed.unwrap().path();
                 assert!(target(&fs::read(&seed).unwrap()), "{}", seed.display());

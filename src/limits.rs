@@ -14,6 +14,7 @@ pub const HEADER_BYTES: usize = 64 << 10;
 pub const JSON_BODY_BYTES: u64 = 8 * MIB;
 /// An uploaded file.
 pub const UPLOAD_BYTES: u64 = 2_048 * MIB;
+/// A workbook, as `.xlsx` or `.xls`.
 pub const XLSX_BYTES: u64 = 64 * MIB;
 pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
 /// Users in a sheet as a workbook. Excel takes 1,048,576 rows.
@@ -22,6 +23,8 @@ pub const XLSX_ROWS: usize = 1_000_000;
 pub const XLSX_SHARED_BYTES: u64 = 256 * MIB;
 /// Columns of a workbook that are read, and of any file that are judged by what they hold.
 pub const XLSX_COLUMNS: usize = 1_024;
+/// Records that the table of texts of an `.xls` workbook takes. The time to read it grows with their square.
+pub const XLS_TEXT_RECORDS: usize = 32_768;
 pub const FILE_ROW_BYTES: u64 = MIB;
 /// The first rows of a file, in which its header is sought and from which its layout is learnt.
 pub const FILE_HEAD_ROWS: usize = 100;

@@ -18,6 +18,8 @@ pub mod stamp;
 mod table;
 mod warning;
 
+#[cfg(any(test, fuzzing))]
+pub use self::table::compound_file;
 pub use error::FileError;
 pub use import::{ColumnUse, Importing, PreviewDay, PreviewMember, StatusUse, read_roster, read_sign_ins};
 pub use options::ImportOptions;

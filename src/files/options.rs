@@ -28,7 +28,7 @@ pub struct ImportOptions {
     #[arg(long, value_name = "WORDS")]
     #[param(value_type = Option<String>)]
     pub statuses: Option<StatusWords>,
-    /// `rows` has a row for each punch or day. `grid` has a row for each person, and a column for each day.
+    /// Either `rows`, with a row for each punch or day, or `grid`, with a column for each day.
     #[arg(long)]
     #[param(inline)]
     pub layout: Option<Layout>,

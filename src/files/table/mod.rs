@@ -1,29 +1,36 @@
-//! Turns the bytes of delimited text or of an `.xlsx` workbook into a stream of rows.
+//! Turns the bytes of delimited text or of a workbook into a stream of rows.
 //!
 //! The first rows are read ahead, so that the caller can look through them for the header.
 
+mod cell_text;
 mod row;
 mod sheets;
 mod source;
 mod split;
 mod text;
 mod watched;
+mod xls;
 mod xlsx;
 
 use std::{collections::VecDeque, io::Read};
 
+#[cfg(any(test, fuzzing))]
+pub use self::xls::compound_file;
 pub use self::{row::Row, source::RowKind};
-use self::{sheets::SheetPlace, source::RowSource, text::TextRows, watched::MemoryWatch, xlsx::Workbook};
+use self::{
+    sheets::SheetPlace, source::RowSource, text::TextRows, watched::MemoryWatch, xls::XlsWorkbook, xlsx::XlsxWorkbook,
+};
 use super::{FileError, ImportOptions, MakeRoom, Warning, room::make_room_for_file};
 use crate::limits;
 
 const ROWS_BETWEEN_MEMORY_CHECKS: u64 = 1 << 14;
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+/// Office's older container, which holds an `.xls` workbook, or an `.xlsx` one with a password.
+const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
 /// The first bytes of formats that people upload by mistake, each with what the refusal says of it.
-const OTHER_FORMATS: [(&[u8], &str); 3] = [
-    (b"\xD0\xCF\x11\xE0", "an .xls workbook, or one with a password: save it as .xlsx or CSV, with no password"),
+const OTHER_FORMATS: [(&[u8], &str); 2] = [
     (b"\x1F\x8B", "packed with gzip: unpack it first"),
-    (b"%PDF", "a PDF: import reads delimited text and .xlsx"),
+    (b"%PDF", "a PDF: import reads delimited text, .xlsx and .xls"),
 ];
 
 pub struct Table<'a> {
@@ -57,9 +64,11 @@ pub fn with_table<T>(
         Err(FileError::Invalid(format!("the file is {what}")))
     } else if signature == ZIP_SIGNATURE {
         let watch = MemoryWatch::new(make_room);
-        let outcome = Workbook::open(input, &watch)
+        let outcome = XlsxWorkbook::open(input, &watch)
             .and_then(|mut workbook| sheets::read_first_table(&mut workbook, options, make_room, classify, read));
         watch.into_refusal().map_or(outcome, Err)
+    } else if signature == COMPOUND_FILE_SIGNATURE {
+        sheets::read_first_table(&mut XlsWorkbook::open(input, make_room)?, options, make_room, classify, read)
     } else {
         read(Table::new(&mut TextRows::open(input, options.encoding, classify)?, true, make_room)?)
     }

@@ -1,7 +1,12 @@
 //! Chooses the sheet of a workbook that holds the table, and notices others that hold one like it.
 
-use super::{Row, RowKind, Table, xlsx::Workbook};
-use crate::files::{Doubt, FileError, ImportOptions, MakeRoom, Warning, error::quoted};
+use calamine::{Sheet, SheetType, SheetVisible};
+
+use super::{Row, RowKind, Table, source::Workbook};
+use crate::files::{Doubt, FileError, ImportOptions, MakeRoom, Warning, error::quoted, options::index_from_number};
+
+/// How many sheets are looked through for a table, and named in an error message.
+const SHOWN_SHEETS: usize = 50;
 
 pub(super) struct SheetPlace {
     pub name: String,
@@ -33,23 +38,50 @@ fn column_names(head: &[Row], classify: &dyn Fn(&Row) -> RowKind) -> Option<Vec<
     Some(header.cells().filter(is_name).map(String::from).collect())
 }
 
+fn worksheets(workbook: &dyn Workbook) -> impl Iterator<Item = &Sheet> {
+    workbook.sheets().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
+}
+
+fn first_names<'a>(sheets: impl IntoIterator<Item = &'a Sheet>) -> Vec<String> {
+    sheets.into_iter().take(SHOWN_SHEETS).map(|sheet| sheet.name.clone()).collect()
+}
+
+/// The sheet with that name or number, or else the first ones that are not hidden. There is at least one.
+fn sheets_to_try(workbook: &dyn Workbook, choice: Option<&str>) -> Result<Vec<String>, FileError> {
+    let sheets = || worksheets(workbook);
+    let is_shown = |sheet: &&Sheet| sheet.visible == SheetVisible::Visible;
+    let found = match choice {
+        None if sheets().any(|sheet| is_shown(&sheet)) => first_names(sheets().filter(is_shown)),
+        None => first_names(sheets().next()),
+        Some(choice) => {
+            let named = sheets().find(|sheet| sheet.name.trim().to_lowercase() == choice.trim().to_lowercase());
+            first_names(named.or_else(|| sheets().nth(index_from_number(choice)?)))
+        }
+    };
+    if found.is_empty() {
+        let (wanted, names) = (choice.map_or("to read".into(), quoted), listed(&first_names(sheets())));
+        return Err(FileError::Invalid(format!("`sheet`: the workbook has no sheet {wanted}. It has: {names}")));
+    }
+    Ok(found)
+}
+
 pub(super) fn read_first_table<T>(
-    workbook: &mut Workbook,
+    workbook: &mut dyn Workbook,
     options: &ImportOptions,
     make_room: MakeRoom,
     classify: &dyn Fn(&Row) -> RowKind,
     read: &dyn Fn(Table) -> Result<T, FileError>,
 ) -> Result<T, FileError> {
-    let names = workbook.sheets_to_try(options.sheet.as_deref())?;
+    let names = sheets_to_try(workbook, options.sheet.as_deref())?;
     let mut headers = Vec::new();
     for name in names.iter().filter(|_| names.len() > 1) {
-        headers.push(column_names(Table::new(&mut workbook.rows(name)?, false, make_room)?.head(), classify));
+        headers.push(column_names(Table::new(&mut *workbook.rows(name)?, false, make_room)?.head(), classify));
     }
     let mut refusals = Vec::new();
     for (index, name) in names.iter().enumerate() {
         let is_like_it = |other: &usize| headers[*other].is_some() && headers[*other] == headers[index];
         let like_it = (index + 1..headers.len()).filter(is_like_it).map(|other| names[other].clone()).collect();
-        let rows = &mut workbook.rows(name)?;
+        let rows = &mut *workbook.rows(name)?;
         match read(Table {
             sheet: Some(SheetPlace { name: name.clone(), like_it }),
             ..Table::new(rows, false, make_room)?
@@ -60,7 +92,7 @@ pub(super) fn read_first_table<T>(
     }
     // A sheet with some known names is likelier the one that was meant than a cover is.
     let why = &refusals[headers.iter().position(Option::is_some).unwrap_or(0)];
-    Err(FileError::UnknownColumns(match workbook.sheet_names() {
+    Err(FileError::UnknownColumns(match first_names(worksheets(workbook)) {
         all if all.len() > 1 => format!("{why}. `sheet` picks one of the sheets {}", listed(&all)),
         _ => why.clone(),
     }))

@@ -1,5 +1,7 @@
 //! What a `Table` needs from the reader of a format, and what that reader needs to know of the caller's columns.
 
+use calamine::Sheet;
+
 use super::row::Row;
 use crate::files::FileError;
 
@@ -7,6 +9,13 @@ use crate::files::FileError;
 pub trait RowSource {
     /// Fills `row` with the next row that is not empty. Returns false at the end of the file.
     fn read(&mut self, row: &mut Row) -> Result<bool, FileError>;
+}
+
+/// A file with several sheets.
+pub trait Workbook {
+    fn sheets(&self) -> &[Sheet];
+
+    fn rows(&mut self, name: &str) -> Result<Box<dyn RowSource + '_>, FileError>;
 }
 
 /// What a row looks like, if it stands at the top of a table.

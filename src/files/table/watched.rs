@@ -8,13 +8,29 @@ use std::{
     io::{self, Cursor, Read, Seek, SeekFrom},
 };
 
+use bytesize::ByteSize;
+
 use crate::{
-    files::{FileError, MakeRoom, room::make_room_for_file},
-    memory,
+    files::{
+        FileError, MakeRoom,
+        room::{self, make_room_for_file},
+    },
+    limits, memory,
 };
 
 /// Deflate unpacks this to about 1 MiB at most.
 const PACKED_BYTES_PER_READ: usize = 1 << 10;
+
+/// Reads a workbook into memory. `what` names it in a refusal.
+pub fn read_whole(input: impl Read, what: &str, make_room: MakeRoom) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    room::read_to_end(input.take(limits::XLSX_BYTES + 1), &mut bytes, make_room)?;
+    if bytes.len() as u64 > limits::XLSX_BYTES { Err(too_large(what, limits::XLSX_BYTES)) } else { Ok(bytes) }
+}
+
+pub fn too_large(what: &str, limit_bytes: u64) -> FileError {
+    FileError::TooLarge(format!("the limit for {what} is {}. Save the sheet as CSV", ByteSize(limit_bytes)))
+}
 
 pub struct MemoryWatch<'a> {
     pub make_room: MakeRoom<'a>,
