@@ -71,6 +71,8 @@ type SheetRow = {
   absent: number;
 };
 type Sheet = { days: string[]; count: number; rows: SheetRow[]; next: string | null };
+type ImportWarning = { code: string; detail: string };
+
 type Imported = {
   rows: number;
   added: number;
@@ -81,6 +83,7 @@ type Imported = {
   last_day: string | null;
   user_column: string;
   time_column: string;
+  warnings: ImportWarning[];
 };
 
 /** What every view is given. */

@@ -17,6 +17,8 @@ use ureq::{
 pub struct ServiceProblem {
     code: String,
     detail: String,
+    #[serde(default)]
+    pub bad_rows: Vec<serde_json::Value>,
 }
 
 impl ServiceProblem {

@@ -1,20 +1,22 @@
 //! `daybit import`: uploads a file of sign-ins or members to a running service.
 
+mod report;
+
 use std::{fs::File, io, path::PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use bytesize::ByteSize;
-use clap::{Args, Command};
+use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
 use ureq::{SendBody, http::Method};
 
-use super::client::Client;
+use super::client::{Client, ServiceProblem};
 use crate::{files::ImportOptions, ledger::Name, limits};
 
 #[derive(Args)]
 pub struct Import {
-    /// Delimited text or an .xlsx workbook, or - for standard input
+    /// Delimited text or an .xlsx or .xls workbook, or - for standard input
     file: PathBuf,
     /// The activity to import into
     #[arg(long, value_name = "NAME", default_value = "sign")]
@@ -42,8 +44,10 @@ impl Import {
         let mut input = progress_bar(bytes)?.wrap_read(input);
         let reply = self.client.send(Method::POST, &path, &query, SendBody::from_reader(&mut input));
         drop(input);
-        println!("{}", self.summary(&reply.map_err(with_flag_names)?.read_json()?));
-        Ok(())
+        let reply: Value = reply.map_err(refusal)?.read_json()?;
+        let printed = report::print(io::stdout(), &report::outcome(&reply, self.roster, self.options.dry_run));
+        report::print(io::stderr(), &report::doubts(&reply))?;
+        Ok(printed?)
     }
 
     /// Opens the input, and gives its length unless it is a pipe.
@@ -57,29 +61,14 @@ impl Import {
         ensure!(metadata.len() <= limits::UPLOAD_BYTES, "the limit for a file is {}", ByteSize(limits::UPLOAD_BYTES));
         Ok((Box::new(file), metadata.is_file().then_some(metadata.len())))
     }
-
-    fn summary(&self, reply: &Value) -> String {
-        let text = |field: &str| reply[field].as_str().unwrap_or_default();
-        let ending = if self.options.dry_run { "\ndry run: nothing was written" } else { "" };
-        if self.roster {
-            return format!("{} members saved{ending}", reply["saved"]);
-        }
-        let [rows, skipped, added, already, kept] = ["rows", "skipped", "added", "already", "kept"].map(|n| &reply[n]);
-        let [user, time, first, last] = ["user_column", "time_column", "first_day", "last_day"].map(text);
-        let days = if first.is_empty() { String::new() } else { format!(", from {first} to {last}") };
-        format!(
-            "{rows} rows, {skipped} skipped; users from column `{user}`, days from column `{time}`\n\
-             {added} user-days added, {already} already there, {kept} kept as corrected{days}{ending}"
-        )
-    }
 }
 
-/// Rewrites the query parameters that the service's advice names, such as `date_order`, as this command's flags.
-fn with_flag_names(error: Error) -> Error {
-    let flags = ImportOptions::augment_args(Command::new(""));
-    anyhow!(flags.get_arguments().fold(format!("{error:#}"), |message, flag| {
-        message.replace(&format!("`{}`", flag.get_id()), &format!("--{}", flag.get_long().unwrap_or_default()))
-    }))
+/// Lists the bad rows of a refusal, if it has several. The error itself describes only the first ones.
+fn refusal(error: Error) -> Error {
+    if let Some(problem) = error.downcast_ref::<ServiceProblem>().filter(|problem| problem.bad_rows.len() > 1) {
+        report::print(io::stderr(), &Vec::from_iter(problem.bad_rows.iter().map(report::bad_row))).ok();
+    }
+    anyhow!(report::printable(&report::with_flag_names(&format!("{error:#}"))))
 }
 
 /// The bar is drawn only on a terminal, and is cleared when it is dropped.

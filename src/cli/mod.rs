@@ -28,7 +28,7 @@ enum Command {
     /// Run the service
     #[command(after_help = serve::EXAMPLES)]
     Serve(serve::Serve),
-    /// Send a CSV or .xlsx file of sign-ins to a running service
+    /// Send a file of sign-ins or members to a running service
     Import(import::Import),
     /// Write an activity's days to standard output, as CSV
     Export(export::Export),

@@ -109,6 +109,16 @@ story("the sheet shows the month, and downloads it", {}, async ({ page, api, ope
   }
 });
 
+story("a doubted file is written only once its warning is seen", {}, async ({ page, api, open, click }) => {
+  await open("import");
+  const buffer = Buffer.from("user,day,status\ndoubted,2025-02-03,QZ\n");
+  await page.locator("input[type=file]").setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer });
+  await page.getByRole("alert").getByText("QZ", { exact: true }).waitFor();
+  assert.equal((await api("GET", "users/doubted")).total_days, 0);
+  await click("Import despite the warnings");
+  await page.getByRole("heading", { name: "The file is imported" }).waitFor();
+});
+
 story(
   "an ambiguous file is settled in the form, and written only once confirmed",
   { refusals: [422] },

@@ -55,3 +55,61 @@ fn a_wrong_key_or_activity_is_named_however_long_the_file() {
     assert!(failure("write-key-0123456789", "sign").contains("forbidden"));
     assert!(failure("admin-key-0123456789", "sing").contains("unknown_activity"));
 }
+
+/// Imports the file, and gives whether that succeeded, standard output and standard error.
+fn import(app: &TestApp, file: &str, flags: &str) -> (bool, String, String) {
+    let (_file, path) = saved(file);
+    let output = app.command(&["import", &path]).args(flags.split_whitespace()).output().unwrap();
+    (output.status.success(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn warnings_go_to_standard_error_and_leave_the_lines_that_scripts_read() {
+    let (app, file) = (TestApp::at(NOW), "user,day,status\n7,2025-03-03,QZ\n");
+    let (_, shown, trial_warnings) = import(&app, file, "--dry-run");
+    let (succeeded, counts, warnings) = import(&app, file, "");
+    assert!(succeeded && counts.lines().count() == 2, "{counts}");
+    assert!(shown.starts_with(&format!("{counts}dry run: nothing was written\n")), "{shown}");
+    assert!(shown.contains("signed (not known)"), "{shown}");
+    assert!(warnings.starts_with("warning: ") && warnings.contains("--statuses") && warnings == trial_warnings);
+    assert!(!import(&app, file, "--strict").0);
+}
+
+#[test]
+fn every_bad_row_is_listed_whether_or_not_it_is_skipped() {
+    let app = TestApp::at(NOW);
+    let file = format!("user,day,joined\n{}", "7,2025-03-03,2025-03-03\n,2025-03-03,2025-03-03\n".repeat(9));
+    for flags in ["", "--skip-bad-rows", "--roster", "--roster --skip-bad-rows"] {
+        let (succeeded, _, errors) = import(&app, &file, flags);
+        assert_eq!((succeeded, errors.matches("bad row: line").count()), (flags.contains("skip"), 9), "{errors}");
+    }
+}
+
+#[test]
+fn a_files_text_cannot_command_the_terminal() {
+    let app = TestApp::at(NOW);
+    let file = "user\x1b,name,day,status,\u{9b}2J\n\u{202e}7,a\x07b,2025-03-03,\x1b[2J,\n\x1bc,,2025-03-03,,\n";
+    for flags in ["", "--skip-bad-rows", "--skip-bad-rows --strict", "--roster --skip-bad-rows"] {
+        let (_, shown, errors) = import(&app, file, &format!("--dry-run {flags}"));
+        let printed = shown + &errors;
+        assert!(printed.contains("line 3") || printed.contains("2J"), "{printed:?}");
+        assert!(!printed.contains(|c: char| c == '\u{202e}' || c.is_control() && c != '\n'), "{printed:?}");
+    }
+}
+
+#[test]
+fn the_flags_for_layouts_columns_and_words_reach_the_service() {
+    let app = TestApp::at(NOW);
+    let own = "day,a,b\n2025-01-02,09:00,QZ\n2025-02-03,09:00,QZ\n2025-02-04,,Q+&\n";
+    let own_flags =
+        "--user 5 --since 2025-02-01 --time-of-day-column a --status-column b --statuses QZ:late,Q+&:excused";
+    let roster_flags = "--roster --name-column a --joined-column b --left-column none";
+    for (file, flags, last_words) in [
+        (own, own_flags, "5 2025-02-03 signed, late 5 2025-02-04 excused"),
+        ("user,1,2,3\n7,,P,\n", "--layout grid --month 2025-02", "STORED AS 7 2025-02-02 signed"),
+        ("user,a,b,c\n7,Desk,2024-01-02,2024-05-06\n", roster_flags, "LEFT 7 Desk 2024-01-02"),
+    ] {
+        let (_, shown, errors) = import(&app, file, &format!("--strict --dry-run {flags}"));
+        assert!(Vec::from_iter(shown.split_whitespace()).join(" ").ends_with(last_words), "{shown}{errors}");
+    }
+}

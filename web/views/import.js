@@ -29,7 +29,7 @@ const REMEDIES = {
   bad_rows: ["skip_bad_rows", "exact_ids"],
 };
 
-/** @typedef {Imported | { saved: number }} Outcome */
+/** @typedef {Imported | { saved: number, warnings: ImportWarning[] }} Outcome */
 
 /** @param {Session} session */
 export function ImportView({ base, query, refresh }) {
@@ -86,7 +86,7 @@ function Job({ file, path, isRoster, refresh, onLeave }) {
     (signal) => upload(withQuery(path, { ...options, dry_run: true }), file, setShare, signal),
     [options],
   );
-  const isWorkbook = /\.xlsx$/i.test(file.name);
+  const isWorkbook = /\.xlsx?$/i.test(file.name);
   const head = useLoad(async () => {
     const text = new TextDecoder(String(options.encoding || "utf-8")).decode(
       await file.slice(0, HEAD_BYTES).arrayBuffer(),
@@ -114,6 +114,7 @@ function Job({ file, path, isRoster, refresh, onLeave }) {
   }
   const code = trial.error instanceof Problem ? trial.error.code : "";
   const question = textIfAny(`ask.${code}`);
+  const warnings = trial.data?.warnings ?? [];
   function verdict() {
     if (trial.isLoading || writing.isBusy) {
       const label =
@@ -127,8 +128,8 @@ function Job({ file, path, isRoster, refresh, onLeave }) {
     }
     if (trial.error) return html`<${Failure} error=${trial.error} retry=${trial.reload} />`;
     return html`
-      <${Counts} outcome=${trial.data} /><${Failure} error=${writing.error} />
-      <div class="row"><button type="button" class="primary" onClick=${() => writing.run(confirm)}>${t("import.confirm")}</button></div>`;
+      <${Counts} outcome=${trial.data} /><${Warnings} warnings=${warnings} /><${Failure} error=${writing.error} />
+      <div class="row"><button type="button" class="primary" onClick=${() => writing.run(confirm)}>${t(warnings.length ? "import.confirmAnyway" : "import.confirm")}</button></div>`;
   }
   const size = number(Math.ceil(file.size / 1_000), { style: "unit", unit: "kilobyte" });
   const leave = html`<button type="button" disabled=${writing.isBusy} onClick=${onLeave}>${t("import.another")}</button>`;
@@ -179,6 +180,16 @@ function Options({ options, asked, isRoster, isWorkbook, onChange }) {
   );
 }
 
+/** @param {{ warnings: ImportWarning[] }} props */
+function Warnings({ warnings }) {
+  if (!warnings.length) return null;
+  return html`
+    <div class="notice question" role="alert">
+      <${Icon} name="alert" />
+      <div><strong>${t("import.doubts")}</strong>${warnings.map(({ detail }) => html`<${Cause} error=${new Error(detail)} />`)}</div>
+    </div>`;
+}
+
 /** @param {{ outcome: Outcome }} props */
 function Counts({ outcome }) {
   if ("saved" in outcome)
@@ -191,7 +202,7 @@ function Counts({ outcome }) {
     <dl class="facts">
       <dt>${t("import.rows")}</dt><dd>${number(rows)}</dd>
       <dt>${t("range")}</dt><dd>${first_day && last_day ? `${date(first_day)} – ${date(last_day)}` : "–"}</dd>
-      <dt>${t("option.user_column")}</dt><dd>${user_column}</dd>
-      <dt>${t("option.time_column")}</dt><dd>${time_column}</dd>
+      <dt>${t("option.user_column")}</dt><dd>${user_column || "–"}</dd>
+      <dt>${t("option.time_column")}</dt><dd>${time_column || "–"}</dd>
     </dl>`;
 }
