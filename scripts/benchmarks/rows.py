@@ -1,4 +1,4 @@
-"""The same sign-ins as a CSV file, as Redis commands and as an SQLite table: every employee, on every day."""
+"""The same sign-ins as CSV files, as Redis commands and as an SQLite table: every employee, on every day."""
 
 import os
 import sqlite3
@@ -25,6 +25,16 @@ class Rows:
 
     def write_csv(self, folder: Path) -> Path:
         return self.write(folder / "rows.csv", b"user,day\n", lambda user: f"{user},@\n", date.isoformat)
+
+    def write_grid(self, folder: Path) -> Path:
+        """A row for each employee, and a column for each day."""
+        file, marks = folder / "grid.csv", ",P" * len(DAYS)
+        with file.open("w") as sink:
+            sink.write(",".join(["user", *map(date.isoformat, DAYS)]) + "\n")
+            sink.writelines(f"{user}{marks}\n" for user in range(self.employees))
+            sink.flush()
+            os.fsync(sink.fileno())
+        return file
 
     def write_commands(self, folder: Path) -> Path:
         def setbit(user: int) -> str:

@@ -20,11 +20,13 @@ class Importer:
 
     run: Run
     rows: Rows
+    as_grid: bool = False
     peak_mb: list[float] = field(default_factory=list)
     disk_mb: list[float] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.csv = self.rows.write_csv(self.run.folder())
+        write = self.rows.write_grid if self.as_grid else self.rows.write_csv
+        self.csv = write(self.run.folder())
 
     def seconds(self) -> float:
         with self.run.part() as part:
@@ -40,10 +42,12 @@ class Importer:
 def measure(run: Run) -> Iterator[Line]:
     rows = Rows(run.size(100_000, 2_000))
     whole, tenth = Importer(run, rows), Importer(run, Rows(rows.employees // 10))
+    grid = Importer(run, rows, as_grid=True)
     commands = rows.write_commands(run.folder())
-    ours, smaller, theirs = run.compare(
+    ours, of_grid, smaller, theirs = run.compare(
         {
             "daybit": whole.seconds,
+            "daybit, from a grid": grid.seconds,
             f"{amount(tenth.rows.count)} rows": tenth.seconds,
             "`redis-cli --pipe`": lambda: pipe_seconds(run, rows, commands),
         },
@@ -57,6 +61,10 @@ def measure(run: Run) -> Iterator[Line]:
     yield Line(f"{name}, per row", "ns", *per_row, at_least=PROPORTIONAL)
     yield Line(f"{name}, peak memory", "MB", Figure("daybit", whole.peak_mb), at_most=200)
     yield Line(f"{name}, size on disk", "MB", Figure("daybit", whole.disk_mb), table, at_least=100)
+    as_rows = Figure("the same as rows", ours.samples)
+    name = f"import of a grid of {amount(rows.count)} user-days"
+    yield Line(name, "s", of_grid, as_rows, at_least=1)
+    yield Line(f"{name}, peak memory", "MB", Figure("daybit", grid.peak_mb), at_most=200)
 
 
 def pipe_seconds(run: Run, rows: Rows, commands: Path) -> float:
