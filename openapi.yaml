@@ -819,8 +819,9 @@ paths:
     post:
       summary: Import a file of sign-ins
       description: |-
-        The body is delimited text or an `.xlsx` workbook. All or nothing, safe to repeat, and no reward. Corrected days
-        are left alone.
+        The body is delimited text or a workbook, with a row for each punch or day, or a column for each day. All or nothing,
+        safe to repeat, and no reward. Corrected days are left alone. Whatever could change the result and was not understood
+        is named in `warnings`, or refuses the file under `strict`.
       operationId: import_sign_ins
       parameters:
       - name: activity
@@ -839,6 +840,73 @@ paths:
       - name: time_column
         in: query
         description: "The column of dates or timestamps: its header text, or its number from 1."
+        required: false
+        schema:
+          type: string
+      - name: time_of_day_column
+        in: query
+        description: "The column of the times at which people came: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: status_column
+        in: query
+        description: "The column of statuses: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: statuses
+        in: query
+        description: >-
+          What status words mean, as in WO:skip,PL:excused,L:late,WFH:signed. An empty
+          word stands for an empty cell.
+        required: false
+        schema:
+          type: string
+      - name: layout
+        in: query
+        description: "`rows` has a row for each punch or day. `grid` has a row for each person, and a column for each day."
+        required: false
+        schema:
+          type: string
+          enum:
+          - rows
+          - grid
+      - name: month
+        in: query
+        description: The month of a grid's first day, such as 2025-03, where its header does not say.
+        required: false
+        schema:
+          type: string
+          description: A month, as `YYYY-MM`.
+      - name: user
+        in: query
+        description: Whose file it is, if it has no column of users.
+        required: false
+        schema:
+          type: string
+      - name: since
+        in: query
+        description: Skip the rows before this day.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+      - name: name_column
+        in: query
+        description: "A roster's column of names: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: joined_column
+        in: query
+        description: "A roster's column of first days at work: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: left_column
+        in: query
+        description: "A roster's column of last days at work: its header text, its number from 1, or `none`."
         required: false
         schema:
           type: string
@@ -863,7 +931,7 @@ paths:
           type: string
       - name: sheet
         in: query
-        description: "A workbook's sheet: its name, or its number from 1. By default the first that shows."
+        description: "A workbook's sheet: its name, or its number from 1. By default the first that shows and holds a table."
         required: false
         schema:
           type: string
@@ -876,6 +944,12 @@ paths:
       - name: skip_bad_rows
         in: query
         description: Leave out bad rows, instead of refusing the file.
+        required: false
+        schema:
+          type: boolean
+      - name: strict
+        in: query
+        description: Refuse the file at the first warning, instead of going ahead.
         required: false
         schema:
           type: boolean
@@ -913,6 +987,24 @@ paths:
                 last_day: "2025-01-14"
                 user_column: Employee ID
                 time_column: Date
+                layout: rows
+                columns:
+                - name: Employee ID
+                  used_as: user
+                - name: Date
+                  used_as: date
+                statuses: []
+                preview:
+                - user: "42"
+                  day: "2025-01-13"
+                  status: signed
+                  late: false
+                - user: "42"
+                  day: "2025-01-14"
+                  status: signed
+                  late: false
+                bad_rows: []
+                warnings: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1360,6 +1452,73 @@ paths:
         required: false
         schema:
           type: string
+      - name: time_of_day_column
+        in: query
+        description: "The column of the times at which people came: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: status_column
+        in: query
+        description: "The column of statuses: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: statuses
+        in: query
+        description: >-
+          What status words mean, as in WO:skip,PL:excused,L:late,WFH:signed. An empty
+          word stands for an empty cell.
+        required: false
+        schema:
+          type: string
+      - name: layout
+        in: query
+        description: "`rows` has a row for each punch or day. `grid` has a row for each person, and a column for each day."
+        required: false
+        schema:
+          type: string
+          enum:
+          - rows
+          - grid
+      - name: month
+        in: query
+        description: The month of a grid's first day, such as 2025-03, where its header does not say.
+        required: false
+        schema:
+          type: string
+          description: A month, as `YYYY-MM`.
+      - name: user
+        in: query
+        description: Whose file it is, if it has no column of users.
+        required: false
+        schema:
+          type: string
+      - name: since
+        in: query
+        description: Skip the rows before this day.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+      - name: name_column
+        in: query
+        description: "A roster's column of names: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: joined_column
+        in: query
+        description: "A roster's column of first days at work: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: left_column
+        in: query
+        description: "A roster's column of last days at work: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
       - name: date_order
         in: query
         description: How to read a date such as 1/2/25, where the file does not settle it.
@@ -1381,7 +1540,7 @@ paths:
           type: string
       - name: sheet
         in: query
-        description: "A workbook's sheet: its name, or its number from 1. By default the first that shows."
+        description: "A workbook's sheet: its name, or its number from 1. By default the first that shows and holds a table."
         required: false
         schema:
           type: string
@@ -1394,6 +1553,12 @@ paths:
       - name: skip_bad_rows
         in: query
         description: Leave out bad rows, instead of refusing the file.
+        required: false
+        schema:
+          type: boolean
+      - name: strict
+        in: query
+        description: Refuse the file at the first warning, instead of going ahead.
         required: false
         schema:
           type: boolean
@@ -1419,9 +1584,26 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/Saved"
+                $ref: "#/components/schemas/RosterImported"
               example:
                 saved: 1
+                added: 1
+                changed: 0
+                unchanged: 0
+                columns:
+                - name: user
+                  used_as: user
+                - name: name
+                  used_as: name
+                - name: joined
+                  used_as: joined
+                preview:
+                - user: "44"
+                  name: Chen
+                  joined: "2025-01-14"
+                  left: null
+                bad_rows: []
+                warnings: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3259,6 +3441,19 @@ components:
           type:
           - string
           - "null"
+    BadRow:
+      type: object
+      required:
+      - line
+      - detail
+      properties:
+        line:
+          type: integer
+          format: int64
+          description: From 1, as an editor or a spreadsheet counts.
+          minimum: 0
+        detail:
+          type: string
     Bit:
       type: object
       required:
@@ -3456,6 +3651,24 @@ components:
             format: int64
             minimum: 0
           description: Entry k is how many of them were active k periods later.
+    ColumnUse:
+      type: object
+      required:
+      - name
+      - used_as
+      properties:
+        name:
+          type: string
+          description: Its header text, or else its number from 1.
+          example: Employee ID
+        used_as:
+          type:
+          - string
+          - "null"
+          description: |-
+            `user`, `date`, `time_of_day`, `status`, `late` or `made_up`; `day` in a grid; `name`, `joined` or `left` in a
+            roster. Null if it was passed over.
+          example: user
     CorrectedStatus:
       type: string
       enum:
@@ -3715,6 +3928,19 @@ components:
         is_new:
           type: boolean
           description: True if this call granted it.
+    ImportWarning:
+      type: object
+      required:
+      - code
+      - detail
+      properties:
+        code:
+          type: string
+          description: "`unknown_statuses`, `unused_columns`, `doubtful_user`, `doubtful_days` or `repeated_users`."
+          example: unknown_statuses
+        detail:
+          type: string
+          description: The doubt, and the parameter that settles it.
     Imported:
       type: object
       required:
@@ -3727,6 +3953,12 @@ components:
       - last_day
       - user_column
       - time_column
+      - layout
+      - columns
+      - statuses
+      - preview
+      - bad_rows
+      - warnings
       properties:
         rows:
           type: integer
@@ -3753,7 +3985,7 @@ components:
         skipped:
           type: integer
           format: int64
-          description: Rows that say absent, and bad rows under `skip_bad_rows`.
+          description: Rows that record nothing, such as absences, and bad rows under `skip_bad_rows`.
           minimum: 0
         first_day:
           type:
@@ -3771,11 +4003,40 @@ components:
           - "2025-01-15"
         user_column:
           type: string
-          description: The header of the column that was read, or its number from 1.
+          description: >-
+            The header of the column that was read, or its number from 1. It is empty if
+            the file has no such column.
           example: Employee ID
         time_column:
           type: string
           example: Date
+        layout:
+          type: string
+          description: "`rows` or `grid`."
+          example: rows
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/ColumnUse"
+        statuses:
+          type: array
+          items:
+            $ref: "#/components/schemas/StatusUse"
+          description: The first 100 distinct statuses.
+        preview:
+          type: array
+          items:
+            $ref: "#/components/schemas/PreviewDay"
+          description: The file's first 20 user-days.
+        bad_rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/BadRow"
+          description: The first 1,000 rows that `skip_bad_rows` left out.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/ImportWarning"
     Leader:
       type: object
       required:
@@ -4011,6 +4272,64 @@ components:
       - wrap
       - sat
       - fail
+    PreviewDay:
+      type: object
+      required:
+      - user
+      - day
+      - status
+      - late
+      properties:
+        user:
+          type: string
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        day:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        status:
+          type: string
+          description: "`signed` or `excused`."
+          example: signed
+        late:
+          type: boolean
+    PreviewMember:
+      type: object
+      description: >-
+        A member as the file gives them. A field is null if its cell is empty, or the
+        file lacks its column.
+      required:
+      - user
+      - name
+      - joined
+      - left
+      properties:
+        user:
+          type: string
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        name:
+          type:
+          - string
+          - "null"
+        joined:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        left:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
     PreviousBit:
       type: object
       required:
@@ -4158,6 +4477,50 @@ components:
           - "null"
           description: Grant it at most once to a user.
       additionalProperties: false
+    RosterImported:
+      type: object
+      required:
+      - saved
+      - added
+      - changed
+      - unchanged
+      - columns
+      - preview
+      - bad_rows
+      - warnings
+      properties:
+        saved:
+          type: integer
+          description: Distinct members.
+          minimum: 0
+        added:
+          type: integer
+          description: Those of them who were not on the roster.
+          minimum: 0
+        changed:
+          type: integer
+          minimum: 0
+        unchanged:
+          type: integer
+          minimum: 0
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/ColumnUse"
+        preview:
+          type: array
+          items:
+            $ref: "#/components/schemas/PreviewMember"
+          description: The file's first 20 members.
+        bad_rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/BadRow"
+          description: The first 1,000 rows that `skip_bad_rows` left out.
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/ImportWarning"
     RosterSet:
       type: object
       description: The members whose roster dates hold a day, which defaults to today.
@@ -4415,6 +4778,28 @@ components:
           type: integer
           format: int64
           minimum: 0
+    StatusUse:
+      type: object
+      required:
+      - text
+      - rows
+      - read_as
+      - known
+      properties:
+        text:
+          type: string
+          example: Sick leave
+        rows:
+          type: integer
+          format: int64
+          description: In a grid, cells.
+          minimum: 0
+        read_as:
+          type: string
+          description: "`signed`, `late`, `excused` or `skip`. A row with a punch time may count although its status says otherwise."
+          example: excused
+        known:
+          type: boolean
     StreakSet:
       type: object
       description: Users whose current streak is at least this long.
@@ -4705,6 +5090,7 @@ components:
       - code
       - title
       - detail
+      - bad_rows
       properties:
         status:
           type: integer
@@ -4719,7 +5105,8 @@ components:
             400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
             405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
             `make_up_quota_used`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
-            `bad_encoding`, `unknown_columns`, `not_numeric`. 500 `internal`. 503 `overloaded`, `storage_unavailable`.
+            `bad_encoding`, `unknown_columns`, `not_numeric`, and under `strict` the code of an import's warning.
+            500 `internal`. 503 `overloaded`, `storage_unavailable`.
             507 `memory_full`.
           example: unknown_activity
         title:
@@ -4729,6 +5116,11 @@ components:
           type: string
           description: The cause, in words.
           example: there is no activity `sing`
+        bad_rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/BadRow"
+          description: With the code `bad_rows`, the first 1,000 of them.
   responses:
     Problem:
       description: The request was refused, or failed.

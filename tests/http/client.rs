@@ -130,6 +130,11 @@ impl Reply {
         problem["detail"].as_str().unwrap().into()
     }
 
+    /// A further field of a problem.
+    pub fn problem_field(&self, name: &str) -> Value {
+        serde_json::from_slice::<Value>(&self.body).unwrap()[name].take()
+    }
+
     /// Asserts a 400 whose detail names `cause`.
     #[track_caller]
     pub fn invalid(&self, cause: &str) {

@@ -34,6 +34,7 @@ mod guides;
 mod help;
 mod import;
 mod import_command;
+mod import_reply;
 mod interruptions;
 mod keep_days;
 mod large_requests;
