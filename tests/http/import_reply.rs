@@ -65,6 +65,10 @@ fn the_months_sheet_reads_back_in_both_formats() {
     for route in ["sheet.csv", "sheet.xlsx"] {
         let (sheet, target) = (source.get(&format!("{route}?month=2025-02")).bytes(), TestApp::at(NOW));
         target.send("POST", "import?strict=true", sheet).has(json!({"layout": "grid", "time_column": "", "added": 4}));
+        if route == "sheet.csv" {
+            // The CSV counts the late days, and does not say which they are.
+            target.correct("007", "2025-02-03", json!({"late": true}));
+        }
         assert_eq!(sorted(&target), sorted(&source), "{route}");
     }
 }
