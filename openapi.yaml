@@ -865,7 +865,9 @@ paths:
           type: string
       - name: layout
         in: query
-        description: "`rows` has a row for each punch or day. `grid` has a row for each person, and a column for each day."
+        description: >-
+          Either `rows`, with a row for each punch or day, or `grid`, with a column for
+          each day.
         required: false
         schema:
           type: string
@@ -1474,7 +1476,9 @@ paths:
           type: string
       - name: layout
         in: query
-        description: "`rows` has a row for each punch or day. `grid` has a row for each person, and a column for each day."
+        description: >-
+          Either `rows`, with a row for each punch or day, or `grid`, with a column for
+          each day.
         required: false
         schema:
           type: string
