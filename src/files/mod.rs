@@ -17,6 +17,7 @@ mod room;
 pub mod stamp;
 mod table;
 mod warning;
+mod words;
 
 #[cfg(any(test, fuzzing))]
 pub use self::table::compound_file;

@@ -41,6 +41,17 @@ impl<'a> Sample<'a> {
         self.cells(column).collect::<HashSet<_>>().len()
     }
 
+    /// True if some text stands in the column more than once.
+    pub fn has_repeats(self, column: usize) -> bool {
+        self.distinct(column) < self.cells(column).count()
+    }
+
+    /// True if rows that have the same text in `group` differ in `column`.
+    pub fn varies_within(self, column: usize, group: usize) -> bool {
+        let filled = self.0.iter().filter(|row| !stamp::is_blank(row.cell(group)));
+        filled.map(|row| (row.cell(group), row.cell(column))).collect::<HashSet<_>>().len() > self.distinct(group)
+    }
+
     /// True if there are several rows, and all have the same text in this column.
     pub fn is_fixed(self, column: usize) -> bool {
         self.0.len() > 2 && self.0.iter().all(|row| row.cell(column) == self.0[0].cell(column))

@@ -1,4 +1,4 @@
-//! Turns the rows of a table into punches or members. `sign_ins.rs` and `roster.rs` are the two entry points.
+//! Turns the rows of a table into punches or members. `sign_ins.rs` and `roster/` are the two entry points.
 //!
 //! Whatever could change the result is either understood, or named in a warning. Sign-ins come as `rows/`, with a row
 //! for each punch or day, or as a `grid/`, with a row for each person and a column for each day.
@@ -10,6 +10,7 @@ mod date_order;
 mod findings;
 mod grid;
 mod header;
+mod memo;
 mod roster;
 mod rows;
 mod sign_ins;
@@ -19,13 +20,13 @@ mod status_tally;
 mod tests;
 mod user_cell;
 mod user_column;
-mod words;
+mod user_doubt;
 
 pub use findings::{ColumnUse, PreviewDay, StatusUse};
 pub use roster::{PreviewMember, read_roster};
 pub use sign_ins::read_sign_ins;
 
-use super::{ImportOptions, MakeRoom};
+use super::{ImportOptions, MakeRoom, words};
 use crate::ledger::UserId;
 
 /// What a reader needs beside the file.

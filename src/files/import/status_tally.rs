@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::{findings::StatusUse, status::Meaning};
 use crate::{
-    files::{Doubt, ImportOptions, ReadAs, Warning, error::quoted},
+    files::{Doubt, ImportOptions, ReadAs, Warning, error::quoted, stamp},
     limits,
 };
 
@@ -33,7 +33,7 @@ pub(super) struct Counted {
 pub(super) struct StatusTally {
     /// What the caller, or else the file's legend, says that words mean.
     given: Vec<(String, Meaning)>,
-    /// In a grid and under `attendance`, 1 is present and 0 absent.
+    /// In a grid and under `attendance`, 1 is present, 0 absent, and `NaN` an empty cell.
     reads_digits: bool,
     indices: HashMap<String, usize>,
     statuses: Vec<Status>,
@@ -56,10 +56,21 @@ impl StatusTally {
         self.given.iter().find(|(word, _)| word == text).or_else(in_either_case).map(|(_, meaning)| *meaning)
     }
 
+    /// As `given_meaning` for the exact text, which is quick enough for every cell.
+    pub fn is_given(&self, text: &str) -> bool {
+        self.given.iter().any(|(word, _)| word == text)
+    }
+
+    /// What the text was taken for, if it came at all.
+    pub fn counted_as(&self, text: &str) -> Option<Meaning> {
+        self.indices.get(text).map(|index| self.statuses[*index].meaning)
+    }
+
     fn meaning(&self, text: &str) -> Meaning {
         self.given_meaning(text).unwrap_or_else(|| match text {
             "1" | "1.0" if self.reads_digits => Meaning::Signed,
             "0" | "0.0" if self.reads_digits => Meaning::Absent,
+            _ if self.reads_digits && stamp::is_missing(text) => Meaning::Blank,
             _ => Meaning::of(text),
         })
     }

@@ -52,7 +52,9 @@ impl IdStyle {
     pub fn read(self, cell: &str) -> Result<UserId, String> {
         let refuse = |why| Err(format!("the user id {} {why} (`exact_ids` takes it as it is)", quoted(cell)));
         match self {
-            _ if cell.is_empty() => Err("the user id is empty".into()),
+            _ if cell.is_empty() => {
+                Err("the user id is empty (fill in merged cells, or pick another `user_column`)".into())
+            }
             _ if self == IdStyle::Exact || is_digits(cell) => cell.parse(),
             IdStyle::WithPointZero if let Some(whole) = cell.strip_suffix(".0").filter(|whole| is_digits(whole)) => {
                 whole.parse()

@@ -1,16 +1,15 @@
-//! Which column says whose a row is, and whether that is in doubt.
+//! Which column says whose a row is.
 
 use super::{
     Importing,
     contents::Sample,
-    findings::column_name,
     header::{Choice, columns_named, columns_named_any},
     status::Meaning,
     user_cell::IdStyle,
     words::Kind,
 };
 use crate::{
-    files::{Doubt, FileError, ImportOptions, Warning, error::quoted, stamp, table::Row},
+    files::{FileError, ImportOptions, error::quoted, stamp, table::Row},
     ledger::UserId,
 };
 
@@ -88,7 +87,9 @@ pub(super) fn check_one_user(header: &Row, sample: Sample, options: &ImportOptio
 pub(super) fn could_name_people(column: usize, header: &Row, sample: Sample) -> bool {
     let is_other =
         |cell: &str| stamp::is_written_date(cell) || stamp::is_clock(cell) || Meaning::of(cell) != Meaning::Unknown;
-    !sample.is_blank(column) && !sample.has_mostly(column, is_other) && !Kind::RowNumber.is(header.cell(column))
+    // Time clocks head the user's number with `No.` too, but it comes again with each punch.
+    let numbers_the_rows = Kind::RowNumber.is(header.cell(column)) && !sample.has_repeats(column);
+    !sample.is_blank(column) && !sample.has_mostly(column, is_other) && !numbers_the_rows
 }
 
 pub(super) fn looks_like_ids(column: usize, header: &Row, sample: Sample) -> bool {
@@ -101,40 +102,9 @@ pub(super) fn looks_like_ids(column: usize, header: &Row, sample: Sample) -> boo
     could_name_people(column, header, sample) && (is_named_so || sample.cells(column).all(is_code))
 }
 
-/// `unused` are the columns that are read as nothing else.
-pub(super) fn doubt(
-    users: &Users,
-    unused: &[usize],
-    header: &Row,
-    sample: Sample,
-    options: &ImportOptions,
-) -> Option<Warning> {
-    let user = users.column().filter(|_| options.user_column.is_none())?;
-    let is_named = |kinds: &[Kind]| kinds.iter().any(|kind| columns_named(header, *kind).any(|column| column == user));
-    let (name, mut others) = (quoted(&column_name(header, user)), unused.iter().copied());
-    let (why, other) = if is_named(&[Kind::UserName, Kind::LastName]) {
-        // A class or a department has a code too, but one for many people.
-        let tells_them_apart = |column: &usize| {
-            sample.distinct(*column) >= sample.distinct(user) && sample.distinct(*column) <= 2 * sample.distinct(user)
-        };
-        let first_names = || columns_named(header, Kind::FirstName).next().filter(|_| is_named(&[Kind::LastName]));
-        match others.filter(tells_them_apart).find(|column| looks_like_ids(*column, header, sample)) {
-            Some(other) => ("holds names, which two people can share", other),
-            None => ("holds only a part of each name", first_names()?),
-        }
-    } else if !is_named(&[Kind::UserId, Kind::Account, Kind::UserCode]) && sample.counts_up(user) {
-        // A terminal's flags have the same few values in every row.
-        let is_candidate = |column: &usize| {
-            could_name_people(*column, header, sample)
-                && sample.has_any(*column, |cell| cell.len() > 2 || !header.is_empty())
-        };
-        ("looks like row numbers", others.find(is_candidate)?)
-    } else {
-        return None;
-    };
-    let detail = format!(
-        "the users were taken from the column {name}, which {why}, and not from {}. `user_column` says which it is",
-        quoted(&column_name(header, other))
-    );
-    Some(Warning { code: Doubt::DoubtfulUser, detail })
+/// The column of last names, if the one of names lacks them, as in `Name, Surname`.
+pub(super) fn missing_last_names(names: usize, header: &Row, sample: Sample) -> Option<usize> {
+    let has_them = |last: usize| sample.0.iter().all(|row| row.cell(names).contains(row.cell(last)));
+    let has_first_names = columns_named(header, Kind::FirstName).next().is_some();
+    columns_named(header, Kind::LastName).next().filter(|last| !has_first_names && !has_them(*last))
 }

@@ -3,7 +3,10 @@
 use chrono::{Month, NaiveDate, Weekday};
 
 use super::cursor::{Cursor, value_of};
-use crate::files::DateOrder;
+use crate::files::{
+    DateOrder,
+    words::{self, Kind},
+};
 
 /// A date as a cell gives it, which may not yet say which number is the day and which the month.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,6 +108,7 @@ impl Cursor<'_> {
         };
         let year = year.or_else(|| {
             self.skip(",-/.");
+            self.eat(&["de "]);
             self.number(&[2, 4])
         });
         date_of(year?, month, day)
@@ -117,14 +121,17 @@ impl Cursor<'_> {
 
     fn month_name(&mut self) -> Option<u32> {
         self.skip("-/.");
-        let name = self.take_while(|c| c.is_ascii_alphabetic());
-        let name = if name.eq_ignore_ascii_case("sept") { "sep" } else { name };
-        name.parse::<Month>().ok().map(|month| month.number_from_month())
+        self.eat(&["de "]);
+        let name = Some(self.take_while(char::is_alphabetic)).filter(|name| name.len() > 2)?;
+        name.parse::<Month>().ok().map(|month| month.number_from_month()).or_else(|| words::month_number(name))
     }
 
     pub fn weekday(&mut self) -> Option<()> {
         self.skip(",(");
-        self.take_while(|c| c.is_ascii_alphabetic()).parse::<Weekday>().ok().map(|_| self.skip(".)"))
+        let name = Some(self.take_while(char::is_alphabetic)).filter(|name| name.len() > 1)?;
+        // `Mar` is March, although it is also a Tuesday in French.
+        let is_in_another_language = || name.parse::<Month>().is_err() && Kind::Weekdays.is(name);
+        (name.parse::<Weekday>().is_ok() || is_in_another_language()).then(|| self.skip(".)"))
     }
 
     /// Skips a weekday in Chinese, Japanese or Korean.

@@ -10,7 +10,11 @@ use std::ops::Range;
 
 use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta};
 
-use self::{cursor::Cursor, date::compact_date, time::compact_clock};
+use self::{
+    cursor::{Cursor, value_of},
+    date::compact_date,
+    time::compact_clock,
+};
 pub(super) use self::{date::Date, time::Time};
 use super::DateOrder;
 
@@ -37,6 +41,7 @@ pub(super) fn parse_stamp(text: &str) -> Option<Stamp> {
         Some(date) => Date::Known(date),
         None => match bare_number(text) {
             Some(stamp) => return Some(stamp),
+            None if text.starts_with('=') => return parse_stamp(inside_formula(text)?),
             None => cursor.written_date()?,
         },
     };
@@ -44,9 +49,14 @@ pub(super) fn parse_stamp(text: &str) -> Option<Stamp> {
     cursor.0.is_empty().then_some(Stamp { date, time })
 }
 
+/// Reports write `="…"` to keep a spreadsheet from changing a text.
+fn inside_formula(text: &str) -> Option<&str> {
+    text.strip_prefix("=\"")?.strip_suffix('"').filter(|inside| !inside.starts_with('='))
+}
+
 /// Reads a cell that holds a time of day and no date.
 pub(super) fn parse_time(text: &str) -> Option<Time> {
-    let mut cursor = Cursor(text);
+    let mut cursor = Cursor(inside_formula(text).unwrap_or(text));
     cursor.time().filter(|_| cursor.0.is_empty() && !is_shift(text))
 }
 
@@ -60,11 +70,31 @@ pub(super) fn parse_date_cell(text: &str) -> Option<Stamp> {
 pub(super) fn parse_serial(text: &str) -> Option<Stamp> {
     let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte))
         && text.find(['.', ',']).unwrap_or(text.len()) == 5;
-    let days = text.replace(',', ".").parse::<f64>().ok().filter(|days| is_plain && *days >= 30_000.0)?;
+    let days = is_plain.then(|| decimal(text))?.filter(|days| *days >= 30_000.0)?;
     let epoch = NaiveDate::from_ymd_opt(1899, 12, 30)?.and_time(NaiveTime::MIN);
     let stamp = epoch + TimeDelta::seconds((days * 86_400.0).round() as i64);
     let time = (stamp.time() != NaiveTime::MIN).then_some(Time { clock: stamp.time(), offset_seconds: None });
     Some(Stamp { date: Date::Known(stamp.date()), time })
+}
+
+fn decimal(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replace(',', ".").parse()).ok()
+}
+
+/// Reads `0840`, `084000`, `08-40-00`, or a spreadsheet's part of a day such as `0.3611`. Only the name of its column
+/// can tell that such a cell is a time.
+pub(super) fn parse_bare_time(text: &str) -> Option<Time> {
+    let clock = match *text.as_bytes() {
+        [b'0', b'.' | b',', ..] => {
+            NaiveTime::from_num_seconds_from_midnight_opt((decimal(text)? * 86_400.0).round() as u32, 0)
+        }
+        [h0, h1, b'-', m0, m1, b'-', s0, s1] | [h0, h1, m0, m1, s0, s1] => {
+            compact_clock(value_of(&[h0, h1, m0, m1, s0, s1])?)
+        }
+        [_, _, _] | [_, _, _, _] => compact_clock(value_of(text.as_bytes())? * 100),
+        _ => None,
+    };
+    Some(Time { clock: clock?, offset_seconds: None })
 }
 
 /// Reads a cell that is known to hold the time of a punch. That may be written `09.37` or `9h37`, or be the first of a
@@ -119,6 +149,11 @@ pub fn is_clock(text: &str) -> bool {
 /// True for an empty cell, and for the `--` or `--:--` that reports print in one.
 pub(super) fn is_blank(text: &str) -> bool {
     text.chars().all(|c| matches!(c, '-' | '–' | '—' | ':' | ' '))
+}
+
+/// As `is_blank`, and true for what databases and data frames write for no value.
+pub(super) fn is_missing(text: &str) -> bool {
+    is_blank(text) || matches!(text, "NULL" | "null" | "\\N" | "NaN" | "nan" | "NaT" | "None" | "NA" | "N/A" | "n/a")
 }
 
 /// True for a word such as `PM` or `+08:00`.

@@ -4,8 +4,8 @@ use chrono::NaiveTime;
 
 use super::cursor::{Cursor, value_of};
 
-const MORNING: [&str; 6] = ["am", "a.m.", "上午", "凌晨", "오전", "午前"];
-const AFTERNOON: [&str; 6] = ["pm", "p.m.", "下午", "晚上", "오후", "午後"];
+const MORNING: [&str; 8] = ["am", "a.m.", "a. m.", "a.\u{A0}m.", "上午", "凌晨", "오전", "午前"];
+const AFTERNOON: [&str; 8] = ["pm", "p.m.", "p. m.", "p.\u{A0}m.", "下午", "晚上", "오후", "午後"];
 const UTC_NAMES: [&str; 3] = ["z", "utc", "gmt"];
 const LARGEST_OFFSET_HOURS: u32 = 14;
 
@@ -86,7 +86,7 @@ impl Cursor<'_> {
 
     /// Reads a word such as `AM` or `PM`, and returns the hour at which that half of the day starts.
     pub fn half_of_day(&mut self) -> Option<u32> {
-        self.skip("");
+        self.skip(":");
         self.eat(&MORNING).then_some(0).or_else(|| self.eat(&AFTERNOON).then_some(12))
     }
 

@@ -1,87 +1,204 @@
 //! What the cells of one row of a grid record.
 
-use super::header::DayColumn;
+use super::{header::DayColumn, parts::Part};
 use crate::files::{
-    Warning,
+    Doubt, Warning,
     error::quoted,
     import::{
         collector::{Calendar, Dated, Entry},
         findings::unused_columns,
+        memo::Memo,
         status::Meaning,
-        status_tally::StatusTally,
+        status_tally::{Counted, StatusTally},
+        words::Kind,
     },
     stamp::{self, Time},
     table::Row,
 };
 
-pub(super) struct CellReader<'a> {
-    pub days: &'a [DayColumn],
-    pub calendar: Calendar<'a>,
-    pub statuses: StatusTally,
-    pub warning: Option<Warning>,
+/// What the cells of one person's day say together.
+#[derive(Default)]
+struct DayCells {
+    meaning: Option<Meaning>,
+    unknown: Option<Counted>,
+    arrival: Option<Time>,
+    has_punch: bool,
 }
 
-impl CellReader<'_> {
-    /// The error is the cause of a bad row.
-    pub fn read_row(&mut self, row: &Row, entries: &mut Vec<Dated>) -> Result<(), String> {
+impl DayCells {
+    /// The first status that is not `present` decides.
+    fn say(&mut self, meaning: Meaning) {
+        self.meaning = self.meaning.filter(|earlier| *earlier != Meaning::Signed).or(Some(meaning));
+    }
+}
+
+/// What the words around the times in a cell say.
+#[derive(Clone, Copy)]
+struct Remark {
+    meaning: Meaning,
+    /// It starts with leave, so the times are when that begins and ends.
+    times_are_of_leave: bool,
+    /// It starts with a punch that is missing, so the first time is when the person went.
+    lacks_arrival: bool,
+}
+
+impl Remark {
+    /// `text` is the cell without its digits.
+    fn of(text: &str) -> Remark {
+        let before = text.split([':', '：']).next().unwrap_or_default();
+        let lacks_arrival = before.starts_with('-') || Kind::Absent.is_in(before);
+        Remark { meaning: Meaning::of_words(text), times_are_of_leave: Kind::Excused.is_in(before), lacks_arrival }
+    }
+}
+
+/// False for the `00:00` that reports write for no time.
+fn has_digits_above_zero(cell: &str) -> bool {
+    cell.bytes().any(|byte| matches!(byte, b'1'..=b'9'))
+}
+
+/// The first time in a cell. `08.40` is one, but `7.50` is likelier a number of hours.
+fn time_in(cell: &str) -> Option<Time> {
+    if cell.len() < 4 || !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let dotted = || (cell.len() >= 5 && cell.starts_with('0')).then(|| stamp::parse_punch_time(cell))?;
+    stamp::find_time(cell).map(|(_, time)| time).or_else(dotted)
+}
+
+pub(super) struct CellReader<'a> {
+    days: &'a [DayColumn],
+    calendar: Calendar<'a>,
+    pub statuses: StatusTally,
+    pub warning: Option<Warning>,
+    /// The caller has said what an empty cell means.
+    reads_empty_cells: bool,
+    remarks: Memo<Remark>,
+    without_digits: String,
+    /// Whether any day so far was marked as attended, was marked as missed, or was left empty.
+    has_presence: bool,
+    has_absence: bool,
+    has_empty_days: bool,
+}
+
+impl<'a> CellReader<'a> {
+    pub fn new(days: &'a [DayColumn], calendar: Calendar<'a>, statuses: StatusTally) -> CellReader<'a> {
+        CellReader {
+            days,
+            calendar,
+            reads_empty_cells: statuses.is_given(""),
+            statuses,
+            warning: None,
+            remarks: Memo::new(Remark::of),
+            without_digits: String::new(),
+            has_presence: false,
+            has_absence: false,
+            has_empty_days: false,
+        }
+    }
+
+    /// `row_part` is what the row holds, if people have several. The error is the cause of a bad row.
+    pub fn read_row(&mut self, row: &Row, row_part: Part, entries: &mut Vec<Dated>) -> Result<(), String> {
         for day in self.days {
-            let cell = row.cell(day.column);
-            // Each day of a long month is looked at, so the empty cell is the one to be quick with.
-            let recorded =
-                if cell.is_empty() && self.statuses.given_meaning("").is_none() { None } else { self.read_cell(cell) };
-            if let Some((entry, time)) = recorded {
-                let date = day.date.ok_or_else(|| {
-                    format!("the month has no day {}, but that column has {}", quoted(&day.name), quoted(cell))
-                })?;
-                entries.extend(self.calendar.place(entry, date, time, &day.name)?);
+            let cells = self.read_day(row, row_part, day);
+            if let (Some(unknown), None, false) = (cells.unknown, cells.meaning, cells.has_punch) {
+                self.statuses.doubt(unknown, false);
             }
-            self.check_others(row, day, recorded);
+            let meaning = cells.meaning.or((cells.has_punch || cells.unknown.is_some()).then_some(Meaning::Signed));
+            self.has_presence |= cells.has_punch || meaning == Some(Meaning::Signed);
+            self.has_absence |= matches!(meaning, Some(Meaning::Absent | Meaning::Away));
+            self.has_empty_days |= meaning.is_none();
+            let entry = meaning.and_then(|meaning| Entry::of(meaning, cells.has_punch));
+            if let Some(entry) = entry {
+                let date = day.date.ok_or_else(|| {
+                    let cell = quoted(row.cell(day.column));
+                    format!("the month has no day {}, but that column has {cell}", quoted(&day.name))
+                })?;
+                entries.extend(self.calendar.place(entry, date, cells.arrival, &day.name)?);
+            }
+            if day.parts.len() > 1 && self.warning.is_none() {
+                self.warning = check_unknown_parts(row, day, entry, cells.arrival.is_some());
+            }
         }
         Ok(())
     }
 
-    /// A cell holds a status, or times, or both.
     #[inline]
-    fn read_cell(&mut self, cell: &str) -> Option<(Entry, Option<Time>)> {
-        let is_given = || self.statuses.given_meaning(cell).is_some();
-        let dotted = || stamp::parse_punch_time(cell).filter(|_| cell.len() >= 5 && cell.starts_with('0'));
-        let time = (cell.len() > 3 && !is_given())
-            .then(|| stamp::find_time(cell).map(|(_, time)| time).or_else(dotted))
-            .flatten();
-        let Some(time) = time else {
-            let counted = self.statuses.count(cell);
-            if counted.meaning == Meaning::Unknown {
-                self.statuses.doubt(counted, false);
+    fn read_day(&mut self, row: &Row, row_part: Part, day: &DayColumn) -> DayCells {
+        let mut cells = DayCells::default();
+        for &(column, part) in &day.parts {
+            let cell = row.cell(column);
+            match if row_part == Part::Departure { row_part } else { part } {
+                Part::Main if cell.is_empty() && !self.reads_empty_cells => {}
+                Part::Main => self.read_cell(cell, &mut cells),
+                Part::Departure => cells.has_punch |= has_digits_above_zero(cell) && time_in(cell).is_some(),
+                Part::Aside | Part::Unknown => {}
             }
-            return Entry::of(counted.meaning, false)
-                .filter(|_| counted.meaning != Meaning::Blank)
-                .map(|entry| (entry, None));
-        };
-        if !cell.contains(|c: char| matches!(c, '1'..='9')) {
-            return None;
         }
-        let has_words = cell.contains(char::is_alphabetic);
-        let meaning = if has_words { Meaning::of_words(cell) } else { Meaning::Signed };
-        Entry::of(meaning, true).map(|entry| (entry, Some(time)))
+        cells
     }
 
-    /// A day's further columns are passed over, so they must not tell another story than its first.
-    fn check_others(&mut self, row: &Row, day: &DayColumn, recorded: Option<(Entry, Option<Time>)>) {
-        let has_time = recorded.is_some_and(|(_, time)| time.is_some());
-        let differs = |cell: &&str| match (stamp::find_time(cell), Meaning::of(cell)) {
-            (Some(_), _) => !has_time && cell.contains(|c: char| matches!(c, '1'..='9')),
-            (None, Meaning::Signed) => recorded.is_none(),
-            (None, meaning) => meaning.is_known() && Entry::of(meaning, has_time) != recorded.map(|(entry, _)| entry),
+    /// A cell holds a status, or times, or both.
+    #[inline]
+    fn read_cell(&mut self, cell: &str, cells: &mut DayCells) {
+        let Some(time) = time_in(cell).filter(|_| !self.statuses.is_given(cell)) else {
+            return self.read_status(cell, cells);
         };
-        if self.warning.is_none()
-            && let Some(cell) = day.others.clone().map(|column| row.cell(column)).find(differs)
-        {
-            self.warning = Some(unused_columns(format!(
-                "only the first column of each day was read, but line {} has {} in another column of {}. Leave one column for each day",
-                row.line,
-                quoted(cell),
-                day.name
-            )));
+        if !has_digits_above_zero(cell) {
+            return;
+        }
+        if cell.starts_with('-') || cell.contains(char::is_alphabetic) {
+            self.without_digits.clear();
+            self.without_digits.extend(cell.chars().filter(|c| !c.is_ascii_digit()));
+            let remark = self.remarks.of(&self.without_digits);
+            if remark.times_are_of_leave {
+                return self.read_status(cell, cells);
+            }
+            if remark.meaning.is_known() {
+                cells.say(remark.meaning);
+            }
+            if remark.lacks_arrival {
+                cells.has_punch = true;
+                return;
+            }
+        }
+        (cells.arrival, cells.has_punch) = (cells.arrival.or(Some(time)), true);
+    }
+
+    #[inline]
+    fn read_status(&mut self, cell: &str, cells: &mut DayCells) {
+        let counted = self.statuses.count(cell);
+        match counted.meaning {
+            Meaning::Blank => {}
+            Meaning::Unknown => cells.unknown = Some(counted),
+            meaning => cells.say(meaning),
         }
     }
+
+    /// Some registers mark only who was missing, and leave the cell empty for those who came.
+    pub fn doubt_of_empty_cells(&self) -> Option<Warning> {
+        let detail = "the grid marks absences, and nobody as present. Set `statuses` to `:signed` if an empty cell is a \
+                      sign-in, or else to `:skip`";
+        (self.has_absence && self.has_empty_days && !self.has_presence && !self.reads_empty_cells)
+            .then(|| Warning { code: Doubt::UnknownStatuses, detail: detail.into() })
+    }
+}
+
+/// A day's columns with no known name are passed over, so they must not tell another story than the others.
+fn check_unknown_parts(row: &Row, day: &DayColumn, entry: Option<Entry>, has_time: bool) -> Option<Warning> {
+    let differs = |cell: &&str| match stamp::find_time(cell) {
+        Some(_) => !has_time && has_digits_above_zero(cell),
+        None => match Meaning::of(cell) {
+            Meaning::Signed => entry.is_none(),
+            meaning => meaning.is_known() && Entry::of(meaning, has_time) != entry,
+        },
+    };
+    let unknown = day.parts.iter().filter(|(_, part)| *part == Part::Unknown);
+    let cell = unknown.map(|(column, _)| row.cell(*column)).filter(|cell| !cell.is_empty()).find(differs)?;
+    Some(unused_columns(format!(
+        "line {} has {} in a column of {} that was passed over. Name the columns of each day In, Out or Status, or \
+         leave one column for each day",
+        row.line,
+        quoted(cell),
+        day.name
+    )))
 }

@@ -13,6 +13,10 @@ use crate::files::{
 
 /// A leap year, in which every day of a month exists.
 const ANY_YEAR: i32 = 2024;
+/// Titles take no more rows than this.
+const SOUGHT_ROWS: usize = 30;
+/// No row of data has this many dates, or numbers that count up as days do.
+const MANY_DAYS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Heading {
@@ -46,7 +50,15 @@ fn without_year(cell: &str) -> Option<Date> {
     all.find(|text| stamp::is_written_date(text)).and_then(|text| stamp::parse_stamp(&text)).map(|stamp| stamp.date)
 }
 
+/// Parts `2025-03-17 In` into the day and the name of the punch, which is empty if the cell has none.
+pub(super) fn split_heading(cell: &str) -> (&str, &str) {
+    let Some((day, name)) = cell.split_once([' ', '_']) else { return (cell, "") };
+    let names_a_punch = || Kind::Arrival.is(name) || Kind::Status.is(name) || Kind::Departure.is_in(name);
+    if stamp::is_written_date(day) && names_a_punch() { (day, name) } else { (cell, "") }
+}
+
 fn heading(cell: &str) -> Option<Heading> {
+    let (cell, _) = split_heading(cell);
     let is_date = stamp::is_written_date(cell) || cell.len() == 8 && stamp::is_date(cell);
     let date = if is_date { stamp::parse_stamp(cell) } else { stamp::parse_serial(cell) };
     date.map(|stamp| Heading::Date(stamp.date))
@@ -91,42 +103,40 @@ pub fn classify(row: &Row, options: &ImportOptions) -> RowKind {
 
 /// Where in `head` the row of days stands: the one with the most days, among those with no dates under them.
 pub fn find_header(head: &[Row], options: &ImportOptions) -> Option<usize> {
-    /// Titles take no more rows than this.
-    const SOUGHT_ROWS: usize = 30;
-    let mut best: Option<(usize, usize)> = None;
-    for (index, row) in head.iter().enumerate().take(SOUGHT_ROWS) {
-        let days = headings(row);
-        let has_dates_below = || {
-            head[index + 1..]
-                .iter()
-                .take(3)
-                .any(|below| days.iter().any(|(column, _)| stamp::is_written_date(below.cell(*column))))
-        };
-        let names_users = || {
-            head[index.saturating_sub(1)..head.len().min(index + 2)]
-                .iter()
-                .any(|row| user_column::is_named_in(row, options))
-        };
-        // Without a name for the users, a row of data could be taken for it, unless there are many days or its corner is empty.
-        let is_clear = || {
-            names_users()
-                && (days.len() > 1
-                    || user_column::is_named_in(row, options)
-                        && head.len() > index + 1
-                        && row.filled() <= 4
-                        && index == 0)
-                || options.layout.is_some()
-                || days.len() >= 5
-                || days.len() > 1 && (row.cell(0).is_empty() || options.user_column.is_some())
-        };
-        if days.len() > best.map_or(0, |(_, most)| most) && !has_dates_below() && is_clear() {
-            best = Some((index, days.len()));
-            if names_users() && days.len() > 2 {
-                break;
-            }
+    let (mut best, mut most_days) = (None, 0);
+    for index in 0..head.len().min(SOUGHT_ROWS) {
+        let days = headings(&head[index]);
+        if days.len() <= most_days || has_dates_below(&days, &head[index + 1..], options) {
+            continue;
+        }
+        let mut neighbours = head[index.saturating_sub(1)..head.len().min(index + 2)].iter();
+        let is_beside_users = days.len() > 1 && neighbours.any(|row| user_column::is_named_in(row, options));
+        if is_beside_users && days.len() > 2 {
+            return Some(index);
+        }
+        if is_beside_users || cannot_be_data(index, days.len(), head, options) {
+            (best, most_days) = (Some(index), days.len());
         }
     }
-    best.map(|(index, _)| index)
+    best
+}
+
+/// The row is then one of data, with a column of dates. The header of a further grid does not count.
+fn has_dates_below(days: &[(usize, Heading)], below: &[Row], options: &ImportOptions) -> bool {
+    let has_dates = |row: &Row| days.iter().any(|(column, _)| stamp::is_written_date(row.cell(*column)));
+    below.iter().take(3).any(|row| has_dates(row) && classify(row, options) != RowKind::Header)
+}
+
+/// What tells a row of `days` days from a row of data, where no name of a column does.
+fn cannot_be_data(index: usize, days: usize, head: &[Row], options: &ImportOptions) -> bool {
+    let row = &head[index];
+    match days {
+        _ if options.layout.is_some() => true,
+        // A register of a single day is narrow, and has no titles.
+        1 => index == 0 && head.len() > 1 && row.filled() <= 4 && user_column::is_named_in(row, options),
+        ..MANY_DAYS => row.cell(0).is_empty() || options.user_column.is_some(),
+        _ => true,
+    }
 }
 
 pub fn no_header() -> FileError {

@@ -1,19 +1,18 @@
 //! A grid's header, which may take several rows, and what the titles above it add.
 
-use std::ops::Range;
-
 use chrono::{Datelike, NaiveDate};
 
 use super::{
-    day_row::{Heading, day_number, headings},
+    day_row::{Heading, day_number, headings, split_heading},
     days::dates_of,
-    titles::{Period, legend},
+    legend::{self, Legend},
+    parts::Part,
+    titles::Period,
 };
 use crate::files::{
     FileError, ImportOptions,
     error::quoted,
     import::{
-        status::Meaning,
         user_column,
         words::{self, Kind},
     },
@@ -25,7 +24,8 @@ pub(super) struct Header {
     pub names: Row,
     pub days: Vec<DayColumn>,
     /// What the titles say that symbols mean.
-    pub legend: Vec<(String, Meaning)>,
+    pub legend: Legend,
+    pub last_line: u64,
 }
 
 pub(super) struct DayColumn {
@@ -33,17 +33,63 @@ pub(super) struct DayColumn {
     /// `None` for a column such as the 30th of February.
     pub date: Option<NaiveDate>,
     pub name: String,
-    /// The columns after it that have no heading of their own, as `Out` has after `In`.
-    pub others: Range<usize>,
+    /// This column, and those after it that have no heading of their own, as `Out` has after `In`.
+    pub parts: Vec<(usize, Part)>,
 }
 
-/// True for a row under the days that only names their weekdays or their parts.
-fn is_part_of_header(row: &Row, days: &[(usize, Heading)]) -> bool {
-    let cells = || days.iter().map(|(column, _)| row.cell(*column)).filter(|cell| !cell.is_empty());
-    let is_weekdays = cells().count() * 2 > days.len()
-        && cells().all(|cell| Kind::Weekdays.is(cell))
-        && cells().any(|cell| Some(cell) != cells().next());
-    is_weekdays || cells().next().is_some() && cells().all(|cell| Kind::Arrival.is(cell) || Kind::Status.is(cell))
+fn cells_under<'a>(row: &'a Row, days: &[(usize, Heading)]) -> Vec<&'a str> {
+    days.iter().map(|(column, _)| row.cell(*column)).filter(|cell| !cell.is_empty()).collect()
+}
+
+/// A row of data may have the same letter under every day, which a row of weekdays does not.
+fn names_weekdays(row: &Row, days: &[(usize, Heading)]) -> bool {
+    let cells = cells_under(row, days);
+    2 * cells.len() > days.len()
+        && cells.iter().all(|cell| Kind::Weekdays.is(cell))
+        && cells.iter().any(|cell| *cell != cells[0])
+}
+
+fn names_parts(row: &Row, days: &[(usize, Heading)]) -> bool {
+    let parts = Vec::from_iter(cells_under(row, days).into_iter().map(Part::named));
+    let has_main = || row.cells().skip(days[0].0).any(|cell| Part::named(cell) == Part::Main);
+    // Under `In` and `Out` there is no user, while beside a cell that says `In` or `Leave` there is.
+    let is_without_user = row.cell(0).is_empty() || parts.iter().all(|part| *part == Part::Main);
+    !parts.is_empty() && !parts.contains(&Part::Unknown) && is_without_user && has_main()
+}
+
+/// The first and the last row of the header, around the row of days at `index`.
+fn extent(head: &[Row], index: usize, days: &[(usize, Heading)], options: &ImportOptions) -> (usize, usize) {
+    let names_users = |row: &Row| user_column::is_named_in(row, options);
+    let belongs = |row: &&Row| {
+        names_weekdays(row, days) || names_parts(row, days) || !names_users(&head[index]) && names_users(row)
+    };
+    let last = index + head[index + 1..].iter().take(2).take_while(belongs).count();
+    let are_users_above = index > 0 && !head[index..=last].iter().any(names_users) && names_users(&head[index - 1]);
+    (index - usize::from(are_users_above), last)
+}
+
+/// A day goes by its heading, and another column by its lowest name.
+fn column_names(rows: &[Row], day_row: &Row, days: &[(usize, Heading)]) -> Row {
+    let name = |column| match days.binary_search_by_key(&column, |(day, _)| *day) {
+        Ok(_) => day_row.cell(column),
+        Err(_) => rows.iter().map(|row| row.cell(column)).rfind(|cell| !cell.is_empty()).unwrap_or_default(),
+    };
+    Row::new(day_row.line, (0..rows.iter().map(Row::len).max().unwrap_or(0)).map(name))
+}
+
+/// What the titles say, with the corner before the days, or else with the name of the sheet.
+fn period(titles: &[Row], corner: String, sheet_name: Option<String>, options: &ImportOptions) -> Period {
+    let text_of = |row: &Row| Vec::from_iter(row.cells().filter(|cell| !cell.is_empty())).join(" ");
+    let with = |more: Option<String>| Period::of(titles.iter().map(text_of).chain(more), options.date_order);
+    Some(with(Some(corner))).filter(|period| period.month().is_some()).unwrap_or_else(|| with(sheet_name))
+}
+
+/// The columns of the day that starts at `first`. No day takes more than `width`, so the last one ends before the totals.
+fn parts_of_day(first: usize, width: usize, day_row: &Row, part_names: Option<&Row>) -> Vec<(usize, Part)> {
+    let name = |column| part_names.map_or(split_heading(day_row.cell(column)).1, |names| names.cell(column));
+    let first_part = Some(Part::named(name(first))).filter(|part| *part != Part::Unknown).unwrap_or(Part::Main);
+    let others = (first + 1..first + width).take_while(|column| day_row.cell(*column).is_empty());
+    [(first, first_part)].into_iter().chain(others.map(|column| (column, Part::named(name(column))))).collect()
 }
 
 /// A month that was taken from a title must fit the weekdays in the header.
@@ -51,9 +97,8 @@ fn check_weekdays(day_rows: &[Row], days: &[DayColumn]) -> Result<(), FileError>
     for (row, day) in day_rows.iter().flat_map(|row| days.iter().map(move |day| (row, day))) {
         let cell = row.cell(day.column);
         let weekdays = day_number(cell).map_or_else(|| words::weekdays(cell), |(_, weekdays)| weekdays);
-        if let Some(date) = day.date.filter(|date| {
-            !weekdays.is_empty() && !weekdays.contains(&(date.weekday().num_days_from_monday() as usize))
-        }) {
+        let fits = |date: &NaiveDate| weekdays.contains(&(date.weekday().num_days_from_monday() as usize));
+        if let Some(date) = day.date.filter(|date| !weekdays.is_empty() && !fits(date)) {
             let why = format!(
                 "line {} has {} above {date}, which is a {}. Set `month` to the grid's own",
                 row.line,
@@ -71,42 +116,25 @@ pub(super) fn take_header(table: &mut Table, index: usize, options: &ImportOptio
     let sheet_name = table.sheet_name().map(String::from);
     let head = table.head();
     let (day_row, headings) = (&head[index], headings(&head[index]));
-    let is_day = |column: usize| headings.iter().any(|(day, _)| *day == column);
-    let names_users = |row: &Row| user_column::is_named_in(row, options);
-    let is_under = |row: &&Row| is_part_of_header(row, &headings) || !names_users(day_row) && names_users(row);
-    let last = index + head[index + 1..].iter().take(2).take_while(is_under).count();
-    let first =
-        index - usize::from(index > 0 && !head[index..=last].iter().any(names_users) && names_users(&head[index - 1]));
+    let (first, last) = extent(head, index, &headings, options);
+    let names = column_names(&head[first..=last], day_row, &headings);
+    names.check_encoding(0..names.len())?;
 
-    let name = |column| {
-        if is_day(column) {
-            day_row.cell(column)
-        } else {
-            head[first..=last].iter().map(|row| row.cell(column)).rfind(|cell| !cell.is_empty()).unwrap_or_default()
-        }
-    };
-    let names = Row::new(day_row.line, (0..head[first..=last].iter().map(Row::len).max().unwrap_or(0)).map(name));
-    let text_of = |row: &Row| Vec::from_iter(row.cells().filter(|cell| !cell.is_empty())).join(" ");
-    let corner = Vec::from_iter((0..headings[0].0).map(|column| day_row.cell(column))).join(" ");
-    let mut period = Period::of(head[..index].iter().map(text_of).chain([corner]), options.date_order);
-    if period.month().is_none() {
-        period = Period::of(head[..index].iter().map(text_of).chain(sheet_name), options.date_order);
-    }
-    let next_heading = |column: usize| (column + 1..day_row.len()).find(|next| !day_row.cell(*next).is_empty());
-    let usual_others = headings.get(1).map_or(0, |(second, _)| second - headings[0].0 - 1);
-    let days = headings.iter().zip(dates_of(&headings, &period, options)?).map(|(&(column, _), date)| DayColumn {
+    let corner = Vec::from_iter(day_row.cells().take(headings[0].0)).join(" ");
+    let dates = dates_of(&headings, &period(&head[..index], corner, sheet_name, options), options)?;
+    let part_names = head[index + 1..=last].iter().find(|row| names_parts(row, &headings));
+    let day_width = headings.get(1).map_or(1, |(second, _)| second - headings[0].0);
+    let days = Vec::from_iter(headings.iter().zip(dates).map(|(&(column, _), date)| DayColumn {
         column,
         date,
         name: date.map_or_else(|| day_row.cell(column).into(), |date| date.to_string()),
-        others: column + 1..next_heading(column).unwrap_or(usize::MAX).min(column + 1 + usual_others),
-    });
-    let days: Vec<DayColumn> = days.collect();
+        parts: parts_of_day(column, day_width, day_row, part_names),
+    }));
     if options.month.is_none() {
-        let has_weekdays_above = index > 0 && is_part_of_header(&head[index - 1], &headings);
+        let has_weekdays_above = index > 0 && names_weekdays(&head[index - 1], &headings);
         check_weekdays(&head[index - usize::from(has_weekdays_above)..=last], &days)?;
     }
-    let legend = legend(&head[..first]);
-    names.check_encoding(0..names.len())?;
+    let (legend, last_line) = (head[..first].iter().flat_map(legend::in_title).collect(), head[last].line);
     table.take_rows_as_header(last, index);
-    Ok(Header { names, days, legend })
+    Ok(Header { names, days, legend, last_line })
 }

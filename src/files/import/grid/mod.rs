@@ -4,6 +4,9 @@ mod cells;
 mod day_row;
 mod days;
 mod header;
+mod legend;
+mod other_rows;
+mod parts;
 mod reader;
 mod titles;
 

@@ -1,15 +1,11 @@
-//! What the rows above a grid say: its month, and what its symbols mean.
+//! What the rows above a grid say of the period that it covers.
 
 use chrono::{Datelike, NaiveDate};
 
 use crate::files::{
     DateOrder,
-    import::{
-        status::Meaning,
-        words::{self, Kind},
-    },
+    import::words::{self, Kind},
     stamp,
-    table::Row,
 };
 
 /// A title is looked through this far.
@@ -28,6 +24,11 @@ fn year_in(run: &str) -> Option<i32> {
     run.parse().ok().filter(|year| run.len() == 4 && (1970..2200).contains(year))
 }
 
+/// 2025, for the two runs of `2024-25`. Up to 12, the second is a month.
+fn end_of_school_year(first: &str, second: &str) -> Option<i32> {
+    year_in(first).map(|year| year + 1).filter(|year| year % 100 > 12 && second.parse() == Ok(year % 100))
+}
+
 /// The whole dates within a text. Each takes three runs, and up to three more for units such as `年`.
 fn dates_in(text: &str) -> Vec<stamp::Date> {
     let (runs, mut dates, mut index) = (runs(text), Vec::new(), 0);
@@ -40,8 +41,9 @@ fn dates_in(text: &str) -> Vec<stamp::Date> {
                 .and_then(|(start, run)| Some((6, &text[runs[index].0..start + run.chars().next()?.len_utf8()])))
         };
         let candidates = [up_to(3), up_to(4), with_unit(), up_to(1)].into_iter().flatten();
+        let is_years = runs.get(index + 1).is_some_and(|(_, next)| end_of_school_year(runs[index].1, next).is_some());
         let found = candidates
-            .filter(|(_, part)| stamp::is_date(part))
+            .filter(|(_, part)| !is_years && stamp::is_date(part))
             .find_map(|(count, part)| Some((count, stamp::parse_stamp(part).filter(|stamp| !stamp.has_clock())?)));
         dates.extend(found.map(|(_, stamp)| stamp.date));
         index += found.map_or(1, |(count, _)| count);
@@ -104,10 +106,20 @@ impl Period {
                 words::month_number(run)
                     .or(run.parse().ok().filter(|month| is_numbered_month && (1..=12).contains(month))),
             );
+            // A school year such as `2024-25` leaves open which of the two is meant.
+            self.years.extend(end_of_school_year(before.1, run).filter(|_| is_joined(before, (start, run))));
             if run.len() == 2 && words::month_number(before.1).is_some() && is_joined(before, (start, run)) {
                 self.years.extend(run.parse::<i32>().map(|year| 2000 + year));
             }
         }
+    }
+
+    /// True if the titles name a month, and it is none of those of `dates`.
+    pub fn is_apart_from(&self, mut dates: impl Iterator<Item = NaiveDate>) -> bool {
+        let is_within = |date: NaiveDate| {
+            self.months.contains(&date.month()) && (self.years.is_empty() || self.years.contains(&date.year()))
+        };
+        !self.months.is_empty() && !dates.any(is_within)
     }
 
     /// `None` unless the titles name exactly one.
@@ -130,26 +142,4 @@ fn before_made_at(title: &str) -> &str {
         Kind::MadeAt.is_in(run) || Kind::MadeAt.is(with_next)
     };
     (0..runs.len()).find(starts_it).map_or(title, |index| &title[..runs[index].0])
-}
-
-/// Symbols and their meanings, from cells such as `L = Late`, or from a symbol with its meaning in the next cell.
-pub(super) fn legend(titles: &[Row]) -> Vec<(String, Meaning)> {
-    let mut legend = Vec::new();
-    for row in titles {
-        let parts = row.cells().flat_map(|cell| cell.split([',', ';', '|', '\n', '，', '；']));
-        let pairs = parts.filter_map(|part| part.split_once(['=', ':', '：', '-', '–']));
-        let in_last_part = pairs.map(|(symbol, meaning)| {
-            (symbol.rsplit([' ', ':']).find(|word| !word.is_empty()).unwrap_or_default(), meaning.trim())
-        });
-        for (symbol, words) in in_last_part.chain(row.cells().zip(row.cells().skip(1))) {
-            let meaning = if Kind::DayOff.is(words) { Meaning::Away } else { Meaning::of_words(words) };
-            let is_symbol = (1..=3).contains(&symbol.chars().count())
-                && !Meaning::of_words(symbol).is_known()
-                && !Kind::DayOff.is(symbol);
-            if is_symbol && meaning.is_known() && !words.contains(['=', ':']) {
-                legend.push((symbol.to_string(), meaning));
-            }
-        }
-    }
-    legend
 }

@@ -1,6 +1,9 @@
 //! Finds the header of the table of people, among titles and other tables.
 
-use super::columns::{Columns, time_choice};
+use super::{
+    columns::Columns,
+    times::{find_time, time_choice},
+};
 use crate::files::{
     FileError, ImportOptions,
     import::{
@@ -13,6 +16,9 @@ use crate::files::{
     stamp,
     table::{Row, RowKind},
 };
+
+/// Of the rows that have the names of a header, no more than these are held against the rows below them.
+const TRIED_HEADERS: usize = 16;
 
 /// True if the row names the column of dates. A choice by number would fit any row, so the usual names are tried then.
 fn names_time(row: &Row, options: &ImportOptions) -> bool {
@@ -45,36 +51,43 @@ pub(super) fn rows_under<'a>(header: &Row, rest: &'a [Row], options: &ImportOpti
 
 /// Where in `head` the header stands: the first row that names the users, above a column of dates.
 pub fn find_header(head: &[Row], options: &ImportOptions) -> Option<usize> {
-    let is_header = |index: &usize| {
-        let (row, rest) = (&head[*index], &head[index + 1..]);
-        let names_users = user_column::is_named_in(row, options) || options.user.is_some() && row.filled() > 1;
-        if has_a_date(row) || !(names_users || options.user.is_some() && names_time(row, options)) {
-            return false;
-        }
-        let sample = rows_under(row, rest, options);
-        let is_dated = Columns::find_time(row, sample, options)
-            .is_some_and(|column| sample.has_any(column, |cell| stamp::parse_date_cell(cell).is_some()));
-        // If no row has a date, each is refused as a bad row, unless the table is a grid with a column of such a name.
-        is_dated
-            || names_time(row, options)
-                && Columns::find_dates(row, sample, options).is_some()
-                && !is_above_a_grid(*index, head, options)
-    };
-    let mut headers = (0..head.len()).filter(is_header);
+    let candidates = (0..head.len()).filter(|index| has_names_of_header(&head[*index], options)).take(TRIED_HEADERS);
+    let mut headers = candidates.filter(|index| !is_title(*index, head) && heads_dates(*index, head, options));
     let first = headers.next().or_else(|| above_first_date(head, options))?;
     let describes_a_meeting = columns_named(&head[first], Kind::Summary).next().is_some();
     Some(describes_a_meeting.then(|| headers.next()).flatten().unwrap_or(first))
 }
 
-fn is_above_a_grid(index: usize, head: &[Row], options: &ImportOptions) -> bool {
-    grid::find_header(head, options).is_some_and(|grid| grid.abs_diff(index) <= 1)
+fn has_names_of_header(row: &Row, options: &ImportOptions) -> bool {
+    // One person's file need not name a column of users.
+    let fits_one_person = || options.user.is_some() && (row.filled() > 1 || names_time(row, options));
+    !has_a_date(row) && (user_column::is_named_in(row, options) || fits_one_person())
+}
+
+/// True for a row such as `Name:, Ada`, above a header that names the dates.
+fn is_title(index: usize, head: &[Row]) -> bool {
+    let names_dates = |row: &Row| columns_named_any(row, [Kind::Timestamp, Kind::Date]).next().is_some();
+    // The second row of a header starts with an empty cell.
+    let is_whole_header = |row: &Row| !row.cell(0).is_empty() && names_dates(row);
+    let mut above_data =
+        head[index + 1..].iter().take_while(|row| !row.cells().any(stamp::is_date)).take(TRIED_HEADERS);
+    !names_dates(&head[index]) && above_data.any(is_whole_header)
+}
+
+fn heads_dates(index: usize, head: &[Row], options: &ImportOptions) -> bool {
+    let (row, sample) = (&head[index], rows_under(&head[index], &head[index + 1..], options));
+    let Some(time) = find_time(row, sample, options) else { return false };
+    let is_part_of_a_grid = || grid::find_header(head, options).is_some_and(|grid| grid.abs_diff(index) <= 1);
+    // The name is enough even if no row has a date, so that each is refused as a bad row.
+    sample.has_any(time, |cell| stamp::parse_date_cell(cell).is_some())
+        || names_time(row, options) && !is_part_of_a_grid()
 }
 
 /// With columns chosen by number, the names may all be unknown. The header is then the row above the first date.
 fn above_first_date(head: &[Row], options: &ImportOptions) -> Option<usize> {
     user_column::choice(options).index().or(time_choice(options).index())?;
     let above = head.iter().position(|row| row.cells().any(stamp::is_date) && row.width() > 1)?.checked_sub(1)?;
-    let time = Columns::find_time(&head[above], Sample(&head[above + 1..]), options)?;
+    let time = find_time(&head[above], Sample(&head[above + 1..]), options)?;
     head[above].cell(time).contains(char::is_alphabetic).then_some(above)
 }
 
@@ -85,21 +98,21 @@ pub(super) fn joined_with_second_row(header: &Row, next: &Row) -> Option<Row> {
     // The cell that names the users spans both rows, which leaves it empty in the second.
     let starts_empty =
         header.cells().position(|cell| !cell.is_empty()).is_some_and(|first| next.cell(first).is_empty());
-    let name = |column| match (header.cell(column), next.cell(column)) {
-        (upper, "") => upper.to_string(),
-        (upper, lower)
-            if upper.is_empty()
-                || Kind::Arrival.is(lower) && !Kind::PlanOrDuration.is_in(upper) && !Kind::Departure.is_in(upper) =>
-        {
-            lower.to_string()
-        }
-        (upper, lower) => format!("{upper} {lower}"),
-    };
-    let names = || Vec::from_iter((0..header.len().max(next.len())).map(name));
-    (has_no_data
-        && starts_empty
-        && (0..next.len()).any(|column| header.cell(column).is_empty() && !next.cell(column).is_empty()))
-    .then(|| Row::new(header.line, names().iter().map(String::as_str)))
+    let fills_a_gap = (0..next.len()).any(|column| header.cell(column).is_empty() && !next.cell(column).is_empty());
+    if !(has_no_data && starts_empty && fills_a_gap) {
+        return None;
+    }
+    let names = (0..header.len().max(next.len())).map(|column| joined_name(header.cell(column), next.cell(column)));
+    Some(Row::new(header.line, Vec::from_iter(names).iter().map(String::as_str)))
+}
+
+/// `In` under `Time` is the time of a punch and keeps its known name, but `In` under `Shift` is not.
+fn joined_name(upper: &str, lower: &str) -> String {
+    let changes_its_meaning = Kind::PlanOrDuration.is_in(upper) || Kind::Departure.is_in(upper);
+    match Kind::Arrival.is(lower) && !changes_its_meaning {
+        true => lower.into(),
+        false => format!("{upper} {lower}").trim().into(),
+    }
 }
 
 /// The refusal of a file in which no header, and no row of data at the top, was found.

@@ -2,18 +2,11 @@
 
 use chrono::NaiveTime;
 
-use super::{
-    columns::Columns,
-    passed_over::{Outcome, has_a_time},
-};
+use super::{columns::Columns, flags, times::has_a_time};
 use crate::files::{
     error::quoted,
     import::{
-        collector::Entry,
-        date_order::not_a_date,
-        status::{Meaning, yes_or_no},
-        status_tally::StatusTally,
-        user_cell::NO_VALUE,
+        collector::Entry, date_order::not_a_date, status::Meaning, status_tally::StatusTally, user_cell::NO_VALUE,
     },
     stamp::{self, Stamp},
     table::Row,
@@ -53,6 +46,15 @@ impl When<'_> {
     }
 }
 
+/// What a row came to.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub entry: Option<Entry>,
+    pub has_punch: bool,
+    /// A status column said what to record.
+    pub has_status: bool,
+}
+
 /// Each error is the cause of a bad row.
 pub(super) struct RowReader<'a> {
     pub columns: &'a Columns,
@@ -65,7 +67,9 @@ impl RowReader<'_> {
     #[inline]
     pub fn when<'r>(&self, row: &'r Row) -> Result<When<'r>, String> {
         let (cell, clock) = (row.cell(self.columns.date), self.columns.clock.map(|column| row.cell(column)));
-        if let Some((punch, punch_cell)) = clock.and_then(|clock| Some((stamp::parse_stamp(clock)?, clock))) {
+        let may_be_timestamp = clock.filter(|_| !self.columns.has_bare_times);
+        if let Some((punch, punch_cell)) = may_be_timestamp.and_then(|clock| Some((stamp::parse_stamp(clock)?, clock)))
+        {
             let chosen = self.columns.is_date_chosen.then(|| stamp::parse_date_cell(cell)).flatten();
             return Ok(match chosen.filter(|chosen| !chosen.date.is_within_days(punch.date, 0)) {
                 Some(stamp) => When { stamp, cell, clock: ClockCell::OtherPunch },
@@ -80,18 +84,20 @@ impl RowReader<'_> {
                 not_a_date(cell)
             });
         };
-        let clock = match clock.filter(|_| !stamp.has_clock()).map(|text| (text, stamp::parse_punch_time(text))) {
-            None => ClockCell::NotRead,
-            Some((_, Some(time))) if time.clock == NaiveTime::MIN && self.has_only_zeros(row) => ClockCell::Empty,
-            Some((_, Some(time))) => {
+        let Some(text) = clock.filter(|_| !stamp.has_clock()) else {
+            return Ok(When { stamp, cell, clock: ClockCell::NotRead });
+        };
+        let bare_time = self.columns.has_bare_times.then(|| stamp::parse_bare_time(text)).flatten();
+        let went = || self.columns.departure.is_some_and(|departure| has_a_time(row.cell(departure)));
+        let clock = match bare_time.or_else(|| stamp::parse_punch_time(text)) {
+            Some(time) if time.clock == NaiveTime::MIN && self.has_only_zeros(row) => ClockCell::Empty,
+            Some(time) => {
                 stamp.time = Some(time);
                 ClockCell::Time
             }
-            Some((text, None)) if stamp::is_blank(text) || NO_VALUE.contains(&text) => match self.columns.departure {
-                Some(departure) if has_a_time(row.cell(departure)) => ClockCell::OtherPunch,
-                _ => ClockCell::Empty,
-            },
-            Some((text, None)) => ClockCell::Text(text),
+            None if !stamp::is_missing(text) && !NO_VALUE.contains(&text) => ClockCell::Text(text),
+            None if went() => ClockCell::OtherPunch,
+            None => ClockCell::Empty,
         };
         Ok(When { stamp, cell, clock })
     }
@@ -127,26 +133,20 @@ impl RowReader<'_> {
                 counted => decided = decided.filter(|meaning| *meaning != Meaning::Signed).or(Some(counted.meaning)),
             }
         }
-        for &(column, meaning) in &self.columns.flags {
-            let said = match (yes_or_no(row.cell(column)), meaning) {
-                (None, _) => return Err(format!("{} is neither yes nor no", quoted(row.cell(column)))),
-                (Some(true), _) => meaning,
-                (Some(false), Meaning::Signed) => Meaning::Away,
-                (Some(false), _) => continue,
-            };
-            // Leave gives the reason for an absence, and being late is a way of having come.
-            decided = decided.filter(|earlier| said != Meaning::Excused && *earlier != Meaning::Signed).or(Some(said));
+        if !self.columns.flags.is_empty() {
+            decided = flags::apply(&self.columns.flags, row, decided)?;
         }
         let is_unpunched = clock == ClockCell::Empty;
-        if let Some(unclear) = unclear
-            .filter(|unclear| decided.is_none() && !has_punch && !(is_unpunched && unclear.meaning == Meaning::Blank))
-        {
-            self.statuses.doubt(unclear, is_unpunched);
+        if let (Some(unclear), None, false) = (unclear, decided, has_punch) {
+            let is_empty_throughout = is_unpunched && unclear.meaning == Meaning::Blank;
+            if !is_empty_throughout {
+                self.statuses.doubt(unclear, is_unpunched);
+            }
         }
         let meaning = decided.unwrap_or(if is_unpunched { Meaning::Away } else { Meaning::Signed });
         // The timestamp of a row that says leave only tells when that was entered.
         let proves_presence = if meaning == Meaning::Excused { clock == ClockCell::Time } else { has_punch };
-        let has_status = decided.is_some() || self.columns.flags.iter().any(|(_, meaning)| *meaning == Meaning::Absent);
+        let has_status = decided.is_some() || self.columns.flags.iter().any(|flag| flag.meaning == Meaning::Absent);
         Ok(Outcome { entry: Entry::of(meaning, proves_presence), has_punch, has_status })
     }
 

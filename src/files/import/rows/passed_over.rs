@@ -1,15 +1,19 @@
-//! Watches the columns that are not read, for anything that could have changed the result.
+//! Judges the columns that are not read, and watches those that could have changed the result.
 
-use hashbrown::HashMap;
-
-use super::columns::{Columns, have_same_dates, is_no_arrival, looks_like_clock};
+use super::{
+    columns::Columns,
+    flags::Flag,
+    one_row::Outcome,
+    times::{has_a_time, have_same_dates, is_no_arrival, is_timestamp},
+    watch::{STATUSES_HINT, Said, TIMES_HINT, Watch},
+};
 use crate::files::{
     ImportOptions, Warning,
     error::quoted,
     import::{
-        collector::Entry,
         contents::Sample,
         findings::{column_name, unused_columns},
+        memo::Memo,
         status::{Meaning, yes_or_no},
         words::Kind,
     },
@@ -17,154 +21,175 @@ use crate::files::{
     table::Row,
 };
 
-/// The meanings of this many distinct cells are remembered.
-const REMEMBERED_CELLS: usize = 4_096;
-
-/// What a row came to.
-#[derive(Clone, Copy)]
-pub(super) struct Outcome {
-    pub entry: Option<Entry>,
-    pub has_punch: bool,
-    /// A status column said what to record.
-    pub has_status: bool,
-}
-
-/// A column, and what it is watched for.
-struct Watched {
-    column: usize,
-    for_dates: bool,
-    for_times: bool,
-    for_statuses: bool,
-    /// It holds only yes and no, which matter if nothing else tells who came.
-    for_no: bool,
-}
+/// A column with more distinct words than this holds no statuses.
+const MOST_STATUSES: usize = 6;
+/// People come within this long of the planned start of work.
+const NEAR_MINUTES: i64 = 120;
 
 pub(super) struct PassedOver {
     header: Row,
-    watched: Vec<Watched>,
-    meanings: HashMap<String, Meaning>,
+    watched: Vec<(usize, Watch)>,
+    words: Memo<Said>,
     pub warnings: Vec<Warning>,
 }
 
 impl PassedOver {
-    /// A parameter that names a column, or says `none`, settles every doubt of its kind.
     pub fn new(columns: &Columns, header: &Row, sample: Sample, options: &ImportOptions) -> PassedOver {
-        let mut passed_over =
-            PassedOver { header: header.clone(), watched: Vec::new(), meanings: HashMap::new(), warnings: Vec::new() };
-        let is_date_given = options.time_column.is_some();
-        let (is_clock_given, is_status_given) = (options.time_of_day_column.is_some(), options.status_column.is_some());
+        let mut passed_over = PassedOver {
+            header: header.clone(),
+            watched: Vec::new(),
+            words: Memo::new(Said::by),
+            warnings: Vec::new(),
+        };
         for column in columns.unused(header, sample).into_iter().filter(|_| !columns.is_export) {
-            let (name, is_blank) = (header.cell(column), sample.is_blank(column));
-            let is_about_the_day = !Kind::OtherDate.is_in(name) && !Kind::PlanOrDuration.is_in(name);
-            let has_dates = sample.has_mostly(column, stamp::is_written_date);
-            if has_dates
-                && !is_date_given
-                && !Kind::OtherDate.is_in(name)
-                && !have_same_dates(columns.date, column, sample)
-            {
-                passed_over.warn(column, "holds other dates than those that were read. `time_column` says which count");
-                continue;
-            }
-            let has_times = sample.has_any(column, has_a_time);
-            let is_fixed = |column| sample.0.len() > 2 && sample.distinct(column) == 1;
-            let clock_may_be_a_plan =
-                columns.clock.is_some_and(|clock| is_fixed(clock) && !Kind::Arrival.is(header.cell(clock)));
-            if clock_may_be_a_plan && has_times && !is_fixed(column) && !is_clock_given && !is_no_arrival(name) {
-                passed_over.warn(
-                    column,
-                    "holds times that vary, and those that were read do not. `time_of_day_column` says which count",
-                );
-                continue;
-            }
-            let has_words = sample.has_any(column, |cell| Meaning::of_words(cell).is_known());
-            let is_text = sample.has_any(column, |cell| cell.contains(char::is_alphabetic))
-                && sample.distinct(column) * 2 <= sample.0.len();
-            let watched = Watched {
-                column,
-                for_dates: is_blank && !is_date_given && is_about_the_day && !Kind::Departure.is_in(name),
-                for_times: (is_blank || has_times) && !is_clock_given && is_about_the_day,
-                for_statuses: (is_blank || has_words || is_text)
-                    && !is_status_given
-                    && is_about_the_day
-                    && !names_people(name),
-                for_no: !is_blank && !is_status_given && sample.cells(column).all(|cell| yes_or_no(cell).is_some()),
-            };
-            if watched.for_dates || watched.for_times || watched.for_statuses || watched.for_no {
-                passed_over.watched.push(watched);
+            let unread = Unread { column, name: header.cell(column), columns, header, sample, options };
+            match unread.doubt() {
+                Some((what, hint)) => passed_over.warn(column, what, hint),
+                None => passed_over.watched.extend(unread.watches().map(|watch| (column, watch))),
             }
         }
         passed_over
     }
 
-    fn warn(&mut self, column: usize, why: &str) {
-        self.warnings.push(unused_columns(format!(
-            "the column {} was passed over, but {why}",
-            quoted(&column_name(&self.header, column))
-        )));
+    fn warn(&mut self, column: usize, what: &str, hint: &str) {
+        let name = quoted(&column_name(&self.header, column));
+        self.warnings.push(unused_columns(format!("the column {name} was passed over, but {what}. {hint}")));
     }
 
     /// A column is warned of once, and then no longer watched.
     #[inline]
     pub fn check(&mut self, row: &Row, outcome: Outcome) {
-        for index in (0..self.watched.len()).rev() {
-            let cell = row.cell(self.watched[index].column);
-            if let Some(what) =
-                Some(cell).filter(|cell| !cell.is_empty()).and_then(|cell| self.doubt(index, cell, outcome))
-            {
-                let column = self.watched.remove(index).column;
-                self.warn(column, &format!("line {} has {} in it. {what}", row.line, quoted(cell)));
-            }
+        while let Some(&(column, watch)) = self.watched.iter().find(|(column, watch)| {
+            !row.cell(*column).is_empty() && watch.objects(row.cell(*column), row, outcome, &mut self.words)
+        }) {
+            self.watched.retain(|(watched, _)| *watched != column);
+            self.warn(column, &format!("line {} has {} in it", row.line, quoted(row.cell(column))), watch.hint());
+        }
+    }
+}
+
+/// A column that is not read. A parameter that names a column, or says `none`, settles every doubt of its kind.
+struct Unread<'a> {
+    column: usize,
+    name: &'a str,
+    columns: &'a Columns,
+    header: &'a Row,
+    sample: Sample<'a>,
+    options: &'a ImportOptions,
+}
+
+impl Unread<'_> {
+    /// What the first rows already show to be wrong, and the hint for it.
+    fn doubt(&self) -> Option<(&'static str, &'static str)> {
+        let are_times_open = self.options.time_of_day_column.is_none();
+        if self.options.time_column.is_none() && self.has_other_dates() {
+            Some(("holds other dates than those that were read", Watch::Dates.hint()))
+        } else if are_times_open && self.may_be_the_real_punches() {
+            Some(("may hold the punches, while the times that were read are the plan", TIMES_HINT))
+        } else if are_times_open && self.has_unreadable_times() {
+            Some(("is named like one of times, which are read if they are written as 08:40 is", TIMES_HINT))
+        } else if self.options.status_column.is_none() && self.may_be_unknown_statuses() {
+            Some(("holds a few words that change from day to day, and nothing else tells who came", STATUSES_HINT))
+        } else {
+            None
         }
     }
 
-    fn doubt(
-        &mut self,
-        index: usize,
-        cell: &str,
-        Outcome { entry, has_punch, has_status }: Outcome,
-    ) -> Option<&'static str> {
-        let Watched { for_dates, for_times, for_statuses, for_no, .. } = self.watched[index];
-        // The time at which somebody went shows that they had come.
-        let time_would_count = !has_punch && (entry.is_some() || !has_status);
-        if for_times && time_would_count && has_a_time(cell) {
-            return Some("Set `time_of_day_column` to the column of punch times, or to `none`");
-        }
-        if for_dates && stamp::is_written_date(cell) {
-            return Some("`time_column` says which dates count");
-        }
-        let says_no = for_no && !has_punch && !has_status && entry.is_some() && yes_or_no(cell) == Some(false);
-        let contradicts = for_statuses && {
-            let meaning = self.meaning(cell);
-            // A time that was read outweighs a word that says when somebody came.
-            let is_outweighed = has_punch && meaning != Meaning::Absent;
-            let is_said_already = meaning == Meaning::Signed && entry.is_some()
-                || has_status
-                    && entry != Entry::of(Meaning::Signed, false)
-                    && meaning != Meaning::Signed
-                    && meaning != Meaning::Excused;
-            meaning.is_known() && !is_outweighed && !is_said_already && Entry::of(meaning, has_punch) != entry
+    fn has_dates(&self) -> bool {
+        self.sample.has_mostly(self.column, stamp::is_written_date) && !Kind::OtherDate.is_in(self.name)
+    }
+
+    fn has_other_dates(&self) -> bool {
+        self.has_dates() && !have_same_dates(self.columns.date, self.column, self.sample)
+    }
+
+    /// The times that were read have no known name, and never vary, or lie near these.
+    fn may_be_the_real_punches(&self) -> bool {
+        let Unread { column, sample, .. } = *self;
+        let Some(clock) = self.columns.clock.filter(|clock| !Kind::Arrival.is(self.header.cell(*clock))) else {
+            return false;
         };
-        (says_no || contradicts).then_some("Set `status_column` to the column of statuses, or to `none`")
+        let are_near = |row: &&Row| {
+            let times = stamp::parse_punch_time(row.cell(clock)).zip(stamp::parse_punch_time(row.cell(column)));
+            times.is_some_and(|(read, other)| (read.clock - other.clock).num_minutes().abs() <= NEAR_MINUTES)
+        };
+        let has_punches = sample.has_any(column, has_a_time) && !sample.is_fixed(column) && !is_no_arrival(self.name);
+        has_punches
+            && (sample.is_fixed(clock) || 2 * sample.0.iter().filter(are_near).count() > sample.cells(column).count())
     }
 
-    fn meaning(&mut self, cell: &str) -> Meaning {
-        self.meanings.get(cell).copied().unwrap_or_else(|| {
-            let meaning = Meaning::of_words(cell);
-            if self.meanings.len() < REMEMBERED_CELLS && cell.len() < 256 {
-                self.meanings.insert(cell.into(), meaning);
-            }
-            meaning
-        })
+    fn reads_times(&self) -> bool {
+        self.columns.clock.is_some() || self.sample.has_any(self.columns.date, is_timestamp)
     }
-}
 
-pub(super) fn has_a_time(cell: &str) -> bool {
-    let is_midnight = || stamp::parse_punch_time(cell).is_some_and(|time| time.clock == chrono::NaiveTime::MIN);
-    looks_like_clock(cell) && !is_midnight()
-        || stamp::is_written_date(cell) && stamp::parse_stamp(cell).is_some_and(stamp::Stamp::has_clock)
-}
+    fn has_unreadable_times(&self) -> bool {
+        let is_unreadable = |cell: &str| {
+            cell.len() > 2
+                && cell.starts_with(|c: char| c.is_ascii_digit())
+                && !has_a_time(cell)
+                && !stamp::is_date(cell)
+        };
+        Kind::Arrival.is(self.name) && self.sample.has_mostly(self.column, is_unreadable) && !self.reads_times()
+    }
 
-/// Somebody may be called Early or Frei.
-fn names_people(name: &str) -> bool {
-    [Kind::UserName, Kind::FirstName, Kind::LastName, Kind::Account].iter().any(|kind| kind.is(name))
+    /// A department stays with a person, and a lesson with a day. A status changes with both.
+    fn may_be_unknown_statuses(&self) -> bool {
+        let Unread { column, sample, columns, .. } = *self;
+        let is_word = |cell: &str| cell.contains(char::is_alphabetic) && !cell.contains(|c: char| c.is_ascii_digit());
+        let changes_with = |group| sample.varies_within(column, group);
+        let has_few_words = sample.has_mostly(column, is_word)
+            && sample.has_repeats(column)
+            && (2..=MOST_STATUSES).contains(&sample.distinct(column));
+        let is_all_that_tells = || columns.statuses.is_empty() && columns.flags.is_empty() && !self.reads_times();
+        has_few_words
+            && self.is_about_the_day()
+            && !Kind::Circumstance.is_in(self.name)
+            && columns.user.is_some_and(changes_with)
+            && changes_with(columns.date)
+            && is_all_that_tells()
+    }
+
+    fn is_about_the_day(&self) -> bool {
+        !Kind::OtherDate.is_in(self.name) && !Kind::PlanOrDuration.is_in(self.name)
+    }
+
+    /// What may still turn up in it. A column that is empty so far may turn out to hold anything.
+    fn watches(&self) -> impl Iterator<Item = Watch> {
+        let Unread { column, name, sample, options, .. } = *self;
+        let (is_blank, is_about_the_day) = (sample.is_blank(column), self.is_about_the_day());
+        let is_departure = Kind::Departure.is_in(name);
+        let mut watches = Vec::new();
+        if is_departure && self.has_dates() {
+            watches.push(Watch::EndOfLeave { start: self.columns.date });
+        }
+        if options.time_column.is_none() && is_about_the_day && is_blank && !is_departure {
+            watches.push(Watch::Dates);
+        }
+        if options.time_of_day_column.is_none() && is_about_the_day && (is_blank || sample.has_any(column, has_a_time))
+        {
+            watches.push(Watch::Times);
+        }
+        if options.status_column.is_none() {
+            let has_answers = !is_blank && sample.cells(column).all(|cell| yes_or_no(cell).is_some());
+            let flag = Flag::likely(column, self.header, sample).map(Watch::Flag);
+            watches.extend(flag.or(has_answers.then_some(Watch::Noes)));
+            watches.extend((is_about_the_day && (is_blank || self.may_hold_statuses())).then_some(Watch::StatusWords));
+        }
+        watches.into_iter()
+    }
+
+    fn may_hold_statuses(&self) -> bool {
+        let Unread { column, sample, .. } = *self;
+        // Somebody may be called Early or Frei.
+        let names_people =
+            [Kind::UserName, Kind::FirstName, Kind::LastName, Kind::Account].iter().any(|kind| kind.is(self.name));
+        let has_few_texts = 2 * sample.distinct(column) <= sample.0.len().max(2 * MOST_STATUSES);
+        let has_words = sample.has_any(column, |cell| cell.contains(char::is_alphabetic));
+        // A punch out that is missing does not undo the one in.
+        let judges_departure = Kind::Departure.is_in(self.name) && !Kind::Excused.is_in(self.name);
+        !names_people
+            && !judges_departure
+            && has_words
+            && (has_few_texts || sample.has_any(column, |cell| Meaning::of_words(cell).is_known()))
+    }
 }

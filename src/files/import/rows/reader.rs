@@ -6,6 +6,7 @@ use super::{
     one_row::{RowReader, When},
     passed_over::PassedOver,
     sections::{Part, Sections},
+    times::has_several_dates,
 };
 use crate::{
     files::{
@@ -13,7 +14,7 @@ use crate::{
         import::{
             Importing,
             bad_rows::Undecoded,
-            collector::{Calendar, Collector},
+            collector::{Calendar, Collector, Entry},
             contents::Sample,
             date_order::{ByDateOrder, date_in_order},
             findings::{column_name, column_uses},
@@ -21,12 +22,13 @@ use crate::{
             sign_ins::Reading,
             status_tally::StatusTally,
             user_column::{self, Users},
+            user_doubt::Rivals,
             words::Kind,
         },
         stamp,
         table::{Row, Table},
     },
-    ledger::Dictionary,
+    ledger::{Dictionary, UserId},
 };
 
 /// `header_index` is where the header stands in the table's first rows, if it has one.
@@ -54,61 +56,43 @@ pub fn read(
     user_column::check_one_user(&header, sample, options)?;
     let users =
         Users::new(columns.user, sample, columns.is_export, importing).ok_or_else(|| not_found(sample.0, options))?;
-    let doubtful_user = user_column::doubt(&users, &columns.unused(&header, sample), &header, sample, options);
+    let unused = columns.unused(&header, sample);
+    let rivals =
+        Rivals { header: &header, sample, unused: &unused, expects_repeats: has_several_dates(columns.date, sample) };
+    let doubtful_user = rivals.doubt(&users, options);
     let column_uses = column_uses(&header, sample.width(&header), |column| columns.used_as(column));
-    let mut passed_over = PassedOver::new(&columns, &header, sample, options);
-    let other_clocks = columns
-        .unused(&header, sample)
-        .into_iter()
-        .filter(|column| sample.has_mostly(*column, stamp::is_clock))
-        .chain(columns.departure)
-        .collect();
-
-    // An unquoted delimiter moves the cells after it. If it moves the date, the row fails anyway, so the number of
-    // cells needs checking only when a column after the date is read.
+    let passed_over = PassedOver::new(&columns, &header, sample, options);
+    let other_clocks = unused.into_iter().filter(|column| sample.has_mostly(*column, stamp::is_clock));
+    let other_clocks = other_clocks.chain(columns.departure).collect();
     let used = columns.used();
-    let max_cells = if used.iter().any(|column| *column > columns.time) { table.max_cells() } else { usize::MAX };
-    let calendar = Calendar { is_export: columns.is_export, ..calendar };
-    let mut reader = RowReader { columns: &columns, other_clocks, statuses };
-    let (mut ids, mut by_order) = (Dictionary::default(), ByDateOrder::<Collector>::new(options.date_order));
-    let (mut row, mut rows, mut sections, mut undecoded) =
-        (Row::default(), 0, Sections::default(), Undecoded::default());
+    let mut data = DataRows {
+        reader: RowReader { columns: &columns, other_clocks, statuses },
+        users,
+        calendar: Calendar { is_export: columns.is_export, ..calendar },
+        // An unquoted delimiter moves the cells after it. If it moves the date, the row fails anyway, so the number of
+        // cells needs checking only when a column after the date is read.
+        max_cells: if used.iter().any(|column| *column > columns.time) { table.max_cells() } else { usize::MAX },
+        used,
+        passed_over,
+        undecoded: Undecoded::default(),
+        ids: Dictionary::default(),
+        by_order: ByDateOrder::new(options.date_order),
+    };
+
+    let (mut row, mut rows, mut sections) = (Row::default(), 0, Sections::default());
     sections.last_line = header.line;
     while table.read(&mut row)? {
-        let when = reader.when(&row);
+        let when = data.reader.when(&row);
         match if when.is_ok() { Part::Data } else { sections.judge(&row, options) } {
             Part::TitleOrTotal => continue,
             Part::OtherTable => break,
             Part::Data => (rows, sections.last_line) = (rows + 1, row.line),
         }
-        // Export escapes an id that really holds U+FFFD, so in such an id it is no sign of a wrong encoding.
-        let skips_user_cell = columns.is_export && formula::has_escaped_replacement_character(row.cell(0));
-        let outcome = undecoded
-            .check(&row, used.iter().copied().skip(usize::from(skips_user_cell)))
-            .and_then(|()| row.check_shape(max_cells))
-            .and_then(|()| reader.outcome(&row, when.as_ref().ok()));
-        if let Ok(when) = &when {
-            by_order.observe_date(when.stamp.date, row.line, when.cell)?;
-            outcome.iter().for_each(|outcome| passed_over.check(&row, *outcome));
-        }
-        let recorded = outcome.and_then(|outcome| {
-            outcome.entry.map(|entry| Ok((entry, users.read(&row)?, when?.checked(entry)?))).transpose()
-        });
-        for (order, collector) in by_order.candidates() {
-            let placed = recorded.as_ref().map_err(String::clone).and_then(|recorded| {
-                let Some((entry, user, When { stamp, cell, .. })) = recorded else { return Ok(None) };
-                let dated = calendar.place(*entry, date_in_order(stamp.date, order, cell)?, stamp.time, cell)?;
-                Ok(dated.map(|dated| (user, dated)))
-            });
-            match placed {
-                Ok(Some((user, dated))) => collector.add(&mut ids, user, dated),
-                Ok(None) => collector.skipped += 1,
-                Err(cause) => collector.bad.add(row.line, &cause),
-            }
-        }
+        data.add(&row, when)?;
     }
     table.skip_rest()?;
 
+    let DataRows { reader, passed_over, undecoded, ids, by_order, .. } = data;
     Ok(Reading {
         layout: "rows",
         columns: column_uses,
@@ -121,4 +105,64 @@ pub fn read(
         undecoded,
         warnings: passed_over.warnings.into_iter().chain(doubtful_user).chain(sections.warning).collect(),
     })
+}
+
+/// Takes the rows of data one by one.
+struct DataRows<'a> {
+    reader: RowReader<'a>,
+    users: Users,
+    calendar: Calendar<'a>,
+    max_cells: usize,
+    used: Vec<usize>,
+    passed_over: PassedOver,
+    undecoded: Undecoded,
+    ids: Dictionary,
+    by_order: ByDateOrder<Collector>,
+}
+
+impl DataRows<'_> {
+    #[inline]
+    fn add(&mut self, row: &Row, when: Result<When, String>) -> Result<(), FileError> {
+        if let Ok(when) = &when {
+            self.by_order.observe_date(when.stamp.date, row.line, when.cell)?;
+        }
+        match self.record_of(row, when) {
+            Ok(Some((user, entry, when))) => self.collect(row.line, &user, entry, &when),
+            Ok(None) => self.by_order.candidates().for_each(|(_, collector)| collector.skipped += 1),
+            Err(cause) => self.by_order.candidates().for_each(|(_, collector)| collector.bad.add(row.line, &cause)),
+        }
+        Ok(())
+    }
+
+    /// A row that records nothing needs neither a user nor a date. The error is the cause of a bad row.
+    #[inline]
+    fn record_of<'r>(
+        &mut self,
+        row: &Row,
+        when: Result<When<'r>, String>,
+    ) -> Result<Option<(UserId, Entry, When<'r>)>, String> {
+        // Export escapes an id that really holds U+FFFD, so in such an id it is no sign of a wrong encoding.
+        let skips_user_cell = self.reader.columns.is_export && formula::has_escaped_replacement_character(row.cell(0));
+        self.undecoded.check(row, self.used.iter().copied().skip(usize::from(skips_user_cell)))?;
+        row.check_shape(self.max_cells)?;
+        let outcome = self.reader.outcome(row, when.as_ref().ok())?;
+        if when.is_ok() {
+            self.passed_over.check(row, outcome);
+        }
+        let Some(entry) = outcome.entry else { return Ok(None) };
+        Ok(Some((self.users.read(row)?, entry, when?.checked(entry)?)))
+    }
+
+    /// Adds the entry under each order of dates that the file may still have.
+    #[inline]
+    fn collect(&mut self, line: u64, user: &UserId, entry: Entry, &When { stamp, cell, .. }: &When) {
+        for (order, collector) in self.by_order.candidates() {
+            let date = date_in_order(stamp.date, order, cell);
+            match date.and_then(|date| self.calendar.place(entry, date, stamp.time, cell)) {
+                Ok(Some(dated)) => collector.add(&mut self.ids, user, dated),
+                Ok(None) => collector.skipped += 1,
+                Err(cause) => collector.bad.add(line, &cause),
+            }
+        }
+    }
 }

@@ -156,3 +156,10 @@ fn dates_with_points_that_look_year_first_need_the_parameter() {
     assert_eq!(read("user,day\na,24.01.25\na,25.01.25", ""), ["a 2025-01-24", "a 2025-01-25"]);
     assert_eq!(read("user,day\na,25.01.2024\na,25.01.2025", ""), ["a 2024-01-25", "a 2025-01-25"]);
 }
+
+#[test]
+fn a_timestamp_does_not_move_a_row_from_the_date_that_was_chosen() {
+    let file = "user,date,scanned\na,2025-01-02,2025-01-03 00:30\nb,2025-01-02,2025-01-02 09:30";
+    assert_eq!(read(file, "time_column=date"), ["a 2025-01-02", "b 2025-01-02"]);
+    assert_eq!(read(file, "time_column=date&time_of_day_column=scanned"), ["a 2025-01-02", "b 2025-01-02 late"]);
+}

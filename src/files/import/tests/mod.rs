@@ -2,6 +2,7 @@
 
 mod cells;
 mod layouts;
+mod offices;
 mod workbooks;
 
 use std::io::Read;

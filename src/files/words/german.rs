@@ -18,6 +18,8 @@ pub const WORDS: Language = &[
     (Joined, "eintritt|eintrittsdatum"),
     (Left, "austritt|austrittsdatum"),
     (IdLike, "nummer|nr"),
+    (HoursWorked, "stunden|arbeitsstunden|arbeitszeit"),
+    (Circumstance, "abteilung|standort|ort|fach|kurs|klasse|projekt"),
     (Departure, "gehen|geht|ende|arbeitsende|bis|verlassen"),
     (PlanOrDuration, "schicht|soll|dauer|stunden|pause|arbeitszeit|besprechungsdauer"),
     (OtherDate, "geburtsdatum|geburtstag|eintritt|eintrittsdatum"),

@@ -8,11 +8,13 @@ mod english;
 mod french;
 mod german;
 mod indonesian;
+mod italian;
 mod japanese;
 mod korean;
 mod portuguese;
 mod russian;
 mod spanish;
+mod turkish;
 mod vietnamese;
 
 use std::sync::LazyLock;
@@ -42,6 +44,8 @@ pub enum Kind {
     Attendance,
     /// A column of yes and no that says whether somebody came.
     CameOrNot,
+    /// How long somebody worked, which is zero if they did not come.
+    HoursWorked,
     Joined,
     Left,
     /// A column of the table that describes a meeting, above the table of people.
@@ -49,6 +53,8 @@ pub enum Kind {
 
     // Words within the name of a column.
     IdLike,
+    /// It tells where, or what for, and not whether somebody came.
+    Circumstance,
     /// It tells when somebody went, not when they came.
     Departure,
     /// It holds a plan or a length of time, not what happened.
@@ -90,7 +96,7 @@ pub enum Kind {
 
 type Language = &'static [(Kind, &'static str)];
 
-const LANGUAGES: [Language; 11] = [
+const LANGUAGES: [Language; 13] = [
     english::WORDS,
     chinese::WORDS,
     korean::WORDS,
@@ -102,6 +108,8 @@ const LANGUAGES: [Language; 11] = [
     indonesian::WORDS,
     vietnamese::WORDS,
     russian::WORDS,
+    italian::WORDS,
+    turkish::WORDS,
 ];
 
 /// No word of a table is longer, so a longer cell is not looked up.
@@ -186,14 +194,14 @@ pub fn month_number(text: &str) -> Option<u32> {
 
 /// The weekdays that the text can name, with 0 for Monday. `T` names two, and `日` is one in two languages.
 pub fn weekdays(text: &str) -> Vec<usize> {
+    static PLACES: LazyLock<Vec<(CompactString, usize)>> = LazyLock::new(|| {
+        entries()
+            .filter(|(kind, ..)| *kind == Kind::Weekdays)
+            .map(|(_, word, (_, place))| (fold(word), place))
+            .collect()
+    });
     let folded = fold(&text[..text.floor_char_boundary(LONGEST_BYTES)]);
-    if Kind::Weekdays.rank_of_folded(folded.clone()).is_none() {
-        return Vec::new();
-    }
-    entries()
-        .filter(|(kind, word, _)| *kind == Kind::Weekdays && fold(word) == folded)
-        .map(|(.., (_, place))| place)
-        .collect()
+    PLACES.iter().filter(|(word, _)| *word == folded).map(|(_, place)| *place).collect()
 }
 
 #[cfg(test)]

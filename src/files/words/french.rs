@@ -18,6 +18,8 @@ pub const WORDS: Language = &[
     (CameOrNot, "présent"),
     (Joined, "date d'embauche|date d'entrée"),
     (Left, "date de sortie|date de départ"),
+    (HoursWorked, "heures|heures travaillées"),
+    (Circumstance, "service|lieu|cours|classe|projet"),
     (Departure, "départ|sortie|fin"),
     (PlanOrDuration, "durée|heures|prévu|prévue|horaire"),
     (OtherDate, "naissance|embauche"),

@@ -7,7 +7,7 @@ pub const WORDS: Language = &[
     (UserId, "user id|user|employee id|employee no|employee number|emp id|staff id|student id|member id|\
         customer id|badge|AC-No.|EnNo"),
     (BareId, "id"),
-    (Account, "username|email|email address|user email|e-mail id|participant id|upn|login"),
+    (Account, "username|email|email address|user email|e-mail id|participant id|upn|login|attendee email"),
     (UserCode, "employee code|emp code|emp no|e code|staff no|staff number|staff code|student no|student number|\
         student code|roll no|roll number|roll|registration no|registration number|reg no|admission no|\
         enrollment no|enrolment no|enrollment|enroll id|enroll number|personnel no|personnel number|\
@@ -24,30 +24,36 @@ pub const WORDS: Language = &[
     (Arrival, "time|time in|in time|clock in|punch in|check in time|in|first in|first punch|clock in time|\
         punch in time|punch records|punches|login time|log in time|sign in|sign in time|signed in|\
         entry time|entry|arrival|arrival time|arrived|join time|first join|time joined|log time|\
-        check time|scan time"),
+        check time|scan time|a intime|actual in|actual time in|actual check in"),
     (Status, "status|attendance status|att status|day status"),
     (Attendance, "attendance|presence|present absent"),
-    (CameOrNot, "present|attended"),
+    (CameOrNot, "present|attended|attending"),
     (Joined, "joined|join date|hire date|start date|joining date|date of joining|date joined|doj|hired|\
         date hired|date of hire|employment start date|enrollment date|admission date"),
     (Left, "left|leave date|end date|leaving date|date of leaving|date left|exit date|termination date|\
         last working day|last day|resignation date|employment end date"),
     (Summary, "meeting id|webinar id|topic|meeting title|participants"),
     (IdLike, "id|code|no|number|num|key|email|mail|account"),
+    (HoursWorked, "hours|hrs|hours worked|worked hours|work hours|working hours|total hours|work time"),
+    (Circumstance, "department|dept|team|group|location|site|branch|office|room|gate|door|device|source|method|\
+        subject|course|class|section|period|session|project|task|event|teacher|role|day|weekday"),
     (Departure, "out|checkout|logout|signout|clockout|outtime|timeout|end|ends|leave|left|exit|exited|last|\
         departure|until|to"),
     (PlanOrDuration, "shift|schedule|scheduled|planned|expected|timetable|on duty|off duty|duration|hours|hrs|total|\
-        worked|work time|working time|att time|overtime|ot|break|lunch|late|early|length|minutes|mins"),
+        worked|work time|working time|att time|overtime|ot|break|lunch|late|early|length|minutes|mins|\
+        s intime|s outtime"),
     (OtherDate, "birth|birthday|dob|hire|hired|joining|doj|join date|date joined|created|updated|modified|\
         exported|generated|printed|registered|registration|approved|applied|expiry|expires|enrolled|\
         admission"),
     (Birth, "birth|birthday|dob|created|updated|modified"),
     (Present, "present|attended|signed|on time|ontime|early|half|worked|working|remote|work from home|on site|\
-        onsite|in office|on duty|business trip|checked in|checked out|clocked in|clocked out"),
+        onsite|in office|on duty|business trip|checked in|checked out|clocked in|clocked out|\
+        access granted"),
     (Late, "late|tardy"),
     (Excused, "excused|leave|sick|vacation|ill|illness|maternity|paternity|bereavement|pto|time off|\
         paid time off|leave without pay|no pay leave"),
-    (Absent, "absent|absence|no show|not present|not signed|not attended|did not attend|unexcused|awol"),
+    (Absent, "absent|absence|no show|not present|not signed|not attended|did not attend|unexcused|awol|\
+        access denied"),
     (Denial, "not|no|without|unexcused|unapproved|unauthorized|unauthorised|rejected|denied|declined|refused|\
         cancelled|canceled|revoked|withdrawn"),
     (Undecided, "pending|requested|request|applied|awaiting"),

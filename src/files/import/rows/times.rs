@@ -1,0 +1,127 @@
+//! Finds the columns of dates and of times: by their names where those are known, and else by what they hold.
+
+use chrono::NaiveTime;
+
+use crate::files::{
+    ImportOptions,
+    import::{
+        contents::Sample,
+        header::{Choice, columns_named, columns_named_any},
+        words::Kind,
+    },
+    stamp,
+    table::Row,
+};
+
+pub(super) fn time_choice(options: &ImportOptions) -> Choice<'_> {
+    Choice::new("time", &options.time_column)
+}
+
+fn is_date_cell(cell: &str) -> bool {
+    stamp::is_date(cell) || stamp::parse_serial(cell).is_some()
+}
+
+fn is_punch_time(cell: &str) -> bool {
+    stamp::parse_punch_time(cell).is_some()
+}
+
+/// True for `09:37` and `09.37`, but not for `7.50`, which is likelier a number of hours.
+fn looks_like_clock(cell: &str) -> bool {
+    let may_be_hours = cell.contains('.') && !cell.contains(':') && !(cell.starts_with('0') && cell.len() == 5);
+    !may_be_hours && is_punch_time(cell)
+}
+
+pub(super) fn is_timestamp(cell: &str) -> bool {
+    stamp::is_written_date(cell) && stamp::parse_stamp(cell).is_some_and(stamp::Stamp::has_clock)
+}
+
+/// True for a time or a timestamp, but not for the `00:00` that reports write for none.
+pub(super) fn has_a_time(cell: &str) -> bool {
+    let is_midnight = || stamp::parse_punch_time(cell).is_some_and(|time| time.clock == NaiveTime::MIN);
+    looks_like_clock(cell) && !is_midnight() || is_timestamp(cell)
+}
+
+/// True for a column of times such as `0840`. Some start with a zero, which counts and amounts do not.
+pub(super) fn has_bare_times(column: usize, sample: Sample) -> bool {
+    let is_bare = |cell: &str| stamp::parse_bare_time(cell).is_some();
+    sample.has_mostly(column, is_bare)
+        && sample.has_any(column, |cell| cell.starts_with('0') && is_bare(cell) && !is_punch_time(cell))
+}
+
+/// True if in every row the dates of two columns are the same, or a day apart, as the end of a night shift is.
+pub(super) fn have_same_dates(one: usize, other: usize, sample: Sample) -> bool {
+    sample.0.iter().all(|row| {
+        let [one, other] = [one, other].map(|column| stamp::parse_date_cell(row.cell(column)));
+        one.zip(other).is_none_or(|(one, other)| one.date.is_within_days(other.date, 1))
+    })
+}
+
+pub(super) fn has_several_dates(column: usize, sample: Sample) -> bool {
+    let mut dates = sample.cells(column).filter_map(stamp::parse_date_cell).map(|stamp| stamp.date);
+    dates.next().is_some_and(|first| dates.any(|date| date != first))
+}
+
+/// The name says that the column does not tell when somebody came.
+pub(super) fn is_no_arrival(name: &str) -> bool {
+    !Kind::Arrival.is(name)
+        && [Kind::Departure, Kind::PlanOrDuration, Kind::OtherDate].iter().any(|kind| kind.is_in(name))
+}
+
+/// The column that was chosen, or has the best name among those that hold dates or times, or is the one of dates.
+pub(super) fn find_time(header: &Row, sample: Sample, options: &ImportOptions) -> Option<usize> {
+    if options.time_column.is_some() {
+        return time_choice(options).column_in(header, sample.width(header));
+    }
+    let named = || columns_named_any(header, [Kind::Timestamp, Kind::Date, Kind::Arrival]);
+    let with_dates = named().find(|column| sample.has_any(*column, is_date_cell));
+    // A column of punch times that goes by the name of a timestamp is the time column, although the dates are elsewhere.
+    let punch_times =
+        columns_named(header, Kind::Timestamp).next().filter(|column| sample.has_any(*column, is_punch_time));
+    punch_times.or(with_dates).or_else(|| one_column_of_dates(header, sample, None)).or_else(|| named().next())
+}
+
+/// The column of dates that goes with the time column, if that is another one.
+pub(super) fn find_dates_beside(time: usize, header: &Row, sample: Sample) -> Option<usize> {
+    let named =
+        columns_named(header, Kind::Date).find(|column| *column != time && sample.has_any(*column, is_date_cell));
+    if sample.has_any(time, is_date_cell) {
+        // Beside timestamps, the dates serve the rows of those who did not come.
+        named.filter(|date| sample.has_any(time, is_timestamp) && have_same_dates(time, *date, sample))
+    } else {
+        named.or_else(|| one_column_of_dates(header, sample, Some(time)))
+    }
+}
+
+fn one_column_of_dates(header: &Row, sample: Sample, except: Option<usize>) -> Option<usize> {
+    let dated = (0..sample.width(header))
+        .filter(|column| Some(*column) != except && sample.has_mostly(*column, stamp::is_written_date));
+    let dated: Vec<usize> = dated.filter(|column| !Kind::OtherDate.is_in(header.cell(*column))).collect();
+    let first = dated.iter().copied().find(|column| !is_no_arrival(header.cell(*column))).or(dated.first().copied())?;
+    dated.iter().all(|other| have_same_dates(first, *other, sample)).then_some(first)
+}
+
+/// The one among `free` with the times at which people came. Timestamps serve only if they fit the column `dates`.
+pub(super) fn find_clock(free: &[usize], dates: Option<usize>, header: &Row, sample: Sample) -> Option<usize> {
+    let has_timestamps = |column: usize| {
+        sample.has_mostly(column, is_timestamp) && dates.is_some_and(|dates| have_same_dates(dates, column, sample))
+    };
+    let has_times = |&column: &usize| {
+        sample.has_any(column, is_punch_time) || has_timestamps(column) || has_bare_times(column, sample)
+    };
+    let named = || columns_named_any(header, [Kind::Timestamp, Kind::Arrival]).filter(|column| free.contains(column));
+    let by_contents = || {
+        let mut candidates = free.iter().copied().filter(|column| !is_no_arrival(header.cell(*column)));
+        candidates.find(|column| sample.has_mostly(*column, looks_like_clock) || has_timestamps(*column))
+    };
+    // The first rows may all be absences, which have no time.
+    named().find(has_times).or_else(by_contents).or_else(|| named().find(|column| sample.is_blank(*column)))
+}
+
+/// The column after `clock` with the times at which people went. One that never varies is the planned end of work.
+pub(super) fn find_departure(clock: usize, header: &Row, sample: Sample) -> Option<usize> {
+    (clock + 1..sample.width(header)).find(|&column| {
+        let name = header.cell(column);
+        let has_times = sample.has_mostly(column, |cell| is_punch_time(cell) || is_timestamp(cell));
+        has_times && Kind::Departure.is_in(name) && !Kind::PlanOrDuration.is_in(name) && !sample.is_fixed(column)
+    })
+}

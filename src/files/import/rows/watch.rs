@@ -1,0 +1,100 @@
+//! The ways in which a cell that is not read can speak against what was made of its row.
+
+use super::{flags::Flag, one_row::Outcome, times::has_a_time};
+use crate::files::{
+    import::{
+        collector::Entry,
+        memo::Memo,
+        status::{Meaning, yes_or_no},
+        words::Kind,
+    },
+    stamp,
+    table::Row,
+};
+
+pub(super) const TIMES_HINT: &str = "Set `time_of_day_column` to the column of punch times, or to `none`";
+pub(super) const STATUSES_HINT: &str = "Set `status_column` to the column of statuses, or to `none`";
+
+/// What a column is watched for.
+#[derive(Clone, Copy)]
+pub(super) enum Watch {
+    /// A date, in a column that was empty at first.
+    Dates,
+    /// Leave that ends on another day than the one in this column.
+    EndOfLeave {
+        start: usize,
+    },
+    Times,
+    StatusWords,
+    /// A no, where nothing else tells who came.
+    Noes,
+    Flag(Flag),
+}
+
+/// What a cell says, if it is taken for a status.
+#[derive(Clone, Copy)]
+pub(super) struct Said {
+    meaning: Meaning,
+    /// As `Rejected` or `Pending` does, beside leave.
+    withholds: bool,
+}
+
+impl Said {
+    pub fn by(cell: &str) -> Said {
+        let withholds = (Kind::Denial.is(cell) || Kind::Undecided.is(cell)) && !Kind::No.is(cell);
+        Said { meaning: Meaning::of_words(cell), withholds }
+    }
+
+    fn contradicts(self, Outcome { entry, has_punch, has_status }: Outcome) -> bool {
+        let would_differ = Entry::of(self.meaning, has_punch) != entry;
+        let is_plainly_signed = entry == Entry::of(Meaning::Signed, false);
+        match self.meaning {
+            _ if self.withholds && entry == Some(Entry::Excused) => true,
+            Meaning::Unknown | Meaning::Blank => false,
+            // A time that was read outweighs every word but one for absence.
+            meaning if has_punch && meaning != Meaning::Absent => false,
+            Meaning::Signed => entry.is_none(),
+            Meaning::Excused => would_differ,
+            // Such a word beside a status that already marks an exception only remarks on it.
+            Meaning::Late | Meaning::Absent | Meaning::Away => would_differ && (is_plainly_signed || !has_status),
+        }
+    }
+}
+
+impl Watch {
+    /// True if the cell, which is not empty, could have changed the outcome.
+    #[inline]
+    pub fn objects(self, cell: &str, row: &Row, outcome: Outcome, words: &mut Memo<Said>) -> bool {
+        let Outcome { entry, has_punch, has_status } = outcome;
+        let is_signed_by_default = entry.is_some() && !has_status;
+        match self {
+            Watch::Dates => stamp::is_written_date(cell),
+            Watch::EndOfLeave { start } => entry == Some(Entry::Excused) && are_other_days(cell, row.cell(start)),
+            Watch::Times => !has_punch && (entry.is_some() || !has_status) && has_a_time(cell),
+            Watch::StatusWords => words.of(cell).contradicts(outcome),
+            Watch::Noes => is_signed_by_default && !has_punch && yes_or_no(cell) == Some(false),
+            Watch::Flag(flag) if flag.meaning == Meaning::Late => {
+                !has_punch && entry == Entry::of(Meaning::Signed, false) && flag.answer(row) == Some(true)
+            }
+            // A form's timestamp does not prove that somebody came who answers no, but a punch outweighs zero hours.
+            Watch::Flag(flag) => {
+                let is_outweighed = has_punch && cell.starts_with('0');
+                is_signed_by_default && !is_outweighed && flag.answer(row) == Some(false)
+            }
+        }
+    }
+
+    pub fn hint(self) -> &'static str {
+        match self {
+            Watch::Dates => "`time_column` says which dates count",
+            Watch::EndOfLeave { .. } => "A row counts for one day, so give each day of leave a row of its own",
+            Watch::Times => TIMES_HINT,
+            Watch::StatusWords | Watch::Noes | Watch::Flag(_) => STATUSES_HINT,
+        }
+    }
+}
+
+fn are_other_days(one: &str, other: &str) -> bool {
+    let dates = stamp::parse_date_cell(one).zip(stamp::parse_date_cell(other));
+    dates.is_some_and(|(one, other)| one.date != other.date)
+}
