@@ -11,7 +11,16 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct Sample<'a>(pub &'a [Row]);
 
+/// A wide table is judged by fewer rows, so that the work stays near this many cells.
+const JUDGED_CELLS: usize = 8 * limits::XLSX_COLUMNS;
+
 impl<'a> Sample<'a> {
+    /// As many of the first rows as are worth judging, if every column is to be judged.
+    pub fn bounded(rows: &'a [Row]) -> Sample<'a> {
+        let width = rows.iter().map(Row::width).max().unwrap_or(1).clamp(1, limits::XLSX_COLUMNS);
+        Sample(&rows[..rows.len().min(JUDGED_CELLS / width)])
+    }
+
     /// How many columns the table has.
     pub fn width(self, header: &Row) -> usize {
         self.0.iter().map(Row::width).fold(header.width(), usize::max).min(limits::XLSX_COLUMNS)

@@ -109,6 +109,9 @@ pub fn find_header(head: &[Row], options: &ImportOptions) -> Option<usize> {
         if days.len() <= most_days || has_dates_below(&days, &head[index + 1..], options) {
             continue;
         }
+        if index > 0 && names_each_column(&head[index - 1], &days, options) {
+            continue;
+        }
         let mut neighbours = head[index.saturating_sub(1)..head.len().min(index + 2)].iter();
         let is_beside_users = days.len() > 1 && neighbours.any(|row| user_column::is_named_in(row, options));
         if is_beside_users && days.len() > 2 {
@@ -125,6 +128,14 @@ pub fn find_header(head: &[Row], options: &ImportOptions) -> Option<usize> {
 fn has_dates_below(days: &[(usize, Heading)], below: &[Row], options: &ImportOptions) -> bool {
     let has_dates = |row: &Row| days.iter().any(|(column, _)| stamp::is_written_date(row.cell(*column)));
     below.iter().take(3).any(|row| has_dates(row) && classify(row, options) != RowKind::Header)
+}
+
+/// True for a header such as `user, month, day`, under which a few small numbers are data.
+fn names_each_column(above: &Row, days: &[(usize, Heading)], options: &ImportOptions) -> bool {
+    let names = Vec::from_iter(days.iter().map(|(column, _)| above.cell(*column)));
+    let is_name = |name: &&str| !name.is_empty() && !Kind::Weekdays.is(name);
+    let are_own_names = names.iter().all(is_name) && names.windows(2).all(|pair| pair[0] != pair[1]);
+    days.len() < MANY_DAYS && are_own_names && user_column::is_named_in(above, options)
 }
 
 /// What tells a row of `days` days from a row of data, where no name of a column does.

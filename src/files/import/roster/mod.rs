@@ -92,7 +92,7 @@ fn read_table(mut table: Table, importing: Importing) -> Result<Roster, FileErro
         return Err(header::missing(header::likeliest_header(table.head(), names_a_date)?, &[user_choice]));
     };
     let (header, max_cells) = (table.take_header(index)?, table.max_cells());
-    let sample = Sample(table.head());
+    let sample = Sample::bounded(table.head());
     let users = Users::new(user_column::find(&header, sample, options), sample, false, importing);
     let users = users.ok_or_else(|| header::missing(&header, &[user_choice]))?;
     let columns = Columns::find(&header, sample, options)?;

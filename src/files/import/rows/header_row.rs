@@ -45,6 +45,7 @@ pub fn classify(row: &Row, options: &ImportOptions) -> RowKind {
 pub(super) fn rows_under<'a>(header: &Row, rest: &'a [Row], options: &ImportOptions) -> Sample<'a> {
     let starts_another =
         |row: &Row| !row.same_text_as(header) && !has_a_date(row) && user_column::is_named_in(row, options);
+    let Sample(rest) = Sample::bounded(rest);
     // The first row may be a second row of the header.
     Sample(&rest[..rest.iter().skip(1).position(starts_another).map_or(rest.len(), |index| index + 1)])
 }
@@ -87,7 +88,7 @@ fn heads_dates(index: usize, head: &[Row], options: &ImportOptions) -> bool {
 fn above_first_date(head: &[Row], options: &ImportOptions) -> Option<usize> {
     user_column::choice(options).index().or(time_choice(options).index())?;
     let above = head.iter().position(|row| row.cells().any(stamp::is_date) && row.width() > 1)?.checked_sub(1)?;
-    let time = find_time(&head[above], Sample(&head[above + 1..]), options)?;
+    let time = find_time(&head[above], Sample::bounded(&head[above + 1..]), options)?;
     head[above].cell(time).contains(char::is_alphabetic).then_some(above)
 }
 

@@ -46,7 +46,8 @@ pub fn read(
     }
     let reads_digits = columns_named(&header, Kind::Attendance).next().is_some();
     let statuses = StatusTally::new(options, Vec::new(), reads_digits);
-    let sample = if header.is_empty() { Sample(table.head()) } else { rows_under(&header, table.head(), options) };
+    let sample =
+        if header.is_empty() { Sample::bounded(table.head()) } else { rows_under(&header, table.head(), options) };
     let columns = match header_index {
         Some(_) => Columns::under_header(&header, sample, &statuses, options)?,
         None => Columns::without_header(sample, options)

@@ -37,7 +37,7 @@ fn logs_have_a_row_for_each_punch() {
         Refused("A date in three columns",
         "user,year,month,day,time\n\
          a,2025,3,17,08:40",
-        ""),
+        "is not a date"),
         Reads("A terminal in Turkish",
         "Sicil No;Adı Soyadı;Tarih;Giriş;Çıkış\n\
          11;Ada;17.03.2025;08:40;18:00\n\
@@ -79,7 +79,7 @@ fn daily_reports_have_a_row_for_those_who_did_not_come_too() {
          Employee ID:,12,Name:,Bo\n\
          Date,In,Out\n\
          2025-03-17,09:10,18:00",
-        ""),
+        "no known time column"),
         Refused("A user that is written only on the first of their rows",
         "Employee ID,Date,In\n\
          11,2025-03-17,08:40\n\

@@ -87,7 +87,7 @@ fn the_days_come_from_the_header_and_the_titles() {
         "Date,Ada,Bo\n\
          2025-03-17,P,A\n\
          2025-03-18,P,P",
-        ""),
+        "no known user column"),
     ], strictly);
 }
 
@@ -123,7 +123,7 @@ fn a_cell_holds_a_word_a_tick_or_times() {
          17,18,19,20,21\n\
          ID:,11,Name:,Ada,\n\
          08:4018:00,09:1018:00,,,",
-        ""),
+        "no known user column"),
         Reads("DingTalk's monthly summary",
         "月度汇总 统计日期:2025-03-15 至 2025-03-18\n\
          姓名,工号,出勤天数,考勤结果,,,\n\

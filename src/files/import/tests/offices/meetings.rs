@@ -54,7 +54,7 @@ fn meetings_are_read_from_their_table_of_people() {
          \n\
          Name (Original Name),User Email,Total Duration (Minutes),Guest\n\
          Ada,a@x.test,65,No",
-        ""),
+        "a table with other columns"),
         Reads("Zoom's webinar",
         "Attendee Details\n\
          Attended,User Name (Original Name),Email,Registration Time,Approval Status,Join Time,Leave Time\n\
