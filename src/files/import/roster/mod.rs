@@ -84,10 +84,10 @@ fn read_table(mut table: Table, importing: Importing) -> Result<Roster, FileErro
     }
     let names_a_date =
         |row: &Row| [Kind::Joined, Kind::Left].into_iter().any(|kind| columns_named(row, kind).next().is_some());
-    let index = table
-        .head()
-        .iter()
-        .position(|row| is_header(row, options) || (user_choice.index().is_some() && names_a_date(row)));
+    let could_be_header = |row: &Row| is_header(row, options) || (user_choice.index().is_some() && names_a_date(row));
+    // A title such as `Staff` is the name of a column too, so a row of one cell is the header only if no other is.
+    let with_several_names = table.head().iter().position(|row| row.filled() > 1 && could_be_header(row));
+    let index = with_several_names.or_else(|| table.head().iter().position(could_be_header));
     let Some(index) = index else {
         return Err(header::missing(header::likeliest_header(table.head(), names_a_date)?, &[user_choice]));
     };
