@@ -44,26 +44,31 @@ impl Tile {
     /// Builds a tile from its blocks, in order. It writes them in the portable format and has CRoaring read that,
     /// because CRoaring has no other way to take a block's words as they are.
     pub fn from_blocks<'a>(blocks: impl IntoIterator<Item = Block<'a>>) -> Option<Tile> {
-        let (mut headers, mut offsets, mut contents, mut full) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (key, block) in (0u16..).zip(blocks) {
-            let count = block.count();
-            if count == 1 << BLOCK_SHIFT {
-                full.push(u32::from(key));
-            } else if count > 0 {
-                headers.extend([key, (count - 1) as u16].map(u16::to_le_bytes).as_flattened());
-                offsets.push(contents.len() as u32);
-                match block.form() {
-                    _ if count <= PORTABLE_LIST_LEN => contents.extend(block.values().flat_map(u16::to_le_bytes)),
-                    Form::Words(words) => contents.extend(words.iter().flat_map(|word| word.to_le_bytes())),
-                    Form::List(_) => contents.extend(block.into_words().iter().flat_map(|word| word.to_le_bytes())),
-                }
+        let counted = (0u16..).zip(blocks).map(|(key, block)| (key, block.count(), block));
+        let (full, others): (Vec<_>, Vec<_>) =
+            counted.filter(|(_, count, _)| *count > 0).partition(|(_, count, _)| *count == 1 << BLOCK_SHIFT);
+        let content_bytes = |count: u64| 2 * count.min(PORTABLE_LIST_LEN) as u32;
+        let mut offset = 8 + 8 * others.len() as u32;
+        let size = offset + others.iter().map(|(_, count, _)| content_bytes(*count)).sum::<u32>();
+        let mut bytes = Vec::with_capacity(size as usize);
+        bytes.extend([PORTABLE_COOKIE, others.len() as u32].map(u32::to_le_bytes).as_flattened());
+        for (key, count, _) in &others {
+            bytes.extend([*key, (count - 1) as u16].map(u16::to_le_bytes).as_flattened());
+        }
+        for (_, count, _) in &others {
+            bytes.extend(offset.to_le_bytes());
+            offset += content_bytes(*count);
+        }
+        for (_, count, block) in others {
+            match block.form() {
+                _ if count <= PORTABLE_LIST_LEN => bytes.extend(block.values().flat_map(u16::to_le_bytes)),
+                Form::Words(words) => bytes.extend(words.iter().flat_map(|word| word.to_le_bytes())),
+                Form::List(_) => bytes.extend(block.into_words().iter().flat_map(|word| word.to_le_bytes())),
             }
         }
-        let containers = offsets.len() as u32;
-        let offsets: Vec<u8> = offsets.iter().flat_map(|offset| (offset + 8 + 8 * containers).to_le_bytes()).collect();
-        let bytes = [&PORTABLE_COOKIE.to_le_bytes()[..], &containers.to_le_bytes(), &headers, &offsets, &contents];
-        let mut bitmap = Bitmap::try_deserialize::<Portable>(&bytes.concat()).expect("the bytes were just written");
-        full.into_iter().for_each(|key| bitmap.add_range(key << BLOCK_SHIFT..(key + 1) << BLOCK_SHIFT));
+        let mut bitmap = Bitmap::try_deserialize::<Portable>(&bytes).expect("the bytes were just written");
+        let full = full.into_iter().map(|(key, ..)| u32::from(key));
+        full.for_each(|key| bitmap.add_range(key << BLOCK_SHIFT..(key + 1) << BLOCK_SHIFT));
         Tile::from_bitmap(bitmap)
     }
 

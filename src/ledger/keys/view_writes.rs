@@ -3,7 +3,7 @@
 use super::{Answer, Draft, KeyError, Write, draft::Outcome};
 use crate::{
     ledger::{
-        Activity, Correction, Cost, Day, Event, History, KeyContents, Refusal, UserId,
+        Activity, Correction, Cost, Day, Event, History, KeyContents, UserId,
         commands::{Action, AuditChange, AuditNote, sign_today},
         state::views::ViewKey,
     },
@@ -48,7 +48,8 @@ impl Draft<'_> {
             return Ok(false);
         }
         if value && day > today + limits::VIEW_DAYS_AHEAD {
-            return Err(Refusal::FutureDay { day, today }.into());
+            let why = format!("{day} is more than {} days after today, {today}", limits::VIEW_DAYS_AHEAD);
+            return Err(KeyError::Invalid(why).into());
         }
         if activity.is_dropped(day) {
             return Err(KeyError::Invalid(format!("{day} cannot be changed, since `keep_days` has dropped it")).into());

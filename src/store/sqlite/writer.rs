@@ -22,6 +22,8 @@ const SPARE_PAGES: u32 = 16_384;
 const MAX_REBUILD_PAGES: u32 = 8_192;
 /// The pause between tries to empty a log that somebody is reading.
 const READER_PAUSE: Duration = Duration::from_millis(10);
+/// Measuring the disk takes four system calls, so with ample room appends do it only this often.
+const AMPLE_PERIOD: Duration = Duration::from_millis(10);
 
 /// The commit that takes the write-ahead log past this many pages also copies the log into the database file.
 /// Appends rewrite the same few pages, so their copy costs little more than its syncs, and is best done rarely.
@@ -37,12 +39,14 @@ pub struct Writer {
     limits: (u32, u32),
     /// As of the start of the last transaction.
     room: Room,
+    /// Until then, appends keep the limits that they have.
+    ample_until: Option<Instant>,
 }
 
 impl Writer {
     pub fn new(connection: Connection, path: PathBuf, room: Room) -> Result<Writer> {
         let page_bytes = connection.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))?.into();
-        Ok(Writer { connection, path, page_bytes, limits: (0, 0), room })
+        Ok(Writer { connection, path, page_bytes, limits: (0, 0), room, ample_until: None })
     }
 
     fn pages(&self, pragma: &str) -> Result<u32> {
@@ -55,6 +59,9 @@ impl Writer {
 
     /// Sets the limits of the next transaction from the room that the disk has now.
     pub fn fit_to_disk(&mut self, reserve: &File, is_bulk: bool) -> Result<()> {
+        if !is_bulk && self.ample_until.is_some_and(|until| Instant::now() < until) {
+            return Ok(());
+        }
         let had_reserve = self.room.reserved_bytes > 0;
         self.room = Room::keep(reserve);
         if had_reserve && self.room.reserved_bytes == 0 {
@@ -79,6 +86,8 @@ impl Writer {
             self.connection.pragma_update(None, "max_page_count", most_pages)?;
         }
         self.limits = (log_pages, most_pages);
+        let is_ample = log_pages == LONG_LOG_PAGES && self.room.growth_bytes(is_bulk).is_none();
+        self.ample_until = is_ample.then(|| Instant::now() + AMPLE_PERIOD);
         Ok(())
     }
 
