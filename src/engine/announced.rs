@@ -67,6 +67,15 @@ impl EngineCore {
         Ok(())
     }
 
+    /// A failure does not concern the write that has ended, and the next large write clears the same rows.
+    pub(super) fn clear_ended_announcements(&self) {
+        if self.store.is_shared()
+            && let Err(error) = self.store.clear_ended_announcements()
+        {
+            tracing::debug!(%error, "an announcement is left for later clean-up");
+        }
+    }
+
     pub(super) fn prepare_announced_until_stopped(&self) {
         while !self.is_stopping() {
             // A fault here costs speed alone, and the follower reports a database that does not answer.

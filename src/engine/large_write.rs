@@ -124,7 +124,11 @@ impl Engine {
             }
             self.runtime.block_on(self.submit(confirm, Some(Box::new(PreparedEvents { events, staged }))))
         };
-        write().inspect_err(|_| staged.iter().for_each(|staged| self.store.unstage(staged)))
+        let reply = write().inspect_err(|_| staged.iter().for_each(|staged| self.store.unstage(staged)));
+        if needs_announcing {
+            self.clear_ended_announcements();
+        }
+        reply
     }
 
     fn number_ids(&self, events: &[Event]) -> Result<()> {

@@ -10,12 +10,18 @@ use super::{
 impl Store {
     pub fn announce(&self, staged: &Staged, author: u64) -> Result<()> {
         let mut sql = self.database.begin(Lane::Bulk)?;
-        sql.execute("DELETE FROM announcements WHERE stage NOT IN (SELECT id FROM stages)", &[])?;
-        sql.execute("DELETE FROM preparations WHERE stage NOT IN (SELECT id FROM stages)", &[])?;
         sql.execute(
             "INSERT INTO announcements (stage, author) VALUES ($1, $2)",
             &[staged.stage.id.into(), author.into()],
         )?;
+        sql.commit()
+    }
+
+    /// Deletes the announcements of stages that have been appended or given up, those of dead replicas too.
+    pub fn clear_ended_announcements(&self) -> Result<()> {
+        let mut sql = self.database.begin(Lane::Bulk)?;
+        sql.execute("DELETE FROM announcements WHERE stage NOT IN (SELECT id FROM stages)", &[])?;
+        sql.execute("DELETE FROM preparations WHERE stage NOT IN (SELECT id FROM stages)", &[])?;
         sql.commit()
     }
 

@@ -11,7 +11,8 @@ use crate::{
     store::seal,
 };
 
-/// A checkpoint as of batch 2, of `sign`'s settings and one tile. Batches 3 to 5 follow, of which 4 is staged.
+/// A checkpoint as of batch 2, of `sign`'s settings and one tile. Batches 3 to 7 follow: a sign-in, two that
+/// number the import's ids, the import, which is staged, and a sign-in.
 async fn written_disk() -> Disk {
     let disk = Disk::new();
     let engine = disk.start().await;
@@ -57,12 +58,12 @@ fn the_tile() -> String {
 #[tokio::test]
 async fn a_flipped_byte_in_a_batch_is_refused() {
     assert_flips_are_refused("journal", "body", "seq = 3", "batch 3 of the journal is damaged").await;
-    assert_flips_are_refused("journal", "body", "seq = 5", "batch 5 of the journal is damaged").await;
+    assert_flips_are_refused("journal", "body", "seq = 7", "batch 7 of the journal is damaged").await;
 }
 
 #[tokio::test]
 async fn a_flipped_byte_in_a_staged_part_is_refused() {
-    assert_flips_are_refused("parts", "bytes", "number = 1", "batch 4 of the journal is damaged").await;
+    assert_flips_are_refused("parts", "bytes", "number = 1", "batch 6 of the journal is damaged").await;
 }
 
 #[tokio::test]
@@ -73,7 +74,7 @@ async fn a_flipped_byte_in_a_tile_is_refused() {
 
 #[tokio::test]
 async fn a_missing_batch_or_part_is_refused() {
-    for (rows, batch) in [("journal WHERE seq = 2", 2), ("journal WHERE seq = 3", 3), ("parts WHERE number = 0", 4)] {
+    for (rows, batch) in [("journal WHERE seq = 2", 2), ("journal WHERE seq = 3", 3), ("parts WHERE number = 0", 6)] {
         assert_eq!(refusal_without(rows).await, format!("batch {batch} of the journal is damaged"));
     }
 }
@@ -103,7 +104,7 @@ async fn a_batch_of_a_later_version_is_refused_by_name_after_those_of_version_1(
         drop(engine);
 
         let version = from_the_future.version;
-        let expected = format!("batch 6 of the journal has format version {version}, which needs a newer daybit");
+        let expected = format!("batch 8 of the journal has format version {version}, which needs a newer daybit");
         assert_eq!(refusal(&disk).await, expected);
     }
 }

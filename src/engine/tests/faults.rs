@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use parking_lot::Mutex;
 
 use super::{
-    Disk, LARGE_IMPORT_USERS, checkpoint, count, is_signed, kill, large_import, sign_in, today,
+    Disk, LARGE_IMPORT_USERS, NUMBERING_BATCHES, checkpoint, count, is_signed, kill, large_import, sign_in, today,
     watched::{Step, fault, on_follower},
 };
 use crate::{
@@ -96,6 +96,8 @@ struct Outage {
     countdown: Option<usize>,
     lasts: bool,
     began_at: Option<Step>,
+    /// How many batches have begun to commit before it.
+    batches: u64,
 }
 
 impl Outage {
@@ -108,6 +110,7 @@ impl Outage {
         // The follower looks when it likes, so counting its steps would make runs differ.
         if let Some(left) = self.countdown.filter(|_| !on_follower()) {
             self.countdown = left.checked_sub(1);
+            self.batches += u64::from(step == Step::Commit(Lane::Journal));
             self.began_at = (left == 0).then_some(step);
             return left == 0;
         }
@@ -120,9 +123,11 @@ impl Outage {
 async fn survives_a_fault(index: usize, lasts: bool) -> Option<Step> {
     let (disk, outage) = (Disk::new(), Arc::default());
     let engine = disk.start_watched(Outage::watch(&outage)).await.unwrap();
-    *outage.lock() = Outage { countdown: Some(index), lasts, began_at: None };
+    *outage.lock() = Outage { countdown: Some(index), lasts, ..Outage::default() };
     let (mut acknowledged, mut failed, mut firsts) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let mut failed_while_numbering = false;
     for task in WORKLOAD {
+        let earlier_batches = outage.lock().batches;
         match task.run(&engine).await {
             Ok(is_first) => {
                 acknowledged.extend(Some(task).filter(Task::is_write));
@@ -130,6 +135,8 @@ async fn survives_a_fault(index: usize, lasts: bool) -> Option<Step> {
             }
             Err(error) => {
                 assert_eq!(error, EngineError::Storage(fault()), "{task:?} at step {index}");
+                let batches = outage.lock().batches - earlier_batches;
+                failed_while_numbering |= failed.is_empty() && task == Task::Import && batches <= NUMBERING_BATCHES;
                 failed.push(task);
             }
         }
@@ -144,7 +151,7 @@ async fn survives_a_fault(index: usize, lasts: bool) -> Option<Step> {
     let engine = disk.start().await;
     let mut expected = acknowledged;
     let is_replayed = lasts && step == Some(Step::Sync(Lane::Journal));
-    if is_replayed || step == Some(Step::Committed(Lane::Journal)) {
+    if (is_replayed || step == Some(Step::Committed(Lane::Journal))) && !failed_while_numbering {
         expected.extend(failed.first().copied().filter(Task::is_write));
     }
     assert_eq!(shown(&engine, case).await, expected, "acknowledged writes, and one whose commit landed: {case}");
@@ -188,7 +195,7 @@ async fn a_database_that_stays_down_from_any_step_on_loses_nothing_acknowledged(
 async fn after_an_outage_that_hid_a_commit_writes_resume_and_the_retry_is_not_first() {
     let (disk, outage) = (Disk::new(), Arc::default());
     let engine = disk.start_watched(Outage::watch(&outage)).await.unwrap();
-    *outage.lock() = Outage { countdown: Some(4), lasts: true, began_at: None };
+    *outage.lock() = Outage { countdown: Some(4), lasts: true, ..Outage::default() };
     for user in ["ana", "ana", "bo"] {
         assert_eq!(sign_in(&engine, user).await, Err(fault().into()));
     }

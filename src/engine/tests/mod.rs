@@ -97,6 +97,8 @@ fn import(rows: impl IntoIterator<Item = (UserId, Day)>) -> MergePunches {
 }
 
 const LARGE_IMPORT_USERS: u64 = 1_100;
+/// The batches that give the large import's ids their numbers, before its own.
+const NUMBERING_BATCHES: u64 = LARGE_IMPORT_USERS.div_ceil(crate::ledger::commands::NumberIds::MOST as u64);
 
 /// Its ids are long enough for it to be staged in two parts.
 fn large_import(day: Day) -> MergePunches {

@@ -86,7 +86,7 @@ impl LargeCommand for SaveMembers {
     /// The members who have changed since the snapshot get their changes made again, to what is recorded now.
     fn confirm(&self, basis: &RosterBasis, ledger: &Ledger, _: Timestamp) -> Result<Decision<SavedMembers>, Refusal> {
         let roster = &ledger.activities.get(&self.activity)?.roster;
-        let (mut members, mut newcomers, mut saved) = (Vec::new(), basis.saved.added, basis.saved.clone());
+        let (mut members, mut saved) = (Vec::new(), basis.saved.clone());
         for (count, number) in roster.changed_since(&basis.roster).enumerate() {
             let user = ledger.dictionary.text_ids().id(number);
             // An erased id can no longer be told, so it may be one that the request names.
@@ -95,14 +95,17 @@ impl LargeCommand for SaveMembers {
             }
             let Some(&last) = basis.last_change.get(&user) else { continue };
             let member = self.changed(roster.get(number), last, &basis.previous_change)?;
-            newcomers =
-                newcomers + usize::from(roster.get(number).is_none()) - usize::from(basis.roster.get(number).is_none());
+            let (then, now) = (basis.roster.get(number), roster.get(number));
+            let as_prepared = self.changed(then, last, &basis.previous_change)?;
+            saved.added = saved.added + usize::from(now.is_none()) - usize::from(then.is_none());
+            saved.changed = saved.changed + usize::from(now.is_some_and(|now| *now != member))
+                - usize::from(then.is_some_and(|then| *then != as_prepared));
             if user == self.members[0].0 {
                 saved.first = Some(member.clone());
             }
             members.push((user, Some(member)));
         }
-        Refusal::check_limit(roster.len() + newcomers, limits::MEMBERS, "members of a roster")?;
+        Refusal::check_limit(roster.len() + saved.added, limits::MEMBERS, "members of a roster")?;
         let event = (!members.is_empty()).then(|| Event::MembersChanged { activity: self.activity.clone(), members });
         Ok(Decision::new(event, saved))
     }
