@@ -98,5 +98,9 @@ fn a_primary_that_comes_back_as_a_standby_behind_a_pooler_is_noticed() {
     postgres.crash();
     postgres.write("data/standby.signal", "");
     postgres.start();
-    eventually("a refusal", || app.get("users/1").text().contains("it is a standby").then_some(()));
+    // The pooler has errors of its own until it has connected again.
+    eventually("a refusal", || {
+        let reply = app.get("users/1");
+        (reply.status != 200 && reply.problem(503, "storage_unavailable").contains("it is a standby")).then_some(())
+    });
 }
