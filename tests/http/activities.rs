@@ -11,7 +11,7 @@ fn a_new_activity_has_the_defaults_and_the_zone_of_the_flag() {
     let expected = json!({
         "name": "gym", "time_zone": "Europe/Lisbon", "day_starts_at": "00:00", "late_after": null,
         "workdays": ["mon", "tue", "wed", "thu", "fri", "sat", "sun"], "holidays": [], "extra_workdays": [],
-        "make_up": {"window_days": 0, "per_month": 0}, "keep_days": null, "rewards": []
+        "make_up": {"window_days": 0, "per_month": 0}, "keep_days": null, "rewards": [], "redis_views": []
     });
     assert_eq!(app.send("PUT", GYM, "").json(), expected);
     assert_eq!(app.get(GYM).json(), expected);
