@@ -5094,7 +5094,6 @@ components:
       - code
       - title
       - detail
-      - bad_rows
       properties:
         status:
           type: integer

@@ -118,7 +118,6 @@ fn is_text(schema: &Value) -> bool {
 }
 
 fn complete_schemas(schemas: &mut Map<String, Value>) {
-    schemas.insert("Problem".into(), json!(ProblemBody::schema()));
     // `Activity` is written out as one flat object, because generators turn an `allOf` into a family of classes.
     let settings = schemas.shift_remove("Settings").unwrap_or_default();
     let mut properties = json!({"name": {"$ref": "#/components/schemas/Name"}});
@@ -132,6 +131,8 @@ fn complete_schemas(schemas: &mut Map<String, Value>) {
             reply["required"] = properties.keys().cloned().collect();
         }
     }
+    // A problem is the exception: some of its fields belong to one kind of refusal.
+    schemas.insert("Problem".into(), json!(ProblemBody::schema()));
 }
 
 /// Builds the whole description from `generated`, which is what the handlers declare.
