@@ -60,11 +60,9 @@ fn what_was_held_up_is_done_once_the_clock_is_trusted_and_the_time_is_recorded()
 fn a_database_from_before_the_recorded_time_is_judged_by_its_last_checkpoint() {
     for (days_ago, is_trusted) in [(2, false), (0, true)] {
         let database = with_old_data(Database::sqlite()).database;
-        let downgrade = format!(
-            "DROP TABLE clock; DELETE FROM daybit_migrations WHERE version = 2;
-             UPDATE manifest SET taken_at = unixepoch() - {days_ago} * 86400"
-        );
+        let downgrade = format!("DROP TABLE clock; UPDATE manifest SET taken_at = unixepoch() - {days_ago} * 86400");
         database.sql().execute_batch(&downgrade).unwrap();
+        database.sql().execute_batch(include_str!("../../migrations/sqlite/V2__clock.sql")).unwrap();
         run_on_the_real_clock(&database, is_trusted);
         assert_eq!(what_is_left(&database), (!is_trusted, !is_trusted));
     }
