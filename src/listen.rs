@@ -17,11 +17,9 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);
 /// How long a closing connection's input is read and thrown away.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Gives each connection to `serve` until `stop` is cancelled, and then waits for those that are open. A client that
-/// stops reading for `reply_timeout` loses its connection.
+/// Gives each connection to `serve` until `stop` is cancelled, and then waits for those that are open.
 pub async fn accept_until_stopped<F: Future<Output = ()> + Send + 'static>(
     listener: TcpListener,
-    reply_timeout: Duration,
     stop: CancellationToken,
     mut serve: impl FnMut(TcpStream, CancellationToken) -> F,
 ) {
@@ -31,8 +29,6 @@ pub async fn accept_until_stopped<F: Future<Output = ()> + Send + 'static>(
             match listener.accept().await {
                 Ok((stream, _)) => {
                     let _ = stream.set_nodelay(true);
-                    #[cfg(target_os = "linux")]
-                    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(reply_timeout));
                     connections.spawn(serve(stream, stop.child_token()).map(|()| drop(slot)));
                 }
                 Err(error) => {

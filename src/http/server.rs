@@ -31,10 +31,13 @@ pub async fn serve(listener: TcpListener, state: AppState, stop: CancellationTok
         })
         .with_state(app);
     let serve_one = move |stream, stop| serve_connection(stream, app, router.clone(), stop);
-    listen::accept_until_stopped(listener, app.body_timeout, stop, serve_one).await;
+    listen::accept_until_stopped(listener, stop, serve_one).await;
 }
 
 async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
+    // A client that stops reading its reply loses its connection.
+    #[cfg(target_os = "linux")]
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(app.body_timeout));
     {
         let router = Mutex::new(router);
         let service = service_fn(|request| handle_request(&mut router.lock(), request));

@@ -39,7 +39,7 @@ impl Connection {
         let (mut reader, mut writer) = stream.split();
         let (mut stopped, mut auth_deadline) =
             (pin!(stop.cancelled()), pin!(tokio::time::sleep(self.port.auth_timeout)));
-        let mut input = Vec::with_capacity(READ_BYTES);
+        let (mut input, reply_timeout) = (Vec::with_capacity(READ_BYTES), self.port.reply_timeout);
         loop {
             // Many clients send a whole pipeline before they read anything, so reading goes on while replies wait.
             let queued_bytes = self.session.output.queued_bytes();
@@ -51,6 +51,8 @@ impl Connection {
             if unsent.is_empty() && !is_open {
                 return Ok(());
             }
+            // It begins anew with each step, so a client that is still sending its pipeline never runs into it.
+            let stalled = async move { tokio::time::sleep(reply_timeout).await };
             tokio::select! {
                 biased;
                 sent = writer.write(unsent), if !unsent.is_empty() => self.session.output.mark_sent(sent?),
@@ -61,6 +63,7 @@ impl Connection {
                     self.answer(&input).await;
                     input.clear();
                 }
+                () = stalled, if !unsent.is_empty() => return Err(io::ErrorKind::TimedOut.into()),
             }
         }
     }

@@ -17,7 +17,7 @@ pub struct Port {
     pub(super) keys: Keys,
     /// How long a connection may take to authenticate.
     pub(super) auth_timeout: Duration,
-    /// How long a client may leave a reply unread.
+    /// How long a client with unread replies may neither read nor send.
     pub(super) reply_timeout: Duration,
     pub(super) started: Instant,
     pub(super) connections_accepted: AtomicU64,
@@ -77,5 +77,5 @@ pub async fn serve(listener: TcpListener, port: Port, stop: CancellationToken) {
         let (_open, id) = (Open::new(port), port.connections_accepted.fetch_add(1, Relaxed) + 1);
         connection::serve(stream, port, id, stop).await;
     };
-    listen::accept_until_stopped(listener, port.reply_timeout, stop, serve_one).await;
+    listen::accept_until_stopped(listener, stop, serve_one).await;
 }

@@ -84,6 +84,23 @@ fn a_pipeline_far_larger_than_the_sockets_buffers_is_sent_before_any_reply_is_re
 }
 
 #[test]
+fn a_client_with_unread_replies_is_kept_while_it_sends_and_closed_once_it_stalls() {
+    let (app, padding) = (serve(&["--body-timeout", "2"]), "x".repeat(2_000));
+    let more_than_the_sockets_hold = format!("ECHO {padding}\r\n").repeat(10_000);
+    let mut port = connect(&app);
+    port.send(&more_than_the_sockets_hold);
+    for offset in 0..100 {
+        port.send(format!("SETBIT k {offset} 1\r\n"));
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    (0..10_000).for_each(|_| assert_eq!(port.reply(), Reply::Bytes(padding.clone().into())));
+    (0..100).for_each(|_| assert_eq!(port.reply(), Reply::Integer(0)));
+
+    port.send(&more_than_the_sockets_hold);
+    crate::app::eventually("the connection to close", || (app.metric("daybit_redis_connections") == 0.0).then_some(()));
+}
+
+#[test]
 fn the_complement_of_the_longest_string_and_a_field_at_its_end_last() {
     let mut app = serve(&[]);
     connect(&app).expect(
