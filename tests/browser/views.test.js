@@ -126,15 +126,10 @@ story(
     await open("import");
     const buffer = Buffer.from("Wer,Wann\nZoë,1/2/2025\n7,3/2/2025\n", "latin1");
     await page.locator("input[type=file]").setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer });
-    for (const [label, column] of [
-      ["User column", "Wer"],
-      ["Date column", "Wann"],
-    ]) {
-      await page.locator(".asked").getByLabel(label).fill(column);
-      await page.keyboard.press("Enter");
-    }
-    await page.locator(".asked").getByLabel("Encoding").selectOption("windows-1252");
+    await page.locator(".asked").getByLabel("User column").fill("Wer");
+    await page.keyboard.press("Enter");
     await page.locator(".asked").getByLabel("Date order").selectOption("dmy");
+    await page.locator(".asked").getByLabel("Encoding").selectOption("windows-1252");
     await shows(figure("New days"), "2");
     assert.equal((await api("GET", "users/Zoë")).total_days, 0);
     await click("Confirm the import");
