@@ -44,6 +44,8 @@ pub const SET_NODES: usize = 256;
 pub const SET_DEPTH: usize = 16;
 /// Days in the range of a report or a calendar.
 pub const RANGE_DAYS: usize = 3_660;
+/// Days that a rolling count looks back.
+pub const WINDOW_DAYS: usize = 366;
 /// Rows of a retention table.
 pub const COHORTS: usize = 400;
 
@@ -53,6 +55,24 @@ pub const BITMAPS: usize = 1_000_000;
 pub const MEMBERS: usize = 1_000_000;
 /// Rewards of one activity.
 pub const REWARDS: usize = 64;
+/// A reward's payload, as compact JSON.
+pub const PAYLOAD_BYTES: usize = 1_024;
+/// Streak freezes that one user can hold.
+pub const FREEZES: u8 = 15;
+/// The id that a caller gives to an order of freezes or to a make-up.
+pub const ORDER_ID_BYTES: usize = 256;
+/// How long an order of freezes is remembered.
+pub const FREEZE_ORDER_DAYS: i64 = 7;
+/// Orders that one user can have in memory at once, in one activity.
+pub const ORDERS_PER_USER: usize = 10_000;
+pub const FEED_DAYS: u32 = 366;
+/// Entries in one page of the feed, and how long its reply may wait for one.
+pub const FEED_PAGE: usize = 10_000;
+pub const FEED_WAIT_SECONDS: u64 = 30;
+/// Users in one request for summaries.
+pub const SUMMARIES: usize = 1_000;
+/// How far ahead `at_risk` looks, and the end of a streak is sought.
+pub const AT_RISK_HOURS: u32 = 366 * 24;
 /// How far ahead a named bitmap's expiry may be.
 pub const TTL_SECONDS: u64 = 100 * 365 * 86_400;
 

@@ -102,7 +102,8 @@ impl Counts {
         Counts { planes: sum }
     }
 
-    pub(super) fn planes(&self) -> &[Block<'static>] {
+    /// From the lowest bit up.
+    pub fn planes(&self) -> &[Block<'static>] {
         &self.planes
     }
 

@@ -16,7 +16,7 @@ pub struct AuditEntry {
     pub key: AuditKey,
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
     pub at: Timestamp,
-    /// `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, or `drop`, whose `day` is the last that `keep_days` dropped.
+    /// `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, `earned`, or `drop`, whose `day` is the last that `keep_days` dropped.
     /// Later releases may add others.
     #[schema(example = "excuse")]
     pub action: String,

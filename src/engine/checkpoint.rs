@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{EngineCore, Result, clock::real_seconds, codec};
+use super::{EngineCore, Result, clock::real_seconds, codec, feed_upkeep::ErasurePass};
 use crate::store::{Deleted, Manifest, Position, StoreError};
 
 const TICK: Duration = Duration::from_secs(1);
@@ -24,13 +24,13 @@ pub struct Progress {
     last_seen_at: u64,
     trimmed_through: u64,
     scrubbed_through: u64,
-    /// An erased user's audit entries have been deleted since the last scrub.
-    scrub_is_owed: bool,
+    /// An erased user's entries in the audit trail or a feed have been removed since the last scrub.
+    pub(super) scrub_is_owed: bool,
 }
 
 impl EngineCore {
     pub(super) fn checkpoint_until_stopped(&self) {
-        let mut starting = true;
+        let (mut starting, mut feed_erasures) = (true, ErasurePass::default());
         while !self.is_stopping() {
             let outcome = self.checkpoint_if_due(starting);
             starting &= outcome.is_err();
@@ -38,9 +38,11 @@ impl EngineCore {
                 tracing::warn!(%error, "the checkpoint is put off");
             }
             // This goes on even if the checkpoint has failed, since it may free the room that the checkpoint needs.
-            let deleting = self.delete_forgotten_entries();
+            let deleting = self
+                .delete_forgotten_entries()
+                .and_then(|has_more| Ok(self.clean_feeds(&mut feed_erasures, Instant::now() + TICK)? || has_more));
             if let (Err(error), Ok(())) = (&deleting, &outcome) {
-                tracing::warn!(%error, "deleting audit entries is put off");
+                tracing::warn!(%error, "deleting entries of the audit trail or a feed is put off");
             }
             let outcome = outcome.and(deleting);
             if outcome == Ok(true) {

@@ -13,6 +13,8 @@ use super::{Clock, Engine, EngineCore, Result};
 const LEAP_SECONDS: u64 = 86_400;
 /// How long the process must run on the new time before that is trusted.
 const WAIT_AFTER_LEAP: Duration = Duration::from_secs(3_600);
+/// The same before days are closed. Requests wait for that, and a freeze is less to lose than a history.
+const WAIT_BEFORE_CLOSING: Duration = Duration::from_secs(60);
 /// How far a replica's clock may be from PostgreSQL's.
 const MAX_SKEW_SECONDS: u64 = 60;
 /// How often the trusted time is recorded.
@@ -77,6 +79,17 @@ impl Engine {
     /// be asked regularly, even when there is nothing to drop.
     pub(super) async fn clock_is_trusted(&self) -> Result<bool> {
         self.run_blocking(EngineCore::check_clock).await
+    }
+
+    /// Whether freezes may be spent for the days that have ended by this clock.
+    pub(super) async fn clock_allows_closing(&self) -> Result<bool> {
+        self.run_blocking(|engine| {
+            engine.check_clock()?;
+            let state = engine.clock_guard.state.lock();
+            Ok(state.verdict != Verdict::Leapt
+                || state.leap.is_some_and(|leap| leap.instant.elapsed() >= WAIT_BEFORE_CLOSING))
+        })
+        .await
     }
 }
 

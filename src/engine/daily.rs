@@ -1,4 +1,4 @@
-//! The daily job: drops what has expired, and precomputes each activity's totals and rollups when its day turns.
+//! The daily job: closes days, drops what has expired, and precomputes each activity's totals and rollups when its day turns.
 
 use std::{
     collections::HashMap,
@@ -16,7 +16,7 @@ use crate::{
     bits::StopFlag,
     ledger::{
         Activity, ClockTime, Day, Name, Refusal, Rollups, SettingsPatch, Stats, Timestamp, Totals, Zone,
-        commands::{Configure, DropOldDays, SweepBitmaps},
+        commands::{Configure, DropOldDays, SweepBitmaps, SweepOrders},
     },
 };
 
@@ -109,7 +109,9 @@ impl Engine {
 
     async fn keep_up_to_date(&self, name: &Name, is_new_day: bool) -> Result<()> {
         let started = Instant::now();
+        self.try_to_close_ended_days(name).await?;
         let first_kept = self.drop_old_days(name).await?;
+        self.drop_what_has_expired(name, is_new_day).await?;
         self.cache_totals(name).await?;
         if !is_new_day && first_kept.is_none() {
             return Ok(());
@@ -124,6 +126,24 @@ impl Engine {
             "daily job done"
         );
         self.daily_job.finished_at.store(real_seconds(), Relaxed);
+        Ok(())
+    }
+
+    /// Orders, and when the day turns the feed's old entries.
+    async fn drop_what_has_expired(&self, name: &Name, is_new_day: bool) -> Result<()> {
+        let has_expired_orders = || {
+            self.read_local(|ledger, now| {
+                Ok(ledger.activities.get(name)?.orders.expired(now.timestamp_millis()).next().is_some())
+            })
+        };
+        while has_expired_orders()? && self.clock_is_trusted().await? {
+            self.execute(SweepOrders(name.clone())).await?;
+        }
+        let has_feed = self.read_local(|ledger, _| Ok(ledger.activities.get(name)?.settings.feed_days > 0))?;
+        if is_new_day && has_feed && self.clock_is_trusted().await? {
+            let name = name.clone();
+            self.run_blocking(move |engine| engine.drop_old_feed_entries(&name)).await?;
+        }
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use super::{Engine, EngineError, Result};
 use crate::{
     ledger::{
-        Cost, Effect, Event, LargeEvents, Ledger, Timestamp, UserId,
+        Cost, Effect, Event, LargeEvents, Ledger, Name, Refusal, Timestamp, UserId,
         commands::{AuditChange, Command, Receipt, SignIn},
         keys::Draft,
     },
@@ -68,7 +68,13 @@ struct Pending<C: Command> {
     command: C,
     prepared: Option<Box<PreparedEvents>>,
     reply: Result<C::Reply>,
-    caller: oneshot::Sender<Result<C::Reply>>,
+    caller: oneshot::Sender<Answered<C>>,
+}
+
+enum Answered<C: Command> {
+    Reply(Result<C::Reply>),
+    /// The command comes back, to be sent again once a day of that activity is closed.
+    TooEarly(Name, Box<(C, Option<Box<PreparedEvents>>)>),
 }
 
 impl<C: Command> Job for Pending<C> {
@@ -98,13 +104,17 @@ impl<C: Command> Job for Pending<C> {
 
     fn answer(self: Box<Self>, committed: Result<()>) {
         let Pending { command, prepared, reply, caller } = *self;
+        let reply = committed.and(reply);
+        if let Err(EngineError::Refused(Refusal::DayNotClosed(activity))) = reply {
+            return drop(caller.send(Answered::TooEarly(activity, Box::new((command, prepared)))));
+        }
         // A large command's caller frees it off the async threads, for which it must hold the last reference.
         drop(command);
         if let Some(refused) = prepared {
             tokio::task::spawn_blocking(move || drop(refused));
         }
         // A caller that has gone needs no answer.
-        let _ = caller.send(committed.and(reply));
+        let _ = caller.send(Answered::Reply(reply));
     }
 }
 
@@ -116,14 +126,22 @@ impl Engine {
 
     pub(super) async fn submit<C: Command>(
         &self,
-        command: C,
-        prepared: Option<Box<PreparedEvents>>,
+        mut command: C,
+        mut prepared: Option<Box<PreparedEvents>>,
     ) -> Result<C::Reply> {
         debug_assert!(command.cost() <= Cost::ONE_COMMAND, "a command this costly has to be a `LargeCommand`");
-        self.follower.check_reachable()?;
-        let (caller, answer) = oneshot::channel();
-        self.writes.push(Box::new(Pending { command, prepared, reply: Err(EngineError::Loading), caller }))?;
-        answer.await.unwrap_or(Err(EngineError::Panicked))
+        loop {
+            self.follower.check_reachable()?;
+            let (caller, answer) = oneshot::channel();
+            self.writes.push(Box::new(Pending { command, prepared, reply: Err(EngineError::Loading), caller }))?;
+            match answer.await.map_err(|_| EngineError::Panicked)? {
+                Answered::Reply(reply) => return reply,
+                Answered::TooEarly(activity, returned) => {
+                    (command, prepared) = *returned;
+                    Box::pin(self.close_ended_days(&activity)).await?;
+                }
+            }
+        }
     }
 
     /// With an embedded database, everything in memory is durable, so a repeat need not wait for the writer.
@@ -132,7 +150,7 @@ impl Engine {
         if !self.store.is_shared()
             && !self.in_doubt.load(Relaxed)
             && self.store.is_settled()
-            && let Some(receipt) = self.read_local(|ledger, now| command.repeat(ledger, now))?
+            && let Some(receipt) = self.read_local(|ledger, now| Ok(command.repeat(ledger, now)))?
         {
             return Ok(receipt);
         }

@@ -66,7 +66,14 @@ impl Engine {
     async fn prepare_and_write<L: LargeCommand>(&self, command: Arc<L>, cost: Cost) -> Result<L::Reply> {
         let turn = Arc::new(self.target_locks.of(command.target()).lock_owned().await);
         for _ in 0..ATTEMPTS {
-            let Prepared { events, basis } = self.prepare(command.clone()).await?;
+            let Prepared { events, basis } = loop {
+                match self.prepare(command.clone()).await {
+                    Err(EngineError::Refused(Refusal::DayNotClosed(activity))) => {
+                        self.close_ended_days(&activity).await?
+                    }
+                    prepared => break prepared?,
+                }
+            };
             let (engine, turn, command, basis) = (self.clone(), turn.clone(), command.clone(), Arc::new(basis));
             // From here on a caller who leaves stops nothing, since that could leave staged rows behind.
             let written = self.run_blocking(move |_| {
@@ -91,7 +98,7 @@ impl Engine {
     }
 
     /// Blocks. `declared` is the command's own cost, which may know more than its events can tell.
-    fn write_prepared<L: LargeCommand>(
+    pub(super) fn write_prepared<L: LargeCommand>(
         &self,
         confirm: Confirm<L>,
         events: Vec<Event>,

@@ -6,8 +6,11 @@ pub mod backup;
 mod checkpoint;
 mod clock;
 mod clock_guard;
+mod closing;
 pub mod codec;
 mod daily;
+mod feed;
+mod feed_upkeep;
 mod follower;
 mod gauges;
 mod job;
@@ -28,10 +31,11 @@ use std::{
     thread::JoinHandle,
 };
 
-pub use crate::store::AuditKey;
+pub use crate::store::{AuditKey, FeedPlace, Position};
 pub use audit::AuditEntry;
 pub use backup::Backup;
 pub use clock::Clock;
+pub use feed::{FeedEntry, FeedQuery, FeedStart, FeedType};
 use parking_lot::{Mutex, RwLock};
 pub use reporting::{ReadContext, start_report_threads};
 pub use reservations::Reservation;
@@ -89,6 +93,7 @@ pub struct EngineCore {
     follower: follower::Follower,
     reports: reporting::ReportSlots,
     daily_job: daily::DailyJob,
+    closing: closing::ClosingTurns,
     clock_guard: clock_guard::ClockGuard,
     checkpoints: Mutex<checkpoint::Progress>,
     threads: Mutex<Vec<JoinHandle<()>>>,
@@ -122,6 +127,7 @@ impl Engine {
             follower: follower::Follower::default(),
             reports: reporting::ReportSlots::default(),
             daily_job: daily::DailyJob::default(),
+            closing: closing::ClosingTurns::default(),
             clock_guard: clock_guard::ClockGuard::default(),
             checkpoints: Mutex::default(),
             threads: Mutex::default(),

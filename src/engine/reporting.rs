@@ -7,7 +7,7 @@ use tokio::sync::Semaphore;
 use super::{Engine, EngineError, Result};
 use crate::{
     bits::StopFlag,
-    ledger::{Activity, Day, LedgerSnapshot, Name, Refusal, Timestamp},
+    ledger::{Activity, Day, LedgerSnapshot, Name, Refusal, Timestamp, UserId},
     limits,
     store::Position,
 };
@@ -96,13 +96,33 @@ impl Engine {
         })
     }
 
+    /// The numbers that ids have in a report's snapshot.
+    pub fn numbers_in(&self, context: &ReadContext, users: &[UserId]) -> Vec<Option<u64>> {
+        self.in_background(&context.ledger, context.now, &context.stop, |background| {
+            background.numbers(users.iter().cloned())
+        })
+    }
+
     pub async fn report<T: Send + 'static>(
         &self,
         report: impl FnOnce(&ReadContext) -> std::result::Result<T, Refusal> + Send + 'static,
     ) -> Result<T> {
+        self.report_on(&[], report).await
+    }
+
+    /// A report that reads streaks or statuses of these activities, and so waits for the freezes that are due in them.
+    pub async fn report_on<T: Send + 'static>(
+        &self,
+        activities: &[Name],
+        report: impl FnOnce(&ReadContext) -> std::result::Result<T, Refusal> + Send + 'static,
+    ) -> Result<T> {
+        // The long wait, after a leap of the clock, comes before a slot is taken.
+        for activity in activities {
+            self.close_ended_days(activity).await?;
+        }
         let _admitted = self.reports.admitted.try_acquire().map_err(|_| EngineError::Overloaded("reports"))?;
         let running = self.reports.running.clone().acquire_owned().await;
-        let context = self.read_context().await?;
+        let context = self.closed_context(activities).await?;
         let _stop = StopOnDrop(context.stop.clone());
         self.run_blocking(move |engine| {
             let (_running, _room) = (running, engine.empty_reservation());

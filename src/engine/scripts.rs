@@ -82,9 +82,9 @@ impl Engine {
         if !script.part_at(index).iter().any(KeyCommand::writes) {
             let engine = self.clone();
             let run = self.report(move |context| {
-                Ok(engine.in_background(&context.ledger, context.now, &context.stop, |background| {
+                engine.in_background(&context.ledger, context.now, &context.stop, |background| {
                     script.run_costly(index, &mut Draft::in_background(background))
-                }))
+                })
             });
             return run.await;
         }

@@ -17,10 +17,11 @@ use crate::{
     ledger::{
         Cost, Garbage,
         commands::AuditChange,
+        feed::FeedChanges,
         format::{self, EncodedEvents},
     },
     limits,
-    store::{AppendLock, AuditWrite, Batch, StagedReader, StoreError},
+    store::{AppendLock, AuditWrite, Batch, FeedWrites, StagedReader, StoreError},
 };
 
 /// A writer that is far behind lets go of the append lock to catch up, so that other replicas can write meanwhile.
@@ -70,6 +71,14 @@ fn audit_write(change: &AuditChange) -> AuditWrite {
         }
         AuditChange::ForgetActivity(activity) => AuditWrite::ForgetActivity(activity.to_string()),
         AuditChange::ForgetUser(user) => AuditWrite::ForgetUser(*user),
+    }
+}
+
+fn feed_writes(FeedChanges { rows, ended, erased_users }: FeedChanges) -> FeedWrites {
+    FeedWrites {
+        rows: rows.iter().map(|(activity, row)| (activity.to_string(), format::encode(row))).collect(),
+        ended: ended.iter().map(ToString::to_string).collect(),
+        erased_users,
     }
 }
 
@@ -130,8 +139,13 @@ impl EngineCore {
         let inline = prepared.iter().filter(|_| staged.is_none()).flat_map(|prepared| prepared.events.events());
         inline.chain(decided.iter().flat_map(|(_, writes)| &writes.events)).for_each(|event| encoded.push(event));
         let audit: Vec<_> = decided.iter().flat_map(|(_, writes)| &writes.audit).map(audit_write).collect();
+        let events = prepared
+            .iter()
+            .flat_map(|prepared| prepared.events.events())
+            .chain(decided.iter().flat_map(|(_, writes)| &writes.events));
+        let feed = feed_writes(FeedChanges::of(events, &self.memory.read().ledger, self.clock.now()));
         let (last, started) = (self.memory.read().position, std::time::Instant::now());
-        let appended = append_lock.append(last, staged.as_ref(), &encoded, &audit);
+        let appended = append_lock.append(last, staged.as_ref(), &encoded, &audit, &feed);
         let position = appended.inspect_err(|_| self.in_doubt.store(true, Relaxed))?;
         metrics::histogram!("daybit_commit_seconds").record(started.elapsed());
         metrics::histogram!("daybit_batch_commands").record(decided.len() as f64);

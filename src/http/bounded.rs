@@ -9,8 +9,9 @@ use serde::{
     Deserialize, Deserializer,
     de::{Error, SeqAccess, Visitor},
 };
+use serde_json::value::RawValue;
 
-use crate::limits;
+use crate::{ledger::Payload, limits};
 
 // serde passes no state down, and only text up. A body is parsed on one thread, so both travel here.
 thread_local! {
@@ -101,6 +102,21 @@ pub fn rewards<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Resu
 
 pub fn views<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
     input.deserialize_option(ListOrNull(List(Limit::Entries(limits::REDIS_VIEWS), PhantomData)))
+}
+
+pub fn summaries<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Vec<T>, D::Error> {
+    input.deserialize_seq(List(Limit::Entries(limits::SUMMARIES), PhantomData))
+}
+
+/// Any JSON, which is only parsed into a tree once its text is known to be short. Null gives `Some(None)`.
+pub fn payload<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<Payload>>, D::Error> {
+    /// Spaces and escapes make a text longer than the compact JSON that the limit is for.
+    const MOST_TEXT_BYTES: usize = 16 * limits::PAYLOAD_BYTES;
+    let text = Box::<RawValue>::deserialize(input)?;
+    if text.get().len() > MOST_TEXT_BYTES {
+        return Err(D::Error::custom(format_args!("a payload has at most {} bytes as JSON", limits::PAYLOAD_BYTES)));
+    }
+    serde_json::from_str(text.get()).map(Some).map_err(D::Error::custom)
 }
 
 pub fn inner_sets<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {

@@ -21,6 +21,7 @@ use super::{App, extract::on_json_thread, problem::Problem};
 use crate::{
     bits::StopFlag,
     engine::{EngineError, ReadContext, Reservation},
+    ledger::Name,
 };
 
 /// A reply that fits in one piece is small, and needs no reservation.
@@ -33,7 +34,18 @@ pub async fn report_as_json<T: Serialize>(
     app: App,
     report: impl FnOnce(&ReadContext) -> Result<T, Problem> + Send + 'static,
 ) -> LargeReply {
-    app.engine.report(move |context| Ok(report(context).and_then(|value| write(app, &value, &context.stop)))).await?
+    report_on_as_json(app, &[], report).await
+}
+
+/// The same for a report that reads the streaks or statuses of these activities. See `Engine::report_on`.
+pub async fn report_on_as_json<T: Serialize>(
+    app: App,
+    activities: &[Name],
+    report: impl FnOnce(&ReadContext) -> Result<T, Problem> + Send + 'static,
+) -> LargeReply {
+    app.engine
+        .report_on(activities, move |context| Ok(report(context).and_then(|value| write(app, &value, &context.stop))))
+        .await?
 }
 
 /// Writes a small value at once, and a large one on another thread.

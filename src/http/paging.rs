@@ -63,10 +63,14 @@ impl PageQuery {
         let ReadContext { ledger, now, stop, position } = context;
         let (plan, limit, cursor) = (set.plan(ledger, *now, json_path)?, self.limit()?, self.cursor()?);
         // Counting the whole set is costly, so the cursor carries the count to the next page. It is trusted only while
-        // this fingerprint of the set, the data and each activity's day stays the same.
+        // this fingerprint of the set, the data and the day in each zone stays the same.
         let fingerprint = || {
-            let todays: Vec<_> = ledger.activities.iter().map(|activity| activity.settings.today(*now, None)).collect();
-            xxhash_rust::xxh3::xxh3_64_with_seed(format!("{set:?}{todays:?}").as_bytes(), position.hash)
+            let mut todays = Vec::new();
+            for activity in ledger.activities.iter() {
+                todays.extend(activity.zones_in_use().iter().map(|entry| activity.settings.today(*now, entry.zone)));
+            }
+            let time = set.depends_on_the_time().then_some(now);
+            xxhash_rust::xxh3::xxh3_64_with_seed(format!("{set:?}{todays:?}{time:?}").as_bytes(), position.hash)
         };
         let count = match cursor[..] {
             [_, count, counted_for] if counted_for == fingerprint() => count,

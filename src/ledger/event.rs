@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{BitmapKey, Combination, Cost, Day, Member, Name, Punches, Settings, Totals, UserId};
+use super::{BitmapKey, Combination, Cost, Day, Member, Name, Order, Punches, Settings, Totals, UserId, ZoneEntry};
 use crate::bits::{Bits, Tile, TileNo};
 
 #[derive(Clone, Debug)]
@@ -21,8 +21,7 @@ pub enum Event {
         user: UserId,
         day: Day,
         late: bool,
-        /// For a make-up, the first day of the month whose quota it uses.
-        make_up_month: Option<Day>,
+        how: Signing,
         rewards: Vec<CompactString>,
     },
     /// A repeated sign-in that lifted a late mark. Only the first release recorded this.
@@ -95,6 +94,49 @@ pub enum Event {
         activity: Name,
         day: Day,
     },
+    /// The user's zone from now on.
+    ZoneRemembered {
+        activity: Name,
+        user: UserId,
+        /// The zone's last closed day matters only if nobody has had the zone before.
+        zone: ZoneEntry,
+        /// The days that are closed for the user, and not yet in that zone.
+        closed: Vec<Day>,
+        /// The days that the move ends for the user, and that a freeze is spent on.
+        frozen: Vec<Day>,
+    },
+    /// How many freezes the user holds from now on.
+    FreezesSet {
+        activity: Name,
+        user: UserId,
+        held: u8,
+    },
+    /// A day has ended in some zones.
+    DayClosed {
+        activity: Name,
+        day: Day,
+        /// Their places among the activity's `Zones`.
+        zones: Vec<u16>,
+        /// Those of them who still hold a freeze, and have not signed the day meanwhile, spend one on it.
+        frozen: Bits,
+    },
+    OrderPlaced {
+        activity: Name,
+        user: UserId,
+        order: Order,
+    },
+    /// Forgets the oldest orders, up to this many, that expire by then.
+    OrdersExpired {
+        activity: Name,
+        at_millis: i64,
+        most: u32,
+    },
+    /// These users have had a `once` reward.
+    Earned {
+        activity: Name,
+        reward: CompactString,
+        users: Bits,
+    },
     /// Names the user by number, so that the event itself does not keep the id.
     Erased {
         user: u64,
@@ -119,6 +161,8 @@ impl Event {
             Event::DaysDropped { carried, .. } => {
                 carried.iter().flat_map(|carried| carried.planes.values()).map(Cost::of_set).sum()
             }
+            Event::DayClosed { frozen: users, .. } | Event::Earned { users, .. } => Cost::SMALL + Cost::of_set(users),
+            Event::OrdersExpired { most, .. } => Cost::of_ids(*most as usize),
             Event::MembersChanged { members, .. } => Cost::of_ids(members.len()),
             Event::BitsChanged { added, removed, .. } => Cost::of_ids(added.len() + removed.len()),
             Event::BitsEdited { added, removed, .. } => Cost::of_set(added) + Cost::of_set(removed),
@@ -132,11 +176,27 @@ impl Event {
             | Event::Corrected { .. }
             | Event::ExpirySet { .. }
             | Event::BitmapDeleted { .. }
+            | Event::ZoneRemembered { .. }
+            | Event::FreezesSet { .. }
+            | Event::OrderPlaced { .. }
             | Event::LengthSet { .. }
             | Event::BitsCombined { .. }
             | Event::BitmapsFlushed
             | Event::DayUnsigned { .. }
             | Event::Erased { .. } => Cost::SMALL,
+        }
+    }
+
+    /// The activity and the user of an event that is about one user. Applying it gives them a number if they have none.
+    pub fn subject(&self) -> Option<(&Name, &UserId)> {
+        match self {
+            Event::Signed { activity, user, .. }
+            | Event::LateCleared { activity, user, .. }
+            | Event::Corrected { activity, user, .. }
+            | Event::ZoneRemembered { activity, user, .. }
+            | Event::FreezesSet { activity, user, .. }
+            | Event::OrderPlaced { activity, user, .. } => Some((activity, user)),
+            _ => None,
         }
     }
 
@@ -149,6 +209,19 @@ impl Event {
             _ => Box::new(std::iter::empty()),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Signing {
+    SignIn,
+    /// It uses the quota of the month that starts on this day.
+    MakeUp {
+        month: Day,
+    },
+    /// A make-up that uses no quota.
+    BoughtMakeUp,
+    /// Another day than today, through the Redis port. Only the feed tells it from a sign-in, so it is stored as one.
+    Backfill,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,6 +4,7 @@ mod background;
 pub mod commands;
 mod cost;
 mod event;
+pub mod feed;
 pub mod format;
 pub mod keys;
 mod punches;
@@ -16,14 +17,15 @@ mod values;
 
 pub use background::Background;
 pub use cost::Cost;
-pub use event::{Correction, Event};
+pub use event::{Correction, Event, Signing};
 use punches::DayPunches;
 pub use punches::{MergeCounts, Punch, PunchCollector, Punches};
 pub use query::{
     all_totals::Streaks,
+    grants::{DatedGrant, Grant, grant_id},
     history::{DayRow, History, Status, Summary},
     plan::Plan,
-    rewards::Grant,
+    rewards::RewardPreview,
     sets::{Attendance, Quorum, SetExpr},
 };
 pub use refusal::Refusal;
@@ -38,6 +40,7 @@ pub use state::{
     rollups::{Rollups, Stats},
     snapshot::LedgerSnapshot,
     totals::Totals,
+    zones::{ZoneEntry, Zones},
 };
 use values::serde_as_text;
 pub use values::{
@@ -45,10 +48,12 @@ pub use values::{
     day::{ClockTime, Day, DayRange, DayRef, GivenTimestamp, Month, Timestamp},
     ids::{Name, UserId},
     key_pattern::{KeyLayout, KeyPattern},
-    marks::{LastingSet, Mark, SetKey},
+    marks::{LastingSet, Mark, SetKey, UserNumber},
     member::{Member, MemberPatch},
+    order::{Order, OrderId, OrderKind},
     redis_view::{BadKey, BadOffset, KeyContents, RedisView},
-    settings::{MakeUpRule, Measure, Reward, Settings, SettingsPatch, Weekday},
-    total::{Run, Total},
+    reward::{Measure, Payload, Reward, RewardPatch, Unit},
+    settings::{MakeUpRule, Settings, SettingsPatch, Weekday},
+    total::{Run, Total, WeekRule},
     zone::Zone,
 };

@@ -28,6 +28,17 @@ pub enum Refusal {
     MakeUpNotAllowed(String),
     #[error("this month's quota of make-ups, {0}, is used up")]
     MakeUpQuotaUsed(u32),
+    #[error("{0} is signed already, and not by this order")]
+    AlreadySigned(Day),
+    #[error("the user holds {held} of at most {most} freezes, so {wanted} more do not fit")]
+    FreezesFull { held: u8, most: u8, wanted: i32 },
+    #[error("`{0}` keeps no feed: set `feed_days`")]
+    FeedOff(Name),
+    #[error("the feed no longer continues from this cursor: its entries were dropped, or the data was restored")]
+    CursorExpired,
+    /// The engine closes the day, and tries again.
+    #[error("a day of `{0}` has ended, and its freezes are yet to be spent")]
+    DayNotClosed(Name),
     #[error("the set holds ids that are not numbers below 2^32, which this format cannot express")]
     NotNumeric,
     /// The command was prepared on a snapshot that no longer holds, and can be prepared again.

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Period, ReportInput};
+use super::{Period, ReportInput, SignedDay};
 use crate::{
-    bits::{Bits, Block, BlockNo},
-    ledger::{Day, DayRange, Refusal},
+    bits::{Block, BlockNo},
+    ledger::{Activity, Day, DayRange, Refusal},
     limits,
 };
 
@@ -27,16 +27,18 @@ pub struct TrendRow {
 }
 
 /// The users of a block who are in at least one of `days`.
-fn signed_on_any<'a>(days: &[&'a Bits], block: BlockNo) -> Block<'a> {
+fn signed_on_any<'a>(days: &[SignedDay<'a>], block: BlockNo) -> Block<'a> {
     Block::union(days.iter().map(|users| users.block(block)))
 }
 
 pub fn trend(input: ReportInput, range: DayRange, period: Period) -> Vec<TrendRow> {
     // The period before the first is counted too, since `returning` and `dormant` look back.
-    let periods = period.covering((period.containing(range.first).first - 1).through(range.last));
+    let week_starts = input.activity.settings.week_starts;
+    let periods =
+        period.covering((period.containing(range.first, week_starts).first - 1).through(range.last), week_starts);
     let days: Vec<_> = periods.iter().map(|period| input.signed_sets(*period)).collect();
     let earlier = input.signed_sets(Day::FIRST.through(periods[0].first - 1));
-    let scan = input.scan(periods[0].first.through(period.containing(range.last).last));
+    let scan = input.scan(periods[0].first.through(period.containing(range.last, week_starts).last));
     // Each period has three totals: its active users, those of them seen in any earlier period, and those seen in the last.
     let totals = scan.totals(3 * periods.len(), |totals, block| {
         let Some(counted) = input.segment_users(block) else { return };
@@ -82,36 +84,60 @@ pub struct Cohort {
     pub retained: Vec<u64>,
 }
 
+/// One period after the start, over the cohorts for which that period is complete.
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct AverageRetention {
+    pub users: u64,
+    pub retained: u64,
+}
+
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+#[schema(as = Retention)]
+pub struct RetentionTable {
+    pub cohorts: Vec<Cohort>,
+    /// Entry k is for k periods later. It gives D1, D7 and D30.
+    pub average: Vec<AverageRetention>,
+}
+
+/// With `return_to`, a user is retained by signing that activity, and not the one that the cohorts are of.
 pub fn retention(
     input: ReportInput,
     range: DayRange,
     until: Day,
     period: Period,
     kind: CohortKind,
-) -> Result<Vec<Cohort>, Refusal> {
+    return_to: Option<&Activity>,
+) -> Result<RetentionTable, Refusal> {
     if until < range.last {
         return Err(Refusal::Invalid(format!("`until`, {until}, is before `to`, {}", range.last)));
     }
-    let cohorts = period.covering(range).len();
+    let week_starts = input.activity.settings.week_starts;
+    let cohorts = period.covering(range, week_starts).len();
     Refusal::check_limit(cohorts, limits::COHORTS, "cohorts in a retention table")?;
-    let periods = period.covering(range.first.through(until).bounded()?);
+    let periods = period.covering(range.first.through(until).bounded()?, week_starts);
     let days: Vec<_> = periods.iter().map(|period| input.signed_sets(*period)).collect();
     let earlier = input.signed_sets(Day::FIRST.through(periods[0].first - 1));
     let scan = input.scan(periods[0].first.through(periods[cohorts - 1].last));
-    // The totals are a table with a row for each period and a column for each cohort.
-    let totals = scan.totals(periods.len() * cohorts, |totals, block| {
+    let days_of =
+        |activity| periods.iter().map(|period| ReportInput { activity, ..input }.signed_sets(*period)).collect();
+    let other_days: Option<Vec<_>> = return_to.map(days_of);
+    // The totals are a table with a column for each cohort, a row for each period, and a last row for the sizes.
+    let totals = scan.totals((periods.len() + 1) * cohorts, |totals, block| {
         let Some(mut eligible) = input.segment_users(block) else { return };
         if kind == CohortKind::First {
             eligible = eligible.minus(&signed_on_any(&earlier, block));
         }
-        let mut members = Vec::with_capacity(cohorts);
-        for (totals, days) in totals.chunks_mut(cohorts).zip(&days) {
-            let active = signed_on_any(days, block).optimized();
-            active.count_and_each(&members, totals);
-            if members.len() < cohorts {
+        let (mut members, (table, sizes)) = (Vec::with_capacity(cohorts), totals.split_at_mut(periods.len() * cohorts));
+        for (index, totals) in table.chunks_mut(cohorts).enumerate() {
+            let active = signed_on_any(&days[index], block).optimized();
+            let returned = other_days.as_ref().map(|days| signed_on_any(&days[index], block).optimized());
+            returned.as_ref().unwrap_or(&active).count_and_each(&members, totals);
+            if index < cohorts {
                 let cohort =
                     if eligible.is_full() { active } else { eligible.view().and(active).optimized().into_owned() };
-                totals[members.len()] += cohort.count();
+                let size = cohort.count();
+                sizes[index] += size;
+                totals[index] += returned.map_or(size, |returned| returned.count_and(&cohort));
                 if kind == CohortKind::First {
                     eligible = eligible.minus(&cohort);
                 }
@@ -119,9 +145,19 @@ pub fn retention(
             }
         }
     });
+    let (table, sizes) = totals.split_at(periods.len() * cohorts);
     let cohort = |index: usize| {
-        let retained: Vec<u64> = totals.chunks(cohorts).skip(index).map(|row| row[index]).collect();
-        Cohort { start: periods[index].first, size: retained[0], retained }
+        let retained = table.chunks(cohorts).skip(index).map(|row| row[index]).collect();
+        Cohort { start: periods[index].first, size: sizes[index], retained }
     };
-    Ok((0..cohorts).map(cohort).collect())
+    let cohorts: Vec<Cohort> = (0..cohorts).map(cohort).collect();
+    let complete_periods = periods.iter().take_while(|period| period.last < input.today).count();
+    let average = |later: usize| {
+        let complete = || cohorts.iter().take(complete_periods.saturating_sub(later));
+        AverageRetention {
+            users: complete().map(|cohort| cohort.size).sum(),
+            retained: complete().map(|cohort| cohort.retained[later]).sum(),
+        }
+    };
+    Ok(RetentionTable { average: (0..periods.len()).map(average).collect(), cohorts })
 }

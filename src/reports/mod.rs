@@ -9,37 +9,69 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-pub use cohorts::{Cohort, CohortKind, TrendRow, retention, trend};
+pub use cohorts::{CohortKind, RetentionTable, TrendRow, retention, trend};
 pub use days::{DayCount, day_counts};
 pub use periods::Period;
-pub use rankings::{Leader, UsersByDays, frequency, leaders_by_days, leaders_by_streak};
+pub use rankings::{
+    Leader, Rank, UsersByDays, frequency, leaders_by_days, leaders_by_streak, rank_by_days, rank_by_streak,
+};
 pub use sheet::{Sheet, SheetRow};
 
 use crate::{
     bits::{Bits, Block, BlockNo, Scan, StopFlag},
-    ledger::{Activity, Day, DayRange, TextIds},
+    ledger::{Activity, Day, DayRange, Mark, TextIds, Timestamp},
 };
 
 /// What a report is about.
 #[derive(Clone, Copy)]
 pub struct ReportInput<'a> {
     pub activity: &'a Activity,
+    pub now: Timestamp,
     pub today: Day,
+    /// Made-up days do not count.
+    pub without_make_ups: bool,
     /// If given, only these users count.
     pub segment: Option<&'a Bits>,
     pub text_ids: &'a TextIds,
     pub stop: &'a StopFlag,
 }
 
+/// The users whose sign-in of one day counts.
+#[derive(Clone, Copy)]
+struct SignedDay<'a> {
+    signed: &'a Bits,
+    left_out: &'a Bits,
+}
+
+impl<'a> SignedDay<'a> {
+    fn block(self, block: BlockNo) -> Block<'a> {
+        let signed = self.signed.block(block);
+        if self.left_out.is_empty() { signed } else { signed.minus(&self.left_out.block(block)) }
+    }
+
+    /// A made-up day is always a signed one.
+    fn len(self) -> u64 {
+        self.signed.len() - self.left_out.len()
+    }
+}
+
 impl<'a> ReportInput<'a> {
-    /// The sets of users who signed in on the days of `range`.
-    fn signed_sets(self, range: DayRange) -> Vec<&'a Bits> {
-        self.activity.signed_in(range).collect()
+    fn day(self, day: Day) -> SignedDay<'a> {
+        let left_out = if self.without_make_ups { self.activity.marked(day, &Mark::MadeUp) } else { Bits::EMPTY };
+        SignedDay { signed: self.activity.signed(day), left_out }
+    }
+
+    /// The days of `range` on which anybody signed in.
+    fn signed_sets(self, range: DayRange) -> Vec<SignedDay<'a>> {
+        self.activity.marked_in(range, Mark::Signed).map(|(day, _)| self.day(day)).collect()
     }
 
     /// A scan of the blocks that can matter: those of the segment, or else those with a sign-in in `range`.
     fn scan(self, range: DayRange) -> Scan {
-        Scan::over(self.segment.map_or_else(|| self.signed_sets(range), |segment| vec![segment]), self.stop)
+        Scan::over(
+            self.segment.map_or_else(|| self.activity.signed_in(range).collect(), |segment| vec![segment]),
+            self.stop,
+        )
     }
 
     /// The segment's users in a block, or `None` if it has none there. With no segment, every user counts.

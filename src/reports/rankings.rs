@@ -10,10 +10,10 @@ use std::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::ReportInput;
+use super::{ReportInput, SignedDay};
 use crate::{
-    bits::{Bits, BlockNo, Counts, Scan, block_start},
-    ledger::{DayRange, Streaks, UserId},
+    bits::{BlockNo, Counts, Scan, block_start},
+    ledger::{DayRange, History, Streaks, UserId},
 };
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
@@ -29,7 +29,7 @@ pub struct Leader {
     pub value: u32,
 }
 
-fn count_days(days: &[&Bits], block: BlockNo) -> Counts {
+fn count_days(days: &[SignedDay], block: BlockNo) -> Counts {
     Counts::of(days.iter().map(|users| users.block(block)))
 }
 
@@ -51,8 +51,44 @@ pub fn leaders_by_days(input: ReportInput, range: DayRange, limit: usize) -> Vec
 }
 
 pub fn leaders_by_streak(input: ReportInput, limit: usize) -> Vec<Leader> {
-    let streaks = Streaks::of(input.activity, input.today);
+    let streaks = Streaks::of(input.activity, input.now);
     leaders(input, streaks.scan(input.stop), limit, |block, least| streaks.counts(block, least))
+}
+
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+#[schema(as = UserRank)]
+pub struct Rank {
+    /// It is 0 for a user outside the segment.
+    pub value: u32,
+    /// 1 more than the number of users with a higher value. Null if the value is 0.
+    pub rank: Option<u64>,
+    /// How many users have a value above 0.
+    pub of: u64,
+}
+
+pub fn rank_by_days(input: ReportInput, range: DayRange, user: &History) -> Rank {
+    let days = input.signed_sets(range);
+    rank(input, input.scan(range), user, user.count(range), |block| count_days(&days, block))
+}
+
+pub fn rank_by_streak(input: ReportInput, user: &History) -> Rank {
+    let streaks = Streaks::of(input.activity, input.now);
+    rank(input, streaks.scan(input.stop), user, user.streak(user.today(input.now, None)), |block| {
+        streaks.counts(block, 1)
+    })
+}
+
+fn rank(input: ReportInput, scan: Scan, user: &History, value: u32, counts: impl Fn(BlockNo) -> Counts + Sync) -> Rank {
+    let value = if input.segment.is_none_or(|segment| user.is_in(segment)) { value } else { 0 };
+    let totals = scan.totals(2, |totals, block| {
+        let Some(counted) = input.segment_users(block) else { return };
+        let counts = counts(block);
+        totals
+            .iter_mut()
+            .zip([value + 1, 1])
+            .for_each(|(total, least)| *total += counted.count_and(&counts.at_least(least)));
+    });
+    Rank { value, rank: (value > 0).then_some(totals[0] + 1), of: totals[1] }
 }
 
 /// The leaders so far, as values and user numbers. The top of the heap is the one to drop next: the lowest value, and

@@ -28,7 +28,7 @@ pub struct SheetRow {
     /// Signed days that are not among the required ones.
     pub signed_off_days: u32,
     pub late: u32,
-    /// Excused days among the required ones.
+    /// Excused and frozen days among the required ones.
     pub excused: u32,
     pub absent: u32,
     pub pending: u32,
@@ -88,7 +88,7 @@ impl Sheet {
             // Nothing is required of someone who is not on the roster.
             let is_scheduled = member.is_some() && history.is_scheduled(day);
             let status = match history.status(day, self.today) {
-                Status::Absent | Status::Pending | Status::Excused if member.is_none() => Status::Off,
+                Status::Absent | Status::Pending | Status::Excused | Status::Frozen if member.is_none() => Status::Off,
                 status => status,
             };
             statuses.push(status);
@@ -103,7 +103,7 @@ impl Sheet {
             signed,
             signed_off_days: signed - count(&scheduled, Status::Signed),
             late: late_days.len() as u32,
-            excused: count(&scheduled, Status::Excused),
+            excused: count(&scheduled, Status::Excused) + count(&scheduled, Status::Frozen),
             absent: count(&scheduled, Status::Absent),
             pending: count(&scheduled, Status::Pending),
             user,

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    AuditWrite, Result, Store, StoreError, audit,
+    AuditWrite, FeedWrites, Result, Store, StoreError, audit,
     parts::{Staged, StagedContents, StagedReader},
     seal,
     sql::{Database, Lane, Transaction},
@@ -92,6 +92,7 @@ impl AppendLock<'_> {
         staged: Option<&Staged>,
         events: &EncodedEvents,
         audit: &[AuditWrite],
+        feed: &FeedWrites,
     ) -> Result<Position> {
         let version = staged.map_or(events.version, |staged| staged.version.max(events.version));
         let body = seal(b"batch", version, &events.bytes);
@@ -107,6 +108,7 @@ impl AppendLock<'_> {
             self.0.execute("DELETE FROM audit", &[])?;
         }
         audit::write(&mut *self.0, position.seq, audit)?;
+        feed.write(&mut *self.0, position)?;
         self.0.commit().map(|()| position)
     }
 

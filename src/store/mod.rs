@@ -4,6 +4,7 @@ mod announcements;
 mod audit;
 mod checkpoints;
 mod clock;
+mod feed;
 mod forgetting;
 mod journal;
 mod parts;
@@ -21,6 +22,7 @@ use std::path::Path;
 
 pub use audit::{AuditKey, AuditRow, AuditWrite};
 pub use checkpoints::Manifest;
+pub use feed::{FeedPlace, FeedReader, FeedWrites, StoredFeedRow};
 pub use forgetting::Deleted;
 pub use journal::{AppendLock, Batch, Position};
 pub use parts::{Staged, StagedContents, StagedReader};

@@ -50,7 +50,7 @@ const ROWS_BETWEEN_FLUSHES: u32 = 256;
 fn symbol_index(status: Status, late: bool) -> usize {
     match status {
         Status::Signed => usize::from(late),
-        Status::Excused => 2,
+        Status::Excused | Status::Frozen => 2,
         Status::Absent => 3,
         Status::Off => 4,
         Status::Pending => 5,

@@ -58,7 +58,7 @@ pub const WORDS: Language = &[
         cancelled|canceled|revoked|withdrawn"),
     (Undecided, "pending|requested|request|applied|awaiting"),
     (DayOff, "missed|off|day off|off day|week off|weekly off|rest day|rest|holiday|public holiday|bank holiday|\
-        weekend|pending|non working day|closed|no class|no school"),
+        weekend|pending|frozen|non working day|closed|no class|no school"),
     (Punched, "in|out|check in|check out|c/in|c/out|clock in|clock out|punch in|punch out|joined|joined before|\
         left|normal|ok|here"),
     (Yes, "p|y|yes|true|✓|✔|√|✅|☑|🗸"),

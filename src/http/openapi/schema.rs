@@ -27,6 +27,6 @@ text_schemas! {
     Zone: "Asia/Shanghai", "An IANA time zone.";
     UserId: "42", "A user id: 1 to 128 bytes, compared exactly.";
     Name: "sign", "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot.";
-    Status: "signed", "`signed`, `excused`, `off`, `absent` or `pending`. Later releases may add others.";
+    Status: "signed", "`signed`, `excused`, `off`, `absent`, `pending` or `frozen`. Later releases may add others.";
     FieldType: "u4", "`i1` to `i64`, or `u1` to `u63`.";
 }

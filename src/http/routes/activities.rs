@@ -17,7 +17,8 @@ use crate::{
         problem::Problem,
     },
     ledger::{
-        self, ClockTime, Day, KeyPattern, Measure, Name, RedisView, Reward, Settings, SettingsPatch, Weekday, Zone,
+        self, ClockTime, Day, KeyPattern, Measure, Name, Payload, RedisView, RewardPatch, Settings, SettingsPatch,
+        Unit, Weekday, Zone,
         commands::{Configure, ConfigureWithViews, DeleteActivity},
     },
 };
@@ -48,7 +49,7 @@ struct ActivityList {
     activities: Vec<Activity>,
 }
 
-/// A field that is left out is kept. Null clears `late_after` and `keep_days`, and keeps any other field.
+/// A field that is left out is kept. Null clears `late_after`, `keep_days` and `days_per_week`, and keeps any other field.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct ActivityUpdate {
@@ -75,6 +76,13 @@ struct ActivityUpdate {
     /// Replaces all views.
     #[serde(default, deserialize_with = "bounded::views")]
     redis_views: Option<Vec<RedisViewUpdate>>,
+    remember_zones: Option<bool>,
+    max_freezes: Option<u8>,
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<u8>)]
+    days_per_week: Option<Option<u8>>,
+    week_starts: Option<Weekday>,
+    feed_days: Option<u32>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -102,8 +110,10 @@ impl From<RedisViewUpdate> for RedisView {
 struct MakeUpUpdate {
     window_days: Option<u32>,
     per_month: Option<u32>,
+    after_first_day: Option<bool>,
 }
 
+/// From `from` on, a field that is left out keeps the value that the reward of this name has. Null clears any but `freezes`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct RewardUpdate {
@@ -116,18 +126,52 @@ struct RewardUpdate {
     every: Option<u32>,
     /// Grant it at most once to a user.
     once: Option<bool>,
+    /// The first day that counts towards it, and earns it.
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<Day>)]
+    from: Option<Option<Day>>,
+    /// The last such day.
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<Day>)]
+    to: Option<Option<Day>>,
+    /// Only this many calendar days count, from the user's first signed day ever.
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<u32>)]
+    within_days: Option<Option<u32>>,
+    /// Any JSON of up to 1 KiB, which grants and previews carry.
+    #[serde(default, deserialize_with = "bounded::payload")]
+    #[schema(value_type = Option<Value>)]
+    payload: Option<Option<Payload>>,
+    /// A grant also gives this many freezes, or as many as fit.
+    freezes: Option<u8>,
+    /// `week` makes a `streak` reward count `week_streak`.
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<String>)]
+    unit: Option<Option<Unit>>,
 }
 
-impl From<ActivityUpdate> for SettingsPatch {
-    fn from(update: ActivityUpdate) -> SettingsPatch {
-        let make_up = update.make_up.unwrap_or_default();
-        let reward = |RewardUpdate { name, when, reaches, every, once }| Reward {
+impl From<RewardUpdate> for RewardPatch {
+    fn from(update: RewardUpdate) -> RewardPatch {
+        let RewardUpdate { name, when, reaches, every, once, from, to, within_days, payload, freezes, unit } = update;
+        RewardPatch {
             name,
             when,
             reaches,
             every,
             once: once.unwrap_or(false),
-        };
+            from,
+            to,
+            within_days,
+            payload,
+            freezes,
+            unit,
+        }
+    }
+}
+
+impl From<ActivityUpdate> for SettingsPatch {
+    fn from(update: ActivityUpdate) -> SettingsPatch {
+        let make_up = update.make_up.unwrap_or_default();
         SettingsPatch {
             time_zone: update.time_zone,
             day_starts_at: update.day_starts_at,
@@ -138,7 +182,13 @@ impl From<ActivityUpdate> for SettingsPatch {
             make_up_window_days: make_up.window_days,
             make_ups_per_month: make_up.per_month,
             keep_days: update.keep_days,
-            rewards: update.rewards.map(|rewards| rewards.into_iter().map(reward).collect()),
+            rewards: update.rewards.map(|rewards| rewards.into_iter().map(RewardPatch::from).collect()),
+            make_up_after_first_day: make_up.after_first_day,
+            remember_zones: update.remember_zones,
+            max_freezes: update.max_freezes,
+            days_per_week: update.days_per_week,
+            week_starts: update.week_starts,
+            feed_days: update.feed_days,
             redis_views: update.redis_views.map(|views| views.into_iter().map(RedisView::from).collect()),
         }
     }

@@ -151,6 +151,7 @@ async fn store_bitmap(
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
     let set = set.into_expression()?;
+    app.engine.close_days_of(&set.judged_activities()).await?;
     Ok(Json(app.engine.execute_large(StoreSet { bitmap, set, ttl_seconds }).await?))
 }
 

@@ -49,7 +49,7 @@ async fn classic_is_sign(State(app): State<App>, Path(user): Path<UserId>) -> Re
     let user = user.without_leading_zeros();
     let signed = app.engine.read(|ledger, now| {
         let history = ledger.history(&Name::SIGN, &user)?;
-        Ok(history.signed(history.activity.settings.today(now, None)))
+        Ok(history.signed(history.today(now, None)))
     });
     let verdict = if signed.await? { "今日已签到" } else { "今日尚未签到，请签到" };
     reply(format!("用户【{user}】{verdict}"))
@@ -70,7 +70,7 @@ async fn classic_user_year_sign(State(app): State<App>, Path(user): Path<UserId>
     let user = user.without_leading_zeros();
     let count = app.engine.read(|ledger, now| {
         let history = ledger.history(&Name::SIGN, &user)?;
-        let today = history.activity.settings.today(now, None);
+        let today = history.today(now, None);
         Ok(history.count(today.year().first.through(today)))
     });
     reply(format!("本年已累计签到： {} 次", count.await?))

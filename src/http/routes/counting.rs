@@ -1,4 +1,4 @@
-//! Reports over a range of days: counts, trend, retention, frequency and leaderboards.
+//! Reports over a range of days: counts, trend, retention and frequency.
 
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
@@ -7,23 +7,23 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
+    engine::ReadContext,
     http::{
         ApiBuilder, App,
         extract::{Path, Query},
         large_reply::{LargeReply, report_as_json},
-        paging,
         problem::Problem,
     },
     ledger::{DayRange, DayRef, Name},
-    reports::{self, Cohort, CohortKind, DayCount, Leader, Period, ReportInput, TrendRow, UsersByDays},
+    limits,
+    reports::{self, CohortKind, DayCount, Period, ReportInput, RetentionTable, TrendRow, UsersByDays},
 };
 
 pub fn register(api: &mut ApiBuilder) {
     api.route(Scope::Read, routes!(get_day_counts))
         .route(Scope::Read, routes!(get_trend))
         .route(Scope::Read, routes!(get_retention))
-        .route(Scope::Read, routes!(get_frequency))
-        .route(Scope::Read, routes!(get_leaderboard));
+        .route(Scope::Read, routes!(get_frequency));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -37,25 +37,66 @@ pub struct ReportQuery {
     pub segment: Option<Name>,
 }
 
+/// Whether made-up days count.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum MadeUp {
+    #[default]
+    Include,
+    Exclude,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct MadeUpQuery {
+    /// With `exclude`, made-up days don't count. `include` if left out.
+    #[serde(default)]
+    #[param(inline)]
+    made_up: MadeUp,
+}
+
 impl ReportQuery {
-    /// Resolves the days and the segment on a snapshot, and runs `report` over them on the report threads.
+    /// Resolves the days and the segment on a snapshot.
+    pub fn input<'a>(&self, context: &'a ReadContext, name: &Name) -> Result<(ReportInput<'a>, DayRange), Problem> {
+        let ReadContext { ledger, now, stop, .. } = context;
+        let (activity, today) = context.activity(name)?;
+        let range = DayRange::requested(self.from, self.to, today)?;
+        let segment = self.segment.as_ref().map(|name| ledger.segment(name, *now)).transpose()?;
+        Ok((
+            ReportInput {
+                activity,
+                now: *now,
+                today,
+                without_make_ups: false,
+                segment,
+                text_ids: &ledger.text_ids,
+                stop,
+            },
+            range,
+        ))
+    }
+
+    /// Runs `report` over them on the report threads.
     async fn run<T: Serialize>(
         self,
         app: App,
         name: Name,
-        report: impl FnOnce(ReportInput, DayRange) -> Result<T, Problem> + Send + 'static,
+        MadeUpQuery { made_up }: MadeUpQuery,
+        report: impl FnOnce(ReportInput, DayRange, &ReadContext) -> Result<T, Problem> + Send + 'static,
     ) -> LargeReply {
         let report = report_as_json(app, move |context| {
-            let (activity, today) = context.activity(&name)?;
-            let range = DayRange::requested(self.from, self.to, today)?;
-            let segment = self.segment.map(|name| context.ledger.segment(&name, context.now)).transpose()?;
-            report(
-                ReportInput { activity, today, segment, text_ids: &context.ledger.text_ids, stop: &context.stop },
-                range,
-            )
+            let (input, range) = self.input(context, &name)?;
+            report(ReportInput { without_make_ups: made_up == MadeUp::Exclude, ..input }, range, context)
         });
         report.await
     }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct WindowQuery {
+    /// Gives each day the distinct users of this many days that end on it: 7 for WAU, and 30 for MAU.
+    window: Option<usize>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -64,13 +105,22 @@ struct DayCounts {
 }
 
 /// Count the users of each day
-#[utoipa::path(get, path = "/v1/activities/{activity}/days", params(ReportQuery), responses((status = 200, body = DayCounts)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/days", params(ReportQuery, WindowQuery, MadeUpQuery), responses((status = 200, body = DayCounts)))]
 async fn get_day_counts(
     State(app): State<App>,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
+    Query(WindowQuery { window }): Query<WindowQuery>,
+    Query(made_up): Query<MadeUpQuery>,
 ) -> LargeReply {
-    query.run(app, name, |input, range| Ok(DayCounts { days: reports::day_counts(input, range) })).await
+    if window.is_some_and(|days| !(1..=limits::WINDOW_DAYS).contains(&days)) {
+        return Err(Problem::invalid(format!("`window` is 1 to {} days", limits::WINDOW_DAYS)));
+    }
+    query
+        .run(app, name, made_up, move |input, range, _| {
+            Ok(DayCounts { days: reports::day_counts(input, range, window) })
+        })
+        .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -88,14 +138,17 @@ struct Trend {
 }
 
 /// Count active users by day, week or month: first-time, returning and resurrected
-#[utoipa::path(get, path = "/v1/activities/{activity}/trend", params(ReportQuery, PeriodQuery), responses((status = 200, body = Trend)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/trend", params(ReportQuery, PeriodQuery, MadeUpQuery), responses((status = 200, body = Trend)))]
 async fn get_trend(
     State(app): State<App>,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(PeriodQuery { period }): Query<PeriodQuery>,
+    Query(made_up): Query<MadeUpQuery>,
 ) -> LargeReply {
-    query.run(app, name, move |input, range| Ok(Trend { periods: reports::trend(input, range, period) })).await
+    query
+        .run(app, name, made_up, move |input, range, _| Ok(Trend { periods: reports::trend(input, range, period) }))
+        .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -107,27 +160,26 @@ struct CohortQuery {
     cohort: CohortKind,
     /// Cohorts are followed up to the period that holds this day. By default `to`, and not before it.
     until: Option<DayRef>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Retention {
-    cohorts: Vec<Cohort>,
+    /// `retained` counts the days of this other activity, as from signing up to buying.
+    return_to: Option<Name>,
 }
 
 /// Count how many of each cohort came back in each later period
-#[utoipa::path(get, path = "/v1/activities/{activity}/retention", params(ReportQuery, PeriodQuery, CohortQuery), responses((status = 200, body = Retention)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/retention", params(ReportQuery, PeriodQuery, CohortQuery, MadeUpQuery), responses((status = 200, body = RetentionTable)))]
 async fn get_retention(
     State(app): State<App>,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(PeriodQuery { period }): Query<PeriodQuery>,
-    Query(CohortQuery { cohort, until }): Query<CohortQuery>,
+    Query(CohortQuery { cohort, until, return_to }): Query<CohortQuery>,
+    Query(made_up): Query<MadeUpQuery>,
 ) -> LargeReply {
-    let retention = move |input: ReportInput, range: DayRange| {
+    let retention = move |input: ReportInput, range: DayRange, context: &ReadContext| {
+        let return_to = return_to.map(|other| context.activity(&other)).transpose()?.map(|(other, _)| other);
         let until = until.map_or(range.last, |day| day.resolve(input.today));
-        Ok(Retention { cohorts: reports::retention(input, range, until, period, cohort)? })
+        Ok(reports::retention(input, range, until, period, cohort, return_to)?)
     };
-    query.run(app, name, retention).await
+    query.run(app, name, made_up, retention).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -137,55 +189,14 @@ struct Frequency {
 }
 
 /// Count users by the number of days on which they came
-#[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(ReportQuery), responses((status = 200, body = Frequency)))]
-async fn get_frequency(State(app): State<App>, Path(name): Path<Name>, Query(query): Query<ReportQuery>) -> LargeReply {
-    query.run(app, name, |input, range| Ok(Frequency { users_by_days: reports::frequency(input, range) })).await
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum Ranking {
-    #[default]
-    Streak,
-    Days,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct RankingQuery {
-    /// The current streak, which is the default, or the days signed from `from` to `to`.
-    #[serde(default)]
-    #[param(inline)]
-    by: Ranking,
-    /// 10 if left out.
-    limit: Option<usize>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Leaderboard {
-    /// Highest first, ties in the order of lists, and no zeros.
-    leaders: Vec<Leader>,
-}
-
-/// List the users with the longest streaks or the most days
-#[utoipa::path(get, path = "/v1/activities/{activity}/leaderboard", params(RankingQuery, ReportQuery), responses((status = 200, body = Leaderboard)))]
-async fn get_leaderboard(
+#[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(ReportQuery, MadeUpQuery), responses((status = 200, body = Frequency)))]
+async fn get_frequency(
     State(app): State<App>,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
-    Query(RankingQuery { by, limit }): Query<RankingQuery>,
+    Query(made_up): Query<MadeUpQuery>,
 ) -> LargeReply {
-    let limit = paging::limit(limit, 10)?;
-    if by == Ranking::Streak && query.from.or(query.to).is_some() {
-        return Err(Problem::invalid("`from` and `to` go with `by=days`: a streak is always the current one"));
-    }
-    let leaders = move |input: ReportInput, range| match by {
-        Ranking::Streak => reports::leaders_by_streak(input, limit),
-        Ranking::Days => reports::leaders_by_days(input, range, limit),
-    };
-    let leaderboard = move |input: ReportInput, range| {
-        let _room = app.engine.reserve((limit * paging::ENTRY_BYTES) as u64)?;
-        Ok(Leaderboard { leaders: leaders(input, range) })
-    };
-    query.run(app, name, leaderboard).await
+    query
+        .run(app, name, made_up, |input, range, _| Ok(Frequency { users_by_days: reports::frequency(input, range) }))
+        .await
 }

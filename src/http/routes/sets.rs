@@ -11,7 +11,7 @@ use crate::{
     http::{
         ApiBuilder, App, bounded,
         extract::{Json, Path, Query},
-        large_reply::{LargeReply, report_as_json},
+        large_reply::{LargeReply, report_on_as_json},
         paging::{PageQuery, UserList},
     },
     ledger::{Attendance, DayRef, Name, Quorum, Refusal, SetExpr},
@@ -50,6 +50,7 @@ fn quorum(matching: Option<Match>, at_least: Option<u32>) -> Result<Quorum, Refu
 pub struct Set {
     days: Option<DaysSet>,
     streak: Option<StreakSet>,
+    at_risk: Option<AtRiskSet>,
     first_day: Option<FirstDaySet>,
     roster: Option<RosterSet>,
     /// A named bitmap. A missing one is a 404, so that a typo cannot pass for zero.
@@ -90,6 +91,16 @@ struct DaysSet {
 struct StreakSet {
     activity: Name,
     at_least: u32,
+}
+
+/// Users whose streak ends within this many hours unless they sign in, each by their own day. Freezes are not counted.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct AtRiskSet {
+    activity: Name,
+    within_hours: u32,
+    /// The shortest streak that counts: 1 if left out.
+    at_least: Option<u32>,
 }
 
 /// Users whose first sign-in ever is in a range.
@@ -137,6 +148,12 @@ impl Set {
         if let Some(StreakSet { activity, at_least }) = self.streak {
             given.push(SetExpr::Streak { activity, at_least: at_least_one(at_least).map_err(in_field("streak"))? });
         }
+        if let Some(AtRiskSet { activity, within_hours, at_least }) = self.at_risk {
+            Refusal::check_limit(within_hours as usize, limits::AT_RISK_HOURS as usize, "as `within_hours`")
+                .map_err(in_field("at_risk"))?;
+            let at_least = at_least_one(at_least.unwrap_or(1)).map_err(in_field("at_risk"))?;
+            given.push(SetExpr::AtRisk { activity, within_hours, at_least });
+        }
         if let Some(RosterSet { activity, day }) = self.roster {
             let day = day.unwrap_or(DayRef::Today);
             given.push(SetExpr::Roster { activity, from: day, to: day });
@@ -161,7 +178,7 @@ impl Set {
             given.extend((!operands.is_empty()).then(|| operator(operands)));
         }
         <[SetExpr; 1]>::try_from(given).map(|[only]| only).map_err(|given| {
-            let fields = "days, streak, first_day, roster, bitmap, range, and, or, xor, minus";
+            let fields = "days, streak, at_risk, first_day, roster, bitmap, range, and, or, xor, minus";
             Refusal::Invalid(format!("{json_path}: a set has exactly one of {fields}; this has {}", given.len()))
         })
     }
@@ -191,7 +208,7 @@ async fn list_users(
 ) -> LargeReply {
     let (quorum, mark) = (quorum(query.r#match, query.at_least)?, query.mark.unwrap_or_default());
     let set = SetExpr::Days { activity, from, to, quorum, mark }.within(segment);
-    report_as_json(app, move |context| Ok(page.list_users(&set, "", context)?)).await
+    report_on_as_json(app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "", context)?)).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -210,5 +227,5 @@ struct UserQuery {
 #[utoipa::path(post, path = "/v1/query", request_body = UserQuery, responses((status = 200, body = UserList)))]
 async fn query_users(State(app): State<App>, Json(UserQuery { set, limit, after }): Json<UserQuery>) -> LargeReply {
     let (set, page) = (set.into_expression()?, PageQuery { limit, after });
-    report_as_json(app, move |context| Ok(page.list_users(&set, "set", context)?)).await
+    report_on_as_json(app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "set", context)?)).await
 }

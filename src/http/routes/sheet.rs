@@ -13,7 +13,7 @@ use crate::{
         ApiBuilder, App,
         download::download,
         extract::{Path, Query},
-        large_reply::{LargeReply, LazyList, report_as_json},
+        large_reply::{LargeReply, LazyList, report_on_as_json},
         paging::PageQuery,
         problem::Problem,
         transfer::File,
@@ -66,7 +66,8 @@ async fn get_sheet(
     Query(query): Query<SheetQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
-    let sheet = report_as_json(app, move |context| {
+    let judged = [activity.clone()];
+    let sheet = report_on_as_json(app, &judged, move |context| {
         let sheet = query.sheet(activity, context)?;
         let mut users = sheet.users.page(page.start()?.unwrap_or(0), page.limit()? + 1, &context.stop);
         let next = page.truncate(&mut users, |user| *user)?;
@@ -84,7 +85,8 @@ async fn get_sheet_csv(
     Path(name): Path<Name>,
     Query(query): Query<SheetQuery>,
 ) -> Result<Response, Problem> {
-    let sheet = app.engine.report(move |context| query.sheet(name, context)).await?;
+    let judged = [name.clone()];
+    let sheet = app.engine.report_on(&judged, move |context| query.sheet(name, context)).await?;
     let file_name = format!("{}-{}.csv", sheet.activity.name, sheet.month);
     download(app, "text/csv; charset=utf-8", file_name, move |out| files::export::sheet::write_csv(&sheet, out)).await
 }
@@ -96,7 +98,8 @@ async fn get_sheet_xlsx(
     Path(name): Path<Name>,
     Query(query): Query<SheetQuery>,
 ) -> Result<Response, Problem> {
-    let sheet = app.engine.report(move |context| {
+    let judged = [name.clone()];
+    let sheet = app.engine.report_on(&judged, move |context| {
         let sheet = query.sheet(name, context)?;
         let rows = sheet.users.count(&context.stop) as usize;
         Refusal::check_limit(rows, limits::XLSX_ROWS, "rows in a workbook").map(|()| sheet)

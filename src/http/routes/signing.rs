@@ -12,7 +12,7 @@ use crate::{
         extract::{Json, Path, Reply},
     },
     ledger::{
-        Day, DayRef, Grant, Name, UserId, Zone,
+        Day, DayRef, Grant, Name, OrderId, UserId, Zone,
         commands::{MakeUp, Receipt, SignIn},
     },
 };
@@ -36,6 +36,12 @@ struct MakeUpRequest {
     day: DayRef,
     /// The user's own zone, which decides their today.
     time_zone: Option<Zone>,
+    /// The caller's order number, of up to 256 bytes. A repeat of it is answered with `first: false`, and a day that
+    /// something else has signed with 409 `already_signed`.
+    #[schema(value_type = Option<String>)]
+    id: Option<OrderId>,
+    /// With false, the month's quota is neither checked nor used. True if left out.
+    use_quota: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -77,13 +83,21 @@ async fn sign_in(
 
 /// Make up a missed day
 ///
-/// Checked in this order: already signed (`first` is false, at no cost), future, window, quota.
+/// Checked in this order: already signed (`first` is false, at no cost), future, window, first day, quota.
 #[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/make-up", request_body = MakeUpRequest, responses((status = 200, body = SignInResult)))]
 async fn make_up(
     State(app): State<App>,
     Path((activity, user)): Path<(Name, UserId)>,
-    Json(MakeUpRequest { time_zone: zone, day }): Json<MakeUpRequest>,
+    Json(MakeUpRequest { time_zone: zone, day, id, use_quota }): Json<MakeUpRequest>,
 ) -> Reply<SignInResult> {
-    let receipt = app.engine.execute(MakeUp { activity: activity.clone(), user: user.clone(), zone, day }).await?;
+    let make_up = MakeUp {
+        activity: activity.clone(),
+        user: user.clone(),
+        zone,
+        day,
+        order: id,
+        uses_quota: use_quota.unwrap_or(true),
+    };
+    let receipt = app.engine.execute(make_up).await?;
     reply_to_receipt(app, &activity, user, receipt)
 }

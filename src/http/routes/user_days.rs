@@ -8,19 +8,20 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, bounded,
         extract::{Empty, Json, Path, Query, Reply},
-        large_reply::{LargeReply, as_json},
+        large_reply::{LargeReply, as_json, report_on_as_json},
         problem::Problem,
     },
     ledger::{
-        DayRef, DayRow, Name, Summary, UserId, Zone,
+        DayRef, DayRow, History, Name, Summary, UserId, Zone,
         commands::{CorrectDay, RequestedCorrection},
     },
 };
 
 pub fn register(api: &mut ApiBuilder) {
     api.route(Scope::Read, routes!(get_user))
+        .route(Scope::Read, routes!(get_summaries))
         .route(Scope::Read, routes!(get_user_calendar))
         .route(Scope::Read, routes!(get_user_day))
         .route(Scope::Admin, routes!(correct_user_day))
@@ -29,9 +30,9 @@ pub fn register(api: &mut ApiBuilder) {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct ZoneQuery {
+pub struct ZoneQuery {
     /// The user's own zone, which decides their today.
-    time_zone: Option<Zone>,
+    pub time_zone: Option<Zone>,
 }
 
 /// Read a user's streaks and totals
@@ -43,11 +44,40 @@ async fn get_user(
     Path((activity, user)): Path<(Name, UserId)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<Summary> {
-    let summary = app.engine.read(|ledger, now| {
-        let history = ledger.history(&activity, &user)?;
-        Ok(history.summary(history.activity.settings.today(now, time_zone)))
-    });
-    Ok(Json(summary.await?))
+    Ok(Json(app.engine.read_user(&activity, &user, |history, now| Ok(history.summary(now, time_zone))).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SummariesRequest {
+    /// Up to 1,000.
+    #[serde(deserialize_with = "bounded::summaries")]
+    users: Vec<UserId>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Summaries {
+    /// In the order of the request.
+    users: Vec<Summary>,
+}
+
+/// Read the streaks and totals of many users
+#[utoipa::path(post, path = "/v1/activities/{activity}/summaries", request_body = SummariesRequest, responses((status = 200, body = Summaries)))]
+async fn get_summaries(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Json(SummariesRequest { users }): Json<SummariesRequest>,
+) -> LargeReply {
+    let judged = [name.clone()];
+    report_on_as_json(app, &judged, move |context| {
+        let (activity, numbers) = (context.activity(&name)?.0, app.engine.numbers_in(context, &users));
+        let summaries = users
+            .iter()
+            .zip(numbers)
+            .map(|(user, number)| History::new(activity, user, number).summary(context.now, None));
+        Ok(Summaries { users: summaries.collect() })
+    })
+    .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -76,9 +106,8 @@ async fn get_user_calendar(
     Path((activity, user)): Path<(Name, UserId)>,
     Query(query): Query<CalendarQuery>,
 ) -> LargeReply {
-    let calendar = app.engine.read(|ledger, now| {
-        let history = ledger.history(&activity, &user)?;
-        let today = history.activity.settings.today(now, query.time_zone);
+    let calendar = app.engine.read_user(&activity, &user, |history, now| {
+        let today = history.today(now, query.time_zone);
         let [from, to] = [query.from, query.to].map(|day| day.map(|day| day.resolve(today)));
         let first = from.unwrap_or_else(|| to.unwrap_or(today).min(today).month().first);
         let range = first.through(to.unwrap_or_else(|| first.max(today).month().last)).ordered()?.bounded()?;
@@ -95,9 +124,8 @@ async fn get_user_day(
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<DayRow> {
-    let row = app.engine.read(|ledger, now| {
-        let history = ledger.history(&activity, &user)?;
-        let today = history.activity.settings.today(now, time_zone);
+    let row = app.engine.read_user(&activity, &user, |history, now| {
+        let today = history.today(now, time_zone);
         Ok(history.row(day.resolve(today), today))
     });
     Ok(Json(row.await?))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, AuditChange, AuditNote, Command, Decision, LargeCommand, Prepared};
+use super::{Action, AuditChange, AuditNote, Command, Decision, LargeCommand, Prepared, freezes::start_closing};
 use crate::{
     ledger::{
         Activity, Background, Cost, Day, Event, Ledger, Name, Refusal, Settings, SettingsPatch, Timestamp, Totals,
@@ -41,9 +41,12 @@ impl Command for Configure {
         if current == Some(&settings) {
             return Ok(Decision::new([], settings));
         }
+        let old = ledger.activities.get(&self.activity).ok().map(|old| &**old);
+        old.map_or(Ok(()), |old| old.check_closed(now))?;
         let event = Event::Configured { activity: self.activity.clone(), settings: settings.clone() };
+        let events = [event].into_iter().chain(start_closing(&self.activity, old, &settings, now));
         let audit = self.audited.then(|| AuditChange::on_activity(&self.activity, Action::Settings, now));
-        Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([event], settings) })
+        Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new(events, settings) })
     }
 }
 
@@ -61,10 +64,13 @@ impl Command for DeleteActivity {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
-        let settings = ledger.activities.get(&self.0)?.settings.clone();
-        let recreated = (self.0 == Name::SIGN).then_some(Event::Configured { activity: Name::SIGN, settings });
-        let events = [Event::ActivityDeleted { activity: self.0.clone() }].into_iter().chain(recreated);
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<()>, Refusal> {
+        let settings = &ledger.activities.get(&self.0)?.settings;
+        let mut events = vec![Event::ActivityDeleted { activity: self.0.clone() }];
+        if self.0 == Name::SIGN {
+            events.push(Event::Configured { activity: Name::SIGN, settings: settings.clone() });
+            events.extend(start_closing(&Name::SIGN, None, settings, now));
+        }
         Ok(Decision::new(events, ()).audited(AuditChange::ForgetActivity(self.0.clone())))
     }
 }
@@ -83,8 +89,14 @@ pub struct Dropping {
 }
 
 impl DropOldDays {
+    /// A day that is still open in some user's zone stays until it is closed, since a freeze may yet be spent on it.
+    fn first_kept(activity: &Activity, today: Day) -> Day {
+        let zones = activity.zones_in_use().iter().filter(|_| activity.settings.max_freezes > 0);
+        zones.map(|entry| entry.closed_through + 1).fold(activity.settings.first_kept_day(today), Day::min)
+    }
+
     pub fn is_due(activity: &Activity, today: Day) -> bool {
-        let is_too_old = |day| day < activity.settings.first_kept_day(today);
+        let is_too_old = |day| day < DropOldDays::first_kept(activity, today);
         activity.settings.keep_days.is_some() && activity.first_day().is_some_and(is_too_old)
     }
 }
@@ -108,7 +120,7 @@ impl LargeCommand for DropOldDays {
 
     fn prepare(&self, background: &Background) -> Result<Prepared<Self::Basis>, Refusal> {
         let activity = background.ledger.activities.get(&self.activity)?;
-        let first_kept = activity.settings.first_kept_day(self.today);
+        let first_kept = DropOldDays::first_kept(activity, self.today);
         let Some((last_dropped, _)) = activity.recorded_days(Day::FIRST.through(first_kept - 1)).next_back() else {
             return Ok(Prepared::new([], None));
         };
@@ -122,6 +134,7 @@ impl LargeCommand for DropOldDays {
             return Ok(Decision::new([], None));
         };
         let activity = ledger.activities.get(&self.activity)?;
+        activity.check_closed(now)?;
         if activity.settings != counted_from.settings
             || !activity.has_same_days(counted_from, Day::FIRST.through(*first_kept - 1))
         {

@@ -1,6 +1,6 @@
 //! What commands write to the audit trail.
 
-use crate::ledger::{Day, Name, Timestamp};
+use crate::ledger::{Day, History, Ledger, Name, Timestamp};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -11,6 +11,7 @@ pub enum Action {
     Import,
     Settings,
     Drop,
+    Earned,
 }
 
 impl Action {
@@ -23,6 +24,7 @@ impl Action {
             Action::Import => "import",
             Action::Settings => "settings",
             Action::Drop => "drop",
+            Action::Earned => "earned",
         }
     }
 }
@@ -51,6 +53,20 @@ pub enum AuditChange {
 }
 
 impl AuditChange {
+    pub(super) fn on_day(
+        ledger: &Ledger,
+        history: &History,
+        action: Action,
+        day: Day,
+        reason: Option<String>,
+        now: Timestamp,
+    ) -> AuditChange {
+        // Such a command runs alone, so a new id is sure to get the next number.
+        let user = history.number.unwrap_or_else(|| ledger.dictionary.text_ids().next_number());
+        let note = AuditNote { day: Some(day), reason, ..AuditNote::new(action, now) };
+        AuditChange::Add { activity: history.activity.name.clone(), user: Some(user), note }
+    }
+
     pub(super) fn on_activity(activity: &Name, action: Action, now: Timestamp) -> AuditChange {
         AuditChange::Add { activity: activity.clone(), user: None, note: AuditNote::new(action, now) }
     }

@@ -60,7 +60,9 @@ impl LargeCommand for MergePunches {
         ledger: &Ledger,
         now: Timestamp,
     ) -> Result<Decision<MergeCounts>, Refusal> {
-        self.check(ledger.activities.get(&self.activity)?, now)?;
+        let activity = ledger.activities.get(&self.activity)?;
+        self.check(activity, now)?;
+        activity.check_closed(now)?;
         let audit = preview.changes_anything.then(|| AuditChange::on_activity(&self.activity, Action::Import, now));
         Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([], preview.counts) })
     }

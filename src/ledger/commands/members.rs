@@ -84,8 +84,10 @@ impl LargeCommand for SaveMembers {
     }
 
     /// The members who have changed since the snapshot get their changes made again, to what is recorded now.
-    fn confirm(&self, basis: &RosterBasis, ledger: &Ledger, _: Timestamp) -> Result<Decision<SavedMembers>, Refusal> {
-        let roster = &ledger.activities.get(&self.activity)?.roster;
+    fn confirm(&self, basis: &RosterBasis, ledger: &Ledger, now: Timestamp) -> Result<Decision<SavedMembers>, Refusal> {
+        let activity = ledger.activities.get(&self.activity)?;
+        activity.check_closed(now)?;
+        let roster = &activity.roster;
         let (mut members, mut saved) = (Vec::new(), basis.saved.clone());
         for (count, number) in roster.changed_since(&basis.roster).enumerate() {
             let user = ledger.dictionary.text_ids().id(number);
@@ -128,9 +130,9 @@ impl Command for RemoveMember {
         false
     }
 
-    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
-        let roster = &ledger.activities.get(&self.activity)?.roster;
-        let member = ledger.dictionary.number(&self.user).and_then(|number| roster.get(number));
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
+        let history = ledger.closed_history(&self.activity, &self.user, now)?;
+        let member = history.number.and_then(|number| history.activity.roster.get(number));
         let members = vec![(self.user.clone(), None)];
         let event = member.map(|_| Event::MembersChanged { activity: self.activity.clone(), members });
         Ok(Decision::new(event, member.cloned()))

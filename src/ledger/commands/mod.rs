@@ -5,9 +5,13 @@ mod audit;
 mod bitmap_bits;
 mod bitmaps;
 mod bulk;
+mod corrections;
+mod earned;
 mod fields;
+mod freezes;
 mod large;
 mod members;
+mod moving;
 mod redis_views;
 mod signing;
 
@@ -17,13 +21,17 @@ pub use audit::{AuditChange, AuditNote};
 pub use bitmap_bits::{AddBits, ChangeBits, SetBit, StoreSet};
 pub use bitmaps::{BitmapInfo, DeleteBitmap, SetExpiry, SweepBitmaps};
 pub use bulk::{MergePunches, demo_history};
+pub use corrections::{CorrectDay, RequestedCorrection};
+pub use earned::RecordEarned;
 pub(super) use fields::run_fields;
 pub use fields::{FieldAction, FieldOperation, FieldType, Overflow, RunBitFields};
+pub use freezes::{AddFreezes, CloseDay, FreezesHeld, SweepOrders};
 pub use large::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared};
 pub use members::{RemoveMember, SaveMembers, SavedMembers};
+pub use moving::preview_rewards_in;
 pub use redis_views::ConfigureWithViews;
 pub(super) use signing::sign_today;
-pub use signing::{CorrectDay, MakeUp, Receipt, RequestedCorrection, SignIn};
+pub use signing::{MakeUp, Receipt, SignIn};
 
 use super::{Cost, Effect, Event, Ledger, Refusal, Timestamp, UserId};
 

@@ -1,14 +1,12 @@
-//! One user's day: signing in, making up, and correcting.
+//! A user's own sign-in and make-up.
 
+use chrono::TimeDelta;
 use compact_str::CompactString;
 
-use super::{Action, AuditChange, AuditNote, Command, Decision};
-use crate::{
-    ledger::{
-        Correction, Cost, Day, DayRef, DayRow, Effect, Event, History, Ledger, Mark, Name, Punch, Refusal, Timestamp,
-        UserId, Zone,
-    },
-    limits,
+use super::{Action, AuditChange, Command, Decision, freezes::check_room_for_order, moving::Move};
+use crate::ledger::{
+    Cost, Day, DayRef, Effect, Event, History, Ledger, Mark, Name, Order, OrderId, OrderKind, Punch, Refusal, Signing,
+    Timestamp, Total, UserId, Zone,
 };
 
 /// The part of a sign-in's reply that only the writer knows. The rest, such as the streak, is read afterwards, off the writer.
@@ -23,41 +21,32 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    fn repeat(day: Day, today: Day, late: bool) -> Receipt {
-        Receipt { day, today, rank: None, late, new_rewards: Vec::new() }
+    fn repeat(history: &History, day: Day, today: Day) -> Receipt {
+        Receipt { day, today, rank: None, late: history.is_late(day), new_rewards: Vec::new() }
     }
 }
 
-fn signed(history: &History, day: Day, today: Day, late: bool, make_up_month: Option<Day>) -> Event {
-    let (activity, user) = (history.activity.name.clone(), history.id.clone());
-    Event::Signed { activity, user, day, late, make_up_month, rewards: history.rewards_due(day, today) }
+/// Signs a day that is not signed yet, with its rewards and the freezes that they give.
+fn sign(history: &History, day: Day, today: Day, late: bool, how: Signing) -> Decision<Receipt> {
+    let (settings, rewards) = (&history.activity.settings, history.rewards_due(day, today));
+    let (activity, user) = (|| history.activity.name.clone(), || history.id.clone());
+    let given: u32 =
+        rewards.iter().filter_map(|name| settings.reward(name)).map(|reward| u32::from(reward.freezes)).sum();
+    let more_freezes = (given > 0 && history.freezes() < settings.max_freezes).then(|| Event::FreezesSet {
+        activity: activity(),
+        user: user(),
+        held: (u32::from(history.freezes()) + given).min(settings.max_freezes.into()) as u8,
+    });
+    let receipt = Receipt { day, today, rank: None, late, new_rewards: rewards.clone() };
+    let signed = Event::Signed { activity: activity(), user: user(), day, late, how, rewards };
+    Decision::new([signed].into_iter().chain(more_freezes), receipt)
 }
 
-/// A sign-in of a user who has not signed today yet, with its late mark and its rewards.
-pub fn sign_today(history: &History, now: Timestamp, zone: Option<Zone>) -> Event {
+/// A sign-in of a user who has not signed today yet. `zone` is theirs.
+pub fn sign_today(history: &History, now: Timestamp, zone: Option<Zone>) -> Decision<Receipt> {
     let (today, punch) = history.activity.settings.punch_at(now, zone);
     let is_on_leave = || history.has(today, Mark::Excused) && history.has(today, Mark::Corrected);
-    signed(history, today, today, punch == Punch::Late && !is_on_leave(), None)
-}
-
-fn with_receipt(signed: Event, today: Day) -> Decision<Receipt> {
-    let Event::Signed { day, late, rewards, .. } = &signed else { unreachable!("only a signing has a receipt") };
-    let receipt = Receipt { new_rewards: rewards.clone(), ..Receipt::repeat(*day, today, *late) };
-    Decision::new([signed], receipt)
-}
-
-fn audit(
-    ledger: &Ledger,
-    history: &History,
-    action: Action,
-    day: Day,
-    reason: Option<String>,
-    now: Timestamp,
-) -> AuditChange {
-    // An audited command runs alone, so a new id is sure to get the next number.
-    let user = history.number.unwrap_or_else(|| ledger.dictionary.text_ids().next_number());
-    let note = AuditNote { day: Some(day), reason, ..AuditNote::new(action, now) };
-    AuditChange::Add { activity: history.activity.name.clone(), user: Some(user), note }
+    sign(history, today, today, punch == Punch::Late && !is_on_leave(), Signing::SignIn)
 }
 
 pub struct SignIn {
@@ -70,12 +59,10 @@ pub struct SignIn {
 
 impl SignIn {
     /// The reply, if the day is signed already and the command would change nothing.
-    pub fn repeat(&self, ledger: &Ledger, now: Timestamp) -> Result<Option<Receipt>, Refusal> {
-        let history = ledger.history(&self.activity, &self.user)?;
-        if !history.signed(history.activity.settings.today(now, self.zone)) {
-            return Ok(None);
-        }
-        self.decide(ledger, now).map(|decision| Some(decision.reply))
+    pub fn repeat(&self, ledger: &Ledger, now: Timestamp) -> Option<Receipt> {
+        let history = ledger.history(&self.activity, &self.user).ok()?;
+        let decision = history.signed(history.today(now, self.zone)).then(|| self.decide(ledger, now).ok())??;
+        decision.events.is_empty().then_some(decision.reply)
     }
 }
 
@@ -91,15 +78,19 @@ impl Command for SignIn {
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Receipt>, Refusal> {
-        let history = ledger.history(&self.activity, &self.user)?;
-        let today = history.activity.settings.today(now, self.zone);
+        let history = ledger.closed_history(&self.activity, &self.user, now)?;
+        let zone = history.zone(self.zone);
+        let today = history.activity.settings.today(now, zone);
         if let Some(day) = self.day.map(|day| day.resolve(today)).filter(|day| *day != today) {
             return Err(Refusal::WrongDay { day, today });
         }
-        if history.signed(today) {
-            return Ok(Decision::new([], Receipt::repeat(today, today, history.is_late(today))));
-        }
-        Ok(with_receipt(sign_today(&history, now, self.zone), today))
+        Move::to(self.zone, &history, now)?.then(&history, |history| {
+            Ok(if history.signed(today) {
+                Decision::new([], Receipt::repeat(history, today, today))
+            } else {
+                sign_today(history, now, zone)
+            })
+        })
     }
 
     fn finish(&self, receipt: &mut Receipt, effect: Effect, _: &Ledger) {
@@ -112,6 +103,48 @@ pub struct MakeUp {
     pub user: UserId,
     pub zone: Option<Zone>,
     pub day: DayRef,
+    /// The caller has sold it under this id.
+    pub order: Option<OrderId>,
+    pub uses_quota: bool,
+}
+
+impl MakeUp {
+    fn check_allowed(&self, history: &History, day: Day, today: Day) -> Result<(), Refusal> {
+        let settings = &history.activity.settings;
+        let window = settings.make_up.window_days;
+        if day > today {
+            return Err(Refusal::FutureDay { day, today });
+        }
+        let has_signed_earlier =
+            || history.total_through(&Total::AllDays, Day::LAST) > history.count(day.through(Day::LAST));
+        let refused = match day.through(today - 1).len() {
+            _ if window == 0 => Some("this activity allows no make-ups: see `make_up.window_days`".into()),
+            0 => Some(format!("{day} is today: sign in instead")),
+            days_ago if days_ago > window as usize => Some(format!("{day} is more than {window} days before today")),
+            _ if day < settings.first_kept_day(today) || history.activity.is_carried(day) => {
+                Some(format!("{day} is older than `keep_days` keeps"))
+            }
+            _ if settings.make_up.after_first_day && !has_signed_earlier() => {
+                Some(format!("{day} is before the user's first sign-in"))
+            }
+            _ => None,
+        };
+        if let Some(why) = refused {
+            return Err(Refusal::MakeUpNotAllowed(why));
+        }
+        if self.uses_quota && history.make_ups_left(today) == 0 {
+            return Err(Refusal::MakeUpQuotaUsed(settings.make_up.per_month));
+        }
+        Ok(())
+    }
+
+    /// The order is kept while the day is in the window, wherever the user is, and never for less than a week.
+    fn order_placed(&self, id: OrderId, history: &History, day: Day, now: Timestamp) -> Event {
+        let window = history.activity.settings.make_up.window_days.min(Day::LAST.number() as u32);
+        let expires_at_millis = (now + TimeDelta::days(i64::from(window) + 7)).timestamp_millis();
+        let order = Order { kind: OrderKind::MakeUp, id, day, expires_at_millis };
+        Event::OrderPlaced { activity: self.activity.clone(), user: self.user.clone(), order }
+    }
 }
 
 impl Command for MakeUp {
@@ -122,117 +155,32 @@ impl Command for MakeUp {
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Receipt>, Refusal> {
-        let history = ledger.history(&self.activity, &self.user)?;
-        let settings = &history.activity.settings;
-        let today = settings.today(now, self.zone);
-        let (day, window) = (self.day.resolve(today), settings.make_up.window_days);
-        if history.signed(day) {
-            return Ok(Decision::new([], Receipt::repeat(day, today, history.is_late(day))));
-        }
-        if day > today {
-            return Err(Refusal::FutureDay { day, today });
-        }
-        let refused = match day.through(today - 1).len() {
-            _ if window == 0 => Some("this activity allows no make-ups: see `make_up.window_days`".into()),
-            0 => Some(format!("{day} is today: sign in instead")),
-            days_ago if days_ago > window as usize => Some(format!("{day} is more than {window} days before today")),
-            _ if day < settings.first_kept_day(today) || history.activity.is_carried(day) => {
-                Some(format!("{day} is older than `keep_days` keeps"))
+        let history = ledger.closed_history(&self.activity, &self.user, now)?;
+        let today = history.today(now, self.zone);
+        let day = self.day.resolve(today);
+        let earlier_order = self
+            .order
+            .zip(history.number)
+            .and_then(|(id, user)| history.activity.orders.get(user, OrderKind::MakeUp, id, now));
+        Move::to(self.zone, &history, now)?.then(&history, |history| {
+            match (earlier_order, history.signed(day)) {
+                (Some(order), _) => return Ok(Decision::new([], Receipt::repeat(history, order.day, today))),
+                (None, true) if self.order.is_some() => return Err(Refusal::AlreadySigned(day)),
+                (None, true) => return Ok(Decision::new([], Receipt::repeat(history, day, today))),
+                (None, false) => self.check_allowed(history, day, today)?,
             }
-            _ => None,
-        };
-        if let Some(why) = refused {
-            return Err(Refusal::MakeUpNotAllowed(why));
-        }
-        if history.make_ups_left(today) == 0 {
-            return Err(Refusal::MakeUpQuotaUsed(settings.make_up.per_month));
-        }
-        let decision = with_receipt(signed(&history, day, today, false, Some(today.month().first)), today);
-        Ok(decision.audited(audit(ledger, &history, Action::MakeUp, day, None, now)))
+            let how =
+                if self.uses_quota { Signing::MakeUp { month: today.month().first } } else { Signing::BoughtMakeUp };
+            let mut decision = sign(history, day, today, false, how);
+            if let Some(id) = self.order {
+                check_room_for_order(history)?;
+                decision.events.push(self.order_placed(id, history, day, now));
+            }
+            Ok(decision.audited(AuditChange::on_day(ledger, history, Action::MakeUp, day, None, now)))
+        })
     }
 
     fn finish(&self, receipt: &mut Receipt, effect: Effect, _: &Ledger) {
         receipt.rank = effect.rank;
-    }
-}
-
-/// What a correction asks for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RequestedCorrection {
-    /// Without `late`, a recorded mark stays.
-    Signed {
-        late: Option<bool>,
-    },
-    Excused,
-    Cleared,
-}
-
-pub struct CorrectDay {
-    pub activity: Name,
-    pub user: UserId,
-    pub day: DayRef,
-    pub wanted: RequestedCorrection,
-    pub reason: Option<String>,
-}
-
-/// What it means to clear this day. `None` if there is nothing to clear.
-fn clearing(history: &History, day: Day, today: Day) -> Option<Correction> {
-    if history.signed(day) {
-        Some(Correction::Cleared)
-    } else if history.has(day, Mark::Excused) {
-        Some(Correction::Withdrawn)
-    } else if day > today {
-        // The day's punches are yet to come, and must count.
-        history.has(day, Mark::Corrected).then_some(Correction::Withdrawn)
-    } else {
-        // A repeated withdrawal must not turn into a correction that holds the punches off.
-        (!history.has(day, Mark::Withdrawn)).then_some(Correction::Cleared)
-    }
-}
-
-impl Command for CorrectDay {
-    type Reply = (Day, DayRow);
-
-    fn cost(&self) -> Cost {
-        Cost::SMALL
-    }
-
-    fn adds_data(&self) -> bool {
-        self.wanted != RequestedCorrection::Cleared
-    }
-
-    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
-        let history = ledger.history(&self.activity, &self.user)?;
-        let today = history.activity.settings.today(now, None);
-        let day = self.day.resolve(today);
-        if self.reason.as_ref().is_some_and(|reason| reason.chars().count() > limits::REASON_CHARS) {
-            return Err(Refusal::Invalid(format!("`reason` has at most {} characters", limits::REASON_CHARS)));
-        }
-        if history.activity.is_dropped(day) {
-            return Err(Refusal::Invalid(format!("{day} cannot be corrected, since `keep_days` has dropped it")));
-        }
-        let (to, action) = match self.wanted {
-            RequestedCorrection::Signed { .. } if day > today => return Err(Refusal::FutureDay { day, today }),
-            RequestedCorrection::Signed { late } => {
-                (Correction::Signed { late: late.unwrap_or_else(|| history.has(day, Mark::Late)) }, Action::Sign)
-            }
-            RequestedCorrection::Excused => (Correction::Excused, Action::Excuse),
-            RequestedCorrection::Cleared => match clearing(&history, day, today) {
-                Some(correction) => (correction, Action::Clear),
-                None => return Ok(Decision::new([], (today, history.row(day, today)))),
-            },
-        };
-        let reply = (today, history.row(day, today));
-        if to.marks().all(|(mark, value)| history.has(day, mark) == value) {
-            return Ok(Decision::new([], reply));
-        }
-        let event = Event::Corrected { activity: self.activity.clone(), user: self.user.clone(), day, to };
-        Ok(Decision::new([event], reply).audited(audit(ledger, &history, action, day, self.reason.clone(), now)))
-    }
-
-    fn finish(&self, (today, row): &mut Self::Reply, _: Effect, ledger: &Ledger) {
-        if let Ok(history) = ledger.history(&self.activity, &self.user) {
-            *row = history.row(row.day, *today);
-        }
     }
 }

@@ -11,7 +11,7 @@ use std::io::{self, BufRead, Write};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub use v1::{BackupAuditRow, BackupFrame};
 
-use super::{Event, Record, RecordKey, commands::AuditNote};
+use super::{Event, Record, RecordKey, commands::AuditNote, feed::FeedRow};
 
 pub const FIRST_VERSION: u8 = 1;
 /// The highest version that this build can read.
@@ -56,7 +56,12 @@ impl Stored for AuditNote {
     type V2 = Unchanged;
 }
 
-/// The layout of a type that gained nothing in some version, and is never written in it.
+impl Stored for FeedRow {
+    type V1 = Unchanged;
+    type V2 = v2::FeedRow;
+}
+
+/// The layout of a type that gained nothing in some version, or did not exist yet, and is never written in it.
 #[derive(Serialize, Deserialize)]
 pub enum Unchanged {}
 

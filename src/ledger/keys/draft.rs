@@ -6,7 +6,7 @@ use super::KeyError;
 use crate::{
     bits::StopFlag,
     ledger::{
-        Background, BitmapKey, Cost, Dictionary, Event, Ledger, LedgerSnapshot, Refusal, Timestamp, UserId,
+        Background, BitmapKey, Cost, Dictionary, Event, Ledger, LedgerSnapshot, Name, Refusal, Timestamp, UserId,
         commands::AuditChange,
         state::{named_bitmaps::NamedBitmaps, snapshot::Activities},
     },
@@ -17,6 +17,8 @@ pub(super) enum Failure {
     Refused(KeyError),
     /// It does not fit the budget, or nobody waits for it any more.
     TooCostly,
+    /// It has to wait until a day of this activity is closed.
+    DayNotClosed(Name),
 }
 
 impl From<KeyError> for Failure {
@@ -27,7 +29,10 @@ impl From<KeyError> for Failure {
 
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Failure {
-        KeyError::Invalid(refusal.to_string()).into()
+        match refusal {
+            Refusal::DayNotClosed(activity) => Failure::DayNotClosed(activity),
+            _ => KeyError::Invalid(refusal.to_string()).into(),
+        }
     }
 }
 
@@ -136,12 +141,12 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn record(&mut self, event: Event) {
-        match &event {
-            Event::Signed { user, .. } | Event::Corrected { user, .. } => {
+        match event.subject() {
+            Some((_, user)) => {
                 self.number_to_write(user);
                 self.waiting.users.insert(user.clone());
             }
-            _ => self.waiting.has_other = true,
+            None => self.waiting.has_other = true,
         }
         self.events.push(event);
     }
@@ -199,15 +204,10 @@ impl<'a> Draft<'a> {
     }
 
     fn apply(&self, event: &Event, ledger: &mut Ledger) -> Option<()> {
-        match event {
-            Event::Signed { activity, user, day, late, make_up_month, rewards } => {
-                ledger.editor(activity)?.sign(*day, self.number(user)?, *late, *make_up_month, rewards);
-            }
-            Event::Corrected { activity, user, day, to } => {
-                ledger.editor(activity)?.correct(*day, self.number(user)?, *to)
-            }
+        match event.subject() {
+            Some((activity, user)) => ledger.editor(activity)?.apply_to_user(event, self.number(user)?),
             // No other event of a draft names an id that is not its own number.
-            _ => _ = ledger.apply(0, [event]),
+            None => _ = ledger.apply(0, [event]),
         }
         Some(())
     }

@@ -54,7 +54,7 @@ impl LargeCommand for LargeScript {
     fn prepare(&self, background: &Background) -> Result<Prepared<ScriptBasis>, Refusal> {
         let (commands, mut draft) = (self.script.part_at(self.index), Draft::in_background(background));
         let start = draft.progress();
-        let answers = self.script.run_costly(self.index, &mut draft);
+        let answers = self.script.run_costly(self.index, &mut draft)?;
         let (events, audit) = draft.since(start);
         let (mut keys, mut activities) = (Vec::new(), Vec::new());
         for key in commands.iter().flat_map(written_keys) {

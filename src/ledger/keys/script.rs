@@ -4,7 +4,7 @@ use super::{
     Answer, Draft, KeyCommand, KeyError,
     draft::{Failure, Outcome},
 };
-use crate::ledger::Cost;
+use crate::ledger::{Cost, Refusal};
 
 #[derive(Debug)]
 pub struct Script {
@@ -17,7 +17,8 @@ pub struct Script {
 
 impl Script {
     /// Runs the commands from `first` on that fit the budgets of the writer, and gives their answers. There are none if
-    /// the first of them is too costly, or a part of a transaction is. That has to run off the writer.
+    /// the first of them is too costly, or a part of a transaction is. That has to run off the writer, and so does one that
+    /// waits for a day to be closed.
     pub fn run_while_cheap(&self, first: usize, draft: &mut Draft, memory_is_full: bool) -> Vec<Answer> {
         let (start, all_budget) = (draft.progress(), draft.spent + Cost::ONE_BATCH);
         let mut answers = Vec::with_capacity(self.commands.len() - first);
@@ -32,11 +33,11 @@ impl Script {
             match outcome {
                 Ok(answer) => answers.push(answer),
                 Err(Failure::Refused(error)) => answers.push(Answer::Error(error)),
-                Err(Failure::TooCostly) if self.is_atomic => {
+                Err(_) if self.is_atomic => {
                     draft.go_back_to(start);
                     return Vec::new();
                 }
-                Err(Failure::TooCostly) => {
+                Err(Failure::TooCostly | Failure::DayNotClosed(_)) => {
                     draft.go_back_to(before);
                     break;
                 }
@@ -51,10 +52,11 @@ impl Script {
     }
 
     /// Runs `part_at(index)`, whatever it costs. The answers are incomplete if the draft was stopped.
-    pub fn run_costly(&self, index: usize, draft: &mut Draft) -> Vec<Answer> {
+    pub fn run_costly(&self, index: usize, draft: &mut Draft) -> Result<Vec<Answer>, Refusal> {
         let answer = |command| match draft.run(command, self.is_admin) {
-            Ok(answer) => Some(answer),
-            Err(Failure::Refused(error)) => Some(Answer::Error(error)),
+            Ok(answer) => Some(Ok(answer)),
+            Err(Failure::Refused(error)) => Some(Ok(Answer::Error(error))),
+            Err(Failure::DayNotClosed(activity)) => Some(Err(Refusal::DayNotClosed(activity))),
             Err(Failure::TooCostly) => None,
         };
         self.part_at(index).iter().map_while(answer).collect()

@@ -3,7 +3,7 @@
 use super::{Answer, Draft, KeyError, Write, draft::Outcome};
 use crate::{
     ledger::{
-        Activity, Correction, Cost, Day, Event, History, KeyContents, UserId,
+        Activity, Correction, Cost, Day, Event, History, KeyContents, Signing, UserId,
         commands::{Action, AuditChange, AuditNote, sign_today},
         state::views::ViewKey,
     },
@@ -41,10 +41,12 @@ impl Draft<'_> {
             return Ok(value);
         }
         let activity = self.activity_of(key);
-        let today = activity.settings.today(self.now, None);
+        let history = History::new(activity, &user, self.number(&user));
+        history.check_closed(self.now)?;
+        let today = history.today(self.now, None);
         if value && day == today {
-            let event = sign_today(&History::new(activity, &user, self.number(&user)), self.now, None);
-            self.record(event);
+            let signed = sign_today(&history, self.now, history.zone(None));
+            signed.events.into_iter().for_each(|event| self.record(event));
             return Ok(false);
         }
         if value && day > today + limits::VIEW_DAYS_AHEAD {
@@ -68,7 +70,7 @@ impl Draft<'_> {
         self.audit_day(key, if value { Action::Sign } else { Action::Clear }, Some(number), day);
         let activity = key.activity.clone();
         self.record(if value {
-            Event::Signed { activity, user, day, late: false, make_up_month: None, rewards: Vec::new() }
+            Event::Signed { activity, user, day, late: false, how: Signing::Backfill, rewards: Vec::new() }
         } else {
             Event::Corrected { activity, user, day, to: Correction::Withdrawn }
         });
@@ -82,6 +84,7 @@ impl Draft<'_> {
 
     /// Gives whether the view existed.
     pub(super) fn delete_view(&mut self, key: &ViewKey) -> Outcome<bool> {
+        self.activity_of(key).check_closed(self.now)?;
         let bits = self.view_bits(key)?;
         match key.contents {
             _ if bits.is_empty() => return Ok(false),

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{days_backwards::TotalOfEveryone, inputs::Inputs};
+use super::{days_backwards::TotalOfEveryone, inputs::Inputs, weeks::WeeksOfEveryone};
 use crate::{
-    bits::{BlockNo, Counts, Scan, StopFlag},
-    ledger::{Activity, Day, Total, Totals},
+    bits::{Bits, BlockNo, Counts, Scan, StopFlag},
+    ledger::{Activity, Day, Mark, Measure, Timestamp, Total, Totals},
 };
 
 /// The cache ends this many days before today, since a user's own today can be two days behind the activity's.
@@ -20,9 +20,9 @@ pub struct Streaks {
 }
 
 impl Streaks {
-    pub fn of(activity: &Activity, today: Day) -> Streaks {
+    pub fn of(activity: &Activity, now: Timestamp) -> Streaks {
         let mut inputs = Inputs::default();
-        Streaks { streaks: TotalOfEveryone::current_streak(&mut inputs, activity, today), inputs }
+        Streaks { streaks: TotalOfEveryone::current_streak(&mut inputs, activity, now), inputs }
     }
 
     pub fn scan(&self, stop: &StopFlag) -> Scan {
@@ -35,14 +35,42 @@ impl Streaks {
     }
 }
 
+/// A set for each bit of everybody's total, from the lowest up.
+fn planes_through(activity: &Activity, total: &Total, last: Day) -> Vec<Bits> {
+    if *total == Total::FirstDay {
+        return first_days(activity, last);
+    }
+    let (mut inputs, stop) = (Inputs::default(), StopFlag::default());
+    if let Some(weeks) = WeeksOfEveryone::through(&mut inputs, activity, total, last) {
+        return Scan::over(&inputs.0, &stop).collect_counts(|block| weeks.counts(&inputs, block));
+    }
+    let days = TotalOfEveryone::through(&mut inputs, activity, total, last);
+    Scan::over(&inputs.0, &stop).collect_counts(|block| days.counts(&inputs, block, 0))
+}
+
+/// A user whose first day was dropped before any reward asked for it gets none.
+fn first_days(activity: &Activity, last: Day) -> Vec<Bits> {
+    let (carried, days) = Totals::split(activity.carried.as_ref(), &Total::FirstDay, last);
+    let (mut planes, mut seen) =
+        (vec![Bits::default(); (Day::LAST.number() + 1).ilog2() as usize + 1], Bits::default());
+    if let Some(carried) = carried {
+        carried.planes_of(&Total::FirstDay).for_each(|(bit, users)| planes[usize::from(bit)] = users.clone());
+        carried.planes_of(&Total::AllDays).for_each(|(_, users)| seen.add_all(users));
+    }
+    for (day, signed) in activity.marked_in(days, Mark::Signed) {
+        let new = signed.minus(&seen);
+        let with_a_1 = planes.iter_mut().enumerate().filter(|(bit, _)| (day.number() + 1) >> bit & 1 == 1);
+        with_a_1.for_each(|(_, plane)| plane.add_all(&new));
+        seen.add_all(&new);
+    }
+    planes
+}
+
 impl Totals {
     fn count(activity: &Activity, wanted: BTreeSet<Total>, through: Day) -> Totals {
         let mut totals = Totals::new(through);
         for total in wanted {
-            let mut inputs = Inputs::default();
-            let counter = TotalOfEveryone::through(&mut inputs, activity, &total, through);
-            let scan = Scan::over(&inputs.0, &StopFlag::default());
-            let planes = (0..).zip(scan.collect_counts(|block| counter.counts(&inputs, block, 0)));
+            let planes = (0..).zip(planes_through(activity, &total, through));
             totals.planes.extend(
                 planes.filter(|(_, users)| !users.is_empty()).map(|(bit, users)| ((total.clone(), bit), users)),
             );
@@ -55,6 +83,10 @@ impl Totals {
     pub(in crate::ledger) fn to_carry(activity: &Activity, last: Day) -> Totals {
         let mut wanted = activity.settings.totals_in_use();
         wanted.extend([Total::AllDays, Total::MonthDays]);
+        for reward in &activity.settings.rewards {
+            wanted.extend((reward.when == Measure::MonthDays).then(|| reward.own(Total::MonthDays)));
+            wanted.extend(reward.within_days.map(|_| Total::FirstDay));
+        }
         wanted
             .extend(activity.carried.iter().flat_map(|carried| carried.planes.keys()).map(|(total, _)| total.clone()));
         Totals::count(activity, wanted, activity.carried.as_ref().map_or(last, |carried| carried.through.max(last)))

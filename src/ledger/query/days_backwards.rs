@@ -4,10 +4,13 @@
 
 use std::collections::BTreeSet;
 
-use super::inputs::{Input, Inputs};
+use super::{
+    inputs::{Input, Inputs},
+    zone_groups::ZoneGroup,
+};
 use crate::{
-    bits::{Bits, Block, BlockNo, Counter, Counts},
-    ledger::{Activity, Day, DayRange, Mark, Run, Total, Totals},
+    bits::{Block, BlockNo, Counter, Counts},
+    ledger::{Activity, Day, DayRange, Mark, Run, Timestamp, Total, Totals},
 };
 
 /// Some days from the last to the first, with what it takes to know who is outside their roster dates on each.
@@ -20,6 +23,7 @@ pub(in crate::ledger) struct DaysBackwards {
 
 #[derive(Debug)]
 struct DayInputs {
+    day: Day,
     signed: Input,
     /// Those whose run this day does not break, though they did not sign it.
     bridged: Vec<Input>,
@@ -60,6 +64,7 @@ impl DaysBackwards {
         let day_inputs = |day| {
             let marked = |mark| activity.marked(day, mark);
             DayInputs {
+                day,
                 signed: inputs.add(activity.signed(day)),
                 bridged: inputs.add_all(bridging.iter().map(marked)),
                 counted: (*counted != [Mark::Signed]).then(|| inputs.add_all(counted.iter().map(marked))),
@@ -73,6 +78,22 @@ impl DaysBackwards {
 
     pub fn required_days(&self) -> usize {
         self.days.iter().filter(|day| day.required).count()
+    }
+
+    /// Who is required on any of the days, and has not signed it.
+    pub(super) fn missed_any<'a>(&'a self, inputs: &'a Inputs, block: BlockNo, mut among: Block<'a>) -> Block<'a> {
+        let mut missed = Block::EMPTY;
+        for day in self.blocks(inputs, block) {
+            if among.is_known_empty() {
+                break;
+            }
+            if let Some(exempt) = day.exempt {
+                let missed_this = among.view().minus(&day.signed).minus(&exempt).into_owned();
+                among = among.minus(&missed_this).optimized();
+                missed = missed.or(missed_this);
+            }
+        }
+        missed
     }
 
     pub(super) fn blocks<'a>(&'a self, inputs: &'a Inputs, block: BlockNo) -> impl Iterator<Item = DayBlock<'a>> {
@@ -93,37 +114,112 @@ pub(in crate::ledger) struct TotalOfEveryone {
     days: DaysBackwards,
     /// What is carried from before those days: a set for each bit, from the lowest up.
     carried: Vec<Input>,
+    /// For a current streak, each date that is somebody's today, from the earliest on. With each but the last come the
+    /// users for whom it is no later than that.
+    todays: Vec<(Day, Option<ZoneGroup>)>,
 }
 
 impl TotalOfEveryone {
     /// The total as it stands at the end of `last`.
     pub fn through(inputs: &mut Inputs, activity: &Activity, total: &Total, last: Day) -> TotalOfEveryone {
-        let (known, range) = Totals::split(activity.carried.as_ref(), total, last);
-        let mut carried = Vec::new();
-        for (bit, users) in known.iter().flat_map(|known| known.planes_of(total)) {
-            carried.resize_with(bit.into(), || inputs.add(Bits::EMPTY));
-            carried.push(inputs.add(users));
-        }
-        let days = days_that_matter(activity, range).into_iter();
-        TotalOfEveryone { days: DaysBackwards::new(inputs, activity, total, last, days), carried }
+        TotalOfEveryone::with_todays(inputs, activity, total, last, Vec::new())
     }
 
-    /// Today does not break a streak while it is unsigned, since the user may still come.
-    pub fn current_streak(inputs: &mut Inputs, activity: &Activity, today: Day) -> TotalOfEveryone {
-        let mut streak = TotalOfEveryone::through(inputs, activity, &Total::STREAK, today);
-        if let Some(today) = streak.days.days.first_mut() {
-            today.required = false;
+    fn with_todays(
+        inputs: &mut Inputs,
+        activity: &Activity,
+        total: &Total,
+        last: Day,
+        todays: Vec<(Day, Option<ZoneGroup>)>,
+    ) -> TotalOfEveryone {
+        let (known, range) = Totals::split(activity.carried.as_ref(), total, last);
+        let carried = inputs.add_planes(known.iter().flat_map(|known| known.planes_of(total)));
+        let mut days = days_that_matter(activity, range);
+        // Each day from the earliest today on ends some runs and not others, and so may the day before it.
+        if let Some((earliest, _)) = todays.first().filter(|_| todays.len() > 1) {
+            days = days_that_matter(activity, range.overlap(Day::FIRST.through(*earliest - 1)));
+            days.extend(earliest.through(last).overlap(range).days());
         }
-        streak
+        TotalOfEveryone {
+            days: DaysBackwards::new(inputs, activity, total, range.last, days.into_iter()),
+            carried,
+            todays,
+        }
+    }
+
+    /// Each user's streak on their own today. That does not break it while it is unsigned, since they may still come.
+    pub fn current_streak(inputs: &mut Inputs, activity: &Activity, now: Timestamp) -> TotalOfEveryone {
+        let today_in = |zone| activity.settings.today(now, zone);
+        let dates = BTreeSet::from_iter(activity.zones_in_use().iter().map(|entry| today_in(entry.zone)));
+        let latest = dates.last().copied().unwrap_or(Day::FIRST);
+        let no_later = |date| {
+            (date, (date < latest).then(|| ZoneGroup::new(inputs, activity, |entry| today_in(entry.zone) <= date)))
+        };
+        let todays = dates.into_iter().map(no_later).collect();
+        TotalOfEveryone::with_todays(inputs, activity, &Total::STREAK, latest, todays)
+    }
+
+    /// For each of `todays`, the users for whom it is no later than that.
+    fn own_todays<'a>(&self, inputs: &'a Inputs, block: BlockNo) -> Vec<(Day, Block<'a>)> {
+        let users = |group: &Option<ZoneGroup>| group.as_ref().map_or(Block::FULL, |group| group.block(inputs, block));
+        self.todays.iter().map(|(date, group)| (*date, users(group))).collect()
+    }
+
+    /// The days, of which one that has not ended for a user breaks nothing, and one that has not begun does not count.
+    fn blocks<'a>(
+        &'a self,
+        inputs: &'a Inputs,
+        block: BlockNo,
+        todays: &'a [(Day, Block)],
+    ) -> impl Iterator<Item = DayBlock<'a>> {
+        let no_later_than = |day: Day| todays.iter().rfind(|(date, _)| *date <= day).map(|(_, users)| users);
+        self.days.blocks(inputs, block).zip(&self.days.days).map(move |(mut sets, DayInputs { day, .. })| {
+            if let Some(still_open) = no_later_than(*day) {
+                sets.exempt = sets.exempt.filter(|_| !still_open.is_full()).map(|exempt| exempt.or(still_open.view()));
+            }
+            if let Some(not_begun) = no_later_than(*day - 1) {
+                sets.signed = sets.signed.minus(not_begun);
+            }
+            sets
+        })
+    }
+
+    /// The users of `among` whose total is not 0. It stops at each user's last signed day, so it seldom reads many.
+    pub fn above_zero<'a>(&'a self, inputs: &'a Inputs, block: BlockNo, among: Block) -> Block<'static> {
+        let (todays, mut undecided, mut found) = (self.own_todays(inputs, block), among.into_owned(), Block::EMPTY);
+        for day in self.blocks(inputs, block, &todays) {
+            if undecided.is_known_empty() {
+                return found;
+            }
+            let signed = undecided.view().and(day.signed).into_owned();
+            let unsigned = undecided.minus(&signed);
+            undecided = match day.exempt {
+                Some(exempt) => unsigned.and(exempt.into_owned()),
+                None => unsigned,
+            }
+            .optimized();
+            found = found.or(signed);
+        }
+        found.or(undecided.and(inputs.union(&self.carried, block).into_owned()))
+    }
+
+    /// The users whose total is at least that.
+    pub fn at_least(&self, inputs: &Inputs, block: BlockNo, least: u32) -> Block<'static> {
+        if least <= 1 {
+            self.above_zero(inputs, block, Block::FULL)
+        } else {
+            self.counts(inputs, block, least).at_least(least)
+        }
     }
 
     /// Totals below `least` may be counted as 0.
     pub fn counts(&self, inputs: &Inputs, block: BlockNo, least: u32) -> Counts {
+        let todays = self.own_todays(inputs, block);
         // None of the last `least` days breaks a run that long, so one fused pass leaves few users to count.
-        let recent = self.days.blocks(inputs, block).take(least as usize);
+        let recent = self.blocks(inputs, block, &todays).take(least as usize);
         let mut unbroken = Block::intersection(recent.filter_map(|day| Some(day.signed.or(day.exempt?)))).optimized();
         let mut counter = Counter::default();
-        for (index, day) in self.days.blocks(inputs, block).enumerate() {
+        for (index, day) in self.blocks(inputs, block, &todays).enumerate() {
             let signed = unbroken.view().and(day.signed).into_owned();
             if let Some(exempt) = day.exempt {
                 unbroken = unbroken.and(exempt).or(signed.clone());

@@ -7,7 +7,8 @@ use utoipa::ToSchema;
 
 use crate::{
     bits::Bits,
-    ledger::{Activity, Day, DayRange, Mark, Total, UserId},
+    ledger::{Activity, Day, DayRange, Mark, Refusal, Timestamp, Total, UserId, UserNumber, Zone},
+    limits,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -18,6 +19,7 @@ pub enum Status {
     Off,
     Absent,
     Pending,
+    Frozen,
 }
 
 impl From<Status> for &'static str {
@@ -28,6 +30,7 @@ impl From<Status> for &'static str {
             Status::Off => "off",
             Status::Absent => "absent",
             Status::Pending => "pending",
+            Status::Frozen => "frozen",
         }
     }
 }
@@ -56,6 +59,15 @@ pub struct Summary {
     pub first_day: Option<Day>,
     pub last_day: Option<Day>,
     pub make_ups_left: u32,
+    /// The zone that is remembered for the user.
+    pub time_zone: Option<Zone>,
+    /// When the next unsigned required day ends, freezes aside. Null with no streak, or no such day within a year.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub streak_expires_at: Option<Timestamp>,
+    /// How many the user holds. Null without `max_freezes`.
+    pub freezes: Option<u8>,
+    /// Null without `days_per_week`.
+    pub week_streak: Option<u32>,
 }
 
 pub struct History<'a> {
@@ -72,7 +84,28 @@ impl<'a> History<'a> {
         History { activity, id, number, roster_dates: member.map_or(DayRange::ALL, |member| member.dates()) }
     }
 
-    pub(super) fn is_in(&self, users: &Bits) -> bool {
+    /// The zone that the request gives, or else the user's own. `None` is the activity's.
+    pub fn zone(&self, given: Option<Zone>) -> Option<Zone> {
+        given.or_else(|| self.activity.zone_of(self.number).zone)
+    }
+
+    pub fn today(&self, now: Timestamp, given: Option<Zone>) -> Day {
+        self.activity.settings.today(now, self.zone(given))
+    }
+
+    /// Refuses if a day has ended in the user's zone, and its freezes are yet to be spent.
+    pub fn check_closed(&self, now: Timestamp) -> Result<(), Refusal> {
+        if self.activity.settings.max_freezes == 0 {
+            return Ok(());
+        }
+        self.activity.check_closed_in(&[self.activity.zone_of(self.number)], now)
+    }
+
+    pub fn freezes(&self) -> u8 {
+        self.number.map_or(0, |user| self.activity.number_of(UserNumber::Freezes, user) as u8)
+    }
+
+    pub fn is_in(&self, users: &Bits) -> bool {
         self.number.is_some_and(|number| users.contains(number))
     }
 
@@ -95,14 +128,15 @@ impl<'a> History<'a> {
 
     /// Missing a required day is an absence, and breaks a streak.
     pub(super) fn is_required(&self, day: Day) -> bool {
-        self.is_scheduled(day) && !self.has(day, Mark::Excused)
+        self.is_scheduled(day) && !self.has(day, Mark::Excused) && !self.has(day, Mark::Frozen)
     }
 
     pub fn status(&self, day: Day, today: Day) -> Status {
         match () {
             () if self.signed(day) => Status::Signed,
             () if self.has(day, Mark::Excused) => Status::Excused,
-            () if !self.is_required(day) => Status::Off,
+            () if self.has(day, Mark::Frozen) => Status::Frozen,
+            () if !self.is_scheduled(day) => Status::Off,
             () if day < today => Status::Absent,
             () => Status::Pending,
         }
@@ -113,7 +147,7 @@ impl<'a> History<'a> {
         DayRow { day, status: self.status(day, today), late, made_up, rewards: self.rewards(day) }
     }
 
-    fn signed_days(&self, range: DayRange) -> impl Iterator<Item = Day> {
+    pub(super) fn signed_days(&self, range: DayRange) -> impl Iterator<Item = Day> {
         self.activity.marked_in(range, Mark::Signed).filter(|(_, users)| self.is_in(users)).map(|(day, _)| day)
     }
 
@@ -132,7 +166,15 @@ impl<'a> History<'a> {
         self.activity.settings.make_up.per_month.saturating_sub(made)
     }
 
-    pub fn summary(&self, today: Day) -> Summary {
+    fn streak_expires_at(&self, today: Day, zone: Option<Zone>) -> Option<Timestamp> {
+        let mut coming = today.through((today + (limits::AT_RISK_HOURS / 24) as i32).min(Day::LAST)).days();
+        coming
+            .find(|day| self.is_required(*day) && !self.signed(*day))
+            .map(|day| self.activity.settings.end_of(day, zone))
+    }
+
+    pub fn summary(&self, now: Timestamp, given_zone: Option<Zone>) -> Summary {
+        let (settings, today) = (&self.activity.settings, self.today(now, given_zone));
         let signed: Vec<Day> = self.signed_days(DayRange::ALL).collect();
         let streak = self.streak(today);
         let within = |range: DayRange| signed.iter().filter(|day| range.contains(**day)).count() as u32;
@@ -148,6 +190,10 @@ impl<'a> History<'a> {
             first_day: signed.first().copied(),
             last_day: signed.last().copied(),
             make_ups_left: self.make_ups_left(today),
+            time_zone: self.zone(None),
+            streak_expires_at: (streak > 0).then(|| self.streak_expires_at(today, self.zone(given_zone))).flatten(),
+            freezes: (settings.max_freezes > 0).then(|| self.freezes()),
+            week_streak: settings.week_rule().map(|rule| self.week_streak(rule, DayRange::ALL, today)),
         }
     }
 }

@@ -19,6 +19,16 @@ impl Inputs {
         sets.into_iter().filter(|bits| !bits.is_empty()).map(|bits| self.add(bits)).collect()
     }
 
+    /// The sets of a bit-sliced number, with an empty one for each bit that is missing below the highest.
+    pub fn add_planes<'a>(&mut self, planes: impl Iterator<Item = (u8, &'a Bits)>) -> Vec<Input> {
+        let mut added = Vec::new();
+        for (bit, users) in planes {
+            added.resize_with(bit.into(), || self.add(Bits::EMPTY));
+            added.push(self.add(users));
+        }
+        added
+    }
+
     pub fn block(&self, input: Input, block: BlockNo) -> Block<'_> {
         self.0[input as usize].block(block)
     }

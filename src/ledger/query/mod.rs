@@ -2,9 +2,13 @@
 
 pub mod all_totals;
 mod days_backwards;
+pub(super) mod freezing;
+pub mod grants;
 pub mod history;
 mod inputs;
 pub mod plan;
 pub mod rewards;
 pub mod sets;
 mod user_totals;
+mod weeks;
+mod zone_groups;

@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 use super::{
     days_backwards::{DaysBackwards, TotalOfEveryone},
     inputs::{Input, Inputs},
+    zone_groups::ZoneGroup,
 };
 use crate::bits::{
     Bits, Block, BlockNo, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, block_within, blocks_in, tile_of,
@@ -23,12 +24,16 @@ pub(in crate::ledger) enum Node {
     AtLeast(u32, DailySets),
     /// The users whose streak is at least this long.
     Streak(u32, TotalOfEveryone),
+    /// The users of the first set, who are in one of the groups and have missed one of that group's days.
+    Missing(Box<Node>, Vec<(ZoneGroup, DaysBackwards)>),
 }
 
 /// A set for each of some days.
 #[derive(Debug)]
 pub(in crate::ledger) enum DailySets {
     Stored(Vec<Input>),
+    /// The users of a set who are in none of some others.
+    Unless(Vec<(Input, Vec<Input>)>),
     /// The roster's members who missed each required day of the walk.
     Missed {
         roster: Input,
@@ -71,7 +76,20 @@ impl Inputs {
                     .filter_map(|day| Some(roster.view().minus(&day.exempt?).minus(&day.signed).into_owned()));
                 Inputs::at_least(*least, walk.required_days(), missed)
             }
-            Node::Streak(least, streaks) => streaks.counts(self, block, *least).at_least(*least),
+            Node::Streak(least, streaks) => streaks.at_least(self, block, *least),
+            Node::Missing(users, groups) => {
+                let users = self.evaluate(users, block);
+                let missing = |(group, days): &(ZoneGroup, DaysBackwards)| {
+                    days.missed_any(self, block, users.view().and(group.block(self, block))).into_owned()
+                };
+                Block::union(groups.iter().filter(|_| !users.is_known_empty()).map(missing))
+            }
+            Node::AtLeast(least, DailySets::Unless(days)) => {
+                let day = |(users, unless): &'a (Input, Vec<Input>)| {
+                    self.block(*users, block).minus(&self.union(unless, block))
+                };
+                Inputs::at_least(*least, days.len(), days.iter().map(day))
+            }
         }
     }
 }
@@ -83,7 +101,7 @@ impl Node {
             Node::And(nodes) | Node::Or(nodes) | Node::Xor(nodes) | Node::Minus(nodes) => {
                 nodes.iter().for_each(|node| node.range_tiles(tiles));
             }
-            Node::Input(_) | Node::AtLeast(..) | Node::Streak(..) => {}
+            Node::Input(_) | Node::AtLeast(..) | Node::Streak(..) | Node::Missing(..) => {}
         }
     }
 }

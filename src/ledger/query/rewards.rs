@@ -1,93 +1,182 @@
-//! One user's rewards: those that were granted, and those that signing a day would grant.
+//! The rewards that signing a day would grant a user, and how far they are from the next.
 
 use compact_str::CompactString;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use crate::ledger::{Day, History, LastingSet, Mark, Measure, Reward, Run, SetKey, Total};
+use crate::ledger::{Day, DayRange, History, LastingSet, Mark, Measure, Payload, Reward, Run, SetKey, Total, WeekRule};
 
-#[derive(Debug, PartialEq, Serialize, ToSchema)]
-pub struct Grant {
-    /// Stable, and unique within this service: pay out by it.
-    #[schema(example = "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a")]
-    pub id: String,
+#[derive(Debug, Serialize, ToSchema)]
+pub struct RewardPreview {
     #[schema(value_type = String, example = "week")]
     pub name: CompactString,
-    /// True if this call granted it.
-    pub is_new: bool,
+    #[schema(value_type = Option<Value>)]
+    pub payload: Option<Payload>,
+    /// What the reward counts, as it stands now.
+    pub progress: u32,
+    /// The next threshold above that. Null if none can come.
+    pub next_at: Option<u32>,
+    /// Signing in now would grant it.
+    pub due_today: bool,
 }
 
 impl History<'_> {
-    /// The rewards granted for a day, in the order of the settings.
-    pub(super) fn rewards(&self, day: Day) -> Vec<CompactString> {
-        let granted = self.activity.rewards_on(day).filter(|(_, users)| self.is_in(users));
-        let mut names: Vec<_> = granted.map(|(name, _)| name.clone()).collect();
-        names.sort_by_key(|name| self.activity.settings.rewards.iter().position(|reward| reward.name == *name));
-        names
-    }
-
-    /// A grant's id is a digest of what was granted to whom, so it is the same on every replica and after a restore.
-    pub fn grants(&self, day: Day, new: &[CompactString]) -> Vec<Grant> {
-        let grant = |name: CompactString| {
-            let digest = Sha256::digest(format!("{}\n{}\n{day}\n{name}", self.activity.name, self.id));
-            let id = digest[..16].iter().fold(0u128, |id, &byte| id << 8 | u128::from(byte));
-            Grant { id: format!("{id:032x}"), is_new: new.contains(&name), name }
-        };
-        self.rewards(day).into_iter().map(grant).collect()
-    }
-
     /// The rewards that signing `day`, which is not signed yet, would grant.
     pub(in crate::ledger) fn rewards_due(&self, day: Day, today: Day) -> Vec<CompactString> {
-        // Whether the user has had a dropped day's rewards is no longer known.
-        if self.activity.is_carried(day) {
-            return Vec::new();
-        }
-        let mut measured = [None; 3];
-        let mut due = Vec::new();
-        for reward in &self.activity.settings.rewards {
-            let (before, after) = *measured[reward.when as usize].get_or_insert_with(|| self.measure(reward.when, day));
-            let crosses_threshold = reward.thresholds_up_to(after) > reward.thresholds_up_to(before);
-            if crosses_threshold && !self.is_paid_already(reward, day, today, after) {
-                due.push(reward.name.clone());
-            }
-        }
-        due
+        let due = self.activity.settings.rewards.iter().filter(|reward| self.is_due(reward, day, today));
+        due.map(|reward| reward.name.clone()).collect()
     }
 
-    /// A measure before and after `day` is signed.
-    fn measure(&self, measure: Measure, day: Day) -> (u32, u32) {
+    fn is_due(&self, reward: &Reward, day: Day, today: Day) -> bool {
+        // Whether the user has had a dropped day's rewards is no longer known.
+        if self.activity.is_carried(day) || !reward.days().contains(day) || self.has_had_for_good(reward) {
+            return false;
+        }
+        let Some(last) = self.last_day_if_signed(reward, day).filter(|last| day <= *last) else { return false };
+        let (before, after) = self.measure(reward, day, last);
+        reward.thresholds_up_to(after) > reward.thresholds_up_to(before)
+            && !self.is_paid_already(reward, day, today, after)
+    }
+
+    fn has_had_for_good(&self, reward: &Reward) -> bool {
+        reward.once && self.is_in(self.activity.set(&SetKey::Lasting(LastingSet::Earned(reward.name.clone()))))
+    }
+
+    fn weeks_of(&self, reward: &Reward) -> Option<WeekRule> {
+        reward.unit.and_then(|_| self.activity.settings.week_rule())
+    }
+
+    /// The user's first signed day ever. If that was dropped while no reward asked for it, it counts as long ago.
+    fn first_day_ever(&self, not_before: Day) -> Option<Day> {
+        let carried = self
+            .activity
+            .carried
+            .as_ref()
+            .zip(self.number)
+            .filter(|(carried, user)| carried.of_user(&Total::AllDays, *user) > 0);
+        match carried {
+            Some((carried, user)) => {
+                Some(Day::FIRST + carried.of_user(&Total::FirstDay, user).saturating_sub(1) as i32)
+            }
+            None => self.signed_days(not_before.through(Day::LAST)).next(),
+        }
+    }
+
+    /// The last day that counts towards the reward once `day` is signed. `None` if the user is no newcomer by then.
+    fn last_day_if_signed(&self, reward: &Reward, day: Day) -> Option<Day> {
+        let Some(within_days) = reward.within_days else { return Some(reward.days().last) };
+        let (earliest, all) = (day - (within_days as i32 - 1), self.total_through(&Total::AllDays, Day::LAST));
+        // Counting tells most users from newcomers, so that nobody's first day has to be sought in a long history.
+        let carried = self
+            .activity
+            .carried
+            .as_ref()
+            .zip(self.number)
+            .map_or(0, |(carried, user)| carried.of_user(&Total::AllDays, user));
+        if all > within_days + self.count((day + 1).through(Day::LAST))
+            || carried == 0 && all > self.count(earliest.through(Day::LAST))
+        {
+            return None;
+        }
+        let first = self.first_day_ever(earliest).map_or(day, |first| first.min(day));
+        Some(reward.days().last.min(first + (within_days as i32 - 1)))
+    }
+
+    /// The reward's measure before and after `day` is signed. Days after `last` do not count.
+    fn measure(&self, reward: &Reward, day: Day, last: Day) -> (u32, u32) {
         let one_more = |before: u32| (before, before + 1);
-        match measure {
-            Measure::TotalDays => one_more(self.total_through(&Total::AllDays, Day::LAST)),
-            Measure::MonthDays => one_more(self.total_through(&Total::MonthDays, day.month().last)),
-            Measure::Streak => {
-                let (earlier, later) = self.total_around(&Total::STREAK, day, Day::LAST);
+        match (reward.when, self.weeks_of(reward)) {
+            (Measure::TotalDays, _) => one_more(self.total_through(&reward.own(Total::AllDays), last)),
+            (Measure::MonthDays, _) => {
+                one_more(self.total_through(&reward.own(Total::MonthDays), day.month().last.min(last)))
+            }
+            (Measure::Streak, None) => {
+                let (earlier, later) = self.total_around(&reward.own(Total::STREAK), day, last);
                 // Missing a day off does not break a streak, so the days before and after it were already one run.
                 let before = if self.is_required(day) { earlier.max(later) } else { earlier + later };
                 (before, earlier + later + 1)
+            }
+            (Measure::Streak, Some(rule)) => {
+                let week = day.week(rule.starts);
+                if self.total_through(&reward.own(Total::WeekDays(rule.starts)), week.last.min(last)) + 1
+                    != u32::from(rule.days)
+                {
+                    return (0, 0);
+                }
+                let (earlier, later) = self.weeks_around(&reward.own(Total::WeeksInRun(rule)), week, last);
+                (earlier.max(later), earlier + later + 1)
             }
         }
     }
 
     /// `measure` is the reward's measure once `day` is signed.
     fn is_paid_already(&self, reward: &Reward, day: Day, today: Day, measure: u32) -> bool {
-        let ever_earned = || self.is_in(self.activity.set(&SetKey::Lasting(LastingSet::Earned(reward.name.clone()))));
+        let name = || reward.name.clone();
         let whole_run = |total: Total, last| {
-            let (earlier, later) = self.total_around(&total, day, last);
+            let (earlier, later) = self.total_around(&reward.own(total), day, last);
             earlier + later
         };
-        let has_all_its_grants = |&run: &Run| {
+        let run_has_all_its_grants = |&run: &Run| {
             let days = match run {
                 Run::Streak => measure,
                 // Leave that is yet to come does not lengthen this run. And it is never shorter than the streak, even if
                 // days were dropped before the reward was added, when only the streak was carried.
                 Run::Uncorrected => measure.max(whole_run(Total::DaysInRun(run), today) + 1),
             };
-            whole_run(Total::GrantsInRun(run, reward.name.clone()), Day::LAST) >= reward.thresholds_up_to(days)
+            whole_run(Total::GrantsInRun(run, name()), Day::LAST) >= reward.thresholds_up_to(days)
         };
-        self.has(day, Mark::Reward(reward.name.clone()))
-            || (reward.once && ever_earned())
-            || reward.limiting_runs().iter().any(has_all_its_grants)
+        let weeks_have_all_their_grants = |rule: WeekRule| {
+            let week = day.week(rule.starts);
+            let (earlier, later) =
+                self.weeks_around(&reward.own(Total::GrantsInWeeks(rule, name())), week, reward.days().last);
+            earlier + self.total_through(&reward.own(Total::WeekGrants(rule.starts, name())), week.last) + later
+                >= reward.thresholds_up_to(measure)
+        };
+        // A make-up before a newcomer's first day moves their days, which must not let them earn the same steps again.
+        let newcomer_has_had_all = |within_days: u32| {
+            let most = match reward.when {
+                Measure::TotalDays => measure,
+                Measure::Streak if reward.never_pays_for_a_restart() => within_days,
+                Measure::Streak | Measure::MonthDays => return false,
+            };
+            self.total_through(&reward.own(Total::Grants(name())), Day::LAST) >= reward.thresholds_up_to(most)
+        };
+        self.has(day, Mark::Reward(name()))
+            || reward.limiting_runs().iter().any(run_has_all_its_grants)
+            || self.weeks_of(reward).is_some_and(weeks_have_all_their_grants)
+            || reward.within_days.is_some_and(newcomer_has_had_all)
+    }
+
+    pub fn reward_previews(&self, today: Day) -> Vec<RewardPreview> {
+        let preview = |reward: &Reward| {
+            let window = reward.within_days.map(|days| {
+                let first = self.first_day_ever(Day::FIRST).unwrap_or(today);
+                first.through(first + (days as i32 - 1))
+            });
+            let days = reward.days().overlap(window.unwrap_or(DayRange::ALL));
+            let progress = self.progress(reward, today.min(days.last), today > days.last);
+            let most = if reward.when == Measure::MonthDays { days.len().min(31) } else { days.len() };
+            let can_come = |next: &u32| today <= days.last && *next as usize <= most && !self.has_had_for_good(reward);
+            RewardPreview {
+                name: reward.name.clone(),
+                payload: reward.payload.clone(),
+                progress,
+                next_at: reward.threshold_above(progress).filter(can_come),
+                due_today: !self.signed(today) && self.is_due(reward, today, today),
+            }
+        };
+        self.activity.settings.rewards.iter().map(preview).collect()
+    }
+
+    /// The reward's measure on `day`, which is today, or else the last of its days and over.
+    fn progress(&self, reward: &Reward, day: Day, is_over: bool) -> u32 {
+        match (reward.when, self.weeks_of(reward)) {
+            (Measure::TotalDays, _) => self.total_through(&reward.own(Total::AllDays), day),
+            (Measure::MonthDays, _) => self.total_through(&reward.own(Total::MonthDays), day),
+            (Measure::Streak, Some(rule)) => self.week_streak(rule, reward.days(), day),
+            (Measure::Streak, None) => {
+                self.total_through(&reward.own(Total::STREAK), if is_over || self.signed(day) { day } else { day - 1 })
+            }
+        }
     }
 }

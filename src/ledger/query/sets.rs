@@ -1,5 +1,8 @@
 //! Set expressions, and how they are bound to a snapshot's bitmaps.
 
+use std::collections::BTreeSet;
+
+use chrono::TimeDelta;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -7,10 +10,11 @@ use super::{
     days_backwards::{DaysBackwards, TotalOfEveryone},
     inputs::{Input, Inputs},
     plan::{DailySets, Node},
+    zone_groups::ZoneGroup,
 };
 use crate::{
     bits::Bits,
-    ledger::{Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Timestamp},
+    ledger::{Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Timestamp, ZoneEntry},
 };
 
 /// What a user's day must be to count. `absent` and `pending` hold roster members only.
@@ -25,6 +29,7 @@ pub enum Attendance {
     Excused,
     Absent,
     Pending,
+    Frozen,
 }
 
 /// On how many days of a range.
@@ -46,6 +51,12 @@ pub enum SetExpr {
     },
     Streak {
         activity: Name,
+        at_least: u32,
+    },
+    /// The users whose streak is at least that long, and ends within that time unless they sign in.
+    AtRisk {
+        activity: Name,
+        within_hours: u32,
         at_least: u32,
     },
     FirstDay {
@@ -75,6 +86,31 @@ impl SetExpr {
         match segment {
             Some(name) => SetExpr::And(vec![SetExpr::Bitmap(name), self]),
             None => self,
+        }
+    }
+
+    /// The activities whose streaks or statuses it reads, which freezes can change.
+    pub fn judged_activities(&self) -> Vec<Name> {
+        match self {
+            SetExpr::Streak { activity, .. } | SetExpr::AtRisk { activity, .. } => vec![activity.clone()],
+            SetExpr::Days { activity, mark: Attendance::Absent | Attendance::Pending | Attendance::Frozen, .. } => {
+                vec![activity.clone()]
+            }
+            SetExpr::And(sets) | SetExpr::Or(sets) | SetExpr::Xor(sets) | SetExpr::Minus(sets) => {
+                sets.iter().flat_map(SetExpr::judged_activities).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// True if its members can change with the time alone, and not only with the date.
+    pub fn depends_on_the_time(&self) -> bool {
+        match self {
+            SetExpr::AtRisk { .. } => true,
+            SetExpr::And(sets) | SetExpr::Or(sets) | SetExpr::Xor(sets) | SetExpr::Minus(sets) => {
+                sets.iter().any(SetExpr::depends_on_the_time)
+            }
+            _ => false,
         }
     }
 
@@ -124,8 +160,10 @@ impl Planner {
                 self.days(activity, range(*from, *to, today, "days")?, *quorum, *mark, today)
             }
             SetExpr::Streak { activity: name, at_least } => {
-                let (activity, today) = activity(name)?;
-                Node::Streak(*at_least, TotalOfEveryone::current_streak(&mut self.inputs, activity, today))
+                Node::Streak(*at_least, TotalOfEveryone::current_streak(&mut self.inputs, activity(name)?.0, now))
+            }
+            SetExpr::AtRisk { activity: name, within_hours, at_least } => {
+                self.at_risk(activity(name)?.0, *within_hours, *at_least, now)
             }
             SetExpr::FirstDay { activity: name, from, to } => {
                 let (activity, today) = activity(name)?;
@@ -149,6 +187,13 @@ impl Planner {
             Attendance::Late => DailySets::Stored(self.inputs.add_all(range.days().map(|day| activity.late(day)))),
             Attendance::MadeUp => stored(Mark::MadeUp),
             Attendance::Excused => stored(Mark::Excused),
+            Attendance::Frozen => {
+                let day = |(day, frozen)| {
+                    let outweighing = [Mark::Signed, Mark::Excused].map(|mark| activity.marked(day, &mark));
+                    (self.inputs.add(frozen), self.inputs.add_all(outweighing))
+                };
+                DailySets::Unless(activity.marked_in(range, Mark::Frozen).map(day).collect())
+            }
             Attendance::Absent => self.missed(activity, range.first.through(range.last.min(today - 1))),
             Attendance::Pending => self.missed(activity, range.first.max(today).through(range.last)),
         };
@@ -157,6 +202,24 @@ impl Planner {
             (Quorum::AtLeast(least), series) => Node::AtLeast(least, series),
             (Quorum::All, series) => Node::AtLeast(range.len() as u32, series),
         }
+    }
+
+    fn at_risk(&mut self, activity: &Activity, within_hours: u32, at_least: u32, now: Timestamp) -> Node {
+        let then = now + TimeDelta::hours(within_hours.into());
+        let ending = |entry: &ZoneEntry| {
+            activity.settings.today(now, entry.zone).through(activity.settings.today(then, entry.zone) - 1)
+        };
+        // However many zones there are, they share a few ranges of days.
+        let ranges = BTreeSet::from_iter(activity.zones_in_use().iter().map(ending).filter(|days| days.len() > 0));
+        let group = |days: DayRange| {
+            let users = ZoneGroup::new(&mut self.inputs, activity, |entry| ending(entry) == days);
+            (users, DaysBackwards::of_range(&mut self.inputs, activity, days))
+        };
+        let groups = ranges.into_iter().map(group).collect();
+        Node::Missing(
+            Box::new(Node::Streak(at_least, TotalOfEveryone::current_streak(&mut self.inputs, activity, now))),
+            groups,
+        )
     }
 
     fn missed(&mut self, activity: &Activity, range: DayRange) -> DailySets {

@@ -8,10 +8,9 @@ impl History<'_> {
     /// The total as it stands at the end of `last`. For a day that has been dropped, it is what is carried.
     pub(in crate::ledger) fn total_through(&self, total: &Total, last: Day) -> u32 {
         let Some(user) = self.number else { return 0 };
-        let cached = self.activity.totals_cache.get(total, user).filter(|cached| cached.through <= last);
-        let (known, days) = Totals::split(cached.or(self.activity.carried.as_ref()), total, last);
+        let (known, days) = Totals::split(self.known_totals(total, last), total, last);
         let recorded = self.activity.recorded_days(days).rev();
-        let (count, reached) = self.count_until_broken(total, last + 1, recorded);
+        let (count, reached) = self.count_until_broken(total, days.last + 1, recorded);
         let reaches_known = |day| total.run().is_none() || !self.is_any_scheduled(days.first.through(day - 1));
         match (known, reached) {
             (Some(known), Some(day)) if reaches_known(day) => count + known.of_user(total, user),
@@ -19,9 +18,15 @@ impl History<'_> {
         }
     }
 
+    /// The latest totals that a count through `last` can start from.
+    pub(super) fn known_totals(&self, total: &Total, last: Day) -> Option<&Totals> {
+        let cached = self.number.and_then(|user| self.activity.totals_cache.get(total, user));
+        cached.filter(|cached| cached.through <= last).or(self.activity.carried.as_ref())
+    }
+
     /// The total of the run that ends just before `day`, and of the one that starts just after it, as far as `last`.
     pub(super) fn total_around(&self, total: &Total, day: Day, last: Day) -> (u32, u32) {
-        let later_days = self.activity.recorded_days((day + 1).through(last));
+        let later_days = self.activity.recorded_days((day + 1).through(total.days_through(last).last));
         (self.total_through(total, day - 1), self.count_until_broken(total, day, later_days).0)
     }
 

@@ -6,8 +6,8 @@ use compact_str::CompactString;
 
 use crate::bits::Bits;
 use crate::ledger::{
-    Day, DayRange, LastingSet, Mark, Name, Rollups, SetKey, Settings, Totals,
-    state::{roster::Roster, totals::TotalsCache},
+    Day, DayRange, LastingSet, Mark, Name, Rollups, SetKey, Settings, Totals, UserNumber, Zones,
+    state::{orders::Orders, roster::Roster, totals::TotalsCache},
 };
 
 /// One day's sets of users.
@@ -28,6 +28,8 @@ pub struct Activity {
     pub name: Name,
     pub settings: Arc<Settings>,
     pub roster: Roster,
+    pub(in crate::ledger) zones: Zones,
+    pub orders: Orders,
     /// A cache for `stats`, which is valid only on the day that it was built for.
     pub(in crate::ledger) rollups: Option<Rollups>,
     /// What the days that `keep_days` has dropped add up to.
@@ -45,6 +47,8 @@ impl Activity {
             name,
             settings,
             roster: Roster::default(),
+            zones: Zones::default(),
+            orders: Orders::default(),
             rollups: None,
             carried: None,
             totals_cache,
@@ -121,6 +125,20 @@ impl Activity {
             _ => 0,
         };
         planes.map(value).sum()
+    }
+
+    /// The sets of a number that are not empty, each with its bit, from the lowest up.
+    pub(in crate::ledger) fn planes_of(&self, number: UserNumber) -> impl Iterator<Item = (u8, &Bits)> {
+        let planes = self
+            .lasting_sets
+            .range(LastingSet::Number { number, bit: 0 }..=LastingSet::Number { number, bit: u8::MAX });
+        planes.filter_map(
+            |(set, users)| if let LastingSet::Number { bit, .. } = set { Some((*bit, users)) } else { None },
+        )
+    }
+
+    pub(in crate::ledger) fn number_of(&self, number: UserNumber, user: u64) -> u16 {
+        self.planes_of(number).filter(|(_, users)| users.contains(user)).map(|(bit, _)| 1 << bit).sum()
     }
 
     pub(in crate::ledger) fn set(&self, key: &SetKey) -> &Bits {

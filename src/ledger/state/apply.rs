@@ -8,8 +8,8 @@ use super::{combination::Operands, editor::Editor, precomputed_bits::add_and_rem
 use crate::{
     bits::{Bits, tile_of},
     ledger::{
-        Activity, BitmapKey, Correction, Event, FIRST_TEXT_NUMBER, Ledger, Mark, MergeCounts, Name, RecordKey,
-        Settings, TextIds, UserId, Zone,
+        Activity, BitmapKey, Correction, Event, FIRST_TEXT_NUMBER, LastingSet, Ledger, Mark, MergeCounts, Name,
+        RecordKey, SetKey, Settings, TextIds, UserId, Zone,
     },
 };
 
@@ -19,7 +19,7 @@ pub struct Effect {
     /// How many users had signed the day, this one included.
     pub rank: Option<u64>,
     pub merged: MergeCounts,
-    /// How many users a named bitmap gained, and how many it lost.
+    /// How many users a set gained, and how many it lost.
     pub added: u64,
     pub removed: u64,
 }
@@ -49,22 +49,34 @@ impl Ledger {
                 deleted.carried.iter().for_each(|_| self.changes.note(RecordKey::Carried(activity.clone())));
                 self.changes.note_members(activity, deleted.roster.everyone.clone());
                 self.changes.note_sets(activity, deleted.sets());
+                self.changes.note(RecordKey::Zones(activity.clone()));
+                self.changes.note_all_orders(activity, deleted.orders.clone());
                 self.views.update(&self.activities);
                 self.garbage.add(deleted);
             }
-            Event::Signed { activity, user, day, late, make_up_month, rewards } => {
+            Event::Signed { activity, user, .. }
+            | Event::LateCleared { activity, user, .. }
+            | Event::Corrected { activity, user, .. }
+            | Event::ZoneRemembered { activity, user, .. }
+            | Event::FreezesSet { activity, user, .. }
+            | Event::OrderPlaced { activity, user, .. } => {
                 let user = self.intern(user);
                 let mut editor = self.editor(activity)?;
-                editor.sign(*day, user, *late, *make_up_month, rewards);
-                effect.rank = Some(editor.activity.signed(*day).len());
+                editor.apply_to_user(event, user);
+                if let Event::Signed { day, .. } = event {
+                    effect.rank = Some(editor.activity.signed(*day).len());
+                }
             }
-            Event::LateCleared { activity, user, day } => {
-                let user = self.intern(user);
-                self.editor(activity)?.mark(*day, Mark::Late, user, false);
+            Event::DayClosed { activity, day, zones, frozen } => self.editor(activity)?.close_day(*day, zones, frozen),
+            Event::OrdersExpired { activity, at_millis, most } => {
+                self.editor(activity)?.forget_orders(*at_millis, *most)
             }
-            Event::Corrected { activity, user, day, to } => {
-                let user = self.intern(user);
-                self.editor(activity)?.correct(*day, user, *to);
+            Event::Earned { activity, reward, users } => {
+                let (mut editor, earned) =
+                    (self.editor(activity)?, SetKey::Lasting(LastingSet::Earned(reward.clone())));
+                let before = editor.activity.set(&earned).len();
+                editor.set_all(&earned, users, true);
+                effect.added = editor.activity.set(&earned).len() - before;
             }
             Event::DayUnsigned { activity, day } => self.editor(activity)?.unsign_everybody(*day),
             Event::Merged { activity, punches } => {

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use hashbrown::HashMap;
 
-use super::named_bitmaps::NamedBitmaps;
+use super::{named_bitmaps::NamedBitmaps, orders::Orders};
 use crate::{
     bits::{Bits, TileNo},
     ledger::{BitmapKey, Ledger, Name, RecordKey, SetKey},
@@ -36,6 +36,8 @@ struct Notes {
     tiles: Vec<(u64, RecordKey, Vec<TileNo>)>,
     /// Many members of one roster that changed in one batch.
     members: Vec<(u64, Name, Bits)>,
+    /// The orders of an activity that was deleted.
+    orders: Vec<(u64, Name, Orders)>,
     /// Named bitmaps that were all deleted in one batch.
     flushed: Vec<(u64, NamedBitmaps)>,
 }
@@ -90,6 +92,10 @@ impl Changes {
         self.open.members.push((self.batch, activity.clone(), members));
     }
 
+    pub fn note_all_orders(&mut self, activity: &Name, orders: Orders) {
+        self.open.orders.push((self.batch, activity.clone(), orders));
+    }
+
     pub fn note_flushed(&mut self, bitmaps: NamedBitmaps) {
         self.open.flushed.push((self.batch, bitmaps));
         // Their memory is only freed with this note, so a checkpoint is due at once.
@@ -121,6 +127,9 @@ impl ChangedRecords {
             }
             for (_, activity, members) in notes.members.iter().filter(|(batch, ..)| *batch > self.after) {
                 sets.extend(members.iter().map(|member| (RecordKey::members(activity, member), vec![0])));
+            }
+            for (_, activity, orders) in notes.orders.iter().filter(|(batch, ..)| *batch > self.after) {
+                sets.extend(orders.starting_at(0).map(|(user, _)| (RecordKey::orders(activity, user), vec![0])));
             }
             for (key, bitmap) in
                 notes.flushed.iter().filter(|(batch, _)| *batch > self.after).flat_map(|(_, bitmaps)| &bitmaps.all)

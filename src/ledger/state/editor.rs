@@ -1,13 +1,11 @@
 //! The one way to write to an activity. It keeps the caches right, and notes what the next checkpoint must store.
 
-use compact_str::CompactString;
-
 use super::changes::Changes;
 use crate::{
     bits::{Bits, TileNo, tile_of},
     ledger::{
-        Activity, Correction, Day, DayPunches, DayRange, Garbage, LastingSet, Mark, Member, MergeCounts, Punches,
-        RecordKey, SetKey, Totals,
+        Activity, Correction, Day, DayPunches, DayRange, Garbage, Mark, Member, MergeCounts, Punches, RecordKey,
+        SetKey, Totals,
     },
 };
 
@@ -46,7 +44,7 @@ impl Editor<'_> {
         }
     }
 
-    fn set_all(&mut self, key: &SetKey, users: &Bits, value: bool) {
+    pub fn set_all(&mut self, key: &SetKey, users: &Bits, value: bool) {
         if users.is_empty() {
             return;
         }
@@ -60,36 +58,11 @@ impl Editor<'_> {
         }
     }
 
-    pub fn sign(&mut self, day: Day, user: u64, late: bool, make_up_month: Option<Day>, rewards: &[CompactString]) {
-        self.mark(day, Mark::Signed, user, true);
-        self.mark(day, Mark::Excused, user, false);
-        self.mark(day, Mark::Late, user, late);
-        if let Some(month) = make_up_month {
-            self.mark(day, Mark::MadeUp, user, true);
-            self.count_make_up(month, user);
-        }
-        for reward in rewards {
-            self.mark(day, Mark::Reward(reward.clone()), user, true);
-            self.set(SetKey::Lasting(LastingSet::Earned(reward.clone())), user, true);
-        }
-    }
-
-    pub fn correct(&mut self, day: Day, user: u64, to: Correction) {
-        to.marks().for_each(|(mark, value)| self.mark(day, mark, user, value));
-    }
-
     pub fn unsign_everybody(&mut self, day: Day) {
         let signed = self.activity.signed(day).clone();
         let unsigned = Correction::Withdrawn.marks().filter(|(mark, _)| *mark != Mark::Signed);
         unsigned.for_each(|(mark, value)| self.set_all(&SetKey::Day(day, mark), &signed, value));
         self.replace_set(day, Mark::Signed, Bits::default(), signed.tile_numbers().collect());
-    }
-
-    fn count_make_up(&mut self, month: Day, user: u64) {
-        let made = self.activity.make_ups_made(month, user) + 1;
-        for bit in 0..=made.ilog2() as u8 {
-            self.set(SetKey::Lasting(LastingSet::MakeUps { month, bit }), user, made >> bit & 1 == 1);
-        }
     }
 
     /// Puts a precomputed set in place of one of a day's. Only `tiles` differ between the two.
@@ -180,6 +153,7 @@ impl Editor<'_> {
             self.set(key, user, false);
         }
         self.set_member(user, None);
+        self.forget_orders_of(user);
         // The cache may hold totals of the user that came from carried days alone.
         self.activity.totals_cache.outdate(Day::FIRST, |outdated| _ = outdated.set(user, true));
     }

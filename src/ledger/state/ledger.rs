@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{changes::Changes, named_bitmaps::NamedBitmaps, snapshot::Activities, views::Views};
 use crate::ledger::{
-    Activity, Day, Dictionary, History, LedgerSnapshot, Name, Refusal, Rollups, Stats, Totals, UserId,
+    Activity, Day, Dictionary, History, LedgerSnapshot, Name, Refusal, Rollups, Stats, Timestamp, Totals, UserId,
 };
 
 #[derive(Default)]
@@ -44,6 +44,16 @@ impl Ledger {
 
     pub fn history<'a>(&'a self, activity: &Name, user: &'a UserId) -> Result<History<'a>, Refusal> {
         Ok(History::new(self.activities.get(activity)?, user, self.dictionary.number(user)))
+    }
+
+    /// As `history`, for whatever depends on the user's freezes having been spent for the days that have ended.
+    pub fn closed_history<'a>(
+        &'a self,
+        activity: &Name,
+        user: &'a UserId,
+        now: Timestamp,
+    ) -> Result<History<'a>, Refusal> {
+        self.history(activity, user).and_then(|history| history.check_closed(now).map(|()| history))
     }
 
     /// Installs rollups that were built from a snapshot, and gives their figures.

@@ -13,7 +13,9 @@ pub(super) struct Holders {
 }
 
 fn holds(activity: &Activity, user: u64) -> bool {
-    activity.roster.get(user).is_some() || activity.sets().any(|(_, users)| users.contains(user))
+    activity.roster.get(user).is_some()
+        || activity.orders.of_user(user).next().is_some()
+        || activity.sets().any(|(_, users)| users.contains(user))
 }
 
 impl Holders {

@@ -6,11 +6,13 @@ use chrono::DateTime;
 
 use crate::bits::{Tile, TileNo, tile_of};
 use crate::ledger::{
-    Activity, BitmapKey, Day, Ledger, LedgerSnapshot, Member, Name, SetKey, Settings, TextIds, Totals,
+    Activity, BitmapKey, Day, Ledger, LedgerSnapshot, Member, Name, Order, SetKey, Settings, TextIds, Totals, Zones,
     state::dictionary::{LAST_NUMBER, TextIdChunk},
 };
 
 const MEMBERS_PER_PAGE: u64 = 1_024;
+/// Orders are stored in pages of this many users.
+const USERS_PER_ORDER_PAGE: u64 = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum RecordKey {
@@ -19,6 +21,8 @@ pub enum RecordKey {
     Members(Name, u64),
     ActivityTile(Name, SetKey, TileNo),
     Carried(Name),
+    Zones(Name),
+    Orders(Name, u64),
     Bitmap(BitmapKey),
     BitmapTile(BitmapKey, TileNo),
 }
@@ -29,6 +33,8 @@ pub enum Record {
     Activity(Arc<Settings>),
     Members(Vec<(u64, Member)>),
     Tile(Tile),
+    Zones(Zones),
+    Orders(Vec<(u64, Order)>),
     /// The last day that the carried totals count.
     Carried {
         through: Day,
@@ -49,6 +55,8 @@ impl Record {
             (RecordKey::ActivityTile(.., tile) | RecordKey::BitmapTile(_, tile), Record::Tile(_)) => {
                 *tile <= tile_of(LAST_NUMBER)
             }
+            (RecordKey::Zones(_), Record::Zones(zones)) => zones.place_of(None) == Some(0),
+            (RecordKey::Orders(..), Record::Orders(orders)) => orders.iter().all(|(user, _)| *user <= LAST_NUMBER),
             (RecordKey::Activity(_), Record::Activity(settings)) => settings.check().is_ok(),
             (RecordKey::Bitmap(_), Record::Bitmap { .. }) | (RecordKey::Carried(_), Record::Carried { .. }) => true,
             _ => false,
@@ -59,6 +67,10 @@ impl Record {
 impl RecordKey {
     pub(in crate::ledger) fn members(activity: &Name, user: u64) -> RecordKey {
         RecordKey::Members(activity.clone(), user / MEMBERS_PER_PAGE)
+    }
+
+    pub(in crate::ledger) fn orders(activity: &Name, user: u64) -> RecordKey {
+        RecordKey::Orders(activity.clone(), user / USERS_PER_ORDER_PAGE)
     }
 }
 
@@ -77,6 +89,8 @@ impl std::fmt::Display for RecordKey {
             RecordKey::ActivityTile(name, SetKey::Carried { total, bit }, tile) => {
                 write!(f, "tile {tile} of bit {bit} of the carried {total:?} in activity `{name}`")
             }
+            RecordKey::Zones(name) => write!(f, "the zones of activity `{name}`"),
+            RecordKey::Orders(name, page) => write!(f, "page {page} of the orders of activity `{name}`"),
             RecordKey::Carried(name) => write!(f, "the last dropped day of activity `{name}`"),
             RecordKey::Bitmap(name) => write!(f, "bitmap `{name}`"),
             RecordKey::BitmapTile(name, tile) => write!(f, "tile {tile} of bitmap `{name}`"),
@@ -95,7 +109,18 @@ impl Activity {
         });
         let pages = pages.map(move |user| RecordKey::members(&self.name, user));
         let carried = self.carried.as_ref().map(|_| RecordKey::Carried(self.name.clone()));
-        [RecordKey::Activity(self.name.clone())].into_iter().chain(carried).chain(pages).chain(tiles)
+        let zones = (self.zones != Zones::default()).then(|| RecordKey::Zones(self.name.clone()));
+        let first_with_orders = move |from| self.orders.starting_at(from).next().map(|(user, _)| user);
+        let next_page = move |user: &u64| first_with_orders((user / USERS_PER_ORDER_PAGE + 1) * USERS_PER_ORDER_PAGE);
+        let orders =
+            std::iter::successors(first_with_orders(0), next_page).map(move |user| RecordKey::orders(&self.name, user));
+        [RecordKey::Activity(self.name.clone())]
+            .into_iter()
+            .chain(carried)
+            .chain(zones)
+            .chain(orders)
+            .chain(pages)
+            .chain(tiles)
     }
 }
 
@@ -116,6 +141,15 @@ impl LedgerSnapshot {
             RecordKey::TextIds(chunk) => Record::TextIds(self.text_ids.chunks().get(*chunk as usize)?.clone()),
             RecordKey::Activity(name) => Record::Activity(activity(name)?.settings.clone()),
             RecordKey::Carried(name) => Record::Carried { through: activity(name)?.carried.as_ref()?.through },
+            RecordKey::Zones(name) => {
+                Record::Zones(Some(&activity(name)?.zones).filter(|zones| **zones != Zones::default())?.clone())
+            }
+            RecordKey::Orders(name, page) => {
+                let rest = activity(name)?.orders.starting_at(page * USERS_PER_ORDER_PAGE);
+                let page = rest.take_while(|(user, _)| user / USERS_PER_ORDER_PAGE == *page);
+                let orders: Vec<_> = page.map(|(user, order)| (user, *order)).collect();
+                (!orders.is_empty()).then_some(Record::Orders(orders))?
+            }
             RecordKey::Members(name, page) => {
                 let rest = activity(name)?.roster.starting_at(page * MEMBERS_PER_PAGE);
                 let page = rest.take_while(|(user, _)| user / MEMBERS_PER_PAGE == *page);
@@ -144,6 +178,11 @@ impl Ledger {
             }
             (RecordKey::Carried(name), Record::Carried { through }) => {
                 self.activity_or_new(name).carried.get_or_insert_with(|| Totals::new(through)).through = through;
+            }
+            (RecordKey::Zones(name), Record::Zones(zones)) => self.activity_or_new(name).zones = zones,
+            (RecordKey::Orders(name, _), Record::Orders(page)) => {
+                let orders = &mut self.activity_or_new(name).orders;
+                page.into_iter().for_each(|(user, order)| orders.insert(user, order));
             }
             (RecordKey::Members(name, _), Record::Members(members)) => {
                 let roster = &mut self.activity_or_new(name).roster;

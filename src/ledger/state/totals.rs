@@ -29,9 +29,9 @@ impl Totals {
         total: &Total,
         last: Day,
     ) -> (Option<&'a Totals>, DayRange) {
-        let first = if *total == Total::MonthDays { last.month().first } else { Day::FIRST };
-        let known = known.filter(|known| known.through >= first);
-        (known, known.map_or(first, |known| known.through + 1).through(last))
+        let days = total.days_through(last);
+        let known = known.filter(|known| known.through >= days.first);
+        (known, known.map_or(days.first, |known| known.through + 1).through(days.last))
     }
 
     /// The sets of one total that are not empty, each with its bit, from the lowest up.

@@ -4,7 +4,7 @@ use std::{fmt, ops, str::FromStr};
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, Timelike, Utc};
 
-use crate::ledger::{Refusal, serde_as_text};
+use crate::ledger::{Refusal, Weekday, serde_as_text};
 use crate::limits;
 
 /// An instant on the clock, in UTC.
@@ -63,9 +63,10 @@ impl Day {
         (self.0 + 3).rem_euclid(7) as usize
     }
 
-    pub fn week(self) -> DayRange {
-        let monday = self - self.weekday() as i32;
-        monday.through(monday + 6)
+    /// The week that holds it, if weeks start on that day.
+    pub fn week(self, starts: Weekday) -> DayRange {
+        let first = self - (self.weekday() as i32 - starts as i32).rem_euclid(7);
+        first.through(first + 6)
     }
 
     pub fn month(self) -> DayRange {
@@ -172,7 +173,7 @@ impl fmt::Display for DayRef {
 serde_as_text!(DayRef);
 
 /// Both ends are included. It is empty if `last` is before `first`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DayRange {
     pub first: Day,
     pub last: Day,
@@ -303,7 +304,7 @@ mod tests {
 
     #[test]
     fn periods_cross_the_new_year_and_know_leap_days() {
-        assert_eq!(day("2025-01-01").week(), day("2024-12-30").through(day("2025-01-05")));
+        assert_eq!(day("2025-01-01").week(Weekday::Mon), day("2024-12-30").through(day("2025-01-05")));
         assert_eq!(day("2024-02-10").month().len(), 29);
         assert_eq!(day("2100-02-10").month().len(), 28);
         assert_eq!(day("2024-06-01").year(), day("2024-01-01").through(day("2024-12-31")));

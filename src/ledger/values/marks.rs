@@ -15,6 +15,10 @@ pub enum Mark {
     Corrected,
     /// An admin withdrew the day's leave. Punches count again, but an upload cannot bring the leave back.
     Withdrawn,
+    /// A freeze was spent on the day. The mark stays if the day is signed or excused later.
+    Frozen,
+    /// The day had been closed for the user when they moved to a zone in which it was still open.
+    Closed,
     /// The reward of this name was granted for the day.
     Reward(CompactString),
 }
@@ -26,6 +30,17 @@ pub enum LastingSet {
     MakeUps { month: Day, bit: u8 },
     /// Who was ever granted this reward.
     Earned(CompactString),
+    /// One bit of a number that each user has.
+    Number { number: UserNumber, bit: u8 },
+}
+
+/// A small number for each user, which is 0 at first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum UserNumber {
+    /// The freezes that they hold.
+    Freezes,
+    /// The place of their zone among the activity's `Zones`.
+    Zone,
 }
 
 /// Names one of an activity's sets.

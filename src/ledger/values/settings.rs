@@ -1,16 +1,17 @@
-//! An activity's settings, and the rules that follow from them alone: the day, lateness, the work calendar, rewards.
+//! An activity's settings, and the rules that follow from them alone: the day, lateness, the work calendar.
 
 use std::collections::BTreeSet;
 
-use chrono::{NaiveDateTime, TimeDelta};
-use compact_str::CompactString;
+use chrono::{NaiveDateTime, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::ledger::{ClockTime, Day, DayRange, Punch, RedisView, Refusal, Run, Timestamp, Total, Zone};
+use crate::ledger::{
+    ClockTime, Day, DayRange, Punch, RedisView, Refusal, Reward, RewardPatch, Timestamp, Total, WeekRule, Zone,
+};
 use crate::limits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Weekday {
     Mon,
@@ -34,46 +35,8 @@ pub struct MakeUpRule {
     /// How many make-ups a user may make in a calendar month.
     #[schema(example = 3)]
     pub per_month: u32,
-}
-
-/// What a reward counts.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Measure {
-    Streak,
-    MonthDays,
-    TotalDays,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-pub struct Reward {
-    #[schema(value_type = String, example = "week")]
-    pub name: CompactString,
-    pub when: Measure,
-    /// The first threshold.
-    #[schema(example = 7)]
-    pub reaches: u32,
-    /// The distance between further thresholds.
-    pub every: Option<u32>,
-    /// Granted at most once to a user.
-    pub once: bool,
-}
-
-impl Reward {
-    /// How many thresholds lie at or below `value`.
-    pub fn thresholds_up_to(&self, value: u32) -> u32 {
-        value.checked_sub(self.reaches).map_or(0, |beyond| 1 + self.every.map_or(0, |every| beyond / every))
-    }
-
-    /// The runs that may hold no more grants of this reward than they have thresholds.
-    pub fn limiting_runs(&self) -> &'static [Run] {
-        match (self.when, self.every) {
-            // Starting afresh never earns such a reward sooner, so days that were cleared must not earn it again either.
-            (Measure::Streak, Some(every)) if every <= self.reaches => &[Run::Streak, Run::Uncorrected],
-            (Measure::Streak, _) => &[Run::Streak],
-            (Measure::MonthDays | Measure::TotalDays, _) => &[],
-        }
-    }
+    /// Refuse a make-up before the user's first sign-in.
+    pub after_first_day: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -94,6 +57,16 @@ pub struct Settings {
     pub keep_days: Option<u32>,
     pub rewards: Vec<Reward>,
     pub redis_views: Vec<RedisView>,
+    /// The `time_zone` of a sign-in or make-up becomes the user's own.
+    pub remember_zones: bool,
+    /// How many streak freezes a user can hold. 0 turns them off.
+    pub max_freezes: u8,
+    /// The signed days that a week needs, for weekly streaks.
+    pub days_per_week: Option<u8>,
+    /// For weekly streaks and weekly reports.
+    pub week_starts: Weekday,
+    /// How long the feed is kept. 0 keeps none.
+    pub feed_days: u32,
 }
 
 /// The settings to change. `Some(None)` clears one.
@@ -108,8 +81,14 @@ pub struct SettingsPatch {
     pub make_up_window_days: Option<u32>,
     pub make_ups_per_month: Option<u32>,
     pub keep_days: Option<Option<u32>>,
-    pub rewards: Option<Vec<Reward>>,
+    pub rewards: Option<Vec<RewardPatch>>,
     pub redis_views: Option<Vec<RedisView>>,
+    pub make_up_after_first_day: Option<bool>,
+    pub remember_zones: Option<bool>,
+    pub max_freezes: Option<u8>,
+    pub days_per_week: Option<Option<u8>>,
+    pub week_starts: Option<Weekday>,
+    pub feed_days: Option<u32>,
 }
 
 impl Settings {
@@ -125,6 +104,11 @@ impl Settings {
             keep_days: None,
             rewards: Vec::new(),
             redis_views: Vec::new(),
+            remember_zones: false,
+            max_freezes: 0,
+            days_per_week: None,
+            week_starts: Weekday::Mon,
+            feed_days: 0,
         }
     }
 
@@ -140,10 +124,18 @@ impl Settings {
             make_up: MakeUpRule {
                 window_days: patch.make_up_window_days.unwrap_or(old.make_up.window_days),
                 per_month: patch.make_ups_per_month.unwrap_or(old.make_up.per_month),
+                after_first_day: patch.make_up_after_first_day.unwrap_or(old.make_up.after_first_day),
             },
             keep_days: patch.keep_days.unwrap_or(old.keep_days),
-            rewards: patch.rewards.unwrap_or(old.rewards),
+            rewards: patch.rewards.map_or(old.rewards, |given| {
+                given.into_iter().map(|reward| reward.applied_to(&self.rewards)).collect()
+            }),
             redis_views: patch.redis_views.unwrap_or(old.redis_views),
+            remember_zones: patch.remember_zones.unwrap_or(old.remember_zones),
+            max_freezes: patch.max_freezes.unwrap_or(old.max_freezes),
+            days_per_week: patch.days_per_week.unwrap_or(old.days_per_week),
+            week_starts: patch.week_starts.unwrap_or(old.week_starts),
+            feed_days: patch.feed_days.unwrap_or(old.feed_days),
         };
         settings.check().map(|()| settings)
     }
@@ -156,18 +148,22 @@ impl Settings {
         if self.keep_days == Some(0) {
             return invalid("`keep_days` is at least 1, or null to keep everything".into());
         }
+        if self.max_freezes > limits::FREEZES {
+            return invalid(format!("`max_freezes` is at most {}", limits::FREEZES));
+        }
+        if self.days_per_week.is_some_and(|days| !(1..=7).contains(&days)) {
+            return invalid("`days_per_week` is 1 to 7, or null for no weekly streaks".into());
+        }
+        if self.feed_days > limits::FEED_DAYS {
+            return invalid(format!("`feed_days` is at most {}", limits::FEED_DAYS));
+        }
         Refusal::check_limit(self.rewards.len(), limits::REWARDS, "`rewards`")?;
         for (index, reward) in self.rewards.iter().enumerate() {
-            let (name, most) = (&reward.name, limits::NAME_CHARS);
-            if !(1..=most).contains(&name.chars().count()) || name.chars().any(char::is_control) {
-                return invalid(format!("rewards[{index}].name: use 1 to {most} characters, and no control character"));
-            }
-            if self.rewards[..index].iter().any(|earlier| earlier.name == *name) {
-                return invalid(format!("rewards[{index}].name: two rewards are named `{name}`"));
-            }
-            if reward.reaches == 0 || reward.every == Some(0) {
-                let field = if reward.reaches == 0 { "reaches" } else { "every" };
-                return invalid(format!("rewards[{index}].{field}: must be at least 1"));
+            reward
+                .check(self.days_per_week.is_some())
+                .or_else(|(field, why)| invalid(format!("rewards[{index}].{field}: {why}")))?;
+            if self.rewards[..index].iter().any(|earlier| earlier.name == reward.name) {
+                return invalid(format!("rewards[{index}].name: two rewards are named `{}`", reward.name));
             }
         }
         Refusal::check_limit(self.redis_views.len(), limits::REDIS_VIEWS, "`redis_views`")?;
@@ -207,6 +203,21 @@ impl Settings {
         (start.date(), punch)
     }
 
+    /// The instant at which a day ends in `zone`, or else in the activity's own.
+    pub fn end_of(&self, day: Day, zone: Option<Zone>) -> Timestamp {
+        let into_next_day = TimeDelta::seconds(self.day_starts_at.seconds_since(ClockTime::default()).into());
+        zone.unwrap_or(self.time_zone).first_reaching((day + 1).date().and_time(NaiveTime::MIN) + into_next_day)
+    }
+
+    /// `None` without weekly streaks.
+    pub fn week_rule(&self) -> Option<WeekRule> {
+        self.days_per_week.map(|days| WeekRule { starts: self.week_starts, days })
+    }
+
+    pub fn reward(&self, name: &str) -> Option<&Reward> {
+        self.rewards.iter().find(|reward| reward.name == name)
+    }
+
     pub fn is_workday(&self, day: Day) -> bool {
         (self.workdays.contains(&Weekday::ALL[day.weekday()]) && !self.holidays.contains(&day))
             || self.extra_workdays.contains(&day)
@@ -223,12 +234,11 @@ impl Settings {
     /// The totals that a sign-in reads, apart from the month's, which is never far to count.
     pub fn totals_in_use(&self) -> BTreeSet<Total> {
         let mut totals = BTreeSet::from([Total::STREAK]);
-        for reward in &self.rewards {
-            totals.extend((reward.when == Measure::TotalDays).then_some(Total::AllDays));
-            for &run in reward.limiting_runs() {
-                totals.extend([Total::DaysInRun(run), Total::GrantsInRun(run, reward.name.clone())]);
-            }
-        }
+        totals.extend(self.make_up.after_first_day.then_some(Total::AllDays));
+        totals.extend(
+            self.week_rule().into_iter().flat_map(|rule| [Total::WeeksInRun(rule), Total::WeekDays(rule.starts)]),
+        );
+        totals.extend(self.rewards.iter().flat_map(|reward| reward.totals_in_use(self.week_rule())));
         totals
     }
 

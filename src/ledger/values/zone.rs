@@ -8,7 +8,7 @@ use std::{
 };
 
 use chrono::{FixedOffset, NaiveDateTime};
-use jiff::tz::TimeZone;
+use jiff::tz::{AmbiguousOffset, TimeZone};
 
 use crate::ledger::{Timestamp, serde_as_text};
 
@@ -62,6 +62,20 @@ impl Zone {
         let offset = FixedOffset::east_opt(self.rules().to_offset(moment).seconds());
         let utc = instant.naive_utc();
         offset.and_then(|offset| utc.checked_add_offset(offset)).unwrap_or(utc)
+    }
+
+    /// The first instant at which the wall clock has reached this time, even if it skips it or shows it twice.
+    pub fn first_reaching(self, wall_clock: NaiveDateTime) -> Timestamp {
+        let as_utc = wall_clock.and_utc();
+        let found = || {
+            let civil = TimeZone::UTC.to_datetime(jiff::Timestamp::from_second(as_utc.timestamp()).ok()?);
+            let ambiguous = self.rules().to_ambiguous_timestamp(civil);
+            let earlier = ambiguous.earlier().ok()?;
+            let is_skipped = matches!(ambiguous.offset(), AmbiguousOffset::Gap { .. });
+            let instant = if is_skipped { self.rules().following(earlier).next()?.timestamp() } else { earlier };
+            Timestamp::from_timestamp(instant.as_second(), 0)
+        };
+        found().unwrap_or(as_utc)
     }
 }
 
@@ -133,6 +147,16 @@ mod tests {
     fn every_zone_has_a_time_at_the_ends_of_the_calendar() {
         for zone in Zone::all() {
             assert!(zone.wall_clock(Timestamp::MIN_UTC) < zone.wall_clock(Timestamp::MAX_UTC), "{zone}");
+        }
+    }
+
+    #[test]
+    fn a_time_that_is_skipped_or_repeated_is_reached_at_its_first_chance() {
+        let zone: Zone = "America/New_York".parse().unwrap();
+        for (wall_clock, instant) in
+            [("2025-03-09T02:30:00", "2025-03-09 07:00:00 UTC"), ("2025-11-02T01:30:00", "2025-11-02 05:30:00 UTC")]
+        {
+            assert_eq!(zone.first_reaching(wall_clock.parse().unwrap()).to_string(), instant);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Correction, Event};
 use crate::ledger::{
-    self as domain,
+    self as domain, Signing,
     format::{Layout, all_into_domain, all_stored, stored},
 };
 
@@ -14,12 +14,16 @@ impl Layout<domain::Event> for Event {
                 Event::Configured { activity: stored(activity)?, settings: stored(settings)? }
             }
             Domain::ActivityDeleted { activity } => Event::ActivityDeleted { activity: stored(activity)? },
-            Domain::Signed { activity, user, day, late, make_up_month, rewards } => Event::Signed {
+            Domain::Signed { activity, user, day, late, how, rewards } => Event::Signed {
                 activity: stored(activity)?,
                 user: stored(user)?,
                 day: stored(day)?,
                 late: *late,
-                make_up_month: stored(make_up_month)?,
+                make_up_month: match how {
+                    Signing::SignIn | Signing::Backfill => None,
+                    Signing::MakeUp { month } => Some(stored(month)?),
+                    Signing::BoughtMakeUp => return None,
+                },
                 rewards: rewards.clone(),
             },
             Domain::LateCleared { activity, user, day } => {
@@ -56,7 +60,13 @@ impl Layout<domain::Event> for Event {
             }
             Domain::BitmapDeleted { bitmap } => Event::BitmapDeleted { bitmap: stored(bitmap)? },
             Domain::Erased { user } => Event::Erased { user: *user },
-            Domain::LengthSet { .. }
+            Domain::ZoneRemembered { .. }
+            | Domain::FreezesSet { .. }
+            | Domain::DayClosed { .. }
+            | Domain::OrderPlaced { .. }
+            | Domain::OrdersExpired { .. }
+            | Domain::Earned { .. }
+            | Domain::LengthSet { .. }
             | Domain::BitsCombined { .. }
             | Domain::BitmapsFlushed
             | Domain::DayUnsigned { .. } => return None,
@@ -75,7 +85,8 @@ impl Layout<domain::Event> for Event {
                 user: user.into_domain()?,
                 day: day.into_domain()?,
                 late,
-                make_up_month: make_up_month.into_domain()?,
+                how: Layout::<Option<domain::Day>>::into_domain(make_up_month)?
+                    .map_or(Signing::SignIn, |month| Signing::MakeUp { month }),
                 rewards,
             },
             Event::LateCleared { activity, user, day } => Domain::LateCleared {

@@ -72,7 +72,19 @@ impl Layout<domain::Weekday> for Weekday {
 
 impl Layout<domain::Reward> for Reward {
     fn from_domain(reward: &domain::Reward) -> Option<Reward> {
-        let domain::Reward { name, when, reaches, every, once } = reward.clone();
+        let domain::Reward {
+            name,
+            when,
+            reaches,
+            every,
+            once,
+            from: _,
+            to: _,
+            within_days: _,
+            payload: _,
+            freezes: _,
+            unit: _,
+        } = reward.clone();
         let when = match when {
             domain::Measure::Streak => Measure::Streak,
             domain::Measure::MonthDays => Measure::MonthDays,
@@ -88,7 +100,7 @@ impl Layout<domain::Reward> for Reward {
             Measure::MonthDays => domain::Measure::MonthDays,
             Measure::TotalDays => domain::Measure::TotalDays,
         };
-        Some(domain::Reward { name, when, reaches, every, once })
+        Some(domain::Reward { every, once, ..domain::Reward::new(&name, when, reaches) })
     }
 }
 
@@ -102,10 +114,15 @@ impl Settings {
             workdays,
             holidays,
             extra_workdays,
-            make_up: domain::MakeUpRule { window_days, per_month },
+            make_up: domain::MakeUpRule { window_days, per_month, after_first_day: _ },
             keep_days,
             rewards,
             redis_views: _,
+            remember_zones: _,
+            max_freezes: _,
+            days_per_week: _,
+            week_starts: _,
+            feed_days: _,
         } = settings;
         Some(Settings {
             time_zone: time_zone.to_string(),
@@ -137,7 +154,11 @@ impl Layout<Arc<domain::Settings>> for Settings {
             workdays: all_into_domain(self.workdays)?,
             holidays: all_into_domain(self.holidays)?,
             extra_workdays: all_into_domain(self.extra_workdays)?,
-            make_up: domain::MakeUpRule { window_days: self.make_up_window_days, per_month: self.make_ups_per_month },
+            make_up: domain::MakeUpRule {
+                window_days: self.make_up_window_days,
+                per_month: self.make_ups_per_month,
+                after_first_day: false,
+            },
             keep_days: self.keep_days,
             rewards: all_into_domain(self.rewards)?,
             ..domain::Settings::new(domain::Zone::default())

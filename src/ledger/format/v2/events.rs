@@ -2,7 +2,7 @@
 
 use super::{Event, values::checked_length};
 use crate::ledger::{
-    self as domain, Combination, Correction,
+    self as domain, Combination, Correction, Signing,
     format::{Layout, all_into_domain, all_stored, stored},
 };
 
@@ -48,6 +48,39 @@ impl Layout<domain::Event> for Event {
             domain::Event::BitmapsFlushed => Event::BitmapsFlushed,
             domain::Event::DayUnsigned { activity, day } => {
                 Event::DayUnsigned { activity: stored(activity)?, day: stored(day)? }
+            }
+            domain::Event::Signed { activity, user, day, late: false, how: Signing::BoughtMakeUp, rewards } => {
+                Event::MakeUpBought {
+                    activity: stored(activity)?,
+                    user: stored(user)?,
+                    day: stored(day)?,
+                    rewards: rewards.clone(),
+                }
+            }
+            domain::Event::ZoneRemembered { activity, user, zone, closed, frozen } => Event::ZoneRemembered {
+                activity: stored(activity)?,
+                user: stored(user)?,
+                zone: stored(zone)?,
+                closed: all_stored(closed)?,
+                frozen: all_stored(frozen)?,
+            },
+            domain::Event::FreezesSet { activity, user, held } => {
+                Event::FreezesSet { activity: stored(activity)?, user: stored(user)?, held: *held }
+            }
+            domain::Event::DayClosed { activity, day, zones, frozen } => Event::DayClosed {
+                activity: stored(activity)?,
+                day: stored(day)?,
+                zones: zones.clone(),
+                frozen: stored(frozen)?,
+            },
+            domain::Event::OrderPlaced { activity, user, order } => {
+                Event::OrderPlaced { activity: stored(activity)?, user: stored(user)?, order: stored(order)? }
+            }
+            domain::Event::OrdersExpired { activity, at_millis, most } => {
+                Event::OrdersExpired { activity: stored(activity)?, at_millis: *at_millis, most: *most }
+            }
+            domain::Event::Earned { activity, reward, users } => {
+                Event::Earned { activity: stored(activity)?, reward: reward.clone(), users: stored(users)? }
             }
             _ => return None,
         })
@@ -98,6 +131,41 @@ impl Layout<domain::Event> for Event {
                 bitmap: bitmap.into_domain()?,
                 combination: Combination { operation: operation.into_domain()?, sources: all_into_domain(sources)? },
             },
+            Event::MakeUpBought { activity, user, day, rewards } => domain::Event::Signed {
+                activity: activity.into_domain()?,
+                user: user.into_domain()?,
+                day: day.into_domain()?,
+                late: false,
+                how: Signing::BoughtMakeUp,
+                rewards,
+            },
+            Event::ZoneRemembered { activity, user, zone, closed, frozen } => domain::Event::ZoneRemembered {
+                activity: activity.into_domain()?,
+                user: user.into_domain()?,
+                zone: zone.into_domain()?,
+                closed: all_into_domain(closed)?,
+                frozen: all_into_domain(frozen)?,
+            },
+            Event::FreezesSet { activity, user, held } => {
+                domain::Event::FreezesSet { activity: activity.into_domain()?, user: user.into_domain()?, held }
+            }
+            Event::DayClosed { activity, day, zones, frozen } => domain::Event::DayClosed {
+                activity: activity.into_domain()?,
+                day: day.into_domain()?,
+                zones,
+                frozen: frozen.into_domain()?,
+            },
+            Event::OrderPlaced { activity, user, order } => domain::Event::OrderPlaced {
+                activity: activity.into_domain()?,
+                user: user.into_domain()?,
+                order: order.into_domain()?,
+            },
+            Event::OrdersExpired { activity, at_millis, most } => {
+                domain::Event::OrdersExpired { activity: activity.into_domain()?, at_millis, most }
+            }
+            Event::Earned { activity, reward, users } => {
+                domain::Event::Earned { activity: activity.into_domain()?, reward, users: users.into_domain()? }
+            }
             Event::BitmapsFlushed => domain::Event::BitmapsFlushed,
             Event::DayUnsigned { activity, day } => {
                 domain::Event::DayUnsigned { activity: activity.into_domain()?, day: day.into_domain()? }

@@ -3,15 +3,18 @@
 //! Postcard stores fields and variants by position. Add variants at the end only, and none once this version is released.
 
 mod events;
+mod feed;
 #[cfg(test)]
 mod golden;
 mod records;
+mod settings;
+mod totals;
 mod values;
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::v1::{self, Bits, Day, Name, Tile, UserId};
+use super::v1::{self, Bits, Day, Name, Tile, UserId, Weekday};
 
 #[derive(Serialize, Deserialize)]
 pub struct BitmapKey(#[serde(with = "serde_bytes")] Vec<u8>);
@@ -27,6 +30,64 @@ pub struct Settings {
 #[derive(Serialize, Deserialize)]
 enum Setting {
     RedisViews(Vec<RedisView>),
+    /// One for each reward, in their order.
+    Rewards(Vec<Reward>),
+    MakeUpAfterFirstDay,
+    RememberZones,
+    MaxFreezes(u8),
+    DaysPerWeek(u8),
+    WeekStarts(Weekday),
+    FeedDays(u32),
+}
+
+/// The fields of a reward that version 1 lacks.
+#[derive(Serialize, Deserialize)]
+struct Reward {
+    from: Option<Day>,
+    to: Option<Day>,
+    within_days: Option<u32>,
+    payload: Option<Json>,
+    freezes: u8,
+    counts_weeks: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Json(String);
+
+#[derive(Serialize, Deserialize)]
+pub struct ZoneEntry {
+    zone: Option<String>,
+    closed_through: Day,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    is_make_up: bool,
+    id: [u8; 16],
+    day: Day,
+    expires_at_millis: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FeedRow {
+    at_millis: i64,
+    rewards: Vec<(CompactString, Option<Json>)>,
+    entries: Vec<FeedFact>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum FeedFact {
+    Signed { user: u64, day: Day },
+    Granted { user: u64, day: Day, reward: u8 },
+    Changed { user: u64, day: Day },
+    BulkChanged { day: Day, to: Day },
+    Erased,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum UserNumber {
+    Freezes,
+    Zone,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +112,13 @@ pub enum Event {
     BitsCombined { bitmap: BitmapKey, operation: BitOperation, sources: Vec<Source> },
     BitmapsFlushed,
     DayUnsigned { activity: Name, day: Day },
+    MakeUpBought { activity: Name, user: UserId, day: Day, rewards: Vec<CompactString> },
+    ZoneRemembered { activity: Name, user: UserId, zone: ZoneEntry, closed: Vec<Day>, frozen: Vec<Day> },
+    FreezesSet { activity: Name, user: UserId, held: u8 },
+    DayClosed { activity: Name, day: Day, zones: Vec<u16>, frozen: Bits },
+    OrderPlaced { activity: Name, user: UserId, order: Order },
+    OrdersExpired { activity: Name, at_millis: i64, most: u32 },
+    Earned { activity: Name, reward: CompactString, users: Bits },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +145,8 @@ pub enum Source {
 pub struct Plane {
     total: Total,
     bit: u8,
+    /// The first and the last day that count, if not all do.
+    within: Option<(Day, Day)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +155,12 @@ enum Total {
     MonthDays,
     DaysInRun(Run),
     GrantsInRun(Run, CompactString),
+    Grants(CompactString),
+    WeekDays(Weekday),
+    WeekGrants(Weekday, CompactString),
+    WeeksInRun { starts: Weekday, days: u8 },
+    GrantsInWeeks { starts: Weekday, days: u8, reward: CompactString },
+    FirstDay,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,6 +176,11 @@ pub enum RecordKey {
     CarriedTile { activity: Name, plane: Plane, tile: u32 },
     Bitmap(BitmapKey),
     BitmapTile { bitmap: BitmapKey, tile: u32 },
+    FrozenTile { activity: Name, day: Day, tile: u32 },
+    ClosedTile { activity: Name, day: Day, tile: u32 },
+    NumberTile { activity: Name, number: UserNumber, bit: u8, tile: u32 },
+    Zones { activity: Name },
+    Orders { activity: Name, page: u64 },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,4 +188,6 @@ pub enum Record {
     Carried { through: Day },
     Activity(Settings),
     Bitmap { expires_at_millis: Option<i64>, least_length_bytes: u64 },
+    Zones(Vec<ZoneEntry>),
+    Orders(Vec<(u64, Order)>),
 }

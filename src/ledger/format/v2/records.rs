@@ -2,8 +2,8 @@
 
 use super::{Record, RecordKey, values::checked_length};
 use crate::ledger::{
-    self as domain, Mark, SetKey,
-    format::{Layout, stored},
+    self as domain, LastingSet, Mark, SetKey,
+    format::{Layout, all_into_domain, all_stored, stored},
 };
 
 impl Layout<domain::RecordKey> for RecordKey {
@@ -17,6 +17,17 @@ impl Layout<domain::RecordKey> for RecordKey {
             Domain::ActivityTile(name, SetKey::Carried { total, bit }, tile) => {
                 RecordKey::CarriedTile { activity: stored(name)?, plane: stored(&(total.clone(), *bit))?, tile: *tile }
             }
+            Domain::ActivityTile(name, SetKey::Day(day, Mark::Frozen), tile) => {
+                RecordKey::FrozenTile { activity: stored(name)?, day: stored(day)?, tile: *tile }
+            }
+            Domain::ActivityTile(name, SetKey::Day(day, Mark::Closed), tile) => {
+                RecordKey::ClosedTile { activity: stored(name)?, day: stored(day)?, tile: *tile }
+            }
+            Domain::ActivityTile(name, SetKey::Lasting(LastingSet::Number { number, bit }), tile) => {
+                RecordKey::NumberTile { activity: stored(name)?, number: stored(number)?, bit: *bit, tile: *tile }
+            }
+            Domain::Zones(name) => RecordKey::Zones { activity: stored(name)? },
+            Domain::Orders(name, page) => RecordKey::Orders { activity: stored(name)?, page: *page },
             Domain::Bitmap(key) => RecordKey::Bitmap(stored(key)?),
             Domain::BitmapTile(key, tile) => RecordKey::BitmapTile { bitmap: stored(key)?, tile: *tile },
             _ => return None,
@@ -34,6 +45,19 @@ impl Layout<domain::RecordKey> for RecordKey {
                 let (total, bit) = plane.into_domain()?;
                 Domain::ActivityTile(activity.into_domain()?, SetKey::Carried { total, bit }, tile)
             }
+            RecordKey::FrozenTile { activity, day, tile } => {
+                Domain::ActivityTile(activity.into_domain()?, SetKey::Day(day.into_domain()?, Mark::Frozen), tile)
+            }
+            RecordKey::ClosedTile { activity, day, tile } => {
+                Domain::ActivityTile(activity.into_domain()?, SetKey::Day(day.into_domain()?, Mark::Closed), tile)
+            }
+            RecordKey::NumberTile { activity, number, bit, tile } => {
+                let plane = (u32::from(bit) < u16::BITS)
+                    .then_some(LastingSet::Number { number: number.into_domain()?, bit })?;
+                Domain::ActivityTile(activity.into_domain()?, SetKey::Lasting(plane), tile)
+            }
+            RecordKey::Zones { activity } => Domain::Zones(activity.into_domain()?),
+            RecordKey::Orders { activity, page } => Domain::Orders(activity.into_domain()?, page),
             RecordKey::Bitmap(key) => Domain::Bitmap(key.into_domain()?),
             RecordKey::BitmapTile { bitmap, tile } => Domain::BitmapTile(bitmap.into_domain()?, tile),
         })
@@ -44,6 +68,8 @@ impl Layout<domain::Record> for Record {
     fn from_domain(record: &domain::Record) -> Option<Record> {
         Some(match record {
             domain::Record::Carried { through } => Record::Carried { through: stored(through)? },
+            domain::Record::Zones(zones) => Record::Zones(all_stored(zones.0.iter())?),
+            domain::Record::Orders(orders) => Record::Orders(all_stored(orders)?),
             domain::Record::Activity(settings) => Record::Activity(stored(settings)?),
             &domain::Record::Bitmap { expires_at_millis, least_length_bytes } => {
                 Record::Bitmap { expires_at_millis, least_length_bytes }
@@ -55,6 +81,8 @@ impl Layout<domain::Record> for Record {
     fn into_domain(self) -> Option<domain::Record> {
         Some(match self {
             Record::Carried { through } => domain::Record::Carried { through: through.into_domain()? },
+            Record::Zones(zones) => domain::Record::Zones(domain::Zones(all_into_domain::<_, Vec<_>>(zones)?.into())),
+            Record::Orders(orders) => domain::Record::Orders(all_into_domain(orders)?),
             Record::Activity(settings) => domain::Record::Activity(settings.into_domain()?),
             Record::Bitmap { expires_at_millis, least_length_bytes } => {
                 domain::Record::Bitmap { expires_at_millis, least_length_bytes: checked_length(least_length_bytes)? }

@@ -1,12 +1,12 @@
-//! Converts settings, keys, totals and the parts of a BITOP to and from version 2.
+//! Converts keys, zones, orders, payloads and the parts of a BITOP to and from version 2.
 
 use std::sync::Arc;
 
-use super::{BitOperation, BitmapKey, Plane, RedisView, Run, Setting, Settings, Source, Total};
+use super::{BitOperation, BitmapKey, Json, Order, Run, Source, UserNumber, ZoneEntry};
 use crate::{
     ledger::{
         self as domain,
-        format::{Layout, all_into_domain, all_stored, stored, v1},
+        format::{Layout, stored},
     },
     limits,
 };
@@ -27,6 +27,7 @@ macro_rules! same_variants {
 }
 
 same_variants!(Run: Streak, Uncorrected);
+same_variants!(UserNumber: Freezes, Zone);
 same_variants!(BitOperation: And, Or, Xor, Not, Diff, Diff1, AndOr, One);
 
 /// `None` for a length that no Redis string has.
@@ -62,58 +63,38 @@ impl Layout<domain::Source> for Source {
     }
 }
 
-impl Layout<Arc<domain::Settings>> for Settings {
-    fn from_domain(settings: &Arc<domain::Settings>) -> Option<Settings> {
-        let mut later = Vec::new();
-        if !settings.redis_views.is_empty() {
-            later.push(Setting::RedisViews(all_stored(&settings.redis_views)?));
-        }
-        Some(Settings { first: v1::Settings::part_of(settings)?, later })
+impl Layout<domain::Payload> for Json {
+    fn from_domain(payload: &domain::Payload) -> Option<Json> {
+        Some(Json(payload.to_string()))
     }
 
-    fn into_domain(self) -> Option<Arc<domain::Settings>> {
-        let mut settings = Arc::unwrap_or_clone(self.first.into_domain()?);
-        for setting in self.later {
-            match setting {
-                Setting::RedisViews(views) => settings.redis_views = all_into_domain(views)?,
-            }
-        }
-        Some(Arc::new(settings))
+    fn into_domain(self) -> Option<domain::Payload> {
+        serde_json::from_str(&self.0).ok().map(Arc::new)
     }
 }
 
-impl Layout<domain::RedisView> for RedisView {
-    fn from_domain(view: &domain::RedisView) -> Option<RedisView> {
-        let domain::RedisView { pattern, first_offset, epoch, backfill } = view.clone();
-        Some(RedisView { pattern: pattern.to_string(), first_offset, epoch: stored(&epoch)?, backfill })
+impl Layout<domain::ZoneEntry> for ZoneEntry {
+    fn from_domain(entry: &domain::ZoneEntry) -> Option<ZoneEntry> {
+        Some(ZoneEntry {
+            zone: entry.zone.map(|zone| zone.to_string()),
+            closed_through: stored(&entry.closed_through)?,
+        })
     }
 
-    fn into_domain(self) -> Option<domain::RedisView> {
-        let RedisView { pattern, first_offset, epoch, backfill } = self;
-        Some(domain::RedisView { pattern: pattern.parse().ok()?, first_offset, epoch: epoch.into_domain()?, backfill })
+    fn into_domain(self) -> Option<domain::ZoneEntry> {
+        let zone = self.zone.map(|name| name.parse()).transpose().ok()?;
+        Some(domain::ZoneEntry { zone, closed_through: self.closed_through.into_domain()? })
     }
 }
 
-impl Layout<(domain::Total, u8)> for Plane {
-    fn from_domain((total, bit): &(domain::Total, u8)) -> Option<Plane> {
-        let total = match total {
-            domain::Total::AllDays => Total::AllDays,
-            domain::Total::MonthDays => Total::MonthDays,
-            domain::Total::DaysInRun(run) => Total::DaysInRun(stored(run)?),
-            domain::Total::GrantsInRun(run, reward) => Total::GrantsInRun(stored(run)?, reward.clone()),
-        };
-        Some(Plane { total, bit: *bit })
+impl Layout<domain::Order> for Order {
+    fn from_domain(&domain::Order { kind, id, day, expires_at_millis }: &domain::Order) -> Option<Order> {
+        Some(Order { is_make_up: kind == domain::OrderKind::MakeUp, id: id.0, day: stored(&day)?, expires_at_millis })
     }
 
-    fn into_domain(self) -> Option<(domain::Total, u8)> {
-        /// No total is larger than the number of days from 1970 to 2199.
-        const MOST_BITS: u8 = 17;
-        let total = match self.total {
-            Total::AllDays => domain::Total::AllDays,
-            Total::MonthDays => domain::Total::MonthDays,
-            Total::DaysInRun(run) => domain::Total::DaysInRun(run.into_domain()?),
-            Total::GrantsInRun(run, reward) => domain::Total::GrantsInRun(run.into_domain()?, reward),
-        };
-        (self.bit < MOST_BITS).then_some((total, self.bit))
+    fn into_domain(self) -> Option<domain::Order> {
+        let Order { is_make_up, id, day, expires_at_millis } = self;
+        let kind = if is_make_up { domain::OrderKind::MakeUp } else { domain::OrderKind::Freezes };
+        Some(domain::Order { kind, id: domain::OrderId(id), day: day.into_domain()?, expires_at_millis })
     }
 }

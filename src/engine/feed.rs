@@ -1,0 +1,199 @@
+//! Reading a feed from a cursor on.
+
+use std::time::{Duration, Instant};
+
+use chrono::DateTime;
+use compact_str::CompactString;
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Engine, EngineCore, Result, codec};
+use crate::{
+    ledger::{
+        Day, Name, Payload, Refusal, TextIds, Timestamp, UserId,
+        feed::{FeedFact, FeedRow},
+        grant_id,
+    },
+    store::{FeedPlace, FeedReader, StoreError, StoredFeedRow},
+};
+
+/// How often a reader that waits looks whether anything has been written.
+const WAIT_STEP: Duration = Duration::from_millis(50);
+/// A page ends after passing over this many entries of other types, and its `next` goes on from there.
+const MOST_PASSED_OVER: usize = 200_000;
+/// About what an entry takes in memory. The entries of one row share its payloads.
+const ENTRY_BYTES: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FeedType {
+    Signed,
+    Granted,
+    Changed,
+    BulkChanged,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct FeedEntry {
+    /// `signed`, `granted`, `changed` or `bulk_changed`. Later releases may add others.
+    #[schema(value_type = String, example = "granted")]
+    r#type: FeedType,
+    #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
+    at: Timestamp,
+    /// Null for `bulk_changed`.
+    user: Option<UserId>,
+    day: Day,
+    grant: Option<FeedGrant>,
+    /// For `bulk_changed`, the last of the days.
+    to: Option<Day>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct FeedGrant {
+    #[schema(example = "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a")]
+    id: String,
+    #[schema(value_type = String, example = "week")]
+    name: CompactString,
+    /// As it was when the reward was granted.
+    #[schema(value_type = Option<Value>)]
+    payload: Option<Payload>,
+}
+
+#[derive(Clone, Copy)]
+pub enum FeedStart {
+    Oldest,
+    Latest,
+    After(FeedPlace),
+}
+
+#[derive(Clone)]
+pub struct FeedQuery {
+    pub activity: Name,
+    pub start: FeedStart,
+    pub only: Option<FeedType>,
+    pub limit: usize,
+}
+
+pub struct FeedPage {
+    pub entries: Vec<FeedEntry>,
+    pub next: FeedPlace,
+    /// The last batch that was there to read, if the page reaches it.
+    read_through: Option<u64>,
+}
+
+pub(super) fn decode_row(row: &StoredFeedRow) -> std::result::Result<FeedRow, StoreError> {
+    codec::decode(&row.entries, || format!("the feed's row of batch {}", row.batch.seq))
+}
+
+fn entry(fact: FeedFact, row: &FeedRow, activity: &Name, text_ids: &TextIds) -> Option<FeedEntry> {
+    let user = fact.user().map(|number| text_ids.id(number));
+    let (r#type, day, to) = match fact {
+        FeedFact::Signed { day, .. } => (FeedType::Signed, day, None),
+        FeedFact::Granted { day, .. } => (FeedType::Granted, day, None),
+        FeedFact::Changed { day, .. } => (FeedType::Changed, day, None),
+        FeedFact::BulkChanged { day, to } => (FeedType::BulkChanged, day, Some(to)),
+        FeedFact::Erased => return None,
+    };
+    let reward = if let FeedFact::Granted { reward, .. } = fact { row.rewards.get(usize::from(reward)) } else { None };
+    let grant = reward.cloned().zip(user.as_ref()).map(|((name, payload), user)| FeedGrant {
+        id: grant_id(activity, user, day, &name),
+        name,
+        payload,
+    });
+    Some(FeedEntry {
+        r#type,
+        at: DateTime::from_timestamp_millis(row.at_millis).unwrap_or_default(),
+        user,
+        day,
+        grant,
+        to,
+    })
+}
+
+/// The place to read from. A cursor has to name a row that is kept, or the very end of what was dropped.
+fn first_place(reader: &mut FeedReader, start: FeedStart, last_batch: u64) -> Result<FeedPlace> {
+    let kept_from = reader.start()?;
+    match start {
+        FeedStart::Oldest => Ok(kept_from),
+        FeedStart::Latest => match reader.last_row(kept_from.batch.seq + 1, last_batch)? {
+            Some(row) => Ok(FeedPlace { batch: row.batch, place: decode_row(&row)?.entries.len() as u64 }),
+            None => Ok(kept_from),
+        },
+        FeedStart::After(cursor) if cursor == kept_from => Ok(cursor),
+        FeedStart::After(cursor) => {
+            let row = reader.last_row(cursor.batch.seq.max(kept_from.batch.seq + 1), cursor.batch.seq)?;
+            if row.is_some_and(|row| row.batch == cursor.batch) {
+                Ok(cursor)
+            } else {
+                Err(Refusal::CursorExpired.into())
+            }
+        }
+    }
+}
+
+impl EngineCore {
+    fn feed_page(&self, FeedQuery { activity, start, only, limit }: &FeedQuery) -> Result<FeedPage> {
+        let (text_ids, last_batch) = {
+            let loaded = self.loaded()?;
+            if loaded.ledger.activities.get(activity)?.settings.feed_days == 0 {
+                return Err(Refusal::FeedOff(activity.clone()).into());
+            }
+            (loaded.ledger.dictionary.text_ids().clone(), loaded.position.seq)
+        };
+        let _room = self.reserve((limit * ENTRY_BYTES) as u64)?;
+        let mut reader = self.store.read_feed(activity.as_str())?;
+        let erased: HashMap<u64, u64> = reader.erasures()?.into_iter().collect();
+        let next = first_place(&mut reader, *start, last_batch)?;
+        let (mut page, mut first_batch, mut passed_over) =
+            (FeedPage { entries: Vec::new(), next, read_through: None }, next.batch.seq, 0);
+        loop {
+            let rows = reader.rows(first_batch, last_batch)?;
+            let Some(last) = rows.last() else { return Ok(FeedPage { read_through: Some(last_batch), ..page }) };
+            first_batch = last.batch.seq + 1;
+            for stored in &rows {
+                let (row, read) = (decode_row(stored)?, if stored.batch == next.batch { next.place } else { 0 });
+                for (place, fact) in (1..).zip(&row.entries).skip(read as usize) {
+                    if page.entries.len() == *limit || passed_over == MOST_PASSED_OVER {
+                        return Ok(page);
+                    }
+                    let is_erased = fact
+                        .user()
+                        .and_then(|user| erased.get(&user))
+                        .is_some_and(|erasure| stored.batch.seq <= *erasure);
+                    let entry = entry(*fact, &row, activity, &text_ids)
+                        .filter(|entry| !is_erased && only.is_none_or(|only| only == entry.r#type));
+                    passed_over += usize::from(entry.is_none());
+                    page.entries.extend(entry);
+                    page.next = FeedPlace { batch: stored.batch, place };
+                }
+            }
+        }
+    }
+}
+
+impl Engine {
+    /// Holds an empty page for up to `wait`, until there is an entry.
+    pub async fn feed(&self, mut query: FeedQuery, wait: Duration) -> Result<FeedPage> {
+        let deadline = Instant::now() + wait;
+        loop {
+            self.wait_until_current().await?;
+            let asked = query.clone();
+            let page = self.run_blocking(move |engine| engine.feed_page(&asked)).await?;
+            if !page.entries.is_empty() || query.limit == 0 {
+                return Ok(page);
+            }
+            query.start = FeedStart::After(page.next);
+            loop {
+                if Instant::now() >= deadline {
+                    return Ok(page);
+                }
+                tokio::time::sleep(WAIT_STEP).await;
+                self.wait_until_current().await?;
+                if page.read_through != Some(self.loaded()?.position.seq) {
+                    break;
+                }
+            }
+        }
+    }
+}

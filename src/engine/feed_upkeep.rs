@@ -1,0 +1,104 @@
+//! Dropping a feed's old entries, and blanking those of erased users.
+
+use std::time::Instant;
+
+use chrono::TimeDelta;
+use hashbrown::HashMap;
+
+use super::{EngineCore, Result, feed::decode_row};
+use crate::{
+    ledger::{Name, feed::FeedFact, format},
+    store::{FeedPlace, StoreError, StoredFeedRow},
+};
+
+/// One pass through all feeds, for the erasures that were there when it began.
+#[derive(Default)]
+pub struct ErasurePass {
+    /// Each user's number, and the batch that erased them.
+    erased: HashMap<u64, u64>,
+    /// The feeds that are left, each with the batch to go on from.
+    feeds: Vec<(Name, u64)>,
+}
+
+impl ErasurePass {
+    fn last_batch(&self) -> Option<u64> {
+        self.erased.values().copied().max()
+    }
+
+    /// The row without the erased users' entries. `None` if it has none.
+    fn blanked(&self, stored: &StoredFeedRow) -> std::result::Result<Option<Vec<u8>>, StoreError> {
+        let mut row = decode_row(stored)?;
+        let is_erased = |fact: &&mut FeedFact| {
+            fact.user().and_then(|user| self.erased.get(&user)).is_some_and(|erasure| stored.batch.seq <= *erasure)
+        };
+        let blanked = row.entries.iter_mut().filter(is_erased).map(|fact| *fact = FeedFact::Erased).count();
+        Ok((blanked > 0).then(|| format::encode(&row)))
+    }
+}
+
+impl EngineCore {
+    /// Moves the feed's start past the entries that are older than `feed_days`.
+    pub(super) fn drop_old_feed_entries(&self, activity: &Name) -> Result<()> {
+        let feed_days = self.loaded()?.ledger.activities.get(activity)?.settings.feed_days;
+        let oldest_kept = (self.clock.now() - TimeDelta::days(feed_days.into())).timestamp_millis();
+        let mut reader = self.store.read_feed(activity.as_str())?;
+        // The rows are in the order of time, so the last one to drop is found by halving.
+        let (mut first, mut last, mut start) = (reader.start()?.batch.seq + 1, self.loaded()?.position.seq, None);
+        while first <= last {
+            let middle = first.midpoint(last);
+            let found = reader
+                .last_row(first, middle)?
+                .map(|stored| decode_row(&stored).map(|row| (stored.batch, row)))
+                .transpose()?;
+            match found {
+                Some((batch, row)) if row.at_millis >= oldest_kept => last = batch.seq - 1,
+                old => {
+                    start = old.map(|(batch, row)| FeedPlace { batch, place: row.entries.len() as u64 }).or(start);
+                    first = middle + 1;
+                }
+            }
+        }
+        drop(reader);
+        Ok(start.map_or(Ok(()), |start| self.store.start_feed_at(activity.as_str(), start))?)
+    }
+
+    /// Deletes dropped rows and blanks erased entries, until `deadline` at most. True if more may be left.
+    pub(super) fn clean_feeds(&self, pass: &mut ErasurePass, deadline: Instant) -> Result<bool> {
+        while self.store.delete_some_dropped_feed_rows()? || self.blank_some_erased_entries(pass)? {
+            if Instant::now() >= deadline {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Takes one step. False if there was none to take.
+    fn blank_some_erased_entries(&self, pass: &mut ErasurePass) -> Result<bool> {
+        let Some(last_batch) = pass.last_batch() else {
+            let erasures = self.store.read_feed("")?.erasures()?;
+            let loaded = self.loaded()?;
+            // Only for the batches that this replica has applied does it know which activities there are.
+            pass.erased = erasures.into_iter().filter(|(_, batch)| *batch <= loaded.position.seq).collect();
+            let with_feeds = loaded.ledger.activities.iter().filter(|activity| activity.settings.feed_days > 0);
+            pass.feeds = with_feeds.map(|activity| (activity.name.clone(), 0)).collect();
+            return Ok(!pass.erased.is_empty());
+        };
+        let Some((activity, first_batch)) = pass.feeds.last().cloned() else {
+            self.store.finish_feed_erasures(last_batch)?;
+            self.checkpoints.lock().scrub_is_owed = true;
+            pass.erased.clear();
+            return Ok(true);
+        };
+        let rows = self.store.read_feed(activity.as_str())?.rows(first_batch, last_batch)?;
+        for row in &rows {
+            if pass.blanked(row)?.is_some() {
+                self.store.rewrite_feed_row(activity.as_str(), row.batch.seq, |row| {
+                    Ok(pass.blanked(row)?.unwrap_or_else(|| row.entries.clone()))
+                })?;
+            }
+        }
+        pass.feeds.pop();
+        pass.feeds.extend(rows.last().map(|row| (activity, row.batch.seq + 1)));
+        Ok(true)
+    }
+}

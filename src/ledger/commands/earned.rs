@@ -1,0 +1,61 @@
+//! Recording that users have had a `once` reward elsewhere, as after a migration.
+
+use compact_str::CompactString;
+
+use super::{Action, AuditChange, Decision, LargeCommand, Prepared};
+use crate::ledger::{
+    Activity, Background, Cost, Effect, Event, LastingSet, Ledger, Name, Refusal, SetExpr, SetKey, Timestamp,
+};
+
+pub struct RecordEarned {
+    pub activity: Name,
+    pub reward: CompactString,
+    pub set: SetExpr,
+}
+
+impl RecordEarned {
+    fn check(&self, activity: &Activity) -> Result<(), Refusal> {
+        match activity.settings.reward(&self.reward) {
+            Some(reward) if reward.once => Ok(()),
+            Some(_) => Err(Refusal::Invalid(format!("`reward`: `{}` is not a `once` reward", self.reward))),
+            None => Err(Refusal::Invalid(format!("`reward`: `{}` has no reward `{:.80}`", self.activity, self.reward))),
+        }
+    }
+}
+
+impl LargeCommand for RecordEarned {
+    /// How many users had not had it.
+    type Reply = u64;
+    /// Whether there are any.
+    type Basis = bool;
+
+    fn cost(&self, _: &Ledger) -> Cost {
+        Cost::UNKNOWN
+    }
+
+    fn target(&self) -> Option<&[u8]> {
+        Some(self.activity.as_ref())
+    }
+
+    fn prepare(&self, background: &Background) -> Result<Prepared<bool>, Refusal> {
+        let activity = background.ledger.activities.get(&self.activity)?;
+        self.check(activity)?;
+        let users = self.set.plan(background.ledger, background.now, "set")?.collect(background.stop);
+        let users = users.minus(activity.set(&SetKey::Lasting(LastingSet::Earned(self.reward.clone()))));
+        let has_any = !users.is_empty();
+        Ok(Prepared::new(
+            has_any.then(|| Event::Earned { activity: self.activity.clone(), reward: self.reward.clone(), users }),
+            has_any,
+        ))
+    }
+
+    fn confirm(&self, has_any: &bool, ledger: &Ledger, now: Timestamp) -> Result<Decision<u64>, Refusal> {
+        self.check(ledger.activities.get(&self.activity)?)?;
+        let audit = has_any.then(|| AuditChange::on_activity(&self.activity, Action::Earned, now));
+        Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([], 0) })
+    }
+
+    fn finish(&self, added: &mut u64, effect: Effect, _: &Ledger) {
+        *added = effect.added;
+    }
+}

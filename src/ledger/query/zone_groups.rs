@@ -1,0 +1,40 @@
+//! The users of some zones, found from the bit-sliced numbers that give each user's zone.
+
+use super::inputs::{Input, Inputs};
+use crate::{
+    bits::{Block, BlockNo},
+    ledger::{Activity, UserNumber, ZoneEntry},
+};
+
+#[derive(Debug)]
+pub(in crate::ledger) struct ZoneGroup {
+    planes: Vec<Input>,
+    /// For each place among the activity's zones, whether it is in the group.
+    has_place: Vec<bool>,
+}
+
+impl ZoneGroup {
+    pub fn new(inputs: &mut Inputs, activity: &Activity, is_in_it: impl FnMut(&ZoneEntry) -> bool) -> ZoneGroup {
+        let has_place: Vec<bool> = activity.zones_in_use().iter().map(is_in_it).collect();
+        let is_needed = has_place.iter().any(|has| *has != has_place[0]);
+        ZoneGroup { planes: inputs.add_planes(activity.planes_of(UserNumber::Zone).filter(|_| is_needed)), has_place }
+    }
+
+    pub fn block<'a>(&self, inputs: &'a Inputs, block: BlockNo) -> Block<'a> {
+        let planes: Vec<Block> = self.planes.iter().map(|plane| inputs.block(*plane, block)).collect();
+        select(&planes, &self.has_place[..self.has_place.len().min(1 << planes.len())])
+    }
+}
+
+/// The users whose number is a wanted one. Each step splits the numbers by their highest bit, and stops where all agree.
+fn select(planes: &[Block], wanted: &[bool]) -> Block<'static> {
+    let Some((highest, lower)) = planes.split_last().filter(|_| wanted.iter().any(|one| *one != wanted[0])) else {
+        return if wanted.first() == Some(&true) { Block::FULL } else { Block::EMPTY };
+    };
+    match wanted.split_at_checked(1 << lower.len()) {
+        Some((with_0, with_1 @ [_, ..])) => {
+            select(lower, with_0).minus(highest).or(highest.view().and(select(lower, with_1))).into_owned()
+        }
+        _ => select(lower, wanted),
+    }
+}
