@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use chrono::{Datelike, Weekday};
 
-use super::*;
+use super::{cohorts::Cohort, *};
 use crate::ledger::{
     Month, Name, Status, UserId,
     tests::{
@@ -30,7 +30,15 @@ fn each_question(check: impl Fn(&Question)) {
         for segmented in [false, true].into_iter().cycle().take(questions) {
             let (range, activity) = (world.range(), state.activities.get(&Name::SIGN).unwrap());
             let segment = segmented.then(|| state.segment(&segment(), world.now).unwrap());
-            let input = ReportInput { activity, today: world.today, segment, text_ids: &state.text_ids, stop: &stop };
+            let input = ReportInput {
+                activity,
+                now: world.now,
+                today: world.today,
+                without_make_ups: false,
+                segment,
+                text_ids: &state.text_ids,
+                stop: &stop,
+            };
             let case = format!("{case}, {range:?}, segmented: {segmented}");
             check(&Question { world, input, range, people: world.people(segmented), case });
         }
@@ -83,9 +91,16 @@ fn periods(range: DayRange, period: Period) -> Vec<DayRange> {
 #[test]
 fn each_day_counts_its_signed_users() {
     each_question(|question| {
-        let row = |day| DayCount { day, count: question.count(|user| question.world.model.signed(user, day)) };
-        let expected = Vec::from_iter(question.range.days().map(row));
-        assert_eq!(day_counts(question.input, question.range), expected, "{}", question.case);
+        for window in [None, Some(1), Some(7)] {
+            let active_in = |days| question.count(|user| question.is_active(user, days));
+            let row = |day: Day| DayCount {
+                day,
+                count: active_in(day.through(day)),
+                rolling: window.map(|days| active_in((day + 1 - days as i32).through(day))),
+            };
+            let expected = Vec::from_iter(question.range.days().map(row));
+            assert_eq!(day_counts(question.input, question.range, window), expected, "{}, {window:?}", question.case);
+        }
     });
 }
 
@@ -137,7 +152,8 @@ fn retention_follows_both_kinds_of_cohort_up_to_until() {
                 Cohort { start: this.first, size: question.count(belongs), retained }
             };
             let expected = periods(*range, period).into_iter().map(cohort).collect();
-            assert_eq!(retention(*input, *range, until, period, kind), Ok(expected), "{case}, {period:?}, {kind:?}");
+            let cohorts = retention(*input, *range, until, period, kind, None).map(|table| table.cohorts);
+            assert_eq!(cohorts, Ok(expected), "{case}, {period:?}, {kind:?}");
         }
     });
 }

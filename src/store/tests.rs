@@ -41,7 +41,8 @@ impl Trail {
 
     fn append(&mut self, writes: impl IntoIterator<Item = AuditWrite>) {
         let (lock, writes) = (self.store.lock_for_append().unwrap(), Vec::from_iter(writes));
-        self.position = lock.append(self.position, None, &EncodedEvents::default(), &writes).unwrap();
+        self.position =
+            lock.append(self.position, None, &EncodedEvents::default(), &writes, &FeedWrites::default()).unwrap();
     }
 
     /// Reads page after page, and gives the users, oldest first.

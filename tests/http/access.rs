@@ -22,7 +22,8 @@ fn least_kind(method: &str, path: &str) -> Kind {
         (_, "/healthz" | "/readyz") => Kind::None,
         (_, "/redis/bit/init" | "/v1/backup" | "/v1/activities/{activity}/audit") => Kind::Admin,
         (_, "/redis/bit/sign/{userId}") => Kind::Write,
-        ("GET", _) | ("POST", "/v1/query") => Kind::Read,
+        ("GET", _) | ("POST", "/v1/query" | "/v1/activities/{activity}/summaries") => Kind::Read,
+        ("POST", "/v1/activities/{activity}/users/{user}/freezes") => Kind::Write,
         _ if path.ends_with("/sign-in") || path.ends_with("/make-up") || path.starts_with("/v1/bitmaps/") => {
             Kind::Write
         }

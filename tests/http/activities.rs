@@ -11,7 +11,9 @@ fn a_new_activity_has_the_defaults_and_the_zone_of_the_flag() {
     let expected = json!({
         "name": "gym", "time_zone": "Europe/Lisbon", "day_starts_at": "00:00", "late_after": null,
         "workdays": ["mon", "tue", "wed", "thu", "fri", "sat", "sun"], "holidays": [], "extra_workdays": [],
-        "make_up": {"window_days": 0, "per_month": 0}, "keep_days": null, "rewards": [], "redis_views": []
+        "make_up": {"window_days": 0, "per_month": 0, "after_first_day": false}, "keep_days": null, "rewards": [],
+        "redis_views": [], "remember_zones": false, "max_freezes": 0, "days_per_week": null, "week_starts": "mon",
+        "feed_days": 0
     });
     assert_eq!(app.send("PUT", GYM, "").json(), expected);
     assert_eq!(app.get(GYM).json(), expected);
@@ -28,7 +30,7 @@ fn an_update_keeps_what_it_does_not_give_and_null_clears_only_two_fields() {
     app.across_restarts(|app| {
         app.get("").has(json!({
             "late_after": null, "keep_days": null, "holidays": ["2025-05-01"],
-            "make_up": {"window_days": 7, "per_month": 3}
+            "make_up": {"window_days": 7, "per_month": 3, "after_first_day": false}
         }));
     });
 }

@@ -60,6 +60,13 @@ fn the_examples_show_what_the_service_answers() {
                 excerpt.lines().for_each(|line| assert!(reply.text().contains(line), "{line}"));
             }
             Value::String(text) => assert_eq!(&reply.text(), text, "{operation}"),
+            // A cursor belongs to one database's history.
+            fields if operation == "read_feed" => {
+                assert_eq!(
+                    reply.json(),
+                    json!({"entries": fields["entries"], "next": reply.json()["next"].as_str().unwrap()})
+                );
+            }
             fields => assert_eq!(&reply.json(), fields, "{operation}"),
         }
     }

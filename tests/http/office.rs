@@ -18,6 +18,17 @@ fn settings() -> Value {
     })
 }
 
+/// They are shown with the defaults of the fields that the first release lacked.
+fn shown_settings() -> Value {
+    let mut settings = settings();
+    settings["make_up"]["after_first_day"] = json!(false);
+    for reward in settings["rewards"].as_array_mut().unwrap() {
+        ["from", "to", "within_days", "payload", "unit"].into_iter().for_each(|field| reward[field] = Value::Null);
+        reward["freezes"] = json!(0);
+    }
+    settings
+}
+
 /// An activity of this name, and bitmaps whose names start with it.
 pub struct Office(pub &'static str);
 
@@ -82,7 +93,7 @@ impl Office {
     /// It changes nothing. The clock must be at `NOW`.
     pub fn check(&self, app: &TestApp) {
         let get = |rest: &str| app.get(&self.at(rest)).json();
-        get("").has(settings());
+        get("").has(shown_settings());
         get("").has(json!({"keep_days": 90}));
         app.get(&self.at("-closed")).problem(404, "unknown_activity");
         let members = json!([

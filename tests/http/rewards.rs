@@ -48,11 +48,12 @@ fn a_retry_sees_the_same_grant_and_only_one_reply_calls_it_new() {
     assert!(id.is_string() && grants.iter().all(|grant| grant["id"] == *id));
     assert_eq!(grants.iter().filter(|grant| grant["is_new"] == true).count(), 1);
     app.across_restarts(|app| {
-        app.sign_in("ana").has(json!({"rewards": [{"id": id, "name": "coin", "is_new": false}]}));
+        app.sign_in("ana").has(json!({"rewards": [{"id": id, "name": "coin", "is_new": false, "payload": null}]}));
         app.day("ana", "today").has(json!({"rewards": ["coin"]}));
     });
     app.clear("ana", "today");
-    app.sign_in("ana").has(json!({"first": true, "rewards": [{"id": id, "name": "coin", "is_new": false}]}));
+    app.sign_in("ana")
+        .has(json!({"first": true, "rewards": [{"id": id, "name": "coin", "is_new": false, "payload": null}]}));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::{
         Name, RecordKey,
         format::{self, EncodedEvents, LATEST_VERSION},
     },
-    store::seal,
+    store::{FeedWrites, seal},
 };
 
 /// A checkpoint as of batch 2, of `sign`'s settings and one tile. Batches 3 to 7 follow: a sign-in, two that
@@ -100,7 +100,12 @@ async fn a_batch_of_a_later_version_is_refused_by_name_after_those_of_version_1(
                 .unwrap()
         });
         let inline = if is_staged { EncodedEvents::default() } else { from_the_future.clone() };
-        engine.store.lock_for_append().unwrap().append(last, staged.as_ref(), &inline, &[]).unwrap();
+        engine
+            .store
+            .lock_for_append()
+            .unwrap()
+            .append(last, staged.as_ref(), &inline, &[], &FeedWrites::default())
+            .unwrap();
         drop(engine);
 
         let version = from_the_future.version;

@@ -78,7 +78,14 @@ async fn concurrent_make_ups_use_exactly_the_quota() {
 
     let make_up = |days_ago| {
         let day = DayRef::On(today() - days_ago);
-        engine.execute(MakeUp { activity: Name::SIGN, user: "ana".parse().unwrap(), zone: None, day })
+        engine.execute(MakeUp {
+            activity: Name::SIGN,
+            user: "ana".parse().unwrap(),
+            zone: None,
+            day,
+            order: None,
+            uses_quota: true,
+        })
     };
     let refusals: Vec<_> = join_all((1..=10).map(make_up)).await.into_iter().filter_map(Result::err).collect();
     assert_eq!(refusals, vec![Refusal::MakeUpQuotaUsed(3).into(); 7]);

@@ -70,7 +70,8 @@ impl Dice {
     fn reward(&mut self, name: &str) -> Reward {
         let when = self.pick([Measure::Streak, Measure::Streak, Measure::MonthDays, Measure::TotalDays]);
         let every = self.maybe(|dice| dice.0.u32(1..4));
-        Reward { name: name.into(), when, reaches: self.0.u32(1..5), every, once: self.one_in(4) }
+        let reaches = self.0.u32(1..5);
+        Reward { every, once: self.one_in(4), ..Reward::new(name, when, reaches) }
     }
 
     /// Changes one part of `settings`, and says so in `patch`.
@@ -95,7 +96,8 @@ impl Dice {
             8 => set(&mut settings.keep_days, &mut patch.keep_days, self.maybe(|dice| dice.pick([7, 12, 35]))),
             _ => {
                 let rewards = ["gold", "badge", "coin"].iter().skip(self.0.usize(..3)).map(|name| self.reward(name));
-                set(&mut settings.rewards, &mut patch.rewards, rewards.collect());
+                settings.rewards = rewards.collect();
+                patch.rewards = Some(settings.rewards.iter().cloned().map(Into::into).collect());
             }
         }
     }

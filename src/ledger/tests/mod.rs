@@ -48,7 +48,7 @@ fn assert_same(simulation: &mut Simulation, name: &Name, case: &str) {
     }
     for user in dice::regulars().chain([dice.pick(dice::crowd())]) {
         let history = ledger.history(name, &user).unwrap();
-        assert_eq!(history.summary(today), model.summary(&user, today), "{case}");
+        assert_eq!(history.summary(*now, zone), model.summary(&user, *now, zone), "{case}");
         let member = history.number.and_then(|number| activity.roster.get(number));
         assert_eq!(member, model.member(&user), "{case}, user {user}");
         for day in (today - 35).through(today + 4).days() {

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::Datelike;
+use chrono::{Datelike, NaiveTime, TimeDelta};
 use chrono_tz::Tz;
 use compact_str::CompactString;
 
@@ -171,8 +171,23 @@ impl Model {
         self.settings.make_up.per_month.saturating_sub(made.filter(|at| same_month(**at, today)).count() as u32)
     }
 
-    pub fn summary(&self, user: &UserId, today: Day) -> Summary {
-        let days = self.signed_days(user);
+    /// The first minute on the wall clock that belongs to a later day.
+    fn end_of(&self, day: Day, zone: Option<Zone>) -> Timestamp {
+        let zone: Tz = zone.unwrap_or(self.settings.time_zone).to_string().parse().unwrap();
+        let start: NaiveTime = self.settings.day_starts_at.to_string().parse().unwrap();
+        let mut minutes = (0..).map(|minute| (day + 1).date().and_time(start) + TimeDelta::minutes(minute));
+        minutes.find_map(|wall_clock| wall_clock.and_local_timezone(zone).earliest()).unwrap().to_utc()
+    }
+
+    pub fn streak_expires_at(&self, user: &UserId, now: Timestamp, zone: Option<Zone>) -> Option<Timestamp> {
+        let today = Some(self.today(now, zone)).filter(|today| self.streak(user, *today) > 0)?;
+        let next = today.through(today + 366).days().find(|day| self.status(user, *day, today) == Status::Pending);
+        next.map(|day| self.end_of(day, zone))
+    }
+
+    /// The model has no remembered zones, freezes or weekly streaks.
+    pub fn summary(&self, user: &UserId, now: Timestamp, zone: Option<Zone>) -> Summary {
+        let (today, days) = (self.today(now, zone), self.signed_days(user));
         let kept_runs =
             self.all_runs(user).into_iter().filter(|run| run.last().is_some_and(|day| !self.is_carried(*day)));
         Summary {
@@ -187,6 +202,10 @@ impl Model {
             first_day: days.first().copied(),
             last_day: days.last().copied(),
             make_ups_left: self.make_ups_left(user, today),
+            time_zone: None,
+            streak_expires_at: self.streak_expires_at(user, now, zone),
+            freezes: None,
+            week_streak: None,
         }
     }
 

@@ -7,8 +7,8 @@ use super::{dice::Dice, stored::StoredLedger};
 use crate::{
     bits::StopFlag,
     ledger::{
-        Day, DayRef, Dictionary, History, Measure, Name, Punch, PunchCollector, Reward, SetExpr, SettingsPatch,
-        Timestamp, UserId, Weekday, Zone,
+        Day, DayRef, Dictionary, History, Measure, Name, Punch, PunchCollector, Reward, RewardPatch, SetExpr,
+        SettingsPatch, Timestamp, UserId, Weekday, Zone,
         commands::{Configure, CorrectDay, MakeUp, MergePunches, RequestedCorrection, SignIn},
     },
 };
@@ -82,8 +82,9 @@ impl Game {
                 return self.stored.execute(SignIn { activity, user, zone: None, day: None }, now).unwrap().new_rewards;
             }
             Step::MakeUp(days_ago) => {
+                let day = DayRef::On(today - days_ago);
                 let made_up =
-                    self.stored.execute(MakeUp { activity, user, zone: None, day: DayRef::On(today - days_ago) }, now);
+                    self.stored.execute(MakeUp { activity, user, zone: None, day, order: None, uses_quota: true }, now);
                 return made_up.map(|receipt| receipt.new_rewards).unwrap_or_default();
             }
             Step::Correct(days_ago, wanted) => {
@@ -113,8 +114,8 @@ impl Game {
     }
 }
 
-fn reward(name: &str, when: Measure, reaches: u32, every: Option<u32>) -> Reward {
-    Reward { name: name.into(), when, reaches, every, once: false }
+fn reward(name: &str, when: Measure, reaches: u32, every: Option<u32>) -> RewardPatch {
+    Reward { every, ..Reward::new(name, when, reaches) }.into()
 }
 
 /// How many grants a user gets who signs in on each of that many days.
@@ -172,7 +173,7 @@ fn keep_days_changes_no_grant_and_no_current_streak() {
             assert_eq!(forgetful.take(step), complete.take(step), "{case}");
             let streak = complete.history().streak(complete.today());
             assert_eq!(forgetful.history().streak(forgetful.today()), streak, "{case}");
-            assert!(forgetful.history().summary(forgetful.today()).longest_streak >= streak, "{case}");
+            assert!(forgetful.history().summary(forgetful.now, None).longest_streak >= streak, "{case}");
             assert!(forgetful.is_in_set_of_streaks(streak.max(1)) == (streak > 0), "{case}");
             assert!(!forgetful.is_in_set_of_streaks(streak + 1), "{case}");
             streaks_beyond_the_kept_days += usize::from(streak > keep_days);

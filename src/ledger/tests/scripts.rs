@@ -34,13 +34,7 @@ fn with_views() -> StoredLedger {
         |pattern: &str| RedisView { pattern: pattern.parse().unwrap(), first_offset: 0, epoch: None, backfill: false };
     let patch = SettingsPatch {
         redis_views: Some(vec![view("d:{yyyyMMdd}"), view("m:{user}:{yyyyMM}")]),
-        rewards: Some(vec![Reward {
-            name: "chest".into(),
-            when: Measure::Streak,
-            reaches: 2,
-            every: Some(2),
-            once: false,
-        }]),
+        rewards: Some(vec![Reward { every: Some(2), ..Reward::new("chest", Measure::Streak, 2) }.into()]),
         ..SettingsPatch::default()
     };
     let mut stored = StoredLedger::default();

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use chrono::TimeDelta;
+
 use super::worlds::{World, each_world, segment};
 use crate::{
     bits::StopFlag,
     ledger::{
-        Attendance::{self, Absent, Excused, Late, MadeUp, Pending, Signed},
+        Attendance::{self, Absent, Excused, Frozen, Late, MadeUp, Pending, Signed},
         Day, DayRange, DayRef, Name, Plan, Quorum, SetExpr, Status, UserId,
     },
 };
@@ -20,6 +22,7 @@ fn has_mark(world: &World, user: &UserId, day: Day, mark: Attendance) -> bool {
         Late => marks.late,
         MadeUp => marks.made_up,
         Excused => marks.excused,
+        Frozen => status == Status::Frozen,
         Absent => status == Status::Absent && world.model.member(user).is_some(),
         Pending => status == Status::Pending && world.model.member(user).is_some(),
     }
@@ -44,6 +47,11 @@ fn naive(world: &World, set: &SetExpr) -> BTreeSet<u64> {
             }
         }),
         SetExpr::Streak { at_least, .. } => users(&|user| model.streak(user, *today) >= *at_least),
+        SetExpr::AtRisk { within_hours, at_least, .. } => users(&|user| {
+            let limit = world.now + TimeDelta::hours((*within_hours).into());
+            model.streak(user, *today) >= *at_least
+                && model.streak_expires_at(user, world.now, None).is_some_and(|at| at <= limit)
+        }),
         SetExpr::FirstDay { from, to, .. } => {
             users(&|user| model.signed_days(user).first().is_some_and(|day| span(*from, *to).contains(*day)))
         }
@@ -127,6 +135,15 @@ fn a_streak_set_holds_those_whose_own_streak_is_that_long() {
     each_world(|world, case, _| {
         for at_least in [1, 2, 3, 4, 5, 8, 20, u32::MAX] {
             assert_naive(world, &SetExpr::Streak { activity: Name::SIGN, at_least }, case);
+        }
+    });
+}
+
+#[test]
+fn a_set_at_risk_holds_those_whose_own_streak_expires_that_soon() {
+    each_world(|world, case, _| {
+        for (within_hours, at_least) in [(1, 1), (12, 1), (24, 3), (40, 1), (100, 2)] {
+            assert_naive(world, &SetExpr::AtRisk { activity: Name::SIGN, within_hours, at_least }, case);
         }
     });
 }

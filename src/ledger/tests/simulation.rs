@@ -132,7 +132,7 @@ impl Simulation {
         self.note("late", expected.as_ref().is_ok_and(|receipt| receipt.late));
         self.note("reward", expected.as_ref().is_ok_and(|receipt| !receipt.new_rewards.is_empty()));
         let command = SignIn { activity, user, zone, day: guard.map(DayRef::On) };
-        let reply = command.repeat(&self.stored.ledger, now).transpose();
+        let reply = command.repeat(&self.stored.ledger, now).map(Ok);
         let reply = reply.unwrap_or_else(|| self.stored.execute(command, now));
         self.compare(reply, expected);
     }
@@ -141,7 +141,8 @@ impl Simulation {
         let (now, zone) = (self.now, self.dice.one_in(3).then(|| self.dice.zone()));
         let expected = self.model(&activity).make_up(&user, now, zone, day);
         self.note("rewarded make-up", expected.as_ref().is_ok_and(|receipt| !receipt.new_rewards.is_empty()));
-        let reply = self.stored.execute(MakeUp { activity, user, zone, day: DayRef::On(day) }, now);
+        let command = MakeUp { activity, user, zone, day: DayRef::On(day), order: None, uses_quota: true };
+        let reply = self.stored.execute(command, now);
         self.compare(reply, expected);
     }
 

@@ -120,7 +120,10 @@ fn a_backup_moves_a_deployment_from_sqlite_to_postgresql_and_back() {
     second.clear("ana", "2025-03-06");
 
     let back = moved(&large, Database::sqlite());
-    assert_eq!(back.sign_in("ana")["rewards"], json!([{"id": grant, "name": "week", "is_new": false}]));
+    assert_eq!(
+        back.sign_in("ana")["rewards"],
+        json!([{"id": grant, "name": "week", "is_new": false, "payload": null}])
+    );
     back.sign_in("bo").has(json!({"rank": 3}));
 
     let (mut overwrite, _file) = large.database.restore(&back.get("/v1/backup").bytes());

@@ -6,7 +6,7 @@ use crate::{
     bits::{Bits, Tile},
     ledger::{
         BitmapKey, Correction, Day, Dictionary, Event, LastingSet, MakeUpRule, Mark, Measure, Member, Name, Punch,
-        PunchCollector, Record, RecordKey, Reward, SetKey, Settings, UserId, Weekday,
+        PunchCollector, Record, RecordKey, Reward, SetKey, Settings, Signing, UserId, Weekday,
         commands::AuditNote,
         format::{self, BackupAuditRow, BackupFrame, Stored},
     },
@@ -39,7 +39,7 @@ pub fn user(id: &str) -> UserId {
 }
 
 pub fn settings() -> (Arc<Settings>, Vec<u8>) {
-    let reward = |name: &str, when, every, once| Reward { name: name.into(), when, reaches: 7, every, once };
+    let reward = |name: &str, when, every, once| Reward { every, once, ..Reward::new(name, when, 7) };
     let settings = Settings {
         time_zone: "Asia/Shanghai".parse().unwrap(),
         day_starts_at: "00:01".parse().unwrap(),
@@ -47,7 +47,7 @@ pub fn settings() -> (Arc<Settings>, Vec<u8>) {
         workdays: Weekday::ALL.into(),
         holidays: [day()].into(),
         extra_workdays: [Day::FIRST + 1].into(),
-        make_up: MakeUpRule { window_days: 5, per_month: 3 },
+        make_up: MakeUpRule { window_days: 5, per_month: 3, after_first_day: false },
         keep_days: Some(90),
         rewards: vec![
             reward("a", Measure::Streak, Some(2), false),
@@ -99,9 +99,9 @@ fn events_of_activities() {
 
 #[test]
 fn events_of_one_users_day() {
-    let (make_up_month, rewards) = (Some(Day::FIRST), vec!["chest".into()]);
+    let (how, rewards) = (Signing::MakeUp { month: Day::FIRST }, vec!["chest".into()]);
     assert_stored_as(
-        Event::Signed { activity: Name::SIGN, user: user("42"), day: day(), late: true, make_up_month, rewards },
+        Event::Signed { activity: Name::SIGN, user: user("42"), day: day(), late: true, how, rewards },
         &[b"\x02", SIGN, b"\x0242", DAY, b"\x01\x01\0\x01\x05chest"],
     );
     let late_cleared = Event::LateCleared { activity: Name::SIGN, user: user("ana"), day: day() };
