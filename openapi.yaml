@@ -14,6 +14,8 @@ tags:
   description: Things that users do once a day, and their settings.
 - name: signing
   description: Sign-ins, make-ups, corrections, and each user's days.
+- name: rewards
+  description: Previews and grants of rewards, streak freezes, and the feed.
 - name: attendance
   description: Rosters, and the month's attendance sheet.
 - name: counting
@@ -585,6 +587,23 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: window
+        in: query
+        description: "Gives each day the distinct users of this many days that end on it: 7 for WAU, and 30 for MAU."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: made_up
+        in: query
+        description: With `exclude`, made-up days don't count. `include` if left out.
+        required: false
+        schema:
+          type: string
+          description: Whether made-up days count.
+          enum:
+          - include
+          - exclude
       responses:
         "200":
           content:
@@ -708,6 +727,38 @@ paths:
       tags:
       - data
       x-key: admin
+  "/v1/activities/{activity}/earned":
+    post:
+      summary: Record that users have had a `once` reward already, as after a migration
+      description: It grants nothing, and keeps the reward from being granted to them.
+      operationId: record_earned
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/EarnedRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EarnedAdded"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      x-key: admin
   "/v1/activities/{activity}/export":
     get:
       summary: Download the signed and excused days as CSV
@@ -760,6 +811,70 @@ paths:
       tags:
       - data
       x-key: read
+  "/v1/activities/{activity}/feed":
+    get:
+      summary: Read what happened, in the order of the commits
+      description: |-
+        An entry is written in the same transaction as its fact, so a wallet that reads the feed sees every grant, even if a
+        sign-in's reply was lost. It needs `feed_days`. A cursor from which entries would be skipped is 410 `cursor_expired`.
+      operationId: read_feed
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: >-
+          The `next` of the page before, or `latest` to start at the end. If left out, it
+          starts at the oldest entry that is kept.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 10,000 at most."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: wait
+        in: query
+        description: >-
+          Holds an empty reply for up to this many seconds, 30 at most, until there is an
+          entry.
+        required: false
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+      - name: type
+        in: query
+        description: Only entries of this type.
+        required: false
+        schema:
+          type: string
+          enum:
+          - signed
+          - granted
+          - changed
+          - bulk_changed
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Feed"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      x-key: read
   "/v1/activities/{activity}/frequency":
     get:
       summary: Count users by the number of days on which they came
@@ -795,6 +910,16 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: made_up
+        in: query
+        description: With `exclude`, made-up days don't count. `include` if left out.
+        required: false
+        schema:
+          type: string
+          description: Whether made-up days count.
+          enum:
+          - include
+          - exclude
       responses:
         "200":
           content:
@@ -1351,7 +1476,7 @@ paths:
         required: false
         schema:
           type: string
-          description: Weeks start on Monday.
+          description: Weeks start on the activity's `week_starts`.
           enum:
           - day
           - week
@@ -1376,6 +1501,23 @@ paths:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
         example: "2025-01-15"
+      - name: return_to
+        in: query
+        description: "`retained` counts the days of this other activity, as from signing up to buying."
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: made_up
+        in: query
+        description: With `exclude`, made-up days don't count. `include` if left out.
+        required: false
+        schema:
+          type: string
+          description: Whether made-up days count.
+          enum:
+          - include
+          - exclude
       responses:
         "200":
           content:
@@ -1916,6 +2058,37 @@ paths:
           type: string
         example: sign
       x-key: read
+  "/v1/activities/{activity}/summaries":
+    post:
+      summary: Read the streaks and totals of many users
+      operationId: get_summaries
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SummariesRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Summaries"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - signing
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      x-key: read
   "/v1/activities/{activity}/trend":
     get:
       summary: "Count active users by day, week or month: first-time, returning and resurrected"
@@ -1957,12 +2130,22 @@ paths:
         required: false
         schema:
           type: string
-          description: Weeks start on Monday.
+          description: Weeks start on the activity's `week_starts`.
           enum:
           - day
           - week
           - month
         example: day
+      - name: made_up
+        in: query
+        description: With `exclude`, made-up days don't count. `include` if left out.
+        required: false
+        schema:
+          type: string
+          description: Whether made-up days count.
+          enum:
+          - include
+          - exclude
       responses:
         "200":
           content:
@@ -2063,6 +2246,7 @@ paths:
           - excused
           - absent
           - pending
+          - frozen
       - name: limit
         in: query
         description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
@@ -2390,10 +2574,93 @@ paths:
       tags:
       - signing
       x-key: admin
+  "/v1/activities/{activity}/users/{user}/freezes":
+    post:
+      summary: Give a user streak freezes, or take some back
+      description: "If they would not all fit under `max_freezes`, none is added: 409 `freezes_full`."
+      operationId: add_freezes
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/FreezeOrder"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/FreezesHeld"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      x-key: write
+  "/v1/activities/{activity}/users/{user}/grants":
+    get:
+      summary: List the rewards that a user was granted
+      operationId: list_grants
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: to
+        in: query
+        description: The last day. By default, the user's today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Grants"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      x-key: read
   "/v1/activities/{activity}/users/{user}/make-up":
     post:
       summary: Make up a missed day
-      description: "Checked in this order: already signed (`first` is false, at no cost), future, window, quota."
+      description: "Checked in this order: already signed (`first` is false, at no cost), future, window, first day, quota."
       operationId: make_up
       parameters:
       - name: activity
@@ -2440,6 +2707,107 @@ paths:
       tags:
       - signing
       x-key: write
+  "/v1/activities/{activity}/users/{user}/rank":
+    get:
+      summary: Read a user's place in a leaderboard
+      operationId: get_user_rank
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      - name: by
+        in: query
+        description: >-
+          The current streak, which is the default, or the days signed from `from` to
+          `to`.
+        required: false
+        schema:
+          type: string
+          enum:
+          - streak
+          - days
+      - name: from
+        in: query
+        description: The first day. By default, 29 days before `to`.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: to
+        in: query
+        description: The last day. By default, today.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: segment
+        in: query
+        description: Count only the users in this named bitmap.
+        required: false
+        schema:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UserRank"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - counting
+      x-key: read
+  "/v1/activities/{activity}/users/{user}/rewards":
+    get:
+      summary: Read how far a user is from each reward
+      operationId: preview_rewards
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      - name: time_zone
+        in: query
+        description: The user's own zone, which decides their today.
+        required: false
+        schema:
+          type: string
+          description: An IANA time zone.
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RewardPreviews"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      x-key: read
   "/v1/activities/{activity}/users/{user}/sign-in":
     post:
       summary: Sign a user in for today
@@ -3287,6 +3655,29 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/RedisView"
+        remember_zones:
+          type: boolean
+          description: The `time_zone` of a sign-in or make-up becomes the user's own.
+        max_freezes:
+          type: integer
+          format: int32
+          description: How many streak freezes a user can hold. 0 turns them off.
+          minimum: 0
+        days_per_week:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: The signed days that a week needs, for weekly streaks.
+          minimum: 0
+        week_starts:
+          $ref: "#/components/schemas/Weekday"
+          description: For weekly streaks and weekly reports.
+        feed_days:
+          type: integer
+          format: int32
+          description: How long the feed is kept. 0 keeps none.
+          minimum: 0
       required:
       - name
       - time_zone
@@ -3299,6 +3690,11 @@ components:
       - keep_days
       - rewards
       - redis_views
+      - remember_zones
+      - max_freezes
+      - days_per_week
+      - week_starts
+      - feed_days
     ActivityList:
       type: object
       required:
@@ -3311,8 +3707,8 @@ components:
     ActivityUpdate:
       type: object
       description: >-
-        A field that is left out is kept. Null clears `late_after` and `keep_days`, and
-        keeps any other field.
+        A field that is left out is kept. Null clears `late_after`, `keep_days` and
+        `days_per_week`, and keeps any other field.
       properties:
         name:
           type:
@@ -3392,6 +3788,58 @@ components:
           items:
             $ref: "#/components/schemas/RedisViewUpdate"
           description: Replaces all views.
+        remember_zones:
+          type:
+          - boolean
+          - "null"
+        max_freezes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          minimum: 0
+        days_per_week:
+          type:
+          - integer
+          - "null"
+          format: int32
+          minimum: 0
+        week_starts:
+          oneOf:
+          - $ref: "#/components/schemas/Weekday"
+          - type: "null"
+        feed_days:
+          type:
+          - integer
+          - "null"
+          format: int32
+          minimum: 0
+      additionalProperties: false
+    AtRiskSet:
+      type: object
+      description: >-
+        Users whose streak ends within this many hours unless they sign in, each by
+        their own day. Freezes are not counted.
+      required:
+      - activity
+      - within_hours
+      properties:
+        activity:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        within_hours:
+          type: integer
+          format: int32
+          minimum: 0
+        at_least:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "The shortest streak that counts: 1 if left out."
+          minimum: 0
       additionalProperties: false
     AuditEntry:
       type: object
@@ -3409,7 +3857,7 @@ components:
         action:
           type: string
           description: |-
-            `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, or `drop`, whose `day` is the last that `keep_days` dropped.
+            `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, `earned`, or `drop`, whose `day` is the last that `keep_days` dropped.
             Later releases may add others.
           example: excuse
         user:
@@ -3445,6 +3893,21 @@ components:
           type:
           - string
           - "null"
+    AverageRetention:
+      type: object
+      description: One period after the start, over the cohorts for which that period is complete.
+      required:
+      - users
+      - retained
+      properties:
+        users:
+          type: integer
+          format: int64
+          minimum: 0
+        retained:
+          type: integer
+          format: int64
+          minimum: 0
     BadRow:
       type: object
       required:
@@ -3688,6 +4151,27 @@ components:
           format: int64
           description: The users in the set afterwards.
           minimum: 0
+    DatedGrant:
+      type: object
+      required:
+      - id
+      - name
+      - day
+      - payload
+      properties:
+        id:
+          type: string
+          example: "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a"
+        name:
+          type: string
+          example: week
+        day:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        payload:
+          description: The reward's payload as it is set now.
     DayCorrection:
       type: object
       properties:
@@ -3712,6 +4196,7 @@ components:
       required:
       - day
       - count
+      - rolling
       properties:
         day:
           type: string
@@ -3721,6 +4206,15 @@ components:
         count:
           type: integer
           format: int64
+          minimum: 0
+        rolling:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: >-
+            The distinct users in the `window` days that end on this one. Null without
+            `window`.
           minimum: 0
     DayCounts:
       type: object
@@ -3753,7 +4247,7 @@ components:
           - "2025-01-15"
         status:
           type: string
-          description: "`signed`, `excused`, `off`, `absent` or `pending`. Later releases may add others."
+          description: "`signed`, `excused`, `off`, `absent`, `pending` or `frozen`. Later releases may add others."
           examples:
           - signed
         late:
@@ -3808,6 +4302,29 @@ components:
           - $ref: "#/components/schemas/Mark"
           - type: "null"
       additionalProperties: false
+    EarnedAdded:
+      type: object
+      required:
+      - added
+      properties:
+        added:
+          type: integer
+          format: int64
+          description: How many of the users had not had it.
+          minimum: 0
+    EarnedRequest:
+      type: object
+      required:
+      - reward
+      - set
+      properties:
+        reward:
+          type: string
+          description: The name of a `once` reward.
+          example: badge
+        set:
+          $ref: "#/components/schemas/UserSet"
+      additionalProperties: false
     Empty:
       type: object
       description: An object with no fields.
@@ -3818,6 +4335,75 @@ components:
       properties:
         existed:
           type: boolean
+    Feed:
+      type: object
+      required:
+      - entries
+      - next
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: "#/components/schemas/FeedEntry"
+        next:
+          type: string
+          description: Pass it as `after`, on any replica. It is never null.
+    FeedEntry:
+      type: object
+      required:
+      - type
+      - at
+      - user
+      - day
+      - grant
+      - to
+      properties:
+        type:
+          type: string
+          description: "`signed`, `granted`, `changed` or `bulk_changed`. Later releases may add others."
+          example: granted
+        at:
+          type: string
+          format: date-time
+          example: "2025-01-15T09:30:00Z"
+        user:
+          type:
+          - string
+          - "null"
+          description: Null for `bulk_changed`.
+          examples:
+          - "42"
+        day:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        grant:
+          oneOf:
+          - $ref: "#/components/schemas/FeedGrant"
+          - type: "null"
+        to:
+          type:
+          - string
+          - "null"
+          description: For `bulk_changed`, the last of the days.
+          examples:
+          - "2025-01-15"
+    FeedGrant:
+      type: object
+      required:
+      - id
+      - name
+      - payload
+      properties:
+        id:
+          type: string
+          example: "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a"
+        name:
+          type: string
+          example: week
+        payload:
+          description: As it was when the reward was granted.
     FieldOp:
       type: string
       enum:
@@ -3905,6 +4491,37 @@ components:
           examples:
           - "2025-01-15"
       additionalProperties: false
+    FreezeOrder:
+      type: object
+      required:
+      - id
+      - add
+      properties:
+        id:
+          type: string
+          description: >-
+            The caller's order number, of up to 256 bytes. The same one within 7 days adds
+            nothing.
+          example: order-1
+        add:
+          type: integer
+          format: int32
+          description: A negative number takes freezes back, down to none.
+          example: 1
+      additionalProperties: false
+    FreezesHeld:
+      type: object
+      required:
+      - freezes
+      - is_new
+      properties:
+        freezes:
+          type: integer
+          format: int32
+          minimum: 0
+        is_new:
+          type: boolean
+          description: False if the order had been placed already, so that nothing was added.
     Frequency:
       type: object
       required:
@@ -3921,6 +4538,7 @@ components:
       - id
       - name
       - is_new
+      - payload
       properties:
         id:
           type: string
@@ -3932,6 +4550,18 @@ components:
         is_new:
           type: boolean
           description: True if this call granted it.
+        payload:
+          description: The reward's payload as it is set now.
+    Grants:
+      type: object
+      required:
+      - grants
+      properties:
+        grants:
+          type: array
+          items:
+            $ref: "#/components/schemas/DatedGrant"
+          description: By day.
     ImportWarning:
       type: object
       required:
@@ -4083,12 +4713,25 @@ components:
           description: The user's own zone, which decides their today.
           examples:
           - Asia/Shanghai
+        id:
+          type:
+          - string
+          - "null"
+          description: |-
+            The caller's order number, of up to 256 bytes. A repeat of it is answered with `first: false`, and a day that
+            something else has signed with 409 `already_signed`.
+        use_quota:
+          type:
+          - boolean
+          - "null"
+          description: With false, the month's quota is neither checked nor used. True if left out.
       additionalProperties: false
     MakeUpRule:
       type: object
       required:
       - window_days
       - per_month
+      - after_first_day
       properties:
         window_days:
           type: integer
@@ -4102,6 +4745,9 @@ components:
           description: How many make-ups a user may make in a calendar month.
           example: 3
           minimum: 0
+        after_first_day:
+          type: boolean
+          description: Refuse a make-up before the user's first sign-in.
     MakeUpUpdate:
       type: object
       properties:
@@ -4117,6 +4763,10 @@ components:
           - "null"
           format: int32
           minimum: 0
+        after_first_day:
+          type:
+          - boolean
+          - "null"
       additionalProperties: false
     Mark:
       type: string
@@ -4130,6 +4780,7 @@ components:
       - excused
       - absent
       - pending
+      - frozen
     Measure:
       type: string
       description: What a reward counts.
@@ -4417,11 +5068,17 @@ components:
       type: object
       required:
       - cohorts
+      - average
       properties:
         cohorts:
           type: array
           items:
             $ref: "#/components/schemas/Cohort"
+        average:
+          type: array
+          items:
+            $ref: "#/components/schemas/AverageRetention"
+          description: Entry k is for k periods later. It gives D1, D7 and D30.
     Reward:
       type: object
       required:
@@ -4430,6 +5087,12 @@ components:
       - reaches
       - every
       - once
+      - from
+      - to
+      - within_days
+      - payload
+      - freezes
+      - unit
       properties:
         name:
           type: string
@@ -4452,8 +5115,82 @@ components:
         once:
           type: boolean
           description: Granted at most once to a user.
+        from:
+          type:
+          - string
+          - "null"
+          description: Only the days from `from` to `to` count towards it, and earn it.
+          examples:
+          - "2025-01-15"
+        to:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        within_days:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: Only this many calendar days count, from the user's first signed day ever.
+          minimum: 0
+        payload:
+          description: Any JSON, which grants and previews carry.
+        freezes:
+          type: integer
+          format: int32
+          description: A grant also gives this many freezes, or as many as fit.
+          minimum: 0
+        unit:
+          type:
+          - string
+          - "null"
+          description: "`week` makes a `streak` reward count `week_streak`."
+    RewardPreview:
+      type: object
+      required:
+      - name
+      - payload
+      - progress
+      - next_at
+      - due_today
+      properties:
+        name:
+          type: string
+          example: week
+        payload: {}
+        progress:
+          type: integer
+          format: int32
+          description: What the reward counts, as it stands now.
+          minimum: 0
+        next_at:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: The next threshold above that. Null if none can come.
+          minimum: 0
+        due_today:
+          type: boolean
+          description: Signing in now would grant it.
+    RewardPreviews:
+      type: object
+      required:
+      - rewards
+      properties:
+        rewards:
+          type: array
+          items:
+            $ref: "#/components/schemas/RewardPreview"
+          description: In the order of the settings.
     RewardUpdate:
       type: object
+      description: >-
+        From `from` on, a field that is left out keeps the value that the reward of
+        this name has. Null clears any but `freezes`.
       required:
       - name
       - when
@@ -4480,6 +5217,41 @@ components:
           - boolean
           - "null"
           description: Grant it at most once to a user.
+        from:
+          type:
+          - string
+          - "null"
+          description: The first day that counts towards it, and earns it.
+          examples:
+          - "2025-01-15"
+        to:
+          type:
+          - string
+          - "null"
+          description: The last such day.
+          examples:
+          - "2025-01-15"
+        within_days:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: Only this many calendar days count, from the user's first signed day ever.
+          minimum: 0
+        payload:
+          description: Any JSON of up to 1 KiB, which grants and previews carry.
+        freezes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: A grant also gives this many freezes, or as many as fit.
+          minimum: 0
+        unit:
+          type:
+          - string
+          - "null"
+          description: "`week` makes a `streak` reward count `week_streak`."
       additionalProperties: false
     RosterImported:
       type: object
@@ -4635,7 +5407,7 @@ components:
           type: array
           items:
             type: string
-            description: "`signed`, `excused`, `off`, `absent` or `pending`. Later releases may add others."
+            description: "`signed`, `excused`, `off`, `absent`, `pending` or `frozen`. Later releases may add others."
             examples:
             - signed
           description: One for each day of the month.
@@ -4668,7 +5440,7 @@ components:
         excused:
           type: integer
           format: int32
-          description: Excused days among the required ones.
+          description: Excused and frozen days among the required ones.
           minimum: 0
         absent:
           type: integer
@@ -4821,6 +5593,30 @@ components:
           format: int32
           minimum: 0
       additionalProperties: false
+    Summaries:
+      type: object
+      required:
+      - users
+      properties:
+        users:
+          type: array
+          items:
+            $ref: "#/components/schemas/Summary"
+          description: In the order of the request.
+    SummariesRequest:
+      type: object
+      required:
+      - users
+      properties:
+        users:
+          type: array
+          items:
+            type: string
+            description: "A user id: 1 to 128 bytes, compared exactly."
+            examples:
+            - "42"
+          description: Up to 1,000.
+      additionalProperties: false
     Summary:
       type: object
       required:
@@ -4835,6 +5631,10 @@ components:
       - first_day
       - last_day
       - make_ups_left
+      - time_zone
+      - streak_expires_at
+      - freezes
+      - week_streak
       properties:
         user:
           type: string
@@ -4885,6 +5685,35 @@ components:
         make_ups_left:
           type: integer
           format: int32
+          minimum: 0
+        time_zone:
+          type:
+          - string
+          - "null"
+          description: The zone that is remembered for the user.
+          examples:
+          - Asia/Shanghai
+        streak_expires_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: >-
+            When the next unsigned required day ends, freezes aside. Null with no streak,
+            or no such day within a year.
+        freezes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: How many the user holds. Null without `max_freezes`.
+          minimum: 0
+        week_streak:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: Null without `days_per_week`.
           minimum: 0
     TestClock:
       type: object
@@ -4992,6 +5821,30 @@ components:
           - "null"
           description: The `next` of the page before.
       additionalProperties: false
+    UserRank:
+      type: object
+      required:
+      - value
+      - rank
+      - of
+      properties:
+        value:
+          type: integer
+          format: int32
+          description: It is 0 for a user outside the segment.
+          minimum: 0
+        rank:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: "1 more than the number of users with a higher value. Null if the value is 0."
+          minimum: 0
+        of:
+          type: integer
+          format: int64
+          description: How many users have a value above 0.
+          minimum: 0
     UserSet:
       type: object
       description: "A set of users: exactly one of these fields. Null and `[]` count as absent."
@@ -5003,6 +5856,10 @@ components:
         streak:
           oneOf:
           - $ref: "#/components/schemas/StreakSet"
+          - type: "null"
+        at_risk:
+          oneOf:
+          - $ref: "#/components/schemas/AtRiskSet"
           - type: "null"
         first_day:
           oneOf:
@@ -5107,7 +5964,8 @@ components:
 
             400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
             405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-            `make_up_quota_used`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
+            `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`. 410 `cursor_expired`.
+            413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
             `bad_encoding`, `unknown_columns`, `not_numeric`, and under `strict` the code of an import's warning.
             500 `internal`. 503 `overloaded`, `storage_unavailable`.
             507 `memory_full`.
