@@ -304,6 +304,7 @@ paths:
                   make_up:
                     window_days: 7
                     per_month: 3
+                    after_first_day: false
                   keep_days: null
                   rewards:
                   - name: week
@@ -311,7 +312,30 @@ paths:
                     reaches: 7
                     every: null
                     once: false
+                    from: null
+                    to: null
+                    within_days: null
+                    payload: null
+                    freezes: 0
+                    unit: null
+                  - name: welcome
+                    when: total_days
+                    reaches: 1
+                    every: null
+                    once: true
+                    from: null
+                    to: null
+                    within_days: null
+                    payload:
+                      coins: 50
+                    freezes: 0
+                    unit: null
                   redis_views: []
+                  remember_zones: false
+                  max_freezes: 2
+                  days_per_week: null
+                  week_starts: mon
+                  feed_days: 7
                 - name: sign
                   time_zone: UTC
                   day_starts_at: "00:00"
@@ -329,9 +353,15 @@ paths:
                   make_up:
                     window_days: 0
                     per_month: 0
+                    after_first_day: false
                   keep_days: null
                   rewards: []
                   redis_views: []
+                  remember_zones: false
+                  max_freezes: 0
+                  days_per_week: null
+                  week_starts: mon
+                  feed_days: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -369,9 +399,15 @@ paths:
                 make_up:
                   window_days: 0
                   per_month: 0
+                  after_first_day: false
                 keep_days: null
                 rewards: []
                 redis_views: []
+                remember_zones: false
+                max_freezes: 0
+                days_per_week: null
+                week_starts: mon
+                feed_days: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -417,6 +453,14 @@ paths:
               - name: week
                 when: streak
                 reaches: 7
+              - name: welcome
+                when: total_days
+                reaches: 1
+                once: true
+                payload:
+                  coins: 50
+              max_freezes: 2
+              feed_days: 7
         required: true
       responses:
         "200":
@@ -441,6 +485,7 @@ paths:
                 make_up:
                   window_days: 7
                   per_month: 3
+                  after_first_day: false
                 keep_days: null
                 rewards:
                 - name: week
@@ -448,7 +493,30 @@ paths:
                   reaches: 7
                   every: null
                   once: false
+                  from: null
+                  to: null
+                  within_days: null
+                  payload: null
+                  freezes: 0
+                  unit: null
+                - name: welcome
+                  when: total_days
+                  reaches: 1
+                  every: null
+                  once: true
+                  from: null
+                  to: null
+                  within_days: null
+                  payload:
+                    coins: 50
+                  freezes: 0
+                  unit: null
                 redis_views: []
+                remember_zones: false
+                max_freezes: 2
+                days_per_week: null
+                week_starts: mon
+                feed_days: 7
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -614,10 +682,13 @@ paths:
                 days:
                 - day: "2025-01-13"
                   count: 2
+                  rolling: null
                 - day: "2025-01-14"
                   count: 1
+                  rolling: null
                 - day: "2025-01-15"
                   count: 1
+                  rolling: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -737,6 +808,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/EarnedRequest"
+            example:
+              reward: welcome
+              set:
+                roster:
+                  activity: sign
+                  day: today
         required: true
       responses:
         "200":
@@ -744,6 +821,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/EarnedAdded"
+              example:
+                added: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -758,6 +837,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       x-key: admin
   "/v1/activities/{activity}/export":
     get:
@@ -825,6 +905,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: after
         in: query
         description: >-
@@ -867,6 +948,25 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Feed"
+              example:
+                entries:
+                - type: signed
+                  at: "2025-01-15T09:30:00Z"
+                  user: "42"
+                  day: "2025-01-14"
+                  grant: null
+                  to: null
+                - type: granted
+                  at: "2025-01-15T09:30:00Z"
+                  user: "42"
+                  day: "2025-01-14"
+                  grant:
+                    id: ed3c71c1a10f9d5edd9ca42233539233
+                    name: welcome
+                    payload:
+                      coins: 50
+                  to: null
+                next: a-2-2506a9dab7f96e1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1532,6 +1632,13 @@ paths:
                   - 2
                   - 1
                   - 1
+                average:
+                - users: 2
+                  retained: 2
+                - users: 2
+                  retained: 1
+                - users: 0
+                  retained: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2067,6 +2174,9 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/SummariesRequest"
+            example:
+              users:
+              - "42"
         required: true
       responses:
         "200":
@@ -2074,6 +2184,23 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Summaries"
+              example:
+                users:
+                - user: "42"
+                  today: "2025-01-15"
+                  signed_today: true
+                  streak: 3
+                  longest_streak: 3
+                  total_days: 3
+                  month_days: 3
+                  year_days: 3
+                  first_day: "2025-01-13"
+                  last_day: "2025-01-15"
+                  make_ups_left: 0
+                  time_zone: null
+                  streak_expires_at: "2025-01-17T00:00:00Z"
+                  freezes: null
+                  week_streak: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2088,6 +2215,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: sign
       x-key: read
   "/v1/activities/{activity}/trend":
     get:
@@ -2325,6 +2453,10 @@ paths:
                 first_day: "2025-01-13"
                 last_day: "2025-01-15"
                 make_ups_left: 0
+                time_zone: null
+                streak_expires_at: "2025-01-17T00:00:00Z"
+                freezes: null
+                week_streak: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2586,17 +2718,22 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "42"
       requestBody:
         content:
           application/json:
             schema:
               $ref: "#/components/schemas/FreezeOrder"
+            example:
+              id: order-1
+              add: 1
         required: true
       responses:
         "200":
@@ -2604,6 +2741,9 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/FreezesHeld"
+              example:
+                freezes: 1
+                is_new: true
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2623,12 +2763,14 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "42"
       - name: from
         in: query
         description: The first day. By default, 29 days before `to`.
@@ -2649,6 +2791,13 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Grants"
+              example:
+                grants:
+                - id: ed3c71c1a10f9d5edd9ca42233539233
+                  name: welcome
+                  day: "2025-01-14"
+                  payload:
+                    coins: 50
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2698,7 +2847,12 @@ paths:
                 rank: 1
                 late: false
                 streak: 1
-                rewards: []
+                rewards:
+                - id: ed3c71c1a10f9d5edd9ca42233539233
+                  name: welcome
+                  is_new: true
+                  payload:
+                    coins: 50
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2718,12 +2872,14 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: sign
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "43"
       - name: by
         in: query
         description: >-
@@ -2735,6 +2891,7 @@ paths:
           enum:
           - streak
           - days
+        example: days
       - name: from
         in: query
         description: The first day. By default, 29 days before `to`.
@@ -2742,6 +2899,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+        example: "2025-01-13"
       - name: to
         in: query
         description: The last day. By default, today.
@@ -2749,6 +2907,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+        example: "2025-01-15"
       - name: segment
         in: query
         description: Count only the users in this named bitmap.
@@ -2762,6 +2921,10 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/UserRank"
+              example:
+                value: 1
+                rank: 2
+                of: 2
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2781,12 +2944,14 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "42"
       - name: time_zone
         in: query
         description: The user's own zone, which decides their today.
@@ -2800,6 +2965,19 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/RewardPreviews"
+              example:
+                rewards:
+                - name: week
+                  payload: null
+                  progress: 1
+                  next_at: 7
+                  due_today: false
+                - name: welcome
+                  payload:
+                    coins: 50
+                  progress: 1
+                  next_at: null
+                  due_today: false
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
