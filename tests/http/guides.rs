@@ -90,7 +90,7 @@ fn the_concepts_guide_is_true() {
 }
 
 #[test]
-#[ignore = "needs bash and curl"]
+#[ignore = "needs bash, curl and python3"]
 fn the_rewards_guide_is_true() {
     follow(include_str!("../../docs/rewards.md"));
 }
