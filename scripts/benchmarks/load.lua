@@ -1,10 +1,12 @@
 -- wrk's script. Each request names the next user of a sequence that never repeats one.
--- Arguments: method, path with {user} in it or not, population, this process's first turn, threads of all processes.
+-- Arguments: method, path with {user} in it or not, population, this process's first turn, threads of all processes,
+-- and any number of bodies, among which the user's number chooses.
 
 -- A prime, so that multiplying by it visits the whole population once, in scattered order.
 local STRIDE = 7368787
 local threads = {}
-local before, after, population, step
+local befores, afters = {}, {}
+local population, step
 
 function setup(thread)
   thread:set("place", #threads)
@@ -12,11 +14,13 @@ function setup(thread)
 end
 
 function init(args)
-  local text = wrk.format(args[1], args[2])
-  before, after = text:match("^(.*){user}(.*)$")
   population, turn, step = tonumber(args[3]), tonumber(args[4]) + place, tonumber(args[5])
-  if not before then
-    request = function() return text end
+  for choice = 1, math.max(1, #args - 5) do
+    local text = wrk.format(args[1], args[2], {}, args[5 + choice])
+    befores[choice], afters[choice] = text:match("^(.*){user}(.*)$")
+    if not befores[choice] then
+      request = function() return text end
+    end
   end
 end
 
@@ -24,7 +28,8 @@ function request()
   -- Once everyone has come, newcomers follow.
   local user = turn < population and turn * STRIDE % population or turn
   turn = turn + step
-  return before .. user .. after
+  local choice = user % #befores + 1
+  return befores[choice] .. user .. afters[choice]
 end
 
 function done(summary, latency)

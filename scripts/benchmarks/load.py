@@ -34,6 +34,8 @@ class Load:
     def __init__(self, servers: Sequence[Server], path: str, users: int, method: str = "GET") -> None:
         self.servers, self.path, self.users, self.method = servers, path, users, method
         self.next_turn = 0
+        self.bodies: Sequence[str] = ()
+        """If there are any, a user's requests always have the same one of them."""
 
     def run(self, seconds: float) -> Round:
         return self.during(lambda: time.sleep(seconds))
@@ -66,7 +68,7 @@ class Load:
         # Line buffering shows when it has started. Until then, SIGINT would end it with no report.
         command = ["stdbuf", "-oL", str(tools.debian("wrk")), *flags, self.servers[place].url, "--"]
         process = subprocess.Popen(
-            [*command, self.method, self.path, *map(str, turns)], stdout=subprocess.PIPE, text=True
+            [*command, self.method, self.path, *map(str, turns), *self.bodies], stdout=subprocess.PIPE, text=True
         )
         stack.enter_context(process)
         stack.callback(process.kill)

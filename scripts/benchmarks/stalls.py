@@ -15,16 +15,18 @@ QUIET_FLOOR_MS = 10
 USERS = count()
 
 
-def slowest_sign_in_ms(daybit: Daybit, work: Callable[[], object]) -> float:
+def slowest_sign_in_ms(
+    daybit: Daybit, work: Callable[[], object], activity: str = PROBE, body: bytes | None = None
+) -> float:
     """Covers the work, and a second after it for what it leaves to be done."""
-    daybit.call("PUT", PROBE)
+    daybit.call("PUT", activity)
     done = Event()
 
     def sign_in_until_done() -> float:
         slowest = 0.0
         while not done.wait(0.002):
             started = time.perf_counter()
-            daybit.send("POST", f"{PROBE}/users/new-{next(USERS)}/sign-in")
+            daybit.send("POST", f"{activity}/users/new-{next(USERS)}/sign-in", body)
             slowest = max(slowest, time.perf_counter() - started)
         return slowest * 1000
 
@@ -38,7 +40,9 @@ def slowest_sign_in_ms(daybit: Daybit, work: Callable[[], object]) -> float:
         return probe.result()
 
 
-def stall_line(name: str, daybit: Daybit, work: Callable[[], object]) -> Line:
-    quiet = max(slowest_sign_in_ms(daybit, lambda: None), QUIET_FLOOR_MS)
-    beside = slowest_sign_in_ms(daybit, work)
+def stall_line(
+    name: str, daybit: Daybit, work: Callable[[], object], activity: str = PROBE, body: bytes | None = None
+) -> Line:
+    quiet = max(slowest_sign_in_ms(daybit, lambda: None, activity, body), QUIET_FLOOR_MS)
+    beside = slowest_sign_in_ms(daybit, work, activity, body)
     return Line(f"slowest sign-in beside {name}", "ms", Figure("daybit", [beside]), Figure("quiet", [quiet]), 0.1)

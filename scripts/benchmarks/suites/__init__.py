@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from ..run import Run
 from ..table import Line
 from . import (
+    check_in,
     history,
     imports,
     latency,
@@ -29,6 +30,7 @@ SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "sign-ins": sign_ins.measure,
     "reads": reads.measure,
     "streaks": streaks.measure,
+    "check-in": check_in.measure,
     "sheet": sheet.measure,
     "sets": sets.measure,
     "redis-port": redis_port.measure,
