@@ -8,6 +8,7 @@ import daybit_client as daybit
 
 client = daybit.ApiClient(daybit.Configuration(host=os.environ["DAYBIT_URL"], access_token=os.environ["DAYBIT_KEY"]))
 activities, signing, bitmaps = daybit.ActivitiesApi(client), daybit.SigningApi(client), daybit.BitmapsApi(client)
+rewards, counting = daybit.RewardsApi(client), daybit.CountingApi(client)
 
 
 class GeneratedClient(unittest.TestCase):
@@ -46,7 +47,7 @@ class GeneratedClient(unittest.TestCase):
         low = daybit.UserSet(range=daybit.RangeSet.model_validate({"from": 0, "to": 2}))
         either = daybit.UserSet.model_validate({"or": [low, daybit.UserSet(bitmap="python-vip")]})
         both = daybit.UserSet.model_validate({"and": [today, either]})
-        found = daybit.CountingApi(client).query_users(daybit.UserQuery(set=both))
+        found = counting.query_users(daybit.UserQuery(set=both))
         self.assertEqual((found.count, found.users, found.next), (3, ["1", "2", "ana"], None))
 
     def test_an_error_carries_its_problem(self) -> None:
@@ -78,6 +79,44 @@ class GeneratedClient(unittest.TestCase):
         )
         ran = bitmaps.run_bit_fields("python-levels", daybit.FieldOperations(operations=[overflowing]))
         self.assertEqual(ran.results, [None])
+
+    def test_a_reward_is_previewed_granted_and_fed_with_its_payload(self) -> None:
+        payload = {"coins": 10, "items": ["key"]}
+        coins = daybit.RewardUpdate(name="coins", when=daybit.Measure.STREAK, reaches=1, payload=payload)
+        activities.put_activity(self.activity, daybit.ActivityUpdate(feed_days=7, rewards=[coins]))
+        [preview] = rewards.preview_rewards(self.activity, "42").rewards
+        self.assertEqual((preview.progress, preview.next_at, preview.due_today, preview.payload), (0, 1, True, payload))
+        [grant] = signing.sign_in(self.activity, "42").rewards
+        [listed] = rewards.list_grants(self.activity, "42").grants
+        self.assertEqual((listed.id, listed.day, listed.payload), (grant.id, "2025-01-15", payload))
+        feed = rewards.read_feed(self.activity, type="granted", wait=1)
+        fed = [entry.grant.to_dict() for entry in feed.entries if entry.grant]
+        self.assertEqual(fed, [{"id": grant.id, "name": "coins", "payload": payload}])
+        self.assertEqual(rewards.read_feed(self.activity, after=feed.next).entries, [])
+
+    def test_orders_are_safe_to_repeat(self) -> None:
+        activities.put_activity(self.activity, daybit.ActivityUpdate(max_freezes=2))
+        held = [rewards.add_freezes(self.activity, "42", daybit.FreezeOrder(id="a", add=2)) for _ in range(2)]
+        self.assertEqual([(each.freezes, each.is_new) for each in held], [(2, True), (2, False)])
+        order = daybit.MakeUpRequest(day="2025-01-13", id="b", use_quota=False)
+        self.assertEqual([signing.make_up(self.activity, "42", order).first for _ in range(2)], [True, False])
+
+    def test_a_streak_at_risk_has_a_summary_and_a_rank(self) -> None:
+        activities.put_activity(self.activity, daybit.ActivityUpdate(remember_zones=True))
+        signing.make_up(self.activity, "42", daybit.MakeUpRequest(day="2025-01-13", time_zone="Asia/Tokyo"))
+        at_risk = daybit.UserSet(at_risk=daybit.AtRiskSet(activity=self.activity, within_hours=6))
+        self.assertEqual(counting.query_users(daybit.UserQuery(set=at_risk)).users, ["42"])
+        summaries = signing.get_summaries(self.activity, daybit.SummariesRequest(users=["42", "nobody"])).users
+        expiries = [(each.time_zone, each.streak_expires_at) for each in summaries]
+        self.assertEqual(expiries, [("Asia/Tokyo", datetime(2025, 1, 15, 15, tzinfo=UTC)), (None, None)])
+        self.assertEqual(counting.get_user_rank(self.activity, "42").to_dict(), {"value": 1, "rank": 1, "of": 1})
+
+    def test_a_reward_that_was_earned_elsewhere_is_not_granted(self) -> None:
+        badge = daybit.RewardUpdate(name="badge", when=daybit.Measure.STREAK, reaches=1, once=True)
+        activities.put_activity(self.activity, daybit.ActivityUpdate(rewards=[badge]))
+        veterans = daybit.UserSet(range=daybit.RangeSet.model_validate({"from": 1, "to": 3}))
+        earned = rewards.record_earned(self.activity, daybit.EarnedRequest(reward="badge", set=veterans))
+        self.assertEqual((earned.added, signing.sign_in(self.activity, "2").rewards), (3, []))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ const configuration = new daybit.Configuration({
 });
 const activities = new daybit.ActivitiesApi(configuration);
 const signing = new daybit.SigningApi(configuration);
+const rewards = new daybit.RewardsApi(configuration);
+const counting = new daybit.CountingApi(configuration);
 const activity = "typescript";
 let settings: daybit.Activity;
 
@@ -52,7 +54,7 @@ test("set expressions nest", async () => {
   const set: daybit.UserSet = {
     and: [{ days: { activity, from: "today" } }, { or: [{ range: { from: 0, to: 2 } }, { bitmap }] }],
   };
-  const found = await new daybit.CountingApi(configuration).queryUsers({ userQuery: { set } });
+  const found = await counting.queryUsers({ userQuery: { set } });
   assert.deepEqual(found, { count: 3, users: ["1", "2", "ana"], next: null });
 });
 
@@ -81,4 +83,48 @@ test("files go in and out", async () => {
   const raw = await data.getDayRaw({ activity, day: "2025-01-13" });
   assert.deepEqual(new Uint8Array(await raw.arrayBuffer()), Uint8Array.of(0x80));
   assert.match(await data.exportSignIns({ activity }), /0,2025-01-13,signed/);
+});
+
+const configure = (activityUpdate: daybit.ActivityUpdate) => activities.putActivity({ activity, activityUpdate });
+
+test("a reward is previewed, granted and fed with its payload", async () => {
+  const [user, payload] = ["42", { coins: 10, items: ["key"] }];
+  await configure({ feedDays: 7, rewards: [{ name: "coins", when: "streak", reaches: 1, payload }] });
+  const previews = await rewards.previewRewards({ activity, user });
+  assert.deepEqual(previews.rewards, [{ name: "coins", payload, progress: 0, nextAt: 1, dueToday: true }]);
+  const [{ id }] = (await signing.signIn({ activity, user })).rewards;
+  const { grants } = await rewards.listGrants({ activity, user });
+  assert.deepEqual(grants, [{ id, name: "coins", day: "2025-01-15", payload }]);
+  const feed = await rewards.readFeed({ activity, type: "granted", wait: 1 });
+  const fed = feed.entries.map((entry) => entry.grant);
+  assert.deepEqual(fed, [{ id, name: "coins", payload }]);
+  assert.deepEqual((await rewards.readFeed({ activity, after: feed.next })).entries, []);
+});
+
+test("orders are safe to repeat", async () => {
+  await configure({ maxFreezes: 2 });
+  for (const isNew of [true, false]) {
+    const held = await rewards.addFreezes({ activity, user: "42", freezeOrder: { id: "a", add: 2 } });
+    assert.deepEqual(held, { freezes: 2, isNew });
+    const makeUpRequest = { day: "2025-01-13", id: "b", useQuota: false };
+    assert.equal((await signing.makeUp({ activity, user: "42", makeUpRequest })).first, isNew);
+  }
+});
+
+test("a streak at risk has a summary and a rank", async () => {
+  await configure({ rememberZones: true });
+  await signing.makeUp({ activity, user: "42", makeUpRequest: { day: "2025-01-13", timeZone: "Asia/Tokyo" } });
+  const atRisk = await counting.queryUsers({ userQuery: { set: { atRisk: { activity, withinHours: 6 } } } });
+  assert.deepEqual(atRisk.users, ["42"]);
+  const { users } = await signing.getSummaries({ activity, summariesRequest: { users: ["42", "nobody"] } });
+  const expiries = users.map((summary) => summary.streakExpiresAt);
+  assert.deepEqual(expiries, [new Date("2025-01-15T15:00:00Z"), null]);
+  assert.deepEqual(await counting.getUserRank({ activity, user: "42" }), { value: 1, rank: 1, of: 1 });
+});
+
+test("a reward that was earned elsewhere is not granted", async () => {
+  await configure({ rewards: [{ name: "badge", when: "streak", reaches: 1, once: true }] });
+  const earnedRequest = { reward: "badge", set: { range: { from: 1, to: 3 } } };
+  assert.deepEqual(await rewards.recordEarned({ activity, earnedRequest }), { added: 3 });
+  assert.deepEqual((await signing.signIn({ activity, user: "2" })).rewards, []);
 });
