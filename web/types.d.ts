@@ -5,11 +5,18 @@ type TextKey = keyof typeof import("./texts/en.js").default;
 type Params = Record<string, string | number | boolean | null | undefined>;
 type FieldEvent = Event & { currentTarget: HTMLInputElement };
 type Period = "day" | "week" | "month";
-type Status = "signed" | "excused" | "off" | "absent" | "pending";
+type Status = "signed" | "excused" | "frozen" | "off" | "absent" | "pending";
 type Mark = Status | "late" | "made_up";
 
 type Service = { version: string; scope: "read" | "write" | "admin"; now: string };
-type Reward = { name: string; when: string; reaches: number; every: number | null; once: boolean };
+type Reward = {
+  name: string;
+  when: string;
+  reaches: number;
+  every: number | null;
+  once: boolean;
+  unit?: string | null;
+};
 type Activity = {
   name: string;
   time_zone: string;
@@ -20,6 +27,7 @@ type Activity = {
   extra_workdays: string[];
   make_up: { window_days: number; per_month: number };
   keep_days: number | null;
+  week_starts: string;
   rewards: Reward[];
 };
 type Stats = {

@@ -162,7 +162,8 @@ story(
       [time_zone, workdays.at(-1), holidays, make_up.window_days],
       ["Asia/Shanghai", "sat", ["2025-05-01"], 5],
     );
-    assert.deepEqual(rewards, [{ name: "week", when: "streak", reaches: 7, every: null, once: false }]);
+    const unset = { from: null, to: null, within_days: null, payload: null, freezes: 0, unit: null };
+    assert.deepEqual(rewards, [{ name: "week", when: "streak", reaches: 7, every: null, once: false, ...unset }]);
 
     const dialog = page.getByRole("dialog");
     await click("Add a member");
@@ -199,3 +200,31 @@ story("a roster that is dropped on the page is imported", {}, async ({ page, api
   await card("The file is imported").waitFor();
   assert.equal((await api("GET", "members/2")).name, "Member 2");
 });
+
+story(
+  "a frozen day is drawn, and saving the settings keeps what the forms lack",
+  {},
+  async ({ page, api, open, click }) => {
+    const before = await api("PUT", "/v1/activities/sign", {
+      max_freezes: 2,
+      days_per_week: 3,
+      make_up: { after_first_day: true },
+      rewards: [{ name: "weeks", when: "streak", unit: "week", reaches: 2, payload: { coins: 5 }, to: "2025-12-31" }],
+    });
+    await api("POST", "users/7/sign-in");
+    await api("POST", "users/7/freezes", { id: "order", add: 1 });
+    await api("PUT", "/v1/test-clock", { now: "2025-03-14T10:00:00Z" });
+    await open("user?id=7");
+    await page.getByRole("button", { name: /Mar 13.*Frozen/ }).waitFor();
+
+    await open("settings");
+    const form = (name) => page.getByRole("form", { name });
+    await form("Rewards").getByLabel("Name").fill("renamed");
+    for (const name of ["Time", "Work calendar", "Make-ups", "Rewards"]) {
+      await click("Save", form(name));
+      await shows(form(name).getByRole("status"), "Saved");
+    }
+    const renamed = { ...before.rewards[0], name: "renamed" };
+    assert.deepEqual(await api("GET", "/v1/activities/sign"), { ...before, rewards: [renamed] });
+  },
+);

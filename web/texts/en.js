@@ -46,6 +46,7 @@ export default {
   "mark.late": "Late",
   "mark.made_up": "Made up",
   "mark.excused": "Excused",
+  "mark.frozen": "Frozen",
   "mark.absent": "Absent",
   "mark.off": "Day off",
   "mark.pending": "To come",

@@ -47,6 +47,7 @@ const texts = {
   "mark.late": "迟到",
   "mark.made_up": "补签",
   "mark.excused": "请假",
+  "mark.frozen": "已冻结",
   "mark.absent": "缺勤",
   "mark.off": "休息",
   "mark.pending": "待签到",

@@ -65,10 +65,20 @@ export const Person = ({ user, name, month }) => html`
   </a>`;
 
 /** Colour alone does not tell a day's state. @type {Record<Mark, string>} */
-export const GLYPHS = { signed: "✓", late: "!", made_up: "+", excused: "–", absent: "×", off: "", pending: "·" };
+export const GLYPHS = {
+  signed: "✓",
+  late: "!",
+  made_up: "+",
+  excused: "–",
+  frozen: "*",
+  absent: "×",
+  off: "",
+  pending: "·",
+};
 
-/** @param {{ marks: Mark[] }} props */
-export const MarkLegend = ({ marks }) => html`
+/** Few activities have freezes, so `frozen` is explained only where it is among the statuses that are drawn.
+ * @param {{ marks: Mark[], drawn: Status[] }} props */
+export const MarkLegend = ({ marks, drawn }) => html`
   <ul class="legend">
-    ${marks.map((mark) => html`<li><i class="mark ${mark}" aria-hidden="true">${GLYPHS[mark]}</i>${t(`mark.${mark}`)}</li>`)}
+    ${marks.filter((mark) => mark !== "frozen" || drawn.includes(mark)).map((mark) => html`<li><i class="mark ${mark}" aria-hidden="true">${GLYPHS[mark]}</i>${t(`mark.${mark}`)}</li>`)}
   </ul>`;

@@ -54,7 +54,7 @@ export function Calendar({ days, today, onPick }) {
   }
   return html`
     <div class="calendar" onKeyDown=${onKeyDown}>${WEEKDAYS.map((_, index) => html`<span>${weekdayName(index)}</span>`)}${days.map(cell)}</div>
-    <${MarkLegend} marks=${["signed", "late", "made_up", "excused", "absent", "off"]} />`;
+    <${MarkLegend} marks=${["signed", "late", "made_up", "excused", "frozen", "absent", "off"]} drawn=${days.map((row) => row.status)} />`;
 }
 
 /** @param {{ path: string, who: string, row: DayRow, today: string, onSaved: () => void, onClose: () => void }} props */

@@ -1,7 +1,7 @@
 // The retention triangle of the Trends view.
 
 import { get } from "../api.js";
-import { addDays, addMonths, weekday } from "../days.js";
+import { addDays, addMonths, WEEKDAYS, weekday } from "../days.js";
 import { useLoad } from "../hooks.js";
 import { date, number, percent, t } from "../language.js";
 import { choose } from "../route.js";
@@ -19,16 +19,17 @@ export function periodName(start, period) {
 }
 
 /** The first day of the period that is `count` after the one that holds `day`.
- * @param {string} day @param {Period} period @param {number} count */
-function periodStart(day, period, count) {
+ * @param {string} day @param {Period} period @param {number} count @param {string} weekStarts */
+function periodStart(day, period, count, weekStarts) {
   if (period === "month") return `${addMonths(day.slice(0, 7), count)}-01`;
-  return addDays(day, period === "week" ? count * 7 - weekday(day) : count);
+  const intoWeek = (weekday(day) - WEEKDAYS.indexOf(weekStarts) + 7) % 7;
+  return addDays(day, period === "week" ? count * 7 - intoWeek : count);
 }
 
-/** @param {{ base: string, range: { from: string, to: string }, period: Period, today: string, cohort: string | null }} props */
-export function Retention({ base, range, period, today, cohort: given }) {
+/** @param {{ base: string, range: { from: string, to: string }, period: Period, weekStarts: string, today: string, cohort: string | null }} props */
+export function Retention({ base, range, period, weekStarts, today, cohort: given }) {
   const cohort = given === "active" ? "active" : "first";
-  const earliest = periodStart(range.to, period, 1 - MOST_COHORTS);
+  const earliest = periodStart(range.to, period, 1 - MOST_COHORTS, weekStarts);
   const isCut = range.from < earliest;
   const load = useLoad(
     async (signal) => {
@@ -47,16 +48,16 @@ export function Retention({ base, range, period, today, cohort: given }) {
       onChange=${(/** @type {string} */ value) => choose({ cohort: value })} />`;
   return html`
     <${Card} title=${t("retention")} text=${t(`retention.${period}`)} tools=${tools}>
-      <${Loaded} load=${load}>${(/** @type {object} */ data) => html`<${Triangle} ...${data} today=${today} />`}<//>
+      <${Loaded} load=${load}>${(/** @type {object} */ data) => html`<${Triangle} ...${data} weekStarts=${weekStarts} today=${today} />`}<//>
       ${isCut && html`<p class="caption">${t("retention.cut", { n: MOST_COHORTS })}</p>`}
     <//>`;
 }
 
-/** @param {{ cohorts: Cohort[], period: Period, today: string }} props */
-function Triangle({ cohorts, period, today }) {
+/** @param {{ cohorts: Cohort[], period: Period, weekStarts: string, today: string }} props */
+function Triangle({ cohorts, period, weekStarts, today }) {
   if (cohorts.every(({ size }) => size === 0)) return html`<${Blank} icon="sheet" title=${t("retention.none")} />`;
   // The periods from this one on are unfinished. Row and column add up to a cell's period.
-  const firstOpen = cohorts.filter(({ start }) => start < periodStart(today, period, 0)).length;
+  const firstOpen = cohorts.filter(({ start }) => start < periodStart(today, period, 0, weekStarts)).length;
   /** @param {Cohort} cohort @param {number} row */
   const cells = ({ size, retained }, row) =>
     retained.map((count, later) => {

@@ -171,9 +171,11 @@ function Rewards({ activity, save }) {
   /** @param {Record<string, string>} fields */
   const onSave = (fields) =>
     save({
-      rewards: rows.map(({ id, when }) => ({
+      // The fields that the form lacks are sent back as they came, so that a reward that is renamed keeps them too.
+      rewards: rows.map(({ id, ...reward }) => ({
+        ...reward,
+        unit: reward.when === "streak" ? reward.unit : null,
         name: fields[`name${id}`].trim(),
-        when,
         reaches: Number(fields[`reaches${id}`]),
         every: Number(fields[`every${id}`]) || null,
         once: !!fields[`once${id}`],

@@ -69,7 +69,7 @@ function Grid({ base, month, segment, today }) {
       </table>
     </div>
     <div class="row between">
-      <${MarkLegend} marks=${["signed", "late", "excused", "absent", "pending", "off"]} />
+      <${MarkLegend} marks=${["signed", "late", "excused", "frozen", "absent", "pending", "off"]} drawn=${rows.flatMap((row) => row.statuses)} />
       <${Pager} pages=${pages} size=${PAGE} count=${count} next=${next} />
     </div>`;
   return html`<section class="card"><${Loaded} load=${load}>${content}<//></section>`;

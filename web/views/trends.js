@@ -66,7 +66,7 @@ export function TrendsView(session) {
     <${Card} title=${t("trends.active")} text=${t("trends.activeText")} tools=${periods}>
       <${Loaded} load=${trend}>${(/** @type {object} */ data) => html`<${Lifecycle} ...${data} isDark=${isDark} />`}<//>
     <//>
-    <${Retention} base=${base} range=${range} period=${period} today=${today} cohort=${session.query.get("cohort")} />
+    <${Retention} base=${base} range=${range} period=${period} weekStarts=${session.activity.week_starts} today=${today} cohort=${session.query.get("cohort")} />
     <${Card} title=${t("trends.frequency")} text=${t("trends.frequencyText")}>
       <${Loaded} load=${frequency}>${(/** @type {object} */ data) => html`<${Frequency} ...${data} isDark=${isDark} />`}<//>
     <//>`;
