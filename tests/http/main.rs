@@ -17,6 +17,7 @@ mod audit;
 mod backup;
 mod bitmaps;
 mod bulk;
+mod check_in;
 mod classic;
 mod clock;
 mod corrections;

@@ -8,6 +8,7 @@ mod relay;
 mod servers;
 
 mod certificates;
+mod check_in;
 mod clocks;
 mod connecting;
 mod exactness;
