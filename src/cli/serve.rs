@@ -203,14 +203,21 @@ impl Serve {
         let redis_port = redis_listener.map(|listener| {
             (listener, resp::Port::new(engine.clone(), access.keys.clone(), header_timeout, body_timeout))
         });
-        let service = http::AppState { engine: engine.clone(), access, metrics, header_timeout, body_timeout };
+        let stop = CancellationToken::new();
+        let service = http::AppState {
+            engine: engine.clone(),
+            access,
+            metrics,
+            header_timeout,
+            body_timeout,
+            stop: stop.clone(),
+        };
 
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         // With a handler, a file that meets its size limit is a failed write and not the end of the process.
         let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
-        let stop = CancellationToken::new();
         // The health routes answer while the data loads.
-        let server = tokio::spawn(http::serve(listener, service, stop.clone()));
+        let server = tokio::spawn(http::serve(listener, service));
         let redis_server = redis_port.map(|(listener, port)| tokio::spawn(resp::serve(listener, port, stop.clone())));
         let mut signalled = select(Box::pin(terminate.recv()), Box::pin(interrupt.recv()));
         tokio::select! {

@@ -6,6 +6,7 @@ use chrono::DateTime;
 use compact_str::CompactString;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::{Engine, EngineCore, Result, codec};
@@ -173,8 +174,8 @@ impl EngineCore {
 }
 
 impl Engine {
-    /// Holds an empty page for up to `wait`, until there is an entry.
-    pub async fn feed(&self, mut query: FeedQuery, wait: Duration) -> Result<FeedPage> {
+    /// Holds an empty page for up to `wait`, until there is an entry or the service shuts down.
+    pub async fn feed(&self, mut query: FeedQuery, wait: Duration, stop: &CancellationToken) -> Result<FeedPage> {
         let deadline = Instant::now() + wait;
         loop {
             self.wait_until_current().await?;
@@ -185,7 +186,7 @@ impl Engine {
             }
             query.start = FeedStart::After(page.next);
             loop {
-                if Instant::now() >= deadline {
+                if Instant::now() >= deadline || stop.is_cancelled() {
                     return Ok(page);
                 }
                 tokio::time::sleep(WAIT_STEP).await;

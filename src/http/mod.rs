@@ -20,6 +20,8 @@ mod transfer;
 
 use std::time::Duration;
 
+use tokio_util::sync::CancellationToken;
+
 pub use authorization::AccessPolicy;
 use openapi::ApiBuilder;
 pub use routes::install_metrics_recorder;
@@ -39,6 +41,8 @@ pub struct AppState {
     pub header_timeout: Duration,
     /// How long a JSON body may take in all, and how long an upload or a reply may stall.
     pub body_timeout: Duration,
+    /// Cancelled when the service shuts down.
+    pub stop: CancellationToken,
 }
 
 /// The OpenAPI description of the routes, in YAML.

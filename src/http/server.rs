@@ -21,8 +21,8 @@ use crate::{engine::EngineError, limits, listen};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
-/// Serves until `stop` is cancelled, and then waits for the requests in progress.
-pub async fn serve(listener: TcpListener, state: AppState, stop: CancellationToken) {
+/// Serves until `state.stop` is cancelled, and then waits for the requests in progress.
+pub async fn serve(listener: TcpListener, state: AppState) {
     let app: App = Box::leak(Box::new(state));
     let router = pages::register(super::routes::all(Some(app)).into_router())
         .fallback(async |uri: Uri| Problem::not_found(format!("there is no route {:.200}: see /docs", uri.path())))
@@ -31,7 +31,7 @@ pub async fn serve(listener: TcpListener, state: AppState, stop: CancellationTok
         })
         .with_state(app);
     let serve_one = move |stream, stop| serve_connection(stream, app, router.clone(), stop);
-    listen::accept_until_stopped(listener, stop, serve_one).await;
+    listen::accept_until_stopped(listener, app.stop.clone(), serve_one).await;
 }
 
 async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {

@@ -173,6 +173,7 @@ mod tests {
             metrics: PrometheusBuilder::new().build_recorder().handle(),
             header_timeout: Duration::from_secs(60),
             body_timeout: Duration::from_secs(60),
+            stop: Default::default(),
         }));
         let chunks = std::iter::repeat_n(Bytes::from(mebibyte), 2_048).chain([Bytes::from(last_byte)]);
         let body = Body::from_stream(stream::iter(chunks.map(io::Result::Ok)));

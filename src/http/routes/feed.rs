@@ -74,7 +74,7 @@ async fn read_feed(
         return Err(Refusal::Invalid(format!("`wait` is at most {} seconds", limits::FEED_WAIT_SECONDS)).into());
     }
     let query = FeedQuery { activity, start: start_of(given.after.as_deref())?, only: given.r#type, limit };
-    let page = app.engine.feed(query, Duration::from_secs(wait_seconds)).await?;
+    let page = app.engine.feed(query, Duration::from_secs(wait_seconds), &app.stop).await?;
     let FeedPlace { batch, place } = page.next;
     as_json(app, Feed { entries: page.entries, next: format!("{:x}-{place:x}-{:x}", batch.seq, batch.hash) }).await
 }
