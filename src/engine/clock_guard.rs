@@ -64,6 +64,15 @@ impl State {
         let leap = self.leap.insert(earlier_leap.filter(is_on_the_same_time).unwrap_or(reading));
         if reading.instant - leap.instant < WAIT_AFTER_LEAP { Verdict::Leapt } else { Verdict::Trusted }
     }
+
+    fn allows_closing(&self, skew_seconds: u64, instant: Instant) -> bool {
+        match self.verdict {
+            Verdict::Trusted => true,
+            Verdict::Leapt => self.leap.is_some_and(|leap| instant - leap.instant >= WAIT_BEFORE_CLOSING),
+            // Requests wait for the closing, so a small skew must not stop it. A leap would spend everybody's freezes.
+            Verdict::Skewed => skew_seconds <= LEAP_SECONDS,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -85,9 +94,11 @@ impl Engine {
     pub(super) async fn clock_allows_closing(&self) -> Result<bool> {
         self.run_blocking(|engine| {
             engine.check_clock()?;
-            let state = engine.clock_guard.state.lock();
-            Ok(state.verdict != Verdict::Leapt
-                || state.leap.is_some_and(|leap| leap.instant.elapsed() >= WAIT_BEFORE_CLOSING))
+            Ok(engine
+                .clock_guard
+                .state
+                .lock()
+                .allows_closing(engine.clock_guard.skew_seconds.load(Relaxed), Instant::now()))
         })
         .await
     }
@@ -164,6 +175,18 @@ mod tests {
             let (now, instant) = (RECORDED + minutes * 60 + ahead, start + Duration::from_secs(minutes * 60));
             state.judge(Reading { now, instant, trusted_at: RECORDED, skew_seconds: 0 })
         })
+    }
+
+    #[test]
+    fn days_are_closed_a_minute_after_a_leap_and_never_by_a_replica_that_leapt_alone() {
+        let allows_closing = |ahead, skew_seconds, waited| {
+            let (mut state, instant) = (State::default(), Instant::now());
+            state.verdict = state.judge(Reading { now: RECORDED + ahead, instant, trusted_at: RECORDED, skew_seconds });
+            state.allows_closing(skew_seconds, instant + Duration::from_secs(waited))
+        };
+        assert!(allows_closing(0, 0, 0) && allows_closing(90, 90, 0));
+        assert!(!allows_closing(9 * DAY, 0, 59) && allows_closing(9 * DAY, 0, 60));
+        assert!(!allows_closing(9 * DAY, 9 * DAY, 3_600));
     }
 
     #[test]

@@ -40,7 +40,7 @@ impl Engine {
         Ok(())
     }
 
-    /// False if the clock has just leapt, so that it is too early to act on it.
+    /// False if the clock has just leapt, or is days from PostgreSQL's, so that nothing may be spent by it.
     pub(super) async fn try_to_close_ended_days(&self, activity: &Name) -> Result<bool> {
         if !self.has_days_to_close(activity)? {
             return Ok(true);
