@@ -87,8 +87,9 @@ impl Totals {
             wanted.extend((reward.when == Measure::MonthDays).then(|| reward.own(Total::MonthDays)));
             wanted.extend(reward.within_days.map(|_| Total::FirstDay));
         }
-        wanted
-            .extend(activity.carried.iter().flat_map(|carried| carried.planes.keys()).map(|(total, _)| total.clone()));
+        // An event's totals go with its reward, or each new season would add more of them for good.
+        let carried = activity.carried.iter().flat_map(|carried| carried.planes.keys()).map(|(total, _)| total);
+        wanted.extend(carried.filter(|total| !matches!(total, Total::Since(..))).cloned());
         Totals::count(activity, wanted, activity.carried.as_ref().map_or(last, |carried| carried.through.max(last)))
     }
 

@@ -193,7 +193,7 @@ impl<'a> History<'a> {
             time_zone: self.zone(None),
             streak_expires_at: (streak > 0).then(|| self.streak_expires_at(today, self.zone(given_zone))).flatten(),
             freezes: (settings.max_freezes > 0).then(|| self.freezes()),
-            week_streak: settings.week_rule().map(|rule| self.week_streak(rule, DayRange::ALL, today)),
+            week_streak: settings.week_rule().map(|rule| self.week_streak(rule, Day::FIRST, today)),
         }
     }
 }

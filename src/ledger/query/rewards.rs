@@ -113,7 +113,7 @@ impl History<'_> {
     fn is_paid_already(&self, reward: &Reward, day: Day, today: Day, measure: u32) -> bool {
         let name = || reward.name.clone();
         let whole_run = |total: Total, last| {
-            let (earlier, later) = self.total_around(&reward.own(total), day, last);
+            let (earlier, later) = self.total_around(&reward.own(total), day, reward.days().last.min(last));
             earlier + later
         };
         let run_has_all_its_grants = |&run: &Run| {
@@ -155,7 +155,7 @@ impl History<'_> {
             });
             let days = reward.days().overlap(window.unwrap_or(DayRange::ALL));
             let progress = self.progress(reward, today.min(days.last), today > days.last);
-            let most = if reward.when == Measure::MonthDays { days.len().min(31) } else { days.len() };
+            let most = self.most_to_reach(reward, days, progress, today);
             let can_come = |next: &u32| today <= days.last && *next as usize <= most && !self.has_had_for_good(reward);
             RewardPreview {
                 name: reward.name.clone(),
@@ -168,12 +168,30 @@ impl History<'_> {
         self.activity.settings.rewards.iter().map(preview).collect()
     }
 
+    /// The measure cannot get past this within `days`, even if the user signs and makes up all that they can.
+    fn most_to_reach(&self, reward: &Reward, days: DayRange, progress: u32, today: Day) -> usize {
+        let window = self.activity.settings.make_up.window_days.min(today.number() as u32);
+        let open = days.overlap((today - window as i32).through(Day::LAST));
+        let unsigned = open.len() - self.count(open.overlap(Day::FIRST.through(today))) as usize;
+        match (reward.when, self.weeks_of(reward)) {
+            (Measure::MonthDays, _) => days.len().min(31),
+            (Measure::Streak, Some(_)) => days.len().div_ceil(7) + 1,
+            // A make-up can join the streak to an earlier one.
+            (Measure::Streak, None) if window > 0 => days.len(),
+            (Measure::Streak | Measure::TotalDays, _) => progress as usize + unsigned,
+        }
+    }
+
     /// The reward's measure on `day`, which is today, or else the last of its days and over.
     fn progress(&self, reward: &Reward, day: Day, is_over: bool) -> u32 {
+        // What is carried also counts the days after the reward's last, so how far the user came is no longer known.
+        if is_over && self.activity.is_carried(day) {
+            return 0;
+        }
         match (reward.when, self.weeks_of(reward)) {
             (Measure::TotalDays, _) => self.total_through(&reward.own(Total::AllDays), day),
             (Measure::MonthDays, _) => self.total_through(&reward.own(Total::MonthDays), day),
-            (Measure::Streak, Some(rule)) => self.week_streak(rule, reward.days(), day),
+            (Measure::Streak, Some(rule)) => self.week_streak(rule, reward.days().first, day),
             (Measure::Streak, None) => {
                 self.total_through(&reward.own(Total::STREAK), if is_over || self.signed(day) { day } else { day - 1 })
             }

@@ -26,7 +26,7 @@ impl History<'_> {
 
     /// The total of the run that ends just before `day`, and of the one that starts just after it, as far as `last`.
     pub(super) fn total_around(&self, total: &Total, day: Day, last: Day) -> (u32, u32) {
-        let later_days = self.activity.recorded_days((day + 1).through(total.days_through(last).last));
+        let later_days = self.activity.recorded_days((day + 1).through(last));
         (self.total_through(total, day - 1), self.count_until_broken(total, day, later_days).0)
     }
 

@@ -43,10 +43,10 @@ impl History<'_> {
         (self.weeks_through(total, week.first - 1), later)
     }
 
-    /// The present week adds to it once it has its days, and never breaks it. Only the days within `days` count.
-    pub(super) fn week_streak(&self, rule: WeekRule, days: DayRange, today: Day) -> u32 {
-        let has_its_days = self.total_through(&Total::WeekDays(rule.starts).within(days), today) >= rule.days.into();
-        self.weeks_through(&Total::WeeksInRun(rule).within(days), today.week(rule.starts).first - 1)
+    /// The present week adds to it once it has its days, and never breaks it. No day before `first` counts.
+    pub(super) fn week_streak(&self, rule: WeekRule, first: Day, today: Day) -> u32 {
+        let has_its_days = self.total_through(&Total::WeekDays(rule.starts).since(first), today) >= rule.days.into();
+        self.weeks_through(&Total::WeeksInRun(rule).since(first), today.week(rule.starts).first - 1)
             + u32::from(has_its_days)
     }
 }

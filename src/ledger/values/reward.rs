@@ -179,9 +179,9 @@ impl Reward {
         }
     }
 
-    /// The total, with only this reward's days counted.
+    /// The total, counted from this reward's first day. Whoever reads it must stop at the last.
     pub fn own(&self, total: Total) -> Total {
-        total.within(self.days())
+        total.since(self.days().first)
     }
 
     /// The totals that deciding on a grant reads, apart from the month's, which is never far to count.

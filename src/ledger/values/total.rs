@@ -27,8 +27,9 @@ pub enum Total {
     GrantsInWeeks(WeekRule, CompactString),
     /// No count, but 1 more than the number of the user's first signed day. It is only carried.
     FirstDay,
-    /// Another total, for which only these days count.
-    Within(DayRange, Box<Total>),
+    /// Another total, for which only the days from this one on count. It names no last day, so that what is carried
+    /// for an event still holds when the event is extended.
+    Since(Day, Box<Total>),
 }
 
 /// What a week needs to add to a weekly streak.
@@ -69,24 +70,24 @@ impl Run {
 impl Total {
     pub const STREAK: Total = Total::DaysInRun(Run::Streak);
 
-    pub fn within(self, days: DayRange) -> Total {
-        if days == DayRange::ALL { self } else { Total::Within(days, Box::new(self)) }
+    pub fn since(self, first: Day) -> Total {
+        if first == Day::FIRST { self } else { Total::Since(first, Box::new(self)) }
     }
 
-    /// What is counted, and on which days.
-    fn parts(&self) -> (&Total, DayRange) {
-        if let Total::Within(days, total) = self { (total, *days) } else { (self, DayRange::ALL) }
+    /// What is counted, and from which day on.
+    fn parts(&self) -> (&Total, Day) {
+        if let Total::Since(first, total) = self { (total, *first) } else { (self, Day::FIRST) }
     }
 
     /// The days that it counts, as it stands at the end of `last`.
     pub fn days_through(&self, last: Day) -> DayRange {
-        let (total, own_days) = self.parts();
+        let (total, since) = self.parts();
         let first = match total {
             Total::MonthDays => last.month().first,
             Total::WeekDays(starts) | Total::WeekGrants(starts, _) => last.week(*starts).first,
             _ => Day::FIRST,
         };
-        first.through(last).overlap(own_days)
+        first.max(since).through(last)
     }
 
     /// A day counts if it has any of these marks.
@@ -110,14 +111,14 @@ impl Total {
 
     /// `None` unless it is counted week by week.
     pub fn week_parts(&self) -> Option<WeekParts> {
-        let (total, own_days) = self.parts();
+        let (total, since) = self.parts();
         let (rule, adds) = match total {
             Total::WeeksInRun(rule) => (*rule, None),
             Total::GrantsInWeeks(rule, reward) => {
-                (*rule, Some(Total::WeekGrants(rule.starts, reward.clone()).within(own_days)))
+                (*rule, Some(Total::WeekGrants(rule.starts, reward.clone()).since(since)))
             }
             _ => return None,
         };
-        Some(WeekParts { rule, days: Total::WeekDays(rule.starts).within(own_days), adds })
+        Some(WeekParts { rule, days: Total::WeekDays(rule.starts).since(since), adds })
     }
 }

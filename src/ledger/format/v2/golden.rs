@@ -57,10 +57,10 @@ fn records_and_their_keys() {
     for (total, bytes) in totals {
         assert_stored_as(tile_of(SetKey::Carried { total, bit: 4 }), &[VERSION_2, b"\x02", SIGN, bytes, b"\x04\0\x09"]);
     }
-    let total = Total::AllDays.within((Day::FIRST + 1).through(day()));
+    let total = Total::AllDays.since(day());
     assert_stored_as(
         tile_of(SetKey::Carried { total, bit: 4 }),
-        &[VERSION_2, b"\x02", SIGN, b"\0\x04\x01\x02", DAY, b"\x09"],
+        &[VERSION_2, b"\x02", SIGN, b"\0\x04\x01", DAY, b"\x09"],
     );
     assert_stored_as(Record::Carried { through: day() }, &[VERSION_2, b"\0", DAY]);
 }

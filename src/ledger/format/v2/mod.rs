@@ -145,8 +145,8 @@ pub enum Source {
 pub struct Plane {
     total: Total,
     bit: u8,
-    /// The first and the last day that count, if not all do.
-    within: Option<(Day, Day)>,
+    /// The first day that counts, if not all do.
+    since: Option<Day>,
 }
 
 #[derive(Serialize, Deserialize)]

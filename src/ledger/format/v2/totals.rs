@@ -12,18 +12,14 @@ const MOST_BITS: u8 = 17;
 impl Layout<(Domain, u8)> for Plane {
     fn from_domain((total, bit): &(Domain, u8)) -> Option<Plane> {
         Some(match total {
-            Domain::Within(days, total) => {
-                Plane { total: stored(&**total)?, bit: *bit, within: Some(stored(&(days.first, days.last))?) }
-            }
-            total => Plane { total: stored(total)?, bit: *bit, within: None },
+            Domain::Since(first, total) => Plane { total: stored(&**total)?, bit: *bit, since: Some(stored(first)?) },
+            total => Plane { total: stored(total)?, bit: *bit, since: None },
         })
     }
 
     fn into_domain(self) -> Option<(Domain, u8)> {
-        let (total, within): (Domain, Option<(domain::Day, domain::Day)>) =
-            (self.total.into_domain()?, self.within.into_domain()?);
-        let days = within.map_or(domain::DayRange::ALL, |(first, last)| first.through(last));
-        (self.bit < MOST_BITS).then_some((total.within(days), self.bit))
+        let (total, since): (Domain, Option<domain::Day>) = (self.total.into_domain()?, self.since.into_domain()?);
+        (self.bit < MOST_BITS).then_some((total.since(since.unwrap_or(domain::Day::FIRST)), self.bit))
     }
 }
 
@@ -42,7 +38,7 @@ impl Layout<Domain> for Total {
                 Total::GrantsInWeeks { starts: stored(&starts)?, days, reward }
             }
             Domain::FirstDay => Total::FirstDay,
-            Domain::Within(..) => return None,
+            Domain::Since(..) => return None,
         })
     }
 
