@@ -56,13 +56,24 @@ fn what_was_held_up_is_done_once_the_clock_is_trusted_and_the_time_is_recorded()
     assert_eq!(what_is_left(&database), (false, false));
 }
 
+/// A migration is only run if no later one has been, so all but the first have to go.
+fn undo_later_migrations(database: &Database) {
+    let (sql, first) = (database.sql(), include_str!("../../migrations/sqlite/V1__journal.sql"));
+    let select = "SELECT group_concat(name) FROM sqlite_schema WHERE type = 'table' \
+                  AND name NOT LIKE 'sqlite%' AND name != 'daybit_migrations'";
+    let tables: String = sql.query_row(select, [], |row| row.get(0)).unwrap();
+    for table in tables.split(',').filter(|table| !first.contains(&format!("CREATE TABLE {table} "))) {
+        sql.execute_batch(&format!("DROP TABLE {table}")).unwrap();
+    }
+    sql.execute_batch("DELETE FROM daybit_migrations WHERE version > 1").unwrap();
+}
+
 #[test]
 fn a_database_from_before_the_recorded_time_is_judged_by_its_last_checkpoint() {
     for (days_ago, is_trusted) in [(2, false), (0, true)] {
         let database = with_old_data(Database::sqlite()).database;
-        let downgrade = format!("DROP TABLE clock; UPDATE manifest SET taken_at = unixepoch() - {days_ago} * 86400");
-        database.sql().execute_batch(&downgrade).unwrap();
-        database.sql().execute_batch(include_str!("../../migrations/sqlite/V2__clock.sql")).unwrap();
+        undo_later_migrations(&database);
+        database.sql().execute("UPDATE manifest SET taken_at = unixepoch() - ?1 * 86400", [days_ago]).unwrap();
         run_on_the_real_clock(&database, is_trusted);
         assert_eq!(what_is_left(&database), (!is_trusted, !is_trusted));
     }
