@@ -66,8 +66,11 @@ fn a_host_that_hangs_does_not_hide_the_next_one() {
     let [app] = replicas(&url(&[relay.port, postgres.port]));
     app.sign_in("1");
     relay.set_silent(true);
-    app.log_line(&["the database does not answer"]);
+    // Any thread may be the first to notice and move on, so the log need not tell of it.
     insist(&app, "POST", "users/2/sign-in").has(json!({"rank": 2}));
+    let [other] = replicas(&postgres.url());
+    other.sign_in("3");
+    assert_eq!(signed(&app), json!(["1", "2", "3"]));
 }
 
 #[test]
