@@ -10,8 +10,8 @@ use super::{Command, Decision, LargeCommand, Prepared};
 use crate::{
     bits::Bits,
     ledger::{
-        Activity, Background, Cost, Day, Event, History, Ledger, Name, Order, OrderId, OrderKind, Refusal, Settings,
-        Timestamp, UserId, ZoneEntry, query::freezing::freezing,
+        Activity, Background, Cost, Day, Event, History, Ledger, Mark, Name, Order, OrderId, OrderKind, Refusal,
+        Settings, Timestamp, UserId, ZoneEntry, query::freezing::freezing,
     },
     limits,
 };
@@ -155,11 +155,12 @@ impl LargeCommand for CloseDay {
                         due.iter().filter(|(_, entry, _)| entry.closed_through == oldest.closed_through).collect();
                     let day = oldest.closed_through + 1;
                     let found = freezing(activity, day, |entry| together.iter().any(|(_, due, _)| due == entry));
-                    // After a long time down, the days are passed over in one step from when nobody has a streak to protect.
+                    // While nobody has a streak to protect, all days up to the next sign-in are passed over in one step.
                     let last_ended = together.iter().map(|(.., ended)| *ended).min().unwrap_or(day);
-                    let is_quiet = !found.anybody_could && activity.signed_in(day.through(last_ended)).next().is_none();
+                    let next_signed = activity.marked_in(day.through(last_ended), Mark::Signed).next();
+                    let quiet_through = next_signed.map_or(last_ended, |(signed, _)| signed);
                     Some(closed(
-                        if is_quiet { last_ended } else { day },
+                        if found.anybody_could { day } else { quiet_through },
                         together.iter().map(|(place, ..)| *place).collect(),
                         found.frozen,
                     ))

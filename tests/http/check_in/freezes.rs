@@ -27,6 +27,16 @@ fn a_frozen_day_keeps_the_streak_and_counts_as_nobodys_visit() {
 }
 
 #[test]
+fn decades_without_a_sign_in_are_closed_in_a_few_commits() {
+    let app = holding(2, "UTC");
+    app.set_clock("1971-01-01T10:00:00Z");
+    let commits = app.metric("daybit_commit_seconds_count");
+    app.set_clock("2025-03-14T10:00:00Z");
+    assert!(app.metric("daybit_commit_seconds_count") - commits < 20.0);
+    app.summary("ana").has(json!({"streak": 1, "freezes": 1}));
+}
+
+#[test]
 fn the_days_of_an_outage_are_closed_oldest_first_and_days_off_cost_nothing() {
     let mut app = holding(3, "UTC").with(json!({"workdays": MON_TO_FRI}));
     app.stay_down_until("2027-03-12T10:00:00Z");
