@@ -53,6 +53,27 @@ pub const ACTIVITIES: usize = 1_000;
 pub const BITMAPS: usize = 1_000_000;
 /// Members on one activity's roster.
 pub const MEMBERS: usize = 1_000_000;
+/// The name of a group, a shift or a kind of leave.
+pub const LABEL_CHARS: usize = 64;
+/// Of one activity: its groups, shifts, kinds of leave and `earlier_workdays`.
+pub const GROUPS: usize = 10_000;
+pub const SHIFTS: usize = 256;
+pub const LEAVE_KINDS: usize = 64;
+pub const EARLIER_WEEKS: usize = 100;
+/// Distinct cycles and phases in one activity. Each is kept as a set of members.
+pub const ROTAS: usize = 1_000;
+/// Schedules of one member, and the days in the cycle of each.
+pub const SCHEDULES: usize = 256;
+pub const CYCLE_DAYS: usize = 366;
+pub const GRACE_MINUTES: u16 = 1_440;
+/// Days in the range of one request for leave.
+pub const LEAVE_DAYS: usize = 1_100;
+/// Days in an attendance sheet.
+pub const SHEET_DAYS: usize = 62;
+/// The text that members are searched for.
+pub const SEARCH_CHARS: usize = 256;
+/// An audit entry's `before`, and its `after`, as JSON. Past this, the longest fields are left out.
+pub const AUDIT_STATE_BYTES: usize = 64 << 10;
 /// Rewards of one activity.
 pub const REWARDS: usize = 64;
 /// A reward's payload, as compact JSON.

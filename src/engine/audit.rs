@@ -2,11 +2,15 @@
 
 use chrono::DateTime;
 use serde::Serialize;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::{Engine, Result, codec};
 use crate::{
-    ledger::{Day, Name, Timestamp, UserId, commands::AuditNote},
+    ledger::{
+        Day, Name, Timestamp, UserId,
+        commands::{AuditDetails, AuditNote},
+    },
     store::AuditKey,
 };
 
@@ -16,14 +20,30 @@ pub struct AuditEntry {
     pub key: AuditKey,
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
     pub at: Timestamp,
-    /// `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, `earned`, or `drop`, whose `day` is the last that `keep_days` dropped.
-    /// Later releases may add others.
+    /// `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, `earned`, `leave`, `note`, `roster`, or `drop`, whose
+    /// `day` is the last that `keep_days` dropped. Later releases may add others.
     #[schema(example = "excuse")]
     pub action: String,
     pub user: Option<UserId>,
     pub day: Option<Day>,
     #[schema(example = "doctor's note")]
     pub reason: Option<String>,
+    /// The name of the key, or the serial of the terminal. Null for a key from the flags, and for daybit itself.
+    pub actor: Option<String>,
+    /// The fields of the day, the member or the settings as they were, or the leave in a range. Null if there were none.
+    #[schema(value_type = Option<Object>)]
+    pub before: Option<Box<RawValue>>,
+    /// The same afterwards. For a change of many users, only counts.
+    #[schema(value_type = Option<Object>)]
+    pub after: Option<Box<RawValue>>,
+}
+
+impl AuditEntry {
+    /// The length of the parts that can be long.
+    pub fn text_bytes(&self) -> usize {
+        let states = self.before.iter().chain(&self.after).map(|state| state.get().len());
+        states.chain(self.reason.iter().chain(&self.actor).map(String::len)).sum()
+    }
 }
 
 impl Engine {
@@ -49,10 +69,14 @@ impl Engine {
             let through = through.filter(|through| through.seq <= seq).unwrap_or(AuditKey::end_of(seq));
             let rows = engine.store.audit(Some((name.as_str(), number.flatten())), through, limit)?;
             let entries = rows.into_iter().map(|row| {
-                let note: AuditNote = codec::decode(&row.note, || format!("the audit entry of batch {}", row.key.seq))?;
-                let at = DateTime::from_timestamp_millis(note.at_millis).unwrap_or_default();
+                let name = || format!("the audit entry of batch {}", row.key.seq);
+                let AuditNote { at_millis, action, day, reason } = codec::decode(&row.note, name)?;
+                let details = (!row.details.is_empty()).then(|| codec::decode(&row.details, name)).transpose()?;
+                let AuditDetails { actor, before, after } = details.unwrap_or_default();
+                let [before, after] = [before, after].map(|state| RawValue::from_string(state?).ok());
+                let at = DateTime::from_timestamp_millis(at_millis).unwrap_or_default();
                 let user = row.user.map(|number| text_ids.id(number));
-                Ok(AuditEntry { key: row.key, at, action: note.action, user, day: note.day, reason: note.reason })
+                Ok(AuditEntry { key: row.key, at, action, user, day, reason, actor, before, after })
             });
             entries.collect()
         })

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub const MAGIC: &[u8] = b"daybit backup\n";
-const AUDIT_ROWS_PER_FRAME: usize = 4_096;
+const AUDIT_ROWS_PER_FRAME: usize = 256;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BackupError {
@@ -48,7 +48,9 @@ impl Engine {
             let rows = self.store.audit(None, through, AUDIT_ROWS_PER_FRAME).map_err(io::Error::other)?;
             let Some(oldest) = rows.last() else { break };
             through = oldest.key.previous();
-            let stored = |AuditRow { key, activity, user, note }| BackupAuditRow { seq: key.seq, activity, user, note };
+            let stored = |AuditRow { key, activity, user, note, details }| {
+                BackupAuditRow::new(key.seq, activity, user, &note, &details)
+            };
             write(BackupFrame::Audit(rows.into_iter().map(stored).collect()))?;
         }
         for key in context.ledger.record_keys() {
@@ -111,11 +113,10 @@ impl Backup {
         let mut backup = Backup::default();
         backup.position = read_frames(input, |frame| match frame {
             BackupFrame::Audit(rows) => {
-                let row = |BackupAuditRow { seq, activity, user, note }| AuditRow {
-                    key: AuditKey { seq, place: 0 },
-                    activity,
-                    user,
-                    note,
+                let row = |stored: BackupAuditRow| {
+                    let (details, note) = stored.details_and_note();
+                    let (key, details, note) = (AuditKey { seq: stored.seq, place: 0 }, details.into(), note.into());
+                    AuditRow { key, activity: stored.activity, user: stored.user, note, details }
                 };
                 backup.audit.extend(rows.into_iter().map(row));
             }

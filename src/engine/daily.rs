@@ -54,8 +54,14 @@ impl Engine {
     pub(super) async fn create_sign(&self) -> Result<()> {
         if self.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN).is_err()))? {
             let patch = SettingsPatch::default();
-            self.execute(Configure { activity: Name::SIGN, patch, default_zone: self.default_zone, audited: false })
-                .await?;
+            self.execute(Configure {
+                activity: Name::SIGN,
+                patch,
+                default_zone: self.default_zone,
+                audited: false,
+                precondition: Default::default(),
+            })
+            .await?;
         }
         Ok(())
     }

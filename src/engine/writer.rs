@@ -16,7 +16,7 @@ use super::{
 use crate::{
     ledger::{
         Cost, Garbage,
-        commands::AuditChange,
+        commands::{AuditChange, AuditDetails},
         feed::FeedChanges,
         format::{self, EncodedEvents},
     },
@@ -66,8 +66,9 @@ type Decided = Vec<(Box<dyn Job>, Writes)>;
 
 fn audit_write(change: &AuditChange) -> AuditWrite {
     match change {
-        AuditChange::Add { activity, user, note } => {
-            AuditWrite::Add { activity: activity.to_string(), user: *user, note: format::encode(note) }
+        AuditChange::Add { activity, user, note, details } => {
+            let details = if *details == AuditDetails::default() { Vec::new() } else { format::encode(details) };
+            AuditWrite::Add { activity: activity.to_string(), user: *user, note: format::encode(note), details }
         }
         AuditChange::ForgetActivity(activity) => AuditWrite::ForgetActivity(activity.to_string()),
         AuditChange::ForgetUser(user) => AuditWrite::ForgetUser(*user),

@@ -3,19 +3,28 @@
 //!
 //! Every list field of a body names one of these functions in `#[serde(deserialize_with)]`.
 
-use std::{cell::Cell, fmt, marker::PhantomData};
+use std::{
+    cell::{Cell, RefCell},
+    fmt,
+    marker::PhantomData,
+};
 
+use hashbrown::HashSet;
 use serde::{
     Deserialize, Deserializer,
     de::{Error, SeqAccess, Visitor},
 };
 use serde_json::value::RawValue;
 
-use crate::{ledger::Payload, limits};
+use crate::{
+    ledger::{Cycle, Payload},
+    limits,
+};
 
-// serde passes no state down, and only text up. A body is parsed on one thread, so both travel here.
+// serde passes no state down, and only text up. A body is parsed on one thread, so these travel here.
 thread_local! {
     static INNER_SETS: Cell<usize> = const { Cell::new(0) };
+    static CYCLES: RefCell<HashSet<Cycle>> = RefCell::default();
     static IS_PAST_A_LIMIT: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -23,7 +32,9 @@ thread_local! {
 pub fn watch_limits<T>(parse: impl FnOnce() -> T) -> (T, bool) {
     INNER_SETS.set(0);
     IS_PAST_A_LIMIT.set(false);
-    (parse(), IS_PAST_A_LIMIT.get())
+    let parsed = parse();
+    CYCLES.take();
+    (parsed, IS_PAST_A_LIMIT.get())
 }
 
 #[derive(Clone, Copy)]
@@ -31,6 +42,8 @@ enum Limit {
     Entries(usize),
     /// It holds for all the lists of a set expression together.
     SetNodes,
+    /// The distinct cycles of a whole body.
+    Cycles,
 }
 
 impl Limit {
@@ -38,6 +51,7 @@ impl Limit {
     fn count_entry<E: Error>(self, earlier: usize) -> Result<(), E> {
         let (count, most, what) = match self {
             Limit::Entries(most) => (earlier + 1, most, "entries"),
+            Limit::Cycles => (earlier + 1, limits::ROTAS, "distinct cycles"),
             Limit::SetNodes => {
                 INNER_SETS.set(INNER_SETS.get() + 1);
                 (INNER_SETS.get() + 1, limits::SET_NODES, "nodes in a set expression")
@@ -92,16 +106,35 @@ pub fn rows<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<
     input.deserialize_seq(List(Limit::Entries(limits::ROWS), PhantomData))
 }
 
-pub fn optional_rows<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
-    input.deserialize_option(ListOrNull(List(Limit::Entries(limits::ROWS), PhantomData)))
+/// Defines a function for each list that may also be null, with its limit.
+macro_rules! optional_lists {
+    ($($name:ident: $limit:expr),* $(,)?) => {$(
+        pub fn $name<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
+            input.deserialize_option(ListOrNull(List(Limit::Entries($limit), PhantomData)))
+        }
+    )*};
 }
 
-pub fn rewards<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
-    input.deserialize_option(ListOrNull(List(Limit::Entries(limits::REWARDS), PhantomData)))
+optional_lists! {
+    optional_rows: limits::ROWS,
+    rewards: limits::REWARDS,
+    views: limits::REDIS_VIEWS,
+    shifts: limits::SHIFTS,
+    leave_kinds: limits::LEAVE_KINDS,
+    earlier_weeks: limits::EARLIER_WEEKS,
+    schedules: limits::SCHEDULES,
+    cycle_days: limits::CYCLE_DAYS,
 }
 
-pub fn views<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<T>>, D::Error> {
-    input.deserialize_option(ListOrNull(List(Limit::Entries(limits::REDIS_VIEWS), PhantomData)))
+/// Many members have the same cycle, which is held only once.
+pub fn cycle<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Cycle>, D::Error> {
+    let Some(cycle) = cycle_days(input)?.map(Cycle::from) else { return Ok(None) };
+    CYCLES.with_borrow_mut(|known| {
+        if !known.contains(&cycle) {
+            Limit::Cycles.count_entry(known.len())?;
+        }
+        Ok(Some(known.get_or_insert(cycle).clone()))
+    })
 }
 
 pub fn summaries<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Vec<T>, D::Error> {

@@ -8,6 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::{StreamExt, stream};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::{runtime::Handle, sync::mpsc};
 
 use super::{App, problem::Problem, transfer::take_transfer_slot};
@@ -41,7 +42,20 @@ impl Write for DownloadWriter {
     }
 }
 
-/// Streams what `write` writes. `file_name` is made of names and dates, which need no escaping.
+/// A name may hold a user's text. What could break the header or a path becomes `_`, and letters beyond ASCII are
+/// encoded in a second name, as RFC 6266 has it.
+fn disposition(file_name: &str) -> String {
+    let is_safe = |letter: char| letter.is_alphanumeric() || " _-.:&+()".contains(letter);
+    let safe = file_name.replace(|letter| !is_safe(letter), "_");
+    let plain = format!("attachment; filename=\"{}\"", safe.replace(|letter: char| !letter.is_ascii(), "_"));
+    if safe.is_ascii() {
+        return plain;
+    }
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    format!("{plain}; filename*=UTF-8''{}", utf8_percent_encode(&safe, ENCODED))
+}
+
+/// Streams what `write` writes.
 ///
 /// The reply starts with the first chunk, so a failure before that is an ordinary error. A later one breaks the reply off.
 pub async fn download(
@@ -67,7 +81,7 @@ pub async fn download(
         received.poll_recv(context).map(|chunk| chunk.ok_or(io::Error::from(io::ErrorKind::BrokenPipe)).transpose())
     });
     let body = first.map_or_else(Body::empty, |first| Body::from_stream(stream::iter([Ok(first)]).chain(rest)));
-    let disposition = format!("attachment; filename=\"{file_name}\"");
+    let disposition = disposition(&file_name);
     let headers = [(header::CONTENT_TYPE, content_type.to_string()), (header::CONTENT_DISPOSITION, disposition)];
     Ok((headers, body).into_response())
 }

@@ -17,6 +17,7 @@ mod problem;
 mod routes;
 mod server;
 mod transfer;
+mod versions;
 
 use std::time::Duration;
 

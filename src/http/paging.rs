@@ -68,6 +68,7 @@ impl PageQuery {
             let mut todays = Vec::new();
             for activity in ledger.activities.iter() {
                 todays.extend(activity.zones_in_use().iter().map(|entry| activity.settings.today(*now, entry.zone)));
+                todays.extend(activity.settings.running_from_yesterday(*now).map(|(_, shift)| shift.day));
             }
             let time = set.depends_on_the_time().then_some(now);
             xxhash_rust::xxh3::xxh3_64_with_seed(format!("{set:?}{todays:?}{time:?}").as_bytes(), position.hash)

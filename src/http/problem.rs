@@ -32,8 +32,8 @@ pub struct ProblemBody<'a> {
     ///
     /// 400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
     /// 405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-    /// `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`. 410 `cursor_expired`.
-    /// 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
+    /// `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`.
+    /// 410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
     /// `bad_encoding`, `unknown_columns`, `not_numeric`, and under `strict` the code of an import's warning.
     /// 500 `internal`. 503 `overloaded`, `storage_unavailable`.
     /// 507 `memory_full`.
@@ -94,6 +94,9 @@ impl From<Refusal> for Problem {
             Refusal::AlreadySigned(_) => (409, "already_signed"),
             Refusal::FreezesFull { .. } => (409, "freezes_full"),
             Refusal::FeedOff(_) => (409, "feed_off"),
+            Refusal::NotAMember { .. } => (409, "not_a_member"),
+            Refusal::PeriodLocked { .. } => (409, "period_locked"),
+            Refusal::PreconditionFailed(_) => (412, "precondition_failed"),
             Refusal::CursorExpired => (410, "cursor_expired"),
             Refusal::Outdated | Refusal::DayNotClosed(_) => (503, "overloaded"),
         };

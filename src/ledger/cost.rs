@@ -2,6 +2,7 @@
 
 use std::{iter::Sum, ops::Add};
 
+use super::{Schedules, state::day_times::DayTimes};
 use crate::bits::Bits;
 
 /// An estimate in microseconds, for a bad case on a slow machine. Only its order of magnitude matters.
@@ -21,6 +22,17 @@ impl Cost {
     /// Looking ids up, and setting a bit or saving a member for each.
     pub fn of_ids(count: usize) -> Cost {
         Cost(2 * count as u64)
+    }
+
+    /// Saving one member with these schedules.
+    pub fn of_member(schedules: Option<&Schedules>) -> Cost {
+        let more = schedules.map_or(0, |schedules| 2 * schedules.list().len() + schedules.cycle_days() / 16);
+        Cost::of_ids(1 + more)
+    }
+
+    /// Writing punch times to the journal, and combining them with the stored ones.
+    pub fn of_times(times: &DayTimes) -> Cost {
+        Cost(5 * times.page_numbers().count() as u64 + times.len() as u64 / 2)
     }
 
     /// Copying tiles of stored sets, which may be full, to change them.

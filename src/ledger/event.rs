@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{BitmapKey, Combination, Cost, Day, Member, Name, Order, Punches, Settings, Totals, UserId, ZoneEntry};
+use super::{
+    BitmapKey, Combination, Cost, Day, Mark, Member, Name, Order, PunchTimes, Punches, Settings, Totals, UserId,
+    ZoneEntry,
+};
 use crate::bits::{Bits, Tile, TileNo};
 
 #[derive(Clone, Debug)]
@@ -35,6 +38,20 @@ pub enum Event {
         user: UserId,
         day: Day,
         to: Correction,
+    },
+    /// Sets or clears marks of one user's day: leave, a swap, or what a further punch says of lateness.
+    MarksSet {
+        activity: Name,
+        user: UserId,
+        day: Day,
+        marks: Vec<(Mark, bool)>,
+    },
+    /// The user's punch times on that day from now on.
+    TimesSet {
+        activity: Name,
+        user: UserId,
+        day: Day,
+        times: PunchTimes,
     },
     Merged {
         activity: Name,
@@ -120,6 +137,21 @@ pub enum Event {
         /// Those of them who still hold a freeze, and have not signed the day meanwhile, spend one on it.
         frozen: Bits,
     },
+    /// The day that is being closed has not ended for these members, whose shift runs until then.
+    ClosingPutOff {
+        activity: Name,
+        day: Day,
+        /// Since 1970.
+        until_seconds: i64,
+        members: Bits,
+    },
+    /// That shift has ended. `frozen` is as in `DayClosed`.
+    ShiftClosed {
+        activity: Name,
+        day: Day,
+        until_seconds: i64,
+        frozen: Bits,
+    },
     OrderPlaced {
         activity: Name,
         user: UserId,
@@ -161,9 +193,14 @@ impl Event {
             Event::DaysDropped { carried, .. } => {
                 carried.iter().flat_map(|carried| carried.planes.values()).map(Cost::of_set).sum()
             }
-            Event::DayClosed { frozen: users, .. } | Event::Earned { users, .. } => Cost::SMALL + Cost::of_set(users),
+            Event::DayClosed { frozen: users, .. }
+            | Event::ClosingPutOff { members: users, .. }
+            | Event::ShiftClosed { frozen: users, .. }
+            | Event::Earned { users, .. } => Cost::SMALL + Cost::of_set(users),
             Event::OrdersExpired { most, .. } => Cost::of_ids(*most as usize),
-            Event::MembersChanged { members, .. } => Cost::of_ids(members.len()),
+            Event::MembersChanged { members, .. } => {
+                members.iter().map(|(_, member)| Cost::of_member(member.as_ref().map(|member| &member.schedules))).sum()
+            }
             Event::BitsChanged { added, removed, .. } => Cost::of_ids(added.len() + removed.len()),
             Event::BitsEdited { added, removed, .. } => Cost::of_set(added) + Cost::of_set(removed),
             Event::BitsReplaced { bits, tiles, .. } => {
@@ -174,6 +211,8 @@ impl Event {
             | Event::Signed { .. }
             | Event::LateCleared { .. }
             | Event::Corrected { .. }
+            | Event::MarksSet { .. }
+            | Event::TimesSet { .. }
             | Event::ExpirySet { .. }
             | Event::BitmapDeleted { .. }
             | Event::ZoneRemembered { .. }
@@ -193,6 +232,8 @@ impl Event {
             Event::Signed { activity, user, .. }
             | Event::LateCleared { activity, user, .. }
             | Event::Corrected { activity, user, .. }
+            | Event::MarksSet { activity, user, .. }
+            | Event::TimesSet { activity, user, .. }
             | Event::ZoneRemembered { activity, user, .. }
             | Event::FreezesSet { activity, user, .. }
             | Event::OrderPlaced { activity, user, .. } => Some((activity, user)),

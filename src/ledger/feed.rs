@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use hashbrown::HashMap;
 
-use super::{Day, Event, Ledger, Name, Payload, Signing, Timestamp, UserId};
+use super::{Day, Event, Ledger, Mark, Name, Payload, Signing, Timestamp, UserId};
 
 /// The entries that one batch adds to one activity's feed. They name users by number, as the audit trail does.
 #[derive(Debug, Default, PartialEq)]
@@ -88,7 +88,7 @@ impl FeedChanges {
             let (activity, days) = match event {
                 Event::Merged { activity, punches } => (activity, punches.first_day().zip(punches.last_day())),
                 Event::DayUnsigned { activity, day } => (activity, Some((*day, *day))),
-                Event::DayClosed { activity, day, frozen, .. } => {
+                Event::DayClosed { activity, day, frozen, .. } | Event::ShiftClosed { activity, day, frozen, .. } => {
                     (activity, (!frozen.is_empty()).then_some((*day, *day)))
                 }
                 Event::Configured { activity, settings } if settings.feed_days > 0 => (activity, None),
@@ -120,6 +120,11 @@ impl FeedChanges {
     fn add_for_user(&mut self, activity: &Name, user: u64, event: &Event, ledger: &Ledger, now: Timestamp) {
         let changed_days = match event {
             Event::Signed { day, how: Signing::Backfill, .. } | Event::Corrected { day, .. } => {
+                std::slice::from_ref(day)
+            }
+            Event::MarksSet { day, marks, .. }
+                if marks.iter().any(|(mark, _)| mark.is_leave() || mark.is_swap() || *mark == Mark::Excused) =>
+            {
                 std::slice::from_ref(day)
             }
             Event::ZoneRemembered { frozen, .. } => frozen,

@@ -22,11 +22,13 @@ use punches::DayPunches;
 pub use punches::{MergeCounts, Punch, PunchCollector, Punches};
 pub use query::{
     all_totals::Streaks,
+    duties::PlacedPunch,
     grants::{DatedGrant, Grant, grant_id},
-    history::{DayRow, History, Status, Summary},
+    history::{History, Summary},
     plan::Plan,
     rewards::RewardPreview,
     sets::{Attendance, Quorum, SetExpr},
+    user_day::{DayRow, Status, UserDay},
 };
 pub use refusal::Refusal;
 pub use state::{
@@ -45,15 +47,22 @@ pub use state::{
 use values::serde_as_text;
 pub use values::{
     bitmap_key::BitmapKey,
+    calendar::EarlierWorkdays,
     day::{ClockTime, Day, DayRange, DayRef, GivenTimestamp, Month, Timestamp},
+    hours::ShiftSpan,
     ids::{Name, UserId},
     key_pattern::{KeyLayout, KeyPattern},
+    label::Label,
+    leave::{HalfDay, Leave},
     marks::{LastingSet, Mark, SetKey, UserNumber},
     member::{Member, MemberPatch},
     order::{Order, OrderId, OrderKind},
+    precondition::{Precondition, Version, Versions},
+    punch_times::{DaySecond, Hours, PunchTimes},
     redis_view::{BadKey, BadOffset, KeyContents, RedisView},
     reward::{Measure, Payload, Reward, RewardPatch, Unit},
     settings::{MakeUpRule, Settings, SettingsPatch, Weekday},
+    shifts::{Cycle, Rota, Schedule, Schedules, Shift},
     total::{Run, Total, WeekRule},
     zone::Zone,
 };

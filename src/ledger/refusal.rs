@@ -1,6 +1,6 @@
 //! Why a command or a question is refused. A refusal changes nothing.
 
-use super::{BitmapKey, Day, Name};
+use super::{BitmapKey, Day, Name, UserId};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -32,6 +32,15 @@ pub enum Refusal {
     AlreadySigned(Day),
     #[error("the user holds {held} of at most {most} freezes, so {wanted} more do not fit")]
     FreezesFull { held: u8, most: u8, wanted: i32 },
+    #[error("`{user}` is not a member of `{activity}` on {day}")]
+    NotAMember { activity: Name, user: UserId, day: Day },
+    #[error(
+        "{why}, since the days through {through} are locked: {}move `locked_through` back",
+        instead.map_or(String::new(), |instead| format!("{instead}, or "))
+    )]
+    PeriodLocked { through: Day, why: String, instead: Option<&'static str> },
+    #[error("{0}")]
+    PreconditionFailed(String),
     #[error("`{0}` keeps no feed: set `feed_days`")]
     FeedOff(Name),
     #[error("the feed no longer continues from this cursor: its entries were dropped, or the data was restored")]
@@ -52,11 +61,18 @@ impl Refusal {
         if count <= limit { Ok(()) } else { Err(Refusal::TooLarge(format!("{count} {what}: the limit is {limit}"))) }
     }
 
+    pub fn not_on_roster(activity: &Name, user: &UserId) -> Refusal {
+        Refusal::NotFound(format!("`{user}` is not on the roster of `{activity}`"))
+    }
+
     /// Says which part of the request is at fault.
     pub fn at(self, place: &str) -> Refusal {
         match self {
             Refusal::Invalid(why) => Refusal::Invalid(format!("{place}: {why}")),
             Refusal::TooLarge(why) => Refusal::TooLarge(format!("{place}: {why}")),
+            Refusal::PeriodLocked { through, why, instead } => {
+                Refusal::PeriodLocked { through, why: format!("{place}: {why}"), instead }
+            }
             other => other,
         }
     }

@@ -1,15 +1,18 @@
-//! A month's attendance sheet: a row for each member, and for anyone else who came.
+//! The attendance sheet of a month or a pay period: a row for each member, and for anyone else who came.
+
+use std::{collections::BTreeMap, sync::Arc};
 
 use compact_str::CompactString;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    bits::StopFlag,
+    bits::{Bits, StopFlag},
     ledger::{
-        Activity, Attendance, Day, DayRef, History, LedgerSnapshot, Month, Name, Plan, Quorum, Refusal, SetExpr,
-        Status, TextIds, Timestamp, UserId,
+        Activity, Attendance, Day, DayRange, DayRef, History, Label, Leave, LedgerSnapshot, Month, Name, Plan,
+        PunchTimes, Quorum, Refusal, SetExpr, Status, TextIds, Timestamp, UserDay, UserId,
     },
+    limits,
 };
 
 /// required = signed - signed_off_days + excused + absent + pending.
@@ -18,11 +21,11 @@ pub struct SheetRow {
     pub user: UserId,
     #[schema(value_type = Option<String>)]
     pub name: Option<CompactString>,
-    /// One for each day of the month.
+    /// One for each day of the sheet.
     pub statuses: Vec<Status>,
     /// The days with a late mark.
     pub late_days: Vec<Day>,
-    /// The calendar's workdays within the member's dates.
+    /// The member's working days within their dates.
     pub required: u32,
     pub signed: u32,
     /// Signed days that are not among the required ones.
@@ -32,6 +35,22 @@ pub struct SheetRow {
     pub excused: u32,
     pub absent: u32,
     pub pending: u32,
+    pub group: Option<Label>,
+    /// The days on which the user left early.
+    pub left_early: u32,
+    pub late_minutes: u32,
+    /// Each signed day's first to last punch, in whole minutes, summed.
+    pub minutes_present: u32,
+    /// The kinds that were taken on required days, in the order of their names.
+    pub leave: Vec<LeaveTaken>,
+}
+
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct LeaveTaken {
+    /// Null for days that a correction or an upload has excused.
+    pub kind: Option<Label>,
+    /// A half is 0.5. A whole day counts only while it is not signed.
+    pub days: f64,
 }
 
 impl SheetRow {
@@ -42,36 +61,81 @@ impl SheetRow {
     }
 }
 
-/// A month's sheet. It owns the data that it reads, so its rows can be made one by one while they are sent.
+/// One day of one row, with only what counts on the sheet.
+pub struct SheetCell {
+    pub day: Day,
+    pub status: Status,
+    pub is_required: bool,
+    pub late: bool,
+    pub left_early: bool,
+    /// Those of a signed day.
+    pub times: Option<PunchTimes>,
+    pub leave: Option<Leave>,
+}
+
+/// Which days a sheet has, and whom.
+#[derive(Default)]
+pub struct SheetChoice {
+    /// This month, if none of these three is given.
+    pub month: Option<Month>,
+    pub from: Option<DayRef>,
+    pub to: Option<DayRef>,
+    pub segment: Option<Name>,
+    pub group: Option<Label>,
+}
+
+impl SheetChoice {
+    fn days(&self, today: Day) -> Result<DayRange, Refusal> {
+        match (self.month, self.from, self.to) {
+            (month, None, None) => Ok(month.unwrap_or(Month::of(today)).days()),
+            (None, Some(from), Some(to)) => {
+                let days = from.resolve(today).through(to.resolve(today)).ordered()?;
+                Refusal::check_limit(days.len(), limits::SHEET_DAYS, "days in a sheet").map(|()| days)
+            }
+            _ => Err(Refusal::Invalid("give either `month`, or both `from` and `to`".into())),
+        }
+    }
+}
+
+/// A sheet owns the data that it reads, so its rows can be made one by one while they are sent.
 pub struct Sheet {
-    pub activity: std::sync::Arc<Activity>,
-    pub month: Month,
+    pub activity: Arc<Activity>,
+    pub days: DayRange,
+    pub group: Option<Label>,
     pub today: Day,
     pub users: Plan,
+    /// The members whose shift of yesterday is still running.
+    still_at_work: Bits,
     text_ids: TextIds,
 }
 
 impl Sheet {
-    /// The sheet of `month`, or of the current month if that is `None`.
-    pub fn new(
-        ledger: &LedgerSnapshot,
-        name: Name,
-        month: Option<Month>,
-        segment: Option<Name>,
-        now: Timestamp,
-    ) -> Result<Sheet, Refusal> {
+    pub fn new(ledger: &LedgerSnapshot, name: Name, choice: SheetChoice, now: Timestamp) -> Result<Sheet, Refusal> {
         let activity = ledger.activities.get(&name)?.clone();
         let today = activity.settings.today(now, None);
-        let month = month.unwrap_or(Month::of(today));
-        let (from, to) = (DayRef::On(month.days().first), DayRef::On(month.days().last));
+        let days = choice.days(today)?;
+        let (from, to) = (DayRef::On(days.first), DayRef::On(days.last));
         let members = SetExpr::Roster { activity: name.clone(), from, to };
         let (quorum, mark) = (Quorum::AtLeast(1), Attendance::Signed);
-        let signed = SetExpr::Days { activity: name, from: Some(from), to: Some(to), quorum, mark };
-        let users = SetExpr::Or(vec![members, signed]).within(segment).plan(ledger, now, "")?;
-        Ok(Sheet { activity, month, today, users, text_ids: ledger.text_ids.clone() })
+        let signed = SetExpr::Days { activity: name.clone(), from: Some(from), to: Some(to), quorum, mark };
+        let users = SetExpr::Or(vec![members, signed]).within(choice.segment).in_group(&name, choice.group.clone());
+        let still_at_work = activity.at_work_since_yesterday(now).map(|(_, members)| members).unwrap_or_default();
+        let (users, text_ids) = (users.plan(ledger, now, "")?, ledger.text_ids.clone());
+        Ok(Sheet { activity, days, group: choice.group, today, users, still_at_work, text_ids })
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = SheetRow> {
+    /// The month of its first day.
+    pub fn month(&self) -> Month {
+        Month::of(self.days.first)
+    }
+
+    /// Such as `2025-05`, or `2025-04-26 to 2025-05-25` with that word between the days.
+    pub fn period(&self, between: &str) -> String {
+        let DayRange { first, last } = self.days;
+        if self.days == self.month().days() { self.month().to_string() } else { format!("{first}{between}{last}") }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (SheetRow, Vec<SheetCell>)> {
         const USERS_PER_PAGE: usize = 16_384;
         let page = |start| {
             Some(self.users.page(start, USERS_PER_PAGE, &StopFlag::default())).filter(|users| !users.is_empty())
@@ -80,35 +144,58 @@ impl Sheet {
         pages.flatten().map(|user| self.row(user))
     }
 
-    pub fn row(&self, number: u64) -> SheetRow {
-        let (user, member) = (self.text_ids.id(number), self.activity.roster.get(number));
+    fn cell(&self, history: &History, day: UserDay, today: Day) -> SheetCell {
+        // Nothing is required of someone who is not on the roster. Nor may putting them on it change a locked day.
+        let is_outside = |dates: DayRange| !dates.contains(day.day) && self.activity.settings.is_locked(day.day);
+        let is_guest = history.member.is_none_or(|member| is_outside(member.dates()));
+        let status = match day.status(today) {
+            Status::Signed => Status::Signed,
+            _ if is_guest => Status::Off,
+            status => status,
+        };
+        let (is_signed, is_required) = (status == Status::Signed, !is_guest && day.is_scheduled());
+        SheetCell {
+            day: day.day,
+            status,
+            is_required,
+            late: is_signed && day.is_late(),
+            left_early: is_signed && day.left_early(),
+            times: is_signed.then(|| day.times()).flatten(),
+            leave: is_required.then(|| day.leave()).flatten().filter(|leave| leave.part.is_some() || !is_signed),
+        }
+    }
+
+    pub fn row(&self, number: u64) -> (SheetRow, Vec<SheetCell>) {
+        let user = self.text_ids.id(number);
         let history = History::new(&self.activity, &user, Some(number));
-        let (mut statuses, mut late_days, mut scheduled) = (Vec::with_capacity(31), Vec::new(), Vec::with_capacity(31));
-        for day in self.month.days().days() {
-            // Nothing is required of someone who is not on the roster.
-            let is_scheduled = member.is_some() && history.is_scheduled(day);
-            let status = match history.status(day, self.today) {
-                Status::Absent | Status::Pending | Status::Excused | Status::Frozen if member.is_none() => Status::Off,
-                status => status,
-            };
-            statuses.push(status);
-            scheduled.extend(is_scheduled.then_some(status));
-            late_days.extend((status == Status::Signed && history.is_late(day)).then_some(day));
+        let today = self.today - i32::from(self.still_at_work.contains(number));
+        let cells: Vec<SheetCell> = self.days.days().map(|day| self.cell(&history, history.on(day), today)).collect();
+        let count =
+            |is_counted: &dyn Fn(&SheetCell) -> bool| cells.iter().filter(|cell| is_counted(cell)).count() as u32;
+        let required_with = |status| count(&|cell| cell.is_required && cell.status == status);
+        let (late, signed) = (cells.iter().filter(|cell| cell.late), count(&|cell| cell.status == Status::Signed));
+        let mut leave = BTreeMap::<Option<Label>, f64>::new();
+        for Leave { kind, part } in cells.iter().flat_map(|cell| &cell.leave) {
+            *leave.entry(kind.clone()).or_default() += if part.is_some() { 0.5 } else { 1.0 };
         }
-        let count = |statuses: &[Status], wanted| statuses.iter().filter(|status| **status == wanted).count() as u32;
-        let signed = count(&statuses, Status::Signed);
-        SheetRow {
-            name: member.and_then(|member| member.name.clone()),
-            required: scheduled.len() as u32,
+        let row = SheetRow {
+            name: history.member.and_then(|member| member.name.clone()),
+            group: history.member.and_then(|member| member.group.clone()),
+            statuses: cells.iter().map(|cell| cell.status).collect(),
+            late_days: late.clone().map(|cell| cell.day).collect(),
+            required: count(&|cell| cell.is_required),
             signed,
-            signed_off_days: signed - count(&scheduled, Status::Signed),
-            late: late_days.len() as u32,
-            excused: count(&scheduled, Status::Excused) + count(&scheduled, Status::Frozen),
-            absent: count(&scheduled, Status::Absent),
-            pending: count(&scheduled, Status::Pending),
+            signed_off_days: signed - required_with(Status::Signed),
+            late: late.clone().count() as u32,
+            excused: required_with(Status::Excused) + required_with(Status::Frozen),
+            absent: required_with(Status::Absent),
+            pending: required_with(Status::Pending),
+            left_early: count(&|cell| cell.left_early),
+            late_minutes: late.flat_map(|cell| cell.times).map(|times| times.minutes_after_start()).sum(),
+            minutes_present: cells.iter().flat_map(|cell| cell.times).map(|times| times.minutes_present()).sum(),
+            leave: leave.into_iter().map(|(kind, days)| LeaveTaken { kind, days }).collect(),
             user,
-            statuses,
-            late_days,
-        }
+        };
+        (row, cells)
     }
 }

@@ -42,10 +42,12 @@ pub struct AuditRow {
     pub activity: String,
     pub user: Option<u64>,
     pub note: Vec<u8>,
+    /// Empty if the entry has none.
+    pub details: Vec<u8>,
 }
 
 pub enum AuditWrite {
-    Add { activity: String, user: Option<u64>, note: Vec<u8> },
+    Add { activity: String, user: Option<u64>, note: Vec<u8>, details: Vec<u8> },
     ForgetActivity(String),
     ForgetUser(u64),
 }
@@ -54,16 +56,20 @@ pub(super) fn insert(sql: &mut dyn Transaction, mut rows: &[AuditRow]) -> Result
     while !rows.is_empty() {
         // Powers of two keep the number of different statements, which SQLite caches, small.
         let (some, rest) = rows.split_at(1 << rows.len().min(ROWS_PER_INSERT).ilog2());
-        let sealed = |row: &AuditRow| seal(&row.key.seq.to_le_bytes(), format::version_of(&row.note), &row.note);
-        let notes: Vec<Vec<u8>> = some.iter().map(sealed).collect();
+        let sealed = |row: &AuditRow| {
+            let sealed = |value: &[u8]| seal(&row.key.seq.to_le_bytes(), format::version_of(value), value);
+            (sealed(&row.note), if row.details.is_empty() { Vec::new() } else { sealed(&row.details) })
+        };
+        let values: Vec<_> = some.iter().map(sealed).collect();
         let (mut tuples, mut params) = (Vec::new(), Vec::<Param>::new());
-        for (AuditRow { key, activity, user, .. }, note) in some.iter().zip(&notes) {
-            let at = params.len();
-            tuples.push(format!("(${}, ${}, ${}, ${}, ${})", at + 1, at + 2, at + 3, at + 4, at + 5));
-            params.extend([key.seq.into(), key.place.into(), Param::Text(activity), (*user).into(), note[..].into()]);
+        for (AuditRow { key, activity, user, .. }, (note, details)) in some.iter().zip(&values) {
+            let first = params.len() + 1;
+            params.extend([key.seq.into(), key.place.into(), Param::Text(activity), (*user).into()]);
+            params.extend([note, details].map(|value| Param::from(&value[..])));
+            tuples.push(format!("({})", Vec::from_iter((first..=params.len()).map(|at| format!("${at}"))).join(", ")));
         }
-        let tuples = tuples.join(", ");
-        sql.execute(&format!("INSERT INTO audit (seq, place, activity, user_number, note) VALUES {tuples}"), &params)?;
+        let (columns, tuples) = ("seq, place, activity, user_number, note, details", tuples.join(", "));
+        sql.execute(&format!("INSERT INTO audit ({columns}) VALUES {tuples}"), &params)?;
         rows = rest;
     }
     Ok(())
@@ -75,8 +81,14 @@ pub(super) fn write(sql: &mut dyn Transaction, seq: u64, writes: &[AuditWrite]) 
     for (place, write) in (0..).zip(writes) {
         let key = AuditKey { seq, place };
         match write {
-            AuditWrite::Add { activity, user, note } => {
-                added.push(AuditRow { key, activity: activity.clone(), user: *user, note: note.clone() });
+            AuditWrite::Add { activity, user, note, details } => {
+                added.push(AuditRow {
+                    key,
+                    activity: activity.clone(),
+                    user: *user,
+                    note: note.clone(),
+                    details: details.clone(),
+                });
             }
             AuditWrite::ForgetActivity(name) => forgotten.push((key, Forgotten::Activity(name))),
             AuditWrite::ForgetUser(user) => forgotten.push((key, Forgotten::User(*user))),
@@ -103,7 +115,7 @@ impl Store {
             ),
         };
         let select = format!(
-            "SELECT seq, place, activity, user_number, note FROM audit a \
+            "SELECT seq, place, activity, user_number, note, details FROM audit a \
              WHERE seq <= $1 AND (seq < $1 OR place <= $2) {filter} AND NOT EXISTS (SELECT 1 FROM forgotten f \
              WHERE f.seq >= a.seq AND (f.activity = a.activity OR f.user_number = a.user_number)) \
              ORDER BY seq DESC, place DESC LIMIT $3"
@@ -114,7 +126,16 @@ impl Store {
             let key = AuditKey { seq: row.number(0)?, place: row.number(1)? };
             let name = || format!("the audit entry of batch {}", key.seq);
             let note = unseal(&key.seq.to_le_bytes(), row.bytes(4)?, name)?;
-            Ok(AuditRow { key, activity: row.text(2)?.into(), user: row.optional_number(3)?, note: note.into() })
+            let details = row.optional_bytes(5)?.filter(|sealed| !sealed.is_empty());
+            let details =
+                details.map(|sealed| unseal(&key.seq.to_le_bytes(), sealed, name)).transpose()?.unwrap_or_default();
+            Ok(AuditRow {
+                key,
+                activity: row.text(2)?.into(),
+                user: row.optional_number(3)?,
+                note: note.into(),
+                details: details.into(),
+            })
         })
     }
 }

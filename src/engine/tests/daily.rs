@@ -23,7 +23,13 @@ fn jump_to(engine: &Engine, day: Day) {
 }
 
 async fn configure(engine: &Engine, patch: SettingsPatch) {
-    let configure = Configure { activity: Name::SIGN, patch, default_zone: Zone::default(), audited: true };
+    let configure = Configure {
+        activity: Name::SIGN,
+        patch,
+        default_zone: Zone::default(),
+        audited: true,
+        precondition: Default::default(),
+    };
     engine.execute(configure).await.unwrap();
 }
 

@@ -73,7 +73,13 @@ async fn concurrent_make_ups_use_exactly_the_quota() {
     let disk = Disk::new();
     let engine = disk.start().await;
     let patch = SettingsPatch { make_up_window_days: Some(10), make_ups_per_month: Some(3), ..Default::default() };
-    let configure = Configure { activity: Name::SIGN, patch, default_zone: Zone::default(), audited: true };
+    let configure = Configure {
+        activity: Name::SIGN,
+        patch,
+        default_zone: Zone::default(),
+        audited: true,
+        precondition: Default::default(),
+    };
     engine.execute(configure).await.unwrap();
 
     let make_up = |days_ago| {

@@ -6,7 +6,7 @@ use compact_str::ToCompactString;
 
 use crate::{
     files::formula,
-    ledger::{Activity, DayRange, Mark, Status, TextIds},
+    ledger::{Activity, DayRange, History, Mark, Status, TextIds},
 };
 
 /// Import knows an export by this header.
@@ -19,17 +19,23 @@ pub fn write(activity: &Activity, text_ids: &TextIds, range: DayRange, out: &mut
     for day in range.days() {
         let [signed, excused, made_up] =
             [Mark::Signed, Mark::Excused, Mark::MadeUp].map(|mark| activity.marked(day, &mark));
-        let late = activity.late(day);
         if signed.is_empty() && excused.is_empty() {
             continue;
         }
-        let day = day.to_string();
+        let date = day.to_string();
         for (status, users) in [(Status::Signed, signed), (Status::Excused, excused)] {
             for user in users.iter() {
-                let [late, made_up] =
-                    [late, made_up].map(|marked| if marked.contains(user) { "true" } else { "false" });
-                let id = text_ids.id(user).to_compact_string();
-                csv.write_record([&formula::escape(&id), day.as_str(), status.into(), late, made_up])?;
+                let id = text_ids.id(user);
+                let late = activity.marked(day, &Mark::Late).contains(user)
+                    && History::new(activity, &id, Some(user)).is_late(day);
+                let [late, made_up] = [late, made_up.contains(user)].map(|flag| if flag { "true" } else { "false" });
+                csv.write_record([
+                    &formula::escape(&id.to_compact_string()),
+                    date.as_str(),
+                    status.into(),
+                    late,
+                    made_up,
+                ])?;
             }
         }
     }

@@ -18,11 +18,11 @@ pub fn write_csv(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     // Without the byte order mark, Excel reads the file in the system's code page.
     out.write_all("\u{feff}".as_bytes())?;
     let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    let days = sheet.month.days().days().map(|day| day.to_string());
+    let days = sheet.days.days().map(|day| day.to_string());
     csv.write_record(
         ["user", "name"].map(String::from).into_iter().chain(days).chain(SheetRow::TOTALS.map(String::from)),
     )?;
-    for row in sheet.rows() {
+    for (row, _) in sheet.rows() {
         csv.write_field(&*formula::escape(&row.user.to_string()))?;
         csv.write_field(&*formula::escape(row.name.as_deref().unwrap_or_default()))?;
         row.statuses.iter().try_for_each(|status| csv.write_field(<&str>::from(*status)))?;
@@ -135,7 +135,7 @@ impl Write for FailsOnce<'_> {
 }
 
 fn write_title_and_header(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) -> Result<(), XlsxError> {
-    let title = format!("Attendance {}: {}", sheet.month, sheet.activity.name);
+    let title = format!("Attendance {}: {}", sheet.period(" to "), sheet.activity.name);
     page.write_string_with_format(0, 0, title, &Format::new().set_bold().set_font_size(14))?;
     let note = Format::new().set_font_color(0x5B6470);
     page.write_string_with_format(1, 0, format!("As of {}", sheet.today), &note)?;
@@ -152,7 +152,7 @@ fn write_title_and_header(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) 
 
     page.set_row_height(HEADER_ROW, 32)?;
     let day_off = styles.header.clone().set_background_color(0x76849A);
-    let days = sheet.month.days().days().map(|day| {
+    let days = sheet.days.days().map(|day| {
         let style = if sheet.activity.settings.is_workday(day) { &styles.header } else { &day_off };
         (format!("{}\n{:.2}", day.date().day(), day.date().weekday().to_string()), 4, style)
     });
@@ -165,15 +165,15 @@ fn write_title_and_header(page: &mut Worksheet, sheet: &Sheet, styles: &Styles) 
 }
 
 fn write_page(page: &mut Worksheet, sheet: &Sheet, out: &mut dyn Write) -> Result<(), XlsxError> {
-    let (styles, days) = (Styles::new(), sheet.month.days());
-    page.set_name(sheet.month.to_string())?
+    let (styles, days) = (Styles::new(), sheet.days);
+    page.set_name(sheet.month().to_string())?
         .set_freeze_panes(HEADER_ROW + 1, FIRST_DAY_COLUMN)?
         .set_screen_gridlines(false);
     page.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(HEADER_ROW, HEADER_ROW)?.set_footer("&C&P / &N");
     write_title_and_header(page, sheet, &styles)?;
 
     let (mut line, mut sums) = (HEADER_ROW + 1, vec![0; days.len() + TOTALS.len()]);
-    for row in sheet.rows() {
+    for (row, _) in sheet.rows() {
         page.write_string_with_format(line, 0, row.user.to_string(), &styles.text)?;
         page.write_string_with_format(line, 1, row.name.as_deref().unwrap_or_default(), &styles.text)?;
         for (column, (day, status)) in (FIRST_DAY_COLUMN..).zip(days.days().zip(&row.statuses)) {

@@ -5,7 +5,7 @@ use utoipa::{
     openapi::{ObjectBuilder, RefOr, Schema, Type},
 };
 
-use crate::ledger::{ClockTime, Day, DayRef, Month, Name, Status, UserId, Zone, commands::FieldType};
+use crate::ledger::{ClockTime, Day, DayRef, Label, Month, Name, Status, UserId, Zone, commands::FieldType};
 
 macro_rules! text_schemas {
     ($($type:ty: $example:literal, $description:literal;)*) => {$(
@@ -27,6 +27,7 @@ text_schemas! {
     Zone: "Asia/Shanghai", "An IANA time zone.";
     UserId: "42", "A user id: 1 to 128 bytes, compared exactly.";
     Name: "sign", "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot.";
+    Label: "night", "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters.";
     Status: "signed", "`signed`, `excused`, `off`, `absent`, `pending` or `frozen`. Later releases may add others.";
     FieldType: "u4", "`i1` to `i64`, or `u1` to `u63`.";
 }

@@ -62,7 +62,9 @@ fn complete_operation(described: &mut Value, operation: &Operation, example: &Va
         Some(path_parameter(part.strip_prefix('{')?.strip_suffix('}')?, path.split('/').nth(index)))
     });
     let in_query = described["parameters"].as_array().into_iter().flatten().filter(|p| p["in"] == "query");
-    described["parameters"] = in_path.chain(in_query.map(|p| query_parameter(p.clone(), query))).collect();
+    let in_headers = described["parameters"].as_array().into_iter().flatten().filter(|p| p["in"] == "header").cloned();
+    described["parameters"] =
+        in_path.chain(in_query.map(|p| query_parameter(p.clone(), query))).chain(in_headers).collect();
     if let Some(body) = described.get_mut("requestBody") {
         // utoipa describes an optional body as nullable, but it may only be left out, and `null` is refused.
         if let Some(schema) = body.pointer_mut("/content/application~1json/schema")

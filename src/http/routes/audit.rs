@@ -19,9 +19,9 @@ use crate::{
 };
 
 /// A page is read from the database in steps of this many entries, for each of which memory is reserved first.
-const ENTRIES_PER_STEP: usize = 500;
-/// An entry with the longest reason, as it is stored and as it is decoded.
-const MOST_ENTRY_BYTES: usize = 2 * (ENTRY_BYTES + 4 * limits::REASON_CHARS);
+const ENTRIES_PER_STEP: usize = 32;
+/// An entry with the longest reason and states, as it is stored and as it is decoded.
+const MOST_ENTRY_BYTES: usize = 2 * (ENTRY_BYTES + 4 * limits::REASON_CHARS + 2 * limits::AUDIT_STATE_BYTES);
 
 pub fn register(api: &mut ApiBuilder) {
     api.route(Scope::Admin, routes!(list_audit_entries));
@@ -40,7 +40,7 @@ struct AuditTrail {
     next: Option<String>,
 }
 
-/// List make-ups, corrections, imports and changes of settings, newest first
+/// List make-ups, corrections, leave, notes, imports, and changes of members and settings, newest first
 #[utoipa::path(get, path = "/v1/activities/{activity}/audit", params(AuditQuery, PageQuery), responses((status = 200, body = AuditTrail)))]
 async fn list_audit_entries(
     State(app): State<App>,
@@ -60,7 +60,7 @@ async fn list_audit_entries(
         let read_bytes = room.bytes();
         room.grow((count * MOST_ENTRY_BYTES) as u64)?;
         let step = app.engine.audit(activity.clone(), user.clone(), through, count).await?;
-        let step_bytes = step.iter().map(|entry| ENTRY_BYTES + entry.reason.as_ref().map_or(0, String::len));
+        let step_bytes = step.iter().map(|entry| ENTRY_BYTES + entry.text_bytes());
         room.shrink_to(read_bytes + step_bytes.sum::<usize>() as u64);
         room.mark_allocated();
         let is_last = step.len() < count;

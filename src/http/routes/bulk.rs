@@ -12,8 +12,8 @@ use crate::{
         extract::{Json, Path, Reply},
     },
     ledger::{
-        Day, DayRef, Dictionary, GivenTimestamp, MergeCounts, Name, Punch, PunchCollector, Refusal, Settings, UserId,
-        commands::MergePunches,
+        Day, DayRef, Dictionary, GivenTimestamp, History, MergeCounts, Name, PlacedPunch, PunchCollector, Refusal,
+        UserId, commands::MergePunches,
     },
 };
 
@@ -39,19 +39,20 @@ struct BulkSignIn {
 }
 
 impl BulkSignIn {
-    fn punch(&self, settings: &Settings, today: Day) -> Result<(Day, Punch), Refusal> {
-        let (day, punch) = match (self.day, self.at) {
-            (Some(day), None) => (day.resolve(today), Punch::Untimed),
-            (None, Some(GivenTimestamp(at))) => settings.punch_at(at, None),
+    fn place(&self, history: &History, today: Day) -> Result<PlacedPunch, Refusal> {
+        let placed = match (self.day, self.at) {
+            (Some(day), None) => PlacedPunch::untimed(day.resolve(today)),
+            (None, Some(GivenTimestamp(at))) => history.place_punch(at, None),
             _ => return Err(Refusal::Invalid("give either `day` or `at`".into())),
         };
-        if day > today { Err(Refusal::FutureDay { day, today }) } else { Ok((day, punch)) }
+        if placed.made_on > today { Err(Refusal::FutureDay { day: placed.made_on, today }) } else { Ok(placed) }
     }
 }
 
 /// Record many sign-ins
 ///
-/// All or nothing, safe to repeat, and no reward. Corrected days are left alone.
+/// All or nothing, safe to repeat, and no reward. Corrected days only get their punch times, and locked ones are
+/// passed over.
 #[utoipa::path(post, path = "/v1/activities/{activity}/sign-ins", request_body = BulkSignIns, responses((status = 200, body = MergeCounts)))]
 async fn add_sign_ins(
     State(app): State<App>,
@@ -61,10 +62,13 @@ async fn add_sign_ins(
     let merge = app.engine.report(move |context| {
         let (found, today) = context.activity(&activity)?;
         let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());
+        // Only a schedule or a swap makes it matter who a user is.
+        let users = sign_ins.iter().filter(|_| found.has_own_days()).map(|row| row.user.clone());
+        let mut numbers = app.engine.numbers_in(context, &Vec::from_iter(users)).into_iter();
         for (index, row) in sign_ins.iter().enumerate() {
-            let (day, punch) =
-                row.punch(&found.settings, today).map_err(|why| why.at(&format!("sign_ins[{index}]")))?;
-            book.add(&mut ids, &row.user, day, punch);
+            let history = History::new(found, &row.user, numbers.next().flatten());
+            let placed = row.place(&history, today).map_err(|why| why.at(&format!("sign_ins[{index}]")))?;
+            book.add_placed(&mut ids, &row.user, placed);
         }
         Ok(MergePunches { activity, punches: book.finish(&ids), only_without_history: false })
     });

@@ -1,5 +1,7 @@
 //! Reports over a range of days: counts, trend, retention and frequency.
 
+use std::sync::OnceLock;
+
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -7,6 +9,7 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
+    bits::Bits,
     engine::ReadContext,
     http::{
         ApiBuilder, App,
@@ -14,7 +17,7 @@ use crate::{
         large_reply::{LargeReply, report_as_json},
         problem::Problem,
     },
-    ledger::{DayRange, DayRef, Name},
+    ledger::{DayRange, DayRef, Label, Name},
     limits,
     reports::{self, CohortKind, DayCount, Period, ReportInput, RetentionTable, TrendRow, UsersByDays},
 };
@@ -35,6 +38,12 @@ pub struct ReportQuery {
     pub to: Option<DayRef>,
     /// Count only the users in this named bitmap.
     pub segment: Option<Name>,
+    /// Count only the members of this group.
+    pub group: Option<Label>,
+    /// Those who are in both, once they have been found.
+    #[serde(skip)]
+    #[param(ignore, value_type = String)]
+    in_both: OnceLock<Bits>,
 }
 
 /// Whether made-up days count.
@@ -56,12 +65,16 @@ struct MadeUpQuery {
 }
 
 impl ReportQuery {
-    /// Resolves the days and the segment on a snapshot.
-    pub fn input<'a>(&self, context: &'a ReadContext, name: &Name) -> Result<(ReportInput<'a>, DayRange), Problem> {
+    /// Resolves the days, the segment and the group on a snapshot.
+    pub fn input<'a>(&'a self, context: &'a ReadContext, name: &Name) -> Result<(ReportInput<'a>, DayRange), Problem> {
         let ReadContext { ledger, now, stop, .. } = context;
         let (activity, today) = context.activity(name)?;
         let range = DayRange::requested(self.from, self.to, today)?;
         let segment = self.segment.as_ref().map(|name| ledger.segment(name, *now)).transpose()?;
+        let segment = match (segment, self.group.as_ref().map(|group| activity.roster.group(group))) {
+            (Some(segment), Some(group)) => Some(self.in_both.get_or_init(|| segment.and(group))),
+            (segment, group) => segment.or(group),
+        };
         Ok((
             ReportInput {
                 activity,

@@ -39,6 +39,8 @@ struct Imported {
     already: u64,
     /// User-days left alone because they were corrected, or because `keep_days` has dropped the day.
     kept: u64,
+    /// User-days left alone because they are locked.
+    locked: u64,
     /// Rows that record nothing, such as absences, and bad rows under `skip_bad_rows`.
     skipped: u64,
     first_day: Option<Day>,
@@ -117,7 +119,7 @@ async fn import_sign_ins(
     let file = file.await?;
     let (first_day, last_day) = (file.punches.first_day(), file.punches.last_day());
     let merge = MergePunches { activity, punches: file.punches, only_without_history: false };
-    let MergeCounts { added, already, kept } = if dry_run {
+    let MergeCounts { added, already, kept, locked } = if dry_run {
         app.engine.prepare(merge.into()).await?.basis.counts
     } else {
         app.engine.execute_large(merge).await?
@@ -127,6 +129,7 @@ async fn import_sign_ins(
         added,
         already,
         kept,
+        locked,
         skipped: file.skipped,
         first_day,
         last_day,
@@ -155,7 +158,7 @@ async fn import_roster(
     app.engine.read(|ledger, _| ledger.activities.get(&activity).map(drop)).await?;
     let dry_run = options.dry_run;
     let file = read_file(app, upload, options, |input, importing| files::read_roster(input, importing)).await?;
-    let save = SaveMembers { activity, members: file.members };
+    let save = SaveMembers { activity, members: file.members, of_one: None };
     let SavedMembers { count, added, changed, .. } = if dry_run {
         let _room = app.engine.empty_reservation();
         app.engine.prepare(save.into()).await?.basis.saved

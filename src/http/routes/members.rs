@@ -1,38 +1,35 @@
-//! An activity's roster.
+//! Reading and changing the members of a roster.
 
-use std::sync::Arc;
-
-use axum::extract::State;
+use axum::{extract::State, response::Response};
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
     http::{
         ApiBuilder, App, bounded,
-        extract::{Empty, Json, Path, Query, Reply, clearable},
-        large_reply::{LargeReply, LazyList, as_json, report_as_json},
-        paging::PageQuery,
+        extract::{Empty, Json, Path, Reply, clearable},
+        large_reply::as_json,
         problem::Problem,
+        versions::{Conditions, with_etag},
     },
     ledger::{
-        self, Activity, Day, MemberPatch, Name, Refusal, TextIds, UserId,
+        self, Cycle, Day, Label, MemberPatch, Name, Refusal, Schedule, Schedules, UserId, Version,
         commands::{RemoveMember, SaveMembers},
     },
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(list_members))
-        .route(Scope::Admin, routes!(save_members))
+    api.route(Scope::Admin, routes!(save_members))
         .route(Scope::Read, routes!(get_member))
         .route(Scope::Admin, routes!(put_member))
         .route(Scope::Admin, routes!(delete_member));
 }
 
 #[derive(Serialize, ToSchema)]
-struct Member {
+pub struct Member {
     user: UserId,
     #[schema(value_type = Option<String>)]
     name: Option<CompactString>,
@@ -40,15 +37,24 @@ struct Member {
     joined: Option<Day>,
     /// The last day at work.
     left: Option<Day>,
+    /// Such as a department or a class.
+    group: Option<Label>,
+    /// In the order of their days. Before the first, the activity's calendar holds.
+    #[schema(value_type = Vec<Schedule>)]
+    schedules: Schedules,
 }
 
 impl Member {
-    fn new(user: UserId, ledger::Member { name, joined, left }: ledger::Member) -> Member {
-        Member { user, name, joined, left }
+    pub fn new(user: UserId, ledger::Member { name, joined, left, group, schedules }: ledger::Member) -> Member {
+        Member { user, name, joined, left, group, schedules }
     }
 }
 
-/// A field that is left out is kept, and null clears it.
+async fn reply_with_etag(app: App, user: UserId, member: ledger::Member) -> Result<Response, Problem> {
+    Ok(with_etag(Version::of_member(&member), as_json(app, Member::new(user, member)).await?))
+}
+
+/// A field that is left out is kept. Null clears any but `schedules`, which `[]` clears.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct MemberUpdate {
@@ -65,68 +71,41 @@ struct MemberUpdate {
     #[serde(default, deserialize_with = "clearable")]
     #[schema(value_type = Option<Day>)]
     left: Option<Option<Day>>,
+    #[serde(default, deserialize_with = "clearable")]
+    #[schema(value_type = Option<Label>)]
+    group: Option<Option<Label>>,
+    /// Replaces all the member's schedules.
+    #[serde(default, deserialize_with = "bounded::schedules")]
+    schedules: Option<Vec<ScheduleUpdate>>,
 }
 
-impl From<MemberUpdate> for MemberPatch {
-    fn from(MemberUpdate { name, joined, left, .. }: MemberUpdate) -> MemberPatch {
-        MemberPatch { name, joined, left }
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ScheduleUpdate {
+    /// It holds from this day until the next schedule.
+    from: Day,
+    /// The shift of each day from `from` on, which repeats. Null in it is a day off. With none, the activity's calendar holds.
+    #[serde(default, deserialize_with = "bounded::cycle")]
+    #[schema(value_type = Option<Vec<Option<String>>>)]
+    cycle: Option<Cycle>,
+    /// The cycle goes on through the activity's holidays. False if left out.
+    works_holidays: Option<bool>,
+}
+
+impl TryFrom<MemberUpdate> for MemberPatch {
+    type Error = Refusal;
+
+    fn try_from(
+        MemberUpdate { user: _, name, joined, left, group, schedules }: MemberUpdate,
+    ) -> Result<MemberPatch, Refusal> {
+        let schedule = |ScheduleUpdate { from, cycle, works_holidays }| Schedule {
+            from,
+            cycle,
+            works_holidays: works_holidays.unwrap_or(false),
+        };
+        let schedules = schedules.map(|list| Schedules::new(list.into_iter().map(schedule).collect())).transpose()?;
+        Ok(MemberPatch { name, joined, left, group, schedules })
     }
-}
-
-#[derive(Serialize, ToSchema)]
-struct MemberList {
-    count: usize,
-    #[schema(value_type = Vec<Member>)]
-    members: LazyList<Member>,
-    next: Option<String>,
-}
-
-/// The members with these numbers, all of which are on the activity's roster.
-fn members_numbered(numbers: Vec<u64>, activity: &Arc<Activity>, text_ids: &TextIds) -> LazyList<Member> {
-    let (activity, text_ids) = (activity.clone(), text_ids.clone());
-    LazyList::new(numbers, move |number| {
-        Member::new(text_ids.id(number), activity.roster.get(number).cloned().unwrap_or_default())
-    })
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct ChosenUsersQuery {
-    /// User ids, one on each line (`%0A`). The reply is those of them who are members, in that order and on one page.
-    users: Option<String>,
-}
-
-/// List the roster
-#[utoipa::path(get, path = "/v1/activities/{activity}/members", params(PageQuery, ChosenUsersQuery), responses((status = 200, body = MemberList)))]
-async fn list_members(
-    State(app): State<App>,
-    Path(name): Path<Name>,
-    Query(page): Query<PageQuery>,
-    Query(chosen): Query<ChosenUsersQuery>,
-) -> LargeReply {
-    if let Some(users) = chosen.users {
-        let list = app.engine.read(|ledger, _| {
-            let activity = ledger.activities.get(&name)?;
-            let numbers = users.lines().filter_map(|id| ledger.dictionary.number(&id.parse().ok()?));
-            let numbers = Vec::from_iter(numbers.filter(|number| activity.roster.get(*number).is_some()));
-            let count = numbers.len();
-            Ok(MemberList {
-                count,
-                members: members_numbered(numbers, activity, ledger.dictionary.text_ids()),
-                next: None,
-            })
-        });
-        return as_json(app, list.await?).await;
-    }
-    let list = report_as_json(app, move |context| {
-        let activity = context.ledger.activities.get(&name)?;
-        let members = activity.roster.starting_at(page.start()?.unwrap_or(0)).take(page.limit()? + 1);
-        let mut numbers: Vec<u64> = members.map(|(number, _)| number).collect();
-        let next = page.truncate(&mut numbers, |number| *number)?;
-        let members = members_numbered(numbers, activity, &context.ledger.text_ids);
-        Ok(MemberList { count: activity.roster.len(), members, next })
-    });
-    list.await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -152,39 +131,37 @@ async fn save_members(
     Json(MembersUpdate { members }): Json<MembersUpdate>,
 ) -> Reply<Saved> {
     let with_user = |(index, mut update): (usize, MemberUpdate)| {
-        let user =
-            update.user.take().ok_or_else(|| Problem::invalid(format!("members[{index}]: missing field `user`")));
-        user.map(|user| (user, update.into()))
+        let user = update.user.take().ok_or_else(|| Refusal::Invalid("missing field `user`".into()));
+        user.and_then(|user| Ok((user, update.try_into()?))).map_err(|why| why.at(&format!("members[{index}]")))
     };
     let members = members.into_iter().enumerate().map(with_user).collect::<Result<_, _>>()?;
-    Ok(Json(Saved { saved: app.engine.execute_large(SaveMembers { activity, members }).await?.count }))
+    Ok(Json(Saved { saved: app.engine.execute_large(SaveMembers { activity, members, of_one: None }).await?.count }))
 }
 
 /// Read a member
-#[utoipa::path(get, path = "/v1/activities/{activity}/members/{user}", responses((status = 200, body = Member)))]
-async fn get_member(State(app): State<App>, Path((activity, user)): Path<(Name, UserId)>) -> Reply<Member> {
+#[utoipa::path(get, path = "/v1/activities/{activity}/members/{user}", responses((status = 200, body = Member, headers(("ETag" = String, description = "For `If-Match`.")))))]
+async fn get_member(State(app): State<App>, Path((activity, user)): Path<(Name, UserId)>) -> Result<Response, Problem> {
     let member = app.engine.read(|ledger, _| {
-        let roster = &ledger.activities.get(&activity)?.roster;
-        let member = ledger.dictionary.number(&user).and_then(|number| roster.get(number)).cloned();
-        member.ok_or_else(|| Refusal::NotFound(format!("`{user}` is not on the roster of `{activity}`")))
+        ledger.history(&activity, &user)?.member.cloned().ok_or_else(|| Refusal::not_on_roster(&activity, &user))
     });
     let member = member.await?;
-    Ok(Json(Member::new(user, member)))
+    reply_with_etag(app, user, member).await
 }
 
 /// Add a member, or change the fields that are given
-#[utoipa::path(put, path = "/v1/activities/{activity}/members/{user}", request_body = Option<MemberUpdate>, responses((status = 200, body = Member)))]
+#[utoipa::path(put, path = "/v1/activities/{activity}/members/{user}", params(Conditions), request_body = Option<MemberUpdate>, responses((status = 200, body = Member, headers(("ETag" = String, description = "For `If-Match`.")))))]
 async fn put_member(
     State(app): State<App>,
     Path((activity, user)): Path<(Name, UserId)>,
+    conditions: Conditions,
     Json(update): Json<MemberUpdate>,
-) -> Reply<Member> {
+) -> Result<Response, Problem> {
     if update.user.as_ref().is_some_and(|given| *given != user) {
         return Err(Problem::invalid("`user` is not the one in the path"));
     }
-    let saved =
-        app.engine.execute_large(SaveMembers { activity, members: vec![(user.clone(), update.into())] }).await?;
-    Ok(Json(Member::new(user, saved.first.unwrap_or_default())))
+    let save =
+        SaveMembers { activity, members: vec![(user.clone(), update.try_into()?)], of_one: Some(conditions.into()) };
+    reply_with_etag(app, user, app.engine.execute_large(save).await?.first.unwrap_or_default()).await
 }
 
 /// Take a user off the roster

@@ -1,6 +1,7 @@
 //! The routes, in a file for each resource.
 
 mod activities;
+mod activity_update;
 mod audit;
 mod backup;
 mod bitmap_bits;
@@ -12,6 +13,8 @@ mod erasure;
 mod export;
 mod feed;
 mod import;
+mod leave;
+mod member_lists;
 mod members;
 mod operations;
 mod rankings;
@@ -21,6 +24,7 @@ mod sets;
 mod sheet;
 mod signing;
 mod stats;
+mod swaps;
 mod user_days;
 
 pub use operations::install_metrics_recorder;
@@ -37,7 +41,10 @@ pub fn all(app: Option<App>) -> ApiBuilder {
     audit::register(&mut api);
     rewards::register(api.start_tag("rewards", "Previews and grants of rewards, streak freezes, and the feed."));
     feed::register(&mut api);
-    members::register(api.start_tag("attendance", "Rosters, and the month's attendance sheet."));
+    members::register(api.start_tag("attendance", "Rosters, shifts, leave, holidays and the attendance sheet."));
+    member_lists::register(&mut api);
+    swaps::register(&mut api);
+    leave::register(&mut api);
     sheet::register(&mut api);
     stats::register(api.start_tag("counting", "Exact counts, lists and reports over many users."));
     counting::register(&mut api);

@@ -202,12 +202,13 @@ struct MarkQuery {
 async fn list_users(
     State(app): State<App>,
     Path(activity): Path<Name>,
-    Query(ReportQuery { from, to, segment }): Query<ReportQuery>,
+    Query(ReportQuery { from, to, segment, group, .. }): Query<ReportQuery>,
     Query(query): Query<MarkQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
     let (quorum, mark) = (quorum(query.r#match, query.at_least)?, query.mark.unwrap_or_default());
-    let set = SetExpr::Days { activity, from, to, quorum, mark }.within(segment);
+    let set =
+        SetExpr::Days { activity: activity.clone(), from, to, quorum, mark }.within(segment).in_group(&activity, group);
     report_on_as_json(app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "", context)?)).await
 }
 

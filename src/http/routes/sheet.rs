@@ -18,9 +18,9 @@ use crate::{
         problem::Problem,
         transfer::File,
     },
-    ledger::{Day, Month, Name, Refusal},
+    ledger::{Day, DayRef, Label, Month, Name, Refusal},
     limits,
-    reports::{Sheet, SheetRow},
+    reports::{Sheet, SheetChoice, SheetRow},
 };
 
 pub fn register(api: &mut ApiBuilder) {
@@ -34,19 +34,33 @@ pub fn register(api: &mut ApiBuilder) {
 struct SheetQuery {
     /// This month if left out.
     month: Option<Month>,
+    /// With `to` and in place of `month`, the first day of a pay period of up to 62 days.
+    from: Option<DayRef>,
+    /// Its last day.
+    to: Option<DayRef>,
     /// Only the users in this named bitmap.
     segment: Option<Name>,
+    /// Only the members of this group.
+    group: Option<Label>,
 }
 
 impl SheetQuery {
     fn sheet(self, activity: Name, context: &ReadContext) -> Result<Sheet, Refusal> {
-        Sheet::new(&context.ledger, activity, self.month, self.segment, context.now)
+        let SheetQuery { month, from, to, segment, group } = self;
+        Sheet::new(&context.ledger, activity, SheetChoice { month, from, to, segment, group }, context.now)
     }
+}
+
+/// Such as `office-2025-04-26_2025-05-25-Sales.csv`.
+fn file_name(sheet: &Sheet, extension: &str) -> String {
+    let group = sheet.group.as_ref().map(|group| format!("-{group}")).unwrap_or_default();
+    format!("{}-{}{group}.{extension}", sheet.activity.name, sheet.period("_"))
 }
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Sheet)]
 struct SheetPage {
+    /// The month of the first day.
     month: Month,
     days: Vec<Day>,
     /// The number of rows in the whole sheet.
@@ -56,9 +70,9 @@ struct SheetPage {
     next: Option<String>,
 }
 
-/// Read a month's attendance sheet
+/// Read the attendance sheet of a month or a pay period
 ///
-/// It has a row for each member whose roster dates touch the month, and for anyone else who signed in during it.
+/// It has a row for each member whose roster dates touch its days, and for anyone else who signed in on them.
 #[utoipa::path(get, path = "/v1/activities/{activity}/sheet", params(SheetQuery, PageQuery), responses((status = 200, body = SheetPage)))]
 async fn get_sheet(
     State(app): State<App>,
@@ -71,9 +85,9 @@ async fn get_sheet(
         let sheet = query.sheet(activity, context)?;
         let mut users = sheet.users.page(page.start()?.unwrap_or(0), page.limit()? + 1, &context.stop);
         let next = page.truncate(&mut users, |user| *user)?;
-        let (month, count) = (sheet.month, sheet.users.count(&context.stop));
-        let rows = LazyList::new(users, move |user| sheet.row(user));
-        Ok(SheetPage { month, days: month.days().days().collect(), count, rows, next })
+        let (month, days, count) = (sheet.month(), sheet.days, sheet.users.count(&context.stop));
+        let rows = LazyList::new(users, move |user| sheet.row(user).0);
+        Ok(SheetPage { month, days: days.days().collect(), count, rows, next })
     });
     sheet.await
 }
@@ -87,7 +101,7 @@ async fn get_sheet_csv(
 ) -> Result<Response, Problem> {
     let judged = [name.clone()];
     let sheet = app.engine.report_on(&judged, move |context| query.sheet(name, context)).await?;
-    let file_name = format!("{}-{}.csv", sheet.activity.name, sheet.month);
+    let file_name = file_name(&sheet, "csv");
     download(app, "text/csv; charset=utf-8", file_name, move |out| files::export::sheet::write_csv(&sheet, out)).await
 }
 
@@ -105,7 +119,7 @@ async fn get_sheet_xlsx(
         Refusal::check_limit(rows, limits::XLSX_ROWS, "rows in a workbook").map(|()| sheet)
     });
     let sheet = sheet.await?;
-    let file_name = format!("{}-{}.xlsx", sheet.activity.name, sheet.month);
+    let file_name = file_name(&sheet, "xlsx");
     let content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
     download(app, content_type, file_name, move |out| files::export::sheet::write_xlsx(&sheet, out)).await
 }

@@ -14,8 +14,8 @@ use crate::{
         problem::Problem,
     },
     ledger::{
-        DayRef, DayRow, History, Name, Summary, UserId, Zone,
-        commands::{CorrectDay, RequestedCorrection},
+        DayRef, DayRow, GivenTimestamp, History, Name, Summary, UserId, Zone,
+        commands::{AddNote, CorrectDay, RequestedCorrection},
     },
 };
 
@@ -25,7 +25,8 @@ pub fn register(api: &mut ApiBuilder) {
         .route(Scope::Read, routes!(get_user_calendar))
         .route(Scope::Read, routes!(get_user_day))
         .route(Scope::Admin, routes!(correct_user_day))
-        .route(Scope::Admin, routes!(clear_user_day));
+        .route(Scope::Admin, routes!(clear_user_day))
+        .route(Scope::Admin, routes!(add_note));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -143,8 +144,13 @@ enum CorrectedStatus {
 struct DayCorrection {
     /// `signed` if left out.
     status: Option<CorrectedStatus>,
-    /// If left out, a recorded late mark stays.
+    /// If left out, `first_at` decides. Without that too, a recorded late mark stays.
     late: Option<bool>,
+    /// For a forgotten punch, with `keep_times`. The time then stands against later punches.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    first_at: Option<GivenTimestamp>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    last_at: Option<GivenTimestamp>,
     /// For the audit trail.
     reason: Option<String>,
 }
@@ -156,16 +162,20 @@ struct DayCorrection {
 async fn correct_user_day(
     State(app): State<App>,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
-    Json(DayCorrection { status, late, reason }): Json<DayCorrection>,
+    Json(DayCorrection { status, late, first_at, last_at, reason }): Json<DayCorrection>,
 ) -> Reply<DayRow> {
+    let [first_at, last_at] = [first_at, last_at].map(|given| given.map(|GivenTimestamp(instant)| instant));
     let wanted = match (status, late) {
-        (None | Some(CorrectedStatus::Signed), late) => RequestedCorrection::Signed { late },
+        (None | Some(CorrectedStatus::Signed), late) => RequestedCorrection::Signed { late, first_at, last_at },
+        (Some(CorrectedStatus::Excused), _) if first_at.or(last_at).is_some() => {
+            return Err(Problem::invalid("an excused day cannot be given `first_at` or `last_at`"));
+        }
         (Some(CorrectedStatus::Excused), Some(true)) => {
             return Err(Problem::invalid("an excused day cannot be `late`"));
         }
         (Some(CorrectedStatus::Excused), _) => RequestedCorrection::Excused,
     };
-    Ok(Json(app.engine.execute(CorrectDay { activity, user, day, wanted, reason }).await?.1))
+    Ok(Json(app.engine.execute(CorrectDay { activity, user, day, wanted, reason }).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -177,7 +187,7 @@ struct ReasonQuery {
 
 /// Clear a user's day, as a correction
 ///
-/// It is then not signed, excused, late or made up, and later uploads leave it alone. Clearing an excused day only
+/// It then has no mark, times or leave, and later uploads leave it unsigned. Clearing an unsigned day with leave only
 /// withdraws the leave: uploaded punches count for it again.
 #[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ReasonQuery), responses((status = 200, body = DayRow)))]
 async fn clear_user_day(
@@ -187,6 +197,24 @@ async fn clear_user_day(
     _: Json<Empty>,
 ) -> Reply<DayRow> {
     Ok(Json(
-        app.engine.execute(CorrectDay { activity, user, day, wanted: RequestedCorrection::Cleared, reason }).await?.1,
+        app.engine.execute(CorrectDay { activity, user, day, wanted: RequestedCorrection::Cleared, reason }).await?,
     ))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Note {
+    reason: String,
+}
+
+/// Add a note on a user's day to the audit trail
+///
+/// Nothing else changes, so a locked day can have one too.
+#[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/days/{day}/notes", request_body = Note, responses((status = 200, body = DayRow)))]
+async fn add_note(
+    State(app): State<App>,
+    Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
+    Json(Note { reason }): Json<Note>,
+) -> Reply<DayRow> {
+    Ok(Json(app.engine.execute(AddNote { activity, user, day, reason }).await?))
 }

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Action, AuditChange, AuditNote, Command, Decision, LargeCommand, Prepared, freezes::start_closing};
+use super::{
+    Action, AuditChange, AuditDetails, AuditNote, Command, Decision, LargeCommand, Prepared, freezes::start_closing,
+    lock, swaps::check_removed_shifts,
+};
 use crate::{
     ledger::{
-        Activity, Background, Cost, Day, Event, Ledger, Name, Refusal, Settings, SettingsPatch, Timestamp, Totals,
-        UserId, Zone,
+        Activity, Background, Cost, Day, Event, Ledger, Name, Precondition, Refusal, Settings, SettingsPatch,
+        Timestamp, Totals, UserId, Version, Zone,
     },
     limits,
 };
@@ -18,6 +21,7 @@ pub struct Configure {
     pub default_zone: Zone,
     /// False when the service itself creates `sign`.
     pub audited: bool,
+    pub precondition: Precondition,
 }
 
 impl Command for Configure {
@@ -33,7 +37,9 @@ impl Command for Configure {
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
-        let current = ledger.activities.get(&self.activity).ok().map(|activity| &*activity.settings);
+        let old = ledger.activities.get(&self.activity).ok().map(|old| &**old);
+        self.precondition.check("the activity", || old.map(|old| Version::of_settings(&old.settings)))?;
+        let current = old.map(|old| &*old.settings);
         if current.is_none() {
             Refusal::check_limit(ledger.activities.0.len() + 1, limits::ACTIVITIES, "activities")?;
         }
@@ -41,11 +47,17 @@ impl Command for Configure {
         if current == Some(&settings) {
             return Ok(Decision::new([], settings));
         }
-        let old = ledger.activities.get(&self.activity).ok().map(|old| &**old);
-        old.map_or(Ok(()), |old| old.check_closed(now))?;
+        lock::check_settings(current, &settings, now)?;
+        if let Some(old) = old {
+            check_removed_shifts(old, &settings)?;
+            old.check_closed(now)?;
+        }
         let event = Event::Configured { activity: self.activity.clone(), settings: settings.clone() };
         let events = [event].into_iter().chain(start_closing(&self.activity, old, &settings, now));
-        let audit = self.audited.then(|| AuditChange::on_activity(&self.activity, Action::Settings, now));
+        let audit = self.audited.then(|| {
+            let details = AuditDetails::of_change(current, Some(&*settings));
+            AuditChange::on_activity(&self.activity, AuditNote::new(Action::Settings, now), details)
+        });
         Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new(events, settings) })
     }
 }
@@ -66,6 +78,7 @@ impl Command for DeleteActivity {
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<()>, Refusal> {
         let settings = &ledger.activities.get(&self.0)?.settings;
+        lock::check_deletion(settings)?;
         let mut events = vec![Event::ActivityDeleted { activity: self.0.clone() }];
         if self.0 == Name::SIGN {
             events.push(Event::Configured { activity: Name::SIGN, settings: settings.clone() });
@@ -89,10 +102,11 @@ pub struct Dropping {
 }
 
 impl DropOldDays {
-    /// A day that is still open in some user's zone stays until it is closed, since a freeze may yet be spent on it.
+    /// A day that is still open for some user stays until it is closed, since a freeze may yet be spent on it.
     fn first_kept(activity: &Activity, today: Day) -> Day {
         let zones = activity.zones_in_use().iter().filter(|_| activity.settings.max_freezes > 0);
-        zones.map(|entry| entry.closed_through + 1).fold(activity.settings.first_kept_day(today), Day::min)
+        let open = zones.map(|entry| entry.closed_through + 1).chain(activity.still_at_work().map(|(_, day, _)| day));
+        open.fold(activity.settings.first_kept_day(today), Day::min)
     }
 
     pub fn is_due(activity: &Activity, today: Day) -> bool {
@@ -141,11 +155,11 @@ impl LargeCommand for DropOldDays {
             return Err(Refusal::Outdated);
         }
         let note = AuditNote { day: Some(*last_dropped), ..AuditNote::new(Action::Drop, now) };
-        Ok(Decision::new([], Some(*first_kept)).audited(AuditChange::Add {
-            activity: self.activity.clone(),
-            user: None,
+        Ok(Decision::new([], Some(*first_kept)).audited(AuditChange::on_activity(
+            &self.activity,
             note,
-        }))
+            AuditDetails::default(),
+        )))
     }
 }
 

@@ -1,6 +1,15 @@
 //! What commands write to the audit trail.
 
-use crate::ledger::{Day, History, Ledger, Name, Timestamp};
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::Decision;
+use crate::{
+    ledger::{Day, Event, History, Ledger, Name, Refusal, Timestamp},
+    limits,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -12,6 +21,9 @@ pub enum Action {
     Settings,
     Drop,
     Earned,
+    Leave,
+    Note,
+    Roster,
 }
 
 impl Action {
@@ -25,6 +37,9 @@ impl Action {
             Action::Settings => "settings",
             Action::Drop => "drop",
             Action::Earned => "earned",
+            Action::Leave => "leave",
+            Action::Note => "note",
+            Action::Roster => "roster",
         }
     }
 }
@@ -44,30 +59,85 @@ impl AuditNote {
     }
 }
 
+/// Who made a change, and what it changed. It is stored beside the note, which the first release can then still read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AuditDetails {
+    /// The name of the key, or the serial of the terminal.
+    pub actor: Option<String>,
+    /// Each is the text of a JSON object.
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl AuditDetails {
+    pub(in crate::ledger) fn of_change<T: Serialize>(before: Option<&T>, after: Option<&T>) -> AuditDetails {
+        AuditDetails { actor: None, before: before.map(bounded_json), after: after.map(bounded_json) }
+    }
+
+    pub(in crate::ledger) fn of_day(history: &History, day: Day, events: &[Event], now: Timestamp) -> AuditDetails {
+        let today = history.today(now, None);
+        let after = history.read_after(day.through(day), events, |history| history.row(day, today));
+        AuditDetails::of_change(Some(&history.row(day, today)), Some(&after))
+    }
+}
+
+/// Leaves out the longest fields, as far as it takes to keep within the limit.
+fn bounded_json(state: &impl Serialize) -> String {
+    let whole = serde_json::to_string(state).unwrap_or_default();
+    if whole.len() <= limits::AUDIT_STATE_BYTES {
+        return whole;
+    }
+    let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(&whole).unwrap_or_default();
+    let mut bytes = whole.len();
+    while bytes > limits::AUDIT_STATE_BYTES
+        && let Some((&name, longest)) = fields.iter().max_by_key(|(_, value)| value.get().len())
+    {
+        bytes -= longest.get().len();
+        fields.remove(name);
+    }
+    serde_json::to_string(&fields).unwrap_or_default()
+}
+
 /// Entries name users by number, so that an id is kept in the dictionary alone.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AuditChange {
-    Add { activity: Name, user: Option<u64>, note: AuditNote },
+    Add { activity: Name, user: Option<u64>, note: AuditNote, details: AuditDetails },
     ForgetActivity(Name),
     ForgetUser(u64),
 }
 
 impl AuditChange {
-    pub(super) fn on_day(
+    pub(super) fn on_user(ledger: &Ledger, history: &History, note: AuditNote, details: AuditDetails) -> AuditChange {
+        // Such a command runs alone, so a new id is sure to get the next number.
+        let user = history.number.unwrap_or_else(|| ledger.dictionary.text_ids().next_number());
+        AuditChange::Add { activity: history.activity.name.clone(), user: Some(user), note, details }
+    }
+
+    pub(super) fn on_activity(activity: &Name, note: AuditNote, details: AuditDetails) -> AuditChange {
+        AuditChange::Add { activity: activity.clone(), user: None, note, details }
+    }
+}
+
+impl<Reply> Decision<Reply> {
+    /// Adds an entry with the user's day as it is, and as the events leave it.
+    pub(super) fn audited_on_day(
+        self,
         ledger: &Ledger,
         history: &History,
         action: Action,
         day: Day,
         reason: Option<String>,
         now: Timestamp,
-    ) -> AuditChange {
-        // Such a command runs alone, so a new id is sure to get the next number.
-        let user = history.number.unwrap_or_else(|| ledger.dictionary.text_ids().next_number());
+    ) -> Self {
         let note = AuditNote { day: Some(day), reason, ..AuditNote::new(action, now) };
-        AuditChange::Add { activity: history.activity.name.clone(), user: Some(user), note }
+        let details = AuditDetails::of_day(history, day, &self.events, now);
+        self.audited(AuditChange::on_user(ledger, history, note, details))
     }
+}
 
-    pub(super) fn on_activity(activity: &Name, action: Action, now: Timestamp) -> AuditChange {
-        AuditChange::Add { activity: activity.clone(), user: None, note: AuditNote::new(action, now) }
+pub(super) fn check_reason(reason: Option<&str>) -> Result<(), Refusal> {
+    if reason.is_some_and(|reason| reason.chars().count() > limits::REASON_CHARS) {
+        return Err(Refusal::Invalid(format!("`reason` has at most {} characters", limits::REASON_CHARS)));
     }
+    Ok(())
 }

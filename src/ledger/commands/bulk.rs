@@ -1,6 +1,6 @@
 //! Many sign-ins in one step: bulk requests, imports, raw days and demo data.
 
-use super::{Action, AuditChange, Decision, LargeCommand, Prepared};
+use super::{Action, AuditChange, AuditDetails, AuditNote, Decision, LargeCommand, Prepared};
 use crate::ledger::{
     Activity, Background, Cost, Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, Punch, PunchCollector,
     Punches, Refusal, Timestamp, UserId,
@@ -27,6 +27,7 @@ impl MergePunches {
 pub struct MergePreview {
     pub counts: MergeCounts,
     changes_anything: bool,
+    locked_through: Option<Day>,
 }
 
 impl LargeCommand for MergePunches {
@@ -51,7 +52,10 @@ impl LargeCommand for MergePunches {
         let (counts, changes_anything) = self.punches.preview(activity, &numbers);
         let event =
             changes_anything.then(|| Event::Merged { activity: self.activity.clone(), punches: self.punches.clone() });
-        Ok(Prepared::new(event, MergePreview { counts, changes_anything }))
+        Ok(Prepared::new(
+            event,
+            MergePreview { counts, changes_anything, locked_through: activity.settings.locked_through },
+        ))
     }
 
     fn confirm(
@@ -63,7 +67,13 @@ impl LargeCommand for MergePunches {
         let activity = ledger.activities.get(&self.activity)?;
         self.check(activity, now)?;
         activity.check_closed(now)?;
-        let audit = preview.changes_anything.then(|| AuditChange::on_activity(&self.activity, Action::Import, now));
+        if activity.settings.locked_through != preview.locked_through {
+            return Err(Refusal::Outdated);
+        }
+        let audit = preview.changes_anything.then(|| {
+            let counts = AuditDetails::of_change(None, Some(&preview.counts));
+            AuditChange::on_activity(&self.activity, AuditNote::new(Action::Import, now), counts)
+        });
         Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([], preview.counts) })
     }
 

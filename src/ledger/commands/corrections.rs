@@ -1,19 +1,19 @@
-//! An admin's correction of one user's day.
+//! An admin's correction of one user's day, and a note on it.
 
-use super::{Action, AuditChange, Command, Decision};
-use crate::{
-    ledger::{
-        Correction, Cost, Day, DayRef, DayRow, Effect, Event, History, Ledger, Mark, Name, Refusal, Timestamp, UserId,
-    },
-    limits,
+use super::{Action, Command, Decision, audit::check_reason};
+use crate::ledger::{
+    Correction, Cost, Day, DayRange, DayRef, DayRow, Event, History, Ledger, Mark, Name, Punch, PunchTimes, Refusal,
+    Timestamp, UserId,
 };
 
 /// What a correction asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RequestedCorrection {
-    /// Without `late`, a recorded mark stays.
+    /// Without `late`, `first_at` decides. Without either, a recorded mark stays.
     Signed {
         late: Option<bool>,
+        first_at: Option<Timestamp>,
+        last_at: Option<Timestamp>,
     },
     Excused,
     Cleared,
@@ -27,11 +27,20 @@ pub struct CorrectDay {
     pub reason: Option<String>,
 }
 
+/// Refuses days that are locked or dropped.
+pub(super) fn check_changeable(history: &History, days: DayRange) -> Result<(), Refusal> {
+    history.activity.settings.check_unlocked(days.first)?;
+    if history.activity.is_dropped(days.first) {
+        return Err(Refusal::Invalid(format!("{} cannot be corrected, since `keep_days` has dropped it", days.first)));
+    }
+    Ok(())
+}
+
 /// What it means to clear this day. `None` if there is nothing to clear.
 fn clearing(history: &History, day: Day, today: Day) -> Option<Correction> {
     if history.signed(day) {
         Some(Correction::Cleared)
-    } else if history.has(day, Mark::Excused) {
+    } else if history.on(day).leave().is_some() {
         Some(Correction::Withdrawn)
     } else if day > today {
         // The day's punches are yet to come, and must count.
@@ -42,8 +51,46 @@ fn clearing(history: &History, day: Day, today: Day) -> Option<Correction> {
     }
 }
 
+/// The day's times with those that are given in place of the recorded ones. `None` if none is given.
+fn corrected_times(
+    history: &History,
+    day: Day,
+    first: Option<Timestamp>,
+    last: Option<Timestamp>,
+) -> Result<Option<PunchTimes>, Refusal> {
+    let Some(given) = first.or(last) else { return Ok(None) };
+    if !history.activity.settings.keep_times {
+        return Err(Refusal::Invalid("`first_at` and `last_at` need the activity's `keep_times`".into()));
+    }
+    let recorded = history.on(day).times();
+    // A last punch may be on the next day, after overtime, but what starts the day's times has to be of this one.
+    let placed = history.place_punch(given, history.zone(None));
+    if (first.is_some() || recorded.is_none()) && placed.day != day && placed.made_on != day {
+        let field = if first.is_some() { "first_at" } else { "last_at" };
+        return Err(Refusal::Invalid(format!("`{field}` is a punch of {}, not of {day}", placed.day)));
+    }
+    let earliest = first.or(recorded.map(|times| times.earliest.instant(day))).unwrap_or(given);
+    let recorded_last = recorded.filter(|times| times.last_is_corrected || times.latest.instant(day) >= earliest);
+    let latest = last.or(recorded_last.map(|times| times.latest.instant(day)));
+    let times = history.times_given_for(day, earliest, latest).map_err(Refusal::Invalid)?;
+    Ok(Some(PunchTimes {
+        arrival: if first.is_some() { Some(times.earliest) } else { recorded.and_then(|times| times.arrival) },
+        hours: recorded.unwrap_or(times).hours,
+        first_is_corrected: first.is_some() || recorded.is_some_and(|times| times.first_is_corrected),
+        last_is_corrected: last.is_some() || recorded.is_some_and(|times| times.last_is_corrected),
+        ..times
+    }))
+}
+
+/// True if the correction takes away leave or times, which its marks do not show.
+fn takes_more_than_marks(history: &History, day: Day, correction: Correction) -> bool {
+    let recorded = history.on(day);
+    !matches!(correction, Correction::Signed { .. }) && recorded.leave_marks().next().is_some()
+        || correction == Correction::Cleared && recorded.times().is_some()
+}
+
 impl Command for CorrectDay {
-    type Reply = (Day, DayRow);
+    type Reply = DayRow;
 
     fn cost(&self) -> Cost {
         Cost::SMALL
@@ -53,45 +100,66 @@ impl Command for CorrectDay {
         self.wanted != RequestedCorrection::Cleared
     }
 
-    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<DayRow>, Refusal> {
         let history = ledger.closed_history(&self.activity, &self.user, now)?;
         let today = history.today(now, None);
         let day = self.day.resolve(today);
-        if self.reason.as_ref().is_some_and(|reason| reason.chars().count() > limits::REASON_CHARS) {
-            return Err(Refusal::Invalid(format!("`reason` has at most {} characters", limits::REASON_CHARS)));
-        }
-        if history.activity.is_dropped(day) {
-            return Err(Refusal::Invalid(format!("{day} cannot be corrected, since `keep_days` has dropped it")));
-        }
+        check_reason(self.reason.as_deref())?;
+        check_changeable(&history, day.through(day))?;
+        let mut times = None;
         let (to, action) = match self.wanted {
-            RequestedCorrection::Signed { .. } if day > today => return Err(Refusal::FutureDay { day, today }),
-            RequestedCorrection::Signed { late } => {
-                (Correction::Signed { late: late.unwrap_or_else(|| history.has(day, Mark::Late)) }, Action::Sign)
+            RequestedCorrection::Signed { late, first_at, last_at } => {
+                // A punch for a shift can have signed a day that has not begun.
+                if day > today.max(history.place_punch(now, history.zone(None)).day) {
+                    return Err(Refusal::FutureDay { day, today });
+                }
+                times = corrected_times(&history, day, first_at, last_at)?;
+                let by_time = first_at.and(times).map(|times| times.verdict() == Punch::Late);
+                let late = late.or(by_time).unwrap_or_else(|| history.has(day, Mark::Late));
+                (Some(Correction::Signed { late }), Action::Sign)
             }
-            RequestedCorrection::Excused => (Correction::Excused, Action::Excuse),
-            RequestedCorrection::Cleared => match clearing(&history, day, today) {
-                Some(correction) => (correction, Action::Clear),
-                None => return Ok(Decision::new([], (today, history.row(day, today)))),
-            },
+            RequestedCorrection::Excused => (Some(Correction::Excused), Action::Excuse),
+            RequestedCorrection::Cleared => (clearing(&history, day, today), Action::Clear),
         };
-        let reply = (today, history.row(day, today));
-        if to.marks().all(|(mark, value)| history.has(day, mark) == value) {
-            return Ok(Decision::new([], reply));
-        }
-        let event = Event::Corrected { activity: self.activity.clone(), user: self.user.clone(), day, to };
-        Ok(Decision::new([event], reply).audited(AuditChange::on_day(
-            ledger,
-            &history,
-            action,
-            day,
-            self.reason.clone(),
-            now,
-        )))
+        let times = times.filter(|times| history.on(day).times() != Some(*times));
+        let changes_anything = |to: &Correction| {
+            times.is_some()
+                || to.marks().any(|(mark, value)| history.has(day, mark) != value)
+                || takes_more_than_marks(&history, day, *to)
+        };
+        let Some(to) = to.filter(changes_anything) else { return Ok(Decision::new([], history.row(day, today))) };
+        let corrected = Event::Corrected { activity: self.activity.clone(), user: self.user.clone(), day, to };
+        let events = Vec::from_iter([corrected].into_iter().chain(times.map(|times| history.times_set(day, times))));
+        let row = history.read_after(day.through(day), &events, |history| history.row(day, today));
+        Ok(Decision::new(events, row).audited_on_day(ledger, &history, action, day, self.reason.clone(), now))
+    }
+}
+
+/// Adds an entry to the audit trail, and changes nothing else. So it passes through the lock.
+pub struct AddNote {
+    pub activity: Name,
+    pub user: UserId,
+    pub day: DayRef,
+    pub reason: String,
+}
+
+impl Command for AddNote {
+    type Reply = DayRow;
+
+    fn cost(&self) -> Cost {
+        Cost::SMALL
     }
 
-    fn finish(&self, (today, row): &mut Self::Reply, _: Effect, ledger: &Ledger) {
-        if let Ok(history) = ledger.history(&self.activity, &self.user) {
-            *row = history.row(row.day, *today);
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<DayRow>, Refusal> {
+        let history = ledger.closed_history(&self.activity, &self.user, now)?;
+        let today = history.today(now, None);
+        let day = self.day.resolve(today);
+        check_reason(Some(&self.reason))?;
+        if self.reason.trim().is_empty() {
+            return Err(Refusal::Invalid("`reason` is empty".into()));
         }
+        // An entry needs a batch to stand in, and its user a number. An event that changes no mark gives both.
+        let decision = Decision::new([history.marks_set(day, Vec::new())], history.row(day, today));
+        Ok(decision.audited_on_day(ledger, &history, Action::Note, day, Some(self.reason.clone()), now))
     }
 }

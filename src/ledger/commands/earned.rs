@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::{Action, AuditChange, Decision, LargeCommand, Prepared};
+use super::{Action, AuditChange, AuditDetails, AuditNote, Decision, LargeCommand, Prepared};
 use crate::ledger::{
     Activity, Background, Cost, Effect, Event, LastingSet, Ledger, Name, Refusal, SetExpr, SetKey, Timestamp,
 };
@@ -51,7 +51,9 @@ impl LargeCommand for RecordEarned {
 
     fn confirm(&self, has_any: &bool, ledger: &Ledger, now: Timestamp) -> Result<Decision<u64>, Refusal> {
         self.check(ledger.activities.get(&self.activity)?)?;
-        let audit = has_any.then(|| AuditChange::on_activity(&self.activity, Action::Earned, now));
+        let audit = has_any.then(|| {
+            AuditChange::on_activity(&self.activity, AuditNote::new(Action::Earned, now), AuditDetails::default())
+        });
         Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([], 0) })
     }
 

@@ -1,11 +1,18 @@
 //! Changing a roster.
 
-use hashbrown::HashMap;
+use std::sync::Arc;
 
-use super::{Command, Decision, LargeCommand, Prepared};
+use hashbrown::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::{
+    Action, AuditChange, AuditDetails, AuditNote, Command, Decision, LargeCommand, Prepared, lock,
+    swaps::check_shift_exists,
+};
 use crate::{
     ledger::{
-        Background, Cost, Event, Ledger, Member, MemberPatch, Name, Refusal, Timestamp, UserId, state::roster::Roster,
+        Background, Cost, Event, History, Ledger, Member, MemberPatch, Name, Precondition, Refusal, Settings,
+        Timestamp, UserId, Version, state::roster::Roster,
     },
     limits,
 };
@@ -14,21 +21,27 @@ use crate::{
 pub struct SaveMembers {
     pub activity: Name,
     pub members: Vec<(UserId, MemberPatch)>,
+    /// Set for a request about one member. The audit trail then has that member, and otherwise only counts.
+    pub of_one: Option<Precondition>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SavedMembers {
     /// How many distinct users were named.
+    #[serde(rename = "saved")]
     pub count: usize,
     /// How many of them were new to the roster, and how many of the others differ now.
     pub added: usize,
     pub changed: usize,
     /// The first of them, as saved.
+    #[serde(skip)]
     pub first: Option<Member>,
 }
 
 pub struct RosterBasis {
     roster: Roster,
+    settings: Arc<Settings>,
+    new: NewSets,
     /// For each user, where their last change stands in the request.
     last_change: HashMap<UserId, u32>,
     /// For each change, where the same user's change before it stands.
@@ -36,15 +49,64 @@ pub struct RosterBasis {
     pub saved: SavedMembers,
 }
 
+/// How many groups and rotas some members have that a roster lacks.
+#[derive(Clone, Copy)]
+struct NewSets {
+    groups: usize,
+    rotas: usize,
+}
+
+impl NewSets {
+    fn of<'a>(members: impl Iterator<Item = &'a Member> + Clone, roster: &Roster) -> NewSets {
+        let groups = members.clone().flat_map(|member| &member.group).filter(|group| roster.group(group).is_empty());
+        let rotas = members.flat_map(|member| member.schedules.rotas()).filter(|rota| !roster.rotas.contains(rota));
+        NewSets { groups: HashSet::<_>::from_iter(groups).len(), rotas: HashSet::<_>::from_iter(rotas).len() }
+    }
+
+    /// It may refuse what would fit, since it does not know which sets the members leave empty.
+    fn check_room_in(self, roster: &Roster) -> Result<(), Refusal> {
+        Refusal::check_limit(roster.groups.len() + self.groups, limits::GROUPS, "groups")?;
+        Refusal::check_limit(roster.rotas.len() + self.rotas, limits::ROTAS, "distinct cycles and phases")
+    }
+}
+
 impl SaveMembers {
     /// A user's changes, the last of which stands at `last`, made to what is `recorded` of them.
-    fn changed(&self, recorded: Option<&Member>, last: u32, previous: &[Option<u32>]) -> Result<Member, Refusal> {
+    fn changed(
+        &self,
+        settings: &Settings,
+        recorded: Option<&Member>,
+        last: u32,
+        previous: &[Option<u32>],
+    ) -> Result<Member, Refusal> {
         let places: Vec<u32> = std::iter::successors(Some(last), |place| previous[*place as usize]).collect();
-        places.into_iter().rev().try_fold(recorded.cloned().unwrap_or_default(), |member, place| {
-            let (user, patch) = &self.members[place as usize];
-            member.patched(patch).map_err(|why| why.at(&format!("member `{user}`")))
-        })
+        let mut patches = places.into_iter().rev().map(|place| &self.members[place as usize].1);
+        let member = patches.try_fold(recorded.cloned().unwrap_or_default(), |member, patch| member.patched(patch));
+        let checked = member.and_then(|member| {
+            let cycles = member.schedules.list().iter().flat_map(|schedule| &schedule.cycle);
+            let mut shifts = cycles.flat_map(|cycle| cycle.iter().flatten());
+            shifts.try_for_each(|shift| check_shift_exists(settings, shift))?;
+            lock::check_member(settings, recorded, Some(&member)).map(|()| member)
+        });
+        checked.map_err(|why| why.at(&format!("member `{}`", self.members[last as usize].0)))
     }
+
+    fn check_precondition(&self, recorded: Option<&Member>) -> Result<(), Refusal> {
+        self.of_one.iter().try_for_each(|expected| expected.check("the member", || recorded.map(Version::of_member)))
+    }
+
+    fn audit(&self, saved: &SavedMembers, ledger: &Ledger, now: Timestamp) -> Result<AuditChange, Refusal> {
+        if self.of_one.is_none() {
+            let counts = AuditDetails::of_change(None, Some(saved));
+            return Ok(AuditChange::on_activity(&self.activity, AuditNote::new(Action::Roster, now), counts));
+        }
+        Ok(audit_member(ledger, &ledger.history(&self.activity, &self.members[0].0)?, saved.first.as_ref(), now))
+    }
+}
+
+fn audit_member(ledger: &Ledger, history: &History, after: Option<&Member>, now: Timestamp) -> AuditChange {
+    let details = AuditDetails::of_change(history.member, after);
+    AuditChange::on_user(ledger, history, AuditNote::new(Action::Roster, now), details)
 }
 
 impl LargeCommand for SaveMembers {
@@ -52,7 +114,7 @@ impl LargeCommand for SaveMembers {
     type Basis = RosterBasis;
 
     fn cost(&self, _: &Ledger) -> Cost {
-        Cost::of_ids(self.members.len())
+        self.members.iter().map(|(_, patch)| Cost::of_member(patch.schedules.as_ref())).sum()
     }
 
     fn target(&self) -> Option<&[u8]> {
@@ -60,34 +122,51 @@ impl LargeCommand for SaveMembers {
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<RosterBasis>, Refusal> {
-        let roster = background.ledger.activities.get(&self.activity)?.roster.clone();
+        let activity = background.ledger.activities.get(&self.activity)?;
+        let (roster, settings) = (activity.roster.clone(), activity.settings.clone());
         let mut last_change = HashMap::with_capacity(self.members.len());
         // Both passes copy every member, so they end as soon as memory is full.
         let changes = || self.members.iter().take_while(|_| !background.stop.is_set());
         let previous_change: Vec<_> =
             (0..).zip(changes()).map(|(place, (user, _))| last_change.insert(user.clone(), place)).collect();
         let numbers = background.numbers(self.members.iter().map(|(user, _)| user.clone()));
-        let (mut members, mut newcomers, mut first) = (Vec::new(), 0, None);
+        let (mut members, mut changed_numbers, mut newcomers, mut first) = (Vec::new(), Vec::new(), 0, None);
         let first_changes = changes().zip(numbers).zip(&previous_change).filter(|(_, previous)| previous.is_none());
         for (((user, _), number), _) in first_changes {
             let recorded = number.and_then(|number| roster.get(number));
-            let member = self.changed(recorded, last_change[user], &previous_change)?;
+            self.check_precondition(recorded)?;
+            let member = self.changed(&settings, recorded, last_change[user], &previous_change)?;
             newcomers += usize::from(recorded.is_none());
             first.get_or_insert_with(|| member.clone());
-            members.extend((recorded != Some(&member)).then(|| (user.clone(), Some(member))));
+            if recorded != Some(&member) {
+                changed_numbers.extend(recorded.and(number));
+                members.push((user.clone(), Some(member)));
+            }
         }
+        let changed = members.iter().flat_map(|(_, member)| member);
+        let new = NewSets::of(changed.clone(), &roster);
+        new.check_room_in(&roster).or_else(|_| {
+            let mut others = roster.clone();
+            changed_numbers.into_iter().for_each(|number| _ = others.set(number, None));
+            NewSets::of(changed, &others).check_room_in(&others)
+        })?;
         Refusal::check_limit(roster.len() + newcomers, limits::MEMBERS, "members of a roster")?;
         let saved =
             SavedMembers { count: last_change.len(), added: newcomers, changed: members.len() - newcomers, first };
         let event = (!members.is_empty()).then(|| Event::MembersChanged { activity: self.activity.clone(), members });
-        Ok(Prepared::new(event, RosterBasis { roster, last_change, previous_change, saved }))
+        Ok(Prepared::new(event, RosterBasis { roster, settings, new, last_change, previous_change, saved }))
     }
 
     /// The members who have changed since the snapshot get their changes made again, to what is recorded now.
     fn confirm(&self, basis: &RosterBasis, ledger: &Ledger, now: Timestamp) -> Result<Decision<SavedMembers>, Refusal> {
         let activity = ledger.activities.get(&self.activity)?;
         activity.check_closed(now)?;
-        let roster = &activity.roster;
+        let (roster, settings) = (&activity.roster, &activity.settings);
+        let is_crowded =
+            || basis.new.check_room_in(roster).is_err() && roster.changed_since(&basis.roster).next().is_some();
+        if !Arc::ptr_eq(settings, &basis.settings) || is_crowded() {
+            return Err(Refusal::Outdated);
+        }
         let (mut members, mut saved) = (Vec::new(), basis.saved.clone());
         for (count, number) in roster.changed_since(&basis.roster).enumerate() {
             let user = ledger.dictionary.text_ids().id(number);
@@ -96,9 +175,10 @@ impl LargeCommand for SaveMembers {
                 return Err(Refusal::Outdated);
             }
             let Some(&last) = basis.last_change.get(&user) else { continue };
-            let member = self.changed(roster.get(number), last, &basis.previous_change)?;
+            self.check_precondition(roster.get(number))?;
+            let member = self.changed(settings, roster.get(number), last, &basis.previous_change)?;
             let (then, now) = (basis.roster.get(number), roster.get(number));
-            let as_prepared = self.changed(then, last, &basis.previous_change)?;
+            let as_prepared = self.changed(settings, then, last, &basis.previous_change)?;
             saved.added = saved.added + usize::from(now.is_none()) - usize::from(then.is_none());
             saved.changed = saved.changed + usize::from(now.is_some_and(|now| *now != member))
                 - usize::from(then.is_some_and(|then| *then != as_prepared));
@@ -109,7 +189,8 @@ impl LargeCommand for SaveMembers {
         }
         Refusal::check_limit(roster.len() + saved.added, limits::MEMBERS, "members of a roster")?;
         let event = (!members.is_empty()).then(|| Event::MembersChanged { activity: self.activity.clone(), members });
-        Ok(Decision::new(event, saved))
+        let audit = (saved.added + saved.changed > 0).then(|| self.audit(&saved, ledger, now)).transpose()?;
+        Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new(event, saved) })
     }
 }
 
@@ -132,9 +213,9 @@ impl Command for RemoveMember {
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         let history = ledger.closed_history(&self.activity, &self.user, now)?;
-        let member = history.number.and_then(|number| history.activity.roster.get(number));
-        let members = vec![(self.user.clone(), None)];
-        let event = member.map(|_| Event::MembersChanged { activity: self.activity.clone(), members });
-        Ok(Decision::new(event, member.cloned()))
+        let Some(member) = history.member else { return Ok(Decision::new([], None)) };
+        lock::check_member(&history.activity.settings, Some(member), None)?;
+        let event = Event::MembersChanged { activity: self.activity.clone(), members: vec![(self.user.clone(), None)] };
+        Ok(Decision::new([event], Some(member.clone())).audited(audit_member(ledger, &history, None, now)))
     }
 }

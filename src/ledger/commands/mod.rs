@@ -10,28 +10,35 @@ mod earned;
 mod fields;
 mod freezes;
 mod large;
+mod leave;
+mod lock;
 mod members;
 mod moving;
+mod punching;
 mod redis_views;
 mod signing;
+mod swaps;
 
 pub use activities::{Configure, DeleteActivity, DropOldDays, EraseUser};
 pub(super) use audit::Action;
-pub use audit::{AuditChange, AuditNote};
+pub use audit::{AuditChange, AuditDetails, AuditNote};
 pub use bitmap_bits::{AddBits, ChangeBits, SetBit, StoreSet};
 pub use bitmaps::{BitmapInfo, DeleteBitmap, SetExpiry, SweepBitmaps};
 pub use bulk::{MergePunches, demo_history};
-pub use corrections::{CorrectDay, RequestedCorrection};
+pub use corrections::{AddNote, CorrectDay, RequestedCorrection};
 pub use earned::RecordEarned;
 pub(super) use fields::run_fields;
 pub use fields::{FieldAction, FieldOperation, FieldType, Overflow, RunBitFields};
 pub use freezes::{AddFreezes, CloseDay, FreezesHeld, SweepOrders};
 pub use large::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared};
+pub use leave::SetLeave;
 pub use members::{RemoveMember, SaveMembers, SavedMembers};
 pub use moving::preview_rewards_in;
+pub(super) use punching::punch;
 pub use redis_views::ConfigureWithViews;
-pub(super) use signing::sign_today;
+pub(super) use signing::sign;
 pub use signing::{MakeUp, Receipt, SignIn};
+pub use swaps::{Swap, SwapShift};
 
 use super::{Cost, Effect, Event, Ledger, Refusal, Timestamp, UserId};
 

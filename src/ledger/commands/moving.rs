@@ -67,7 +67,7 @@ pub fn preview_rewards_in(
     zone: Option<Zone>,
     now: Timestamp,
 ) -> Result<Vec<RewardPreview>, Refusal> {
-    let today = history.today(now, zone);
+    let today = history.place_punch(now, history.zone(zone)).day;
     let previews =
         Move::to(zone, history, now)?.then(history, |history| Ok(Decision::new([], history.reward_previews(today))));
     previews.map(|decision| decision.reply)

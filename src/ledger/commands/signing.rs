@@ -3,10 +3,10 @@
 use chrono::TimeDelta;
 use compact_str::CompactString;
 
-use super::{Action, AuditChange, Command, Decision, freezes::check_room_for_order, moving::Move};
+use super::{Action, Command, Decision, freezes::check_room_for_order, moving::Move, punching::punch};
 use crate::ledger::{
-    Cost, Day, DayRef, Effect, Event, History, Ledger, Mark, Name, Order, OrderId, OrderKind, Punch, Refusal, Signing,
-    Timestamp, Total, UserId, Zone,
+    Cost, Day, DayRef, Effect, Event, History, Ledger, Name, Order, OrderId, OrderKind, Refusal, Signing, Timestamp,
+    Total, UserId, Zone,
 };
 
 /// The part of a sign-in's reply that only the writer knows. The rest, such as the streak, is read afterwards, off the writer.
@@ -27,7 +27,7 @@ impl Receipt {
 }
 
 /// Signs a day that is not signed yet, with its rewards and the freezes that they give.
-fn sign(history: &History, day: Day, today: Day, late: bool, how: Signing) -> Decision<Receipt> {
+pub fn sign(history: &History, day: Day, today: Day, late: bool, how: Signing) -> Decision<Receipt> {
     let (settings, rewards) = (&history.activity.settings, history.rewards_due(day, today));
     let (activity, user) = (|| history.activity.name.clone(), || history.id.clone());
     let given: u32 =
@@ -42,13 +42,6 @@ fn sign(history: &History, day: Day, today: Day, late: bool, how: Signing) -> De
     Decision::new([signed].into_iter().chain(more_freezes), receipt)
 }
 
-/// A sign-in of a user who has not signed today yet. `zone` is theirs.
-pub fn sign_today(history: &History, now: Timestamp, zone: Option<Zone>) -> Decision<Receipt> {
-    let (today, punch) = history.activity.settings.punch_at(now, zone);
-    let is_on_leave = || history.has(today, Mark::Excused) && history.has(today, Mark::Corrected);
-    sign(history, today, today, punch == Punch::Late && !is_on_leave(), Signing::SignIn)
-}
-
 pub struct SignIn {
     pub activity: Name,
     pub user: UserId,
@@ -60,7 +53,8 @@ pub struct SignIn {
 impl SignIn {
     /// The reply, if the day is signed already and the command would change nothing.
     pub fn repeat(&self, ledger: &Ledger, now: Timestamp) -> Option<Receipt> {
-        let history = ledger.history(&self.activity, &self.user).ok()?;
+        let history =
+            ledger.history(&self.activity, &self.user).ok().filter(|history| !history.activity.settings.keep_times)?;
         let decision = history.signed(history.today(now, self.zone)).then(|| self.decide(ledger, now).ok())??;
         decision.events.is_empty().then_some(decision.reply)
     }
@@ -79,18 +73,15 @@ impl Command for SignIn {
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<Receipt>, Refusal> {
         let history = ledger.closed_history(&self.activity, &self.user, now)?;
-        let zone = history.zone(self.zone);
-        let today = history.activity.settings.today(now, zone);
-        if let Some(day) = self.day.map(|day| day.resolve(today)).filter(|day| *day != today) {
-            return Err(Refusal::WrongDay { day, today });
+        let placed = history.place_punch(now, history.zone(self.zone));
+        if let Some(day) = self.day.map(|day| day.resolve(placed.day)).filter(|day| *day != placed.day) {
+            return Err(Refusal::WrongDay { day, today: placed.day });
         }
-        Move::to(self.zone, &history, now)?.then(&history, |history| {
-            Ok(if history.signed(today) {
-                Decision::new([], Receipt::repeat(history, today, today))
-            } else {
-                sign_today(history, now, zone)
-            })
-        })
+        history.check_may_sign(placed.day)?;
+        // Without days of their own, a user's today is the day of their punch.
+        let today =
+            if history.activity.has_own_days() { history.today(now, self.zone).max(placed.day) } else { placed.day };
+        Move::to(self.zone, &history, now)?.then(&history, |history| Ok(punch(history, placed, today)))
     }
 
     fn finish(&self, receipt: &mut Receipt, effect: Effect, _: &Ledger) {
@@ -163,6 +154,9 @@ impl Command for MakeUp {
             .zip(history.number)
             .and_then(|(id, user)| history.activity.orders.get(user, OrderKind::MakeUp, id, now));
         Move::to(self.zone, &history, now)?.then(&history, |history| {
+            if earlier_order.is_none() {
+                history.check_may_sign(day)?;
+            }
             match (earlier_order, history.signed(day)) {
                 (Some(order), _) => return Ok(Decision::new([], Receipt::repeat(history, order.day, today))),
                 (None, true) if self.order.is_some() => return Err(Refusal::AlreadySigned(day)),
@@ -176,7 +170,7 @@ impl Command for MakeUp {
                 check_room_for_order(history)?;
                 decision.events.push(self.order_placed(id, history, day, now));
             }
-            Ok(decision.audited(AuditChange::on_day(ledger, history, Action::MakeUp, day, None, now)))
+            Ok(decision.audited_on_day(ledger, history, Action::MakeUp, day, None, now))
         })
     }
 

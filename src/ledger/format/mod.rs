@@ -11,7 +11,11 @@ use std::io::{self, BufRead, Write};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub use v1::{BackupAuditRow, BackupFrame};
 
-use super::{Event, Record, RecordKey, commands::AuditNote, feed::FeedRow};
+use super::{
+    Event, Record, RecordKey,
+    commands::{AuditDetails, AuditNote},
+    feed::FeedRow,
+};
 
 pub const FIRST_VERSION: u8 = 1;
 /// The highest version that this build can read.
@@ -54,6 +58,11 @@ impl Stored for Record {
 impl Stored for AuditNote {
     type V1 = v1::AuditNote;
     type V2 = Unchanged;
+}
+
+impl Stored for AuditDetails {
+    type V1 = Unchanged;
+    type V2 = v2::AuditDetails;
 }
 
 impl Stored for FeedRow {
@@ -171,6 +180,18 @@ pub fn read_events(mut input: impl BufRead) -> Option<Vec<Event>> {
         });
     }
     Some(events)
+}
+
+impl BackupAuditRow {
+    /// An entry's encoded details come before its note, so that the row has their version. They may be empty.
+    pub fn new(seq: u64, activity: String, user: Option<u64>, note: &[u8], details: &[u8]) -> BackupAuditRow {
+        BackupAuditRow { seq, activity, user, note: [details, note].concat() }
+    }
+
+    pub fn details_and_note(&self) -> (&[u8], &[u8]) {
+        let note = decode_first::<AuditDetails>(&self.note).map_or(&self.note[..], |(_, note)| note);
+        self.note.split_at(self.note.len() - note.len())
+    }
 }
 
 impl BackupFrame {

@@ -4,7 +4,7 @@ use super::{Answer, Draft, KeyError, Write, draft::Outcome};
 use crate::{
     ledger::{
         Activity, Correction, Cost, Day, Event, History, KeyContents, Signing, UserId,
-        commands::{Action, AuditChange, AuditNote, sign_today},
+        commands::{Action, AuditChange, AuditDetails, AuditNote, punch, sign},
         state::views::ViewKey,
     },
     limits,
@@ -37,17 +37,31 @@ impl Draft<'_> {
             Err(_) if !value => return Ok(false),
             Err(_) => return Err(KeyError::Invalid(format!("offset {offset} of this key is no day")).into()),
         };
-        if self.has_signed(key, &user, day) == value {
+        let was_signed = self.has_signed(key, &user, day);
+        let activity = self.activity_of(key);
+        // Where times are judged, signing a day again is a further punch.
+        if was_signed == value && !(value && activity.settings.judges_each_punch()) {
             return Ok(value);
         }
-        let activity = self.activity_of(key);
         let history = History::new(activity, &user, self.number(&user));
         history.check_closed(self.now)?;
-        let today = history.today(self.now, None);
-        if value && day == today {
-            let signed = sign_today(&history, self.now, history.zone(None));
+        let (today, placed) = (history.today(self.now, None), history.place_punch(self.now, history.zone(None)));
+        if was_signed == value && day != placed.day {
+            return Ok(value);
+        }
+        if value && [placed.day, placed.made_on, today].contains(&day) {
+            history.check_may_sign(day)?;
+            let today = today.max(day);
+            let signed = if day == placed.day {
+                punch(&history, placed, today)
+            } else {
+                sign(&history, day, today, false, Signing::SignIn)
+            };
             signed.events.into_iter().for_each(|event| self.record(event));
-            return Ok(false);
+            return Ok(was_signed);
+        }
+        if value && !is_admin {
+            history.check_may_sign(day)?;
         }
         if value && day > today + limits::VIEW_DAYS_AHEAD {
             let why = format!("{day} is more than {} days after today, {today}", limits::VIEW_DAYS_AHEAD);
@@ -66,20 +80,24 @@ impl Draft<'_> {
     /// Signs a day with no reward and no quota, or unsigns it. Neither is a correction, which would hold punches off.
     fn change_day(&mut self, key: &ViewKey, user: UserId, day: Day, value: bool) -> Outcome<()> {
         self.spend(Cost::SMALL)?;
-        let number = self.number_to_write(&user);
-        self.audit_day(key, if value { Action::Sign } else { Action::Clear }, Some(number), day);
-        let activity = key.activity.clone();
-        self.record(if value {
-            Event::Signed { activity, user, day, late: false, how: Signing::Backfill, rewards: Vec::new() }
+        let history = History::new(self.activity_of(key), &user, self.number(&user));
+        history.activity.settings.check_unlocked(day)?;
+        let (activity, id) = (key.activity.clone(), user.clone());
+        let event = if value {
+            Event::Signed { activity, user: id, day, late: false, how: Signing::Backfill, rewards: Vec::new() }
         } else {
-            Event::Corrected { activity, user, day, to: Correction::Withdrawn }
-        });
+            Event::Corrected { activity, user: id, day, to: Correction::Withdrawn }
+        };
+        let details = AuditDetails::of_day(&history, day, std::slice::from_ref(&event), self.now);
+        let number = self.number_to_write(&user);
+        self.audit_day(key, if value { Action::Sign } else { Action::Clear }, Some(number), day, details);
+        self.record(event);
         Ok(())
     }
 
-    fn audit_day(&mut self, key: &ViewKey, action: Action, user: Option<u64>, day: Day) {
+    fn audit_day(&mut self, key: &ViewKey, action: Action, user: Option<u64>, day: Day, details: AuditDetails) {
         let note = AuditNote { day: Some(day), reason: Some(REASON.into()), ..AuditNote::new(action, self.now) };
-        self.record_audit(AuditChange::Add { activity: key.activity.clone(), user, note });
+        self.record_audit(AuditChange::Add { activity: key.activity.clone(), user, note, details });
     }
 
     /// Gives whether the view existed.
@@ -90,7 +108,8 @@ impl Draft<'_> {
             _ if bits.is_empty() => return Ok(false),
             KeyContents::Day(day) => {
                 self.spend(Cost::of_reading_tiles(bits.tile_numbers().len()))?;
-                self.audit_day(key, Action::Clear, None, day);
+                self.activity_of(key).settings.check_unlocked(day)?;
+                self.audit_day(key, Action::Clear, None, day, AuditDetails::default());
                 self.record(Event::DayUnsigned { activity: key.activity.clone(), day });
             }
             KeyContents::User(..) => {

@@ -5,11 +5,12 @@
 use std::collections::BTreeSet;
 
 use super::{
+    days_off::DaysOff,
     inputs::{Input, Inputs},
     zone_groups::ZoneGroup,
 };
 use crate::{
-    bits::{Block, BlockNo, Counter, Counts},
+    bits::{Bits, Block, BlockNo, Counter, Counts},
     ledger::{Activity, Day, DayRange, Mark, Run, Timestamp, Total, Totals},
 };
 
@@ -19,6 +20,7 @@ pub(in crate::ledger) struct DaysBackwards {
     /// Who is outside their roster dates on the last day.
     outside: Vec<Input>,
     days: Vec<DayInputs>,
+    days_off: Option<DaysOff>,
 }
 
 #[derive(Debug)]
@@ -29,8 +31,10 @@ struct DayInputs {
     bridged: Vec<Input>,
     /// Whom the day counts for, if not for those who signed it.
     counted: Option<Vec<Input>>,
-    /// The calendar requires this day.
+    /// The day may be required of somebody.
     required: bool,
+    /// If given, it is required of nobody else.
+    only_of: Option<Input>,
     /// The members whose last day this is. Going backwards, they are within their dates from here on.
     left: Vec<Input>,
     /// The members whose first day this is. They are outside their dates on all earlier days.
@@ -40,7 +44,7 @@ struct DayInputs {
 /// One day of one block of users.
 pub(super) struct DayBlock<'a> {
     pub signed: Block<'a>,
-    /// If the calendar requires the day: the users of whom it is not required after all.
+    /// If the day may be required of somebody: the users of whom it is not.
     pub exempt: Option<Block<'a>>,
     counted: Option<Block<'a>>,
 }
@@ -68,12 +72,28 @@ impl DaysBackwards {
                 signed: inputs.add(activity.signed(day)),
                 bridged: inputs.add_all(bridging.iter().map(marked)),
                 counted: (*counted != [Mark::Signed]).then(|| inputs.add_all(counted.iter().map(marked))),
-                required: total.run().is_some() && activity.settings.is_workday(day),
+                required: total.run().is_some() && (activity.has_own_days() || activity.settings.is_workday(day)),
+                only_of: None,
                 left: inputs.add_all(activity.roster.left_on.get(&day)),
                 joined: inputs.add_all(activity.roster.joined_on.get(&day)),
             }
         };
-        DaysBackwards { outside, days: days.rev().map(day_inputs).collect() }
+        let days: Vec<DayInputs> = days.rev().map(day_inputs).collect();
+        let first = days.last().filter(|_| total.run().is_some()).map(|earliest| earliest.day);
+        let days_off = first.and_then(|first| DaysOff::new(inputs, activity, first.through(last)));
+        DaysBackwards { outside, days, days_off }
+    }
+
+    /// No day from `first` on is required of these users.
+    pub fn exempt_from(&mut self, first: Day, inputs: &mut Inputs, users: &Bits) {
+        let users = inputs.add(users);
+        self.days.iter_mut().take_while(|day| day.day >= first).for_each(|day| day.bridged.push(users));
+    }
+
+    /// The days before `first` are required of these users alone.
+    pub fn before_only_of(&mut self, first: Day, inputs: &mut Inputs, users: &Bits) {
+        let users = inputs.add(users);
+        self.days.iter_mut().filter(|day| day.day < first).for_each(|day| day.only_of = Some(users));
     }
 
     pub fn required_days(&self) -> usize {
@@ -98,9 +118,15 @@ impl DaysBackwards {
 
     pub(super) fn blocks<'a>(&'a self, inputs: &'a Inputs, block: BlockNo) -> impl Iterator<Item = DayBlock<'a>> {
         let mut outside = inputs.union(&self.outside, block);
+        let days_off = self.days_off.as_ref().map(|days_off| days_off.in_block(inputs, block));
         self.days.iter().map(move |day| {
             let outside_today = std::mem::replace(&mut outside, Block::EMPTY).minus(&inputs.union(&day.left, block));
-            let exempt = day.required.then(|| outside_today.clone().or(inputs.union(&day.bridged, block)));
+            let exempt = day.required.then(|| {
+                let off = days_off.iter().map(|days_off| days_off.on(day.day));
+                let others = day.only_of.map(|users| Block::FULL.minus(&inputs.block(users, block)));
+                let exempt = outside_today.clone().or(inputs.union(&day.bridged, block));
+                off.map(|off| off as Block).chain(others).fold(exempt, Block::or)
+            });
             outside = outside_today.or(inputs.union(&day.joined, block));
             let counted = day.counted.as_ref().map(|counted| inputs.union(counted, block));
             DayBlock { signed: inputs.block(day.signed, block), exempt, counted }
@@ -150,10 +176,16 @@ impl TotalOfEveryone {
     /// Each user's streak on their own today. That does not break it while it is unsigned, since they may still come.
     pub fn current_streak(inputs: &mut Inputs, activity: &Activity, now: Timestamp) -> TotalOfEveryone {
         let today_in = |zone| activity.settings.today(now, zone);
-        let dates = BTreeSet::from_iter(activity.zones_in_use().iter().map(|entry| today_in(entry.zone)));
+        let at_work = activity.at_work_since_yesterday(now);
+        let in_zones = activity.zones_in_use().iter().map(|entry| today_in(entry.zone));
+        let dates = BTreeSet::from_iter(in_zones.chain(at_work.iter().map(|(day, _)| *day)));
         let latest = dates.last().copied().unwrap_or(Day::FIRST);
         let no_later = |date| {
-            (date, (date < latest).then(|| ZoneGroup::new(inputs, activity, |entry| today_in(entry.zone) <= date)))
+            let group = (date < latest).then(|| {
+                let members = at_work.iter().filter(|(day, _)| *day <= date).map(|(_, members)| members);
+                ZoneGroup::new(inputs, activity, |entry| today_in(entry.zone) <= date).with(inputs.add_all(members))
+            });
+            (date, group)
         };
         let todays = dates.into_iter().map(no_later).collect();
         TotalOfEveryone::with_todays(inputs, activity, &Total::STREAK, latest, todays)
@@ -240,8 +272,8 @@ impl TotalOfEveryone {
     }
 }
 
-/// The days that decide a total: the last, those on which something is recorded or a member joins or leaves, and one
-/// workday from each gap between these. The rest of a gap breaks the same runs as that one, even if it spans decades.
+/// The days that decide a total: the last, those on which something is recorded or a member joins or leaves, and a few
+/// working days from each gap between these. The rest of a gap breaks the same runs as those, even if it spans decades.
 fn days_that_matter(activity: &Activity, range: DayRange) -> BTreeSet<Day> {
     let roster_days = activity.roster.joined_on.keys().chain(activity.roster.left_on.keys()).copied();
     let recorded_days = activity.recorded_days(range).map(|(day, _)| day);
@@ -249,7 +281,7 @@ fn days_that_matter(activity: &Activity, range: DayRange) -> BTreeSet<Day> {
         recorded_days.chain(roster_days).chain([range.last]).filter(|day| range.contains(*day)).collect();
     let gaps = [range.first - 1].into_iter().chain(days.iter().copied()).zip(days.iter().copied());
     let workdays: Vec<Day> =
-        gaps.filter_map(|(a, b)| activity.settings.first_workday_in(DayRange::between(a, b))).collect();
+        gaps.flat_map(|(a, b)| activity.working_days_standing_for(DayRange::between(a, b))).collect();
     days.extend(workdays);
     days
 }

@@ -50,6 +50,7 @@ impl History<'_> {
     /// The same for one user, whatever they hold.
     pub(in crate::ledger) fn would_freeze(&self, day: Day) -> bool {
         self.is_required(day)
+            && !self.activity.settings.is_locked(day)
             && !self.signed(day)
             && !self.has(day, Mark::Closed)
             && self.total_through(&Total::STREAK, day - 1) > 0

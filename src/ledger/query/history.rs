@@ -1,50 +1,13 @@
-//! One user's days in one activity: their statuses, and the summary.
+//! One user's days in one activity, and their summary.
 
-use compact_str::CompactString;
 use serde::Serialize;
-
 use utoipa::ToSchema;
 
 use crate::{
     bits::Bits,
-    ledger::{Activity, Day, DayRange, Mark, Refusal, Timestamp, Total, UserId, UserNumber, Zone},
+    ledger::{Activity, Day, DayRange, DayRow, Mark, Member, Refusal, Timestamp, Total, UserId, UserNumber, Zone},
     limits,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "&str")]
-pub enum Status {
-    Signed,
-    Excused,
-    Off,
-    Absent,
-    Pending,
-    Frozen,
-}
-
-impl From<Status> for &'static str {
-    fn from(status: Status) -> &'static str {
-        match status {
-            Status::Signed => "signed",
-            Status::Excused => "excused",
-            Status::Off => "off",
-            Status::Absent => "absent",
-            Status::Pending => "pending",
-            Status::Frozen => "frozen",
-        }
-    }
-}
-
-#[derive(Debug, PartialEq, Serialize, ToSchema)]
-pub struct DayRow {
-    pub day: Day,
-    pub status: Status,
-    pub late: bool,
-    pub made_up: bool,
-    /// The names of the rewards granted for this day.
-    #[schema(value_type = Vec<String>)]
-    pub rewards: Vec<CompactString>,
-}
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 pub struct Summary {
@@ -75,13 +38,25 @@ pub struct History<'a> {
     pub id: &'a UserId,
     /// `None` for an id that was never written.
     pub(in crate::ledger) number: Option<u64>,
+    pub member: Option<&'a Member>,
     pub(super) roster_dates: DayRange,
+    /// False if the activity's calendar is sure to decide all the user's days.
+    pub(super) has_own_days: bool,
 }
 
 impl<'a> History<'a> {
     pub fn new(activity: &'a Activity, id: &'a UserId, number: Option<u64>) -> History<'a> {
         let member = number.and_then(|number| activity.roster.get(number));
-        History { activity, id, number, roster_dates: member.map_or(DayRange::ALL, |member| member.dates()) }
+        let has_own_days = member.is_some_and(|member| !member.schedules.list().is_empty())
+            || number.is_some_and(|number| activity.ever_swapped.contains(number));
+        History {
+            activity,
+            id,
+            number,
+            member,
+            roster_dates: member.map_or(DayRange::ALL, Member::dates),
+            has_own_days,
+        }
     }
 
     /// The zone that the request gives, or else the user's own. `None` is the activity's.
@@ -89,8 +64,19 @@ impl<'a> History<'a> {
         given.or_else(|| self.activity.zone_of(self.number).zone)
     }
 
+    /// While a shift runs past the end of its day, that day is still the user's today.
     pub fn today(&self, now: Timestamp, given: Option<Zone>) -> Day {
-        self.activity.settings.today(now, self.zone(given))
+        let today = self.activity.settings.today(now, self.zone(given));
+        self.day_of_running_shift(now).map_or(today, |day| day.min(today))
+    }
+
+    /// Refuses somebody who may not sign the day themselves.
+    pub(in crate::ledger) fn check_may_sign(&self, day: Day) -> Result<(), Refusal> {
+        self.activity.settings.check_unlocked(day)?;
+        if self.activity.settings.members_only && !(self.member.is_some() && self.roster_dates.contains(day)) {
+            return Err(Refusal::NotAMember { activity: self.activity.name.clone(), user: self.id.clone(), day });
+        }
+        Ok(())
     }
 
     /// Refuses if a day has ended in the user's zone, and its freezes are yet to be spent.
@@ -118,12 +104,7 @@ impl<'a> History<'a> {
     }
 
     pub fn is_late(&self, day: Day) -> bool {
-        self.is_in(self.activity.late(day))
-    }
-
-    /// A workday within the user's roster dates.
-    pub fn is_scheduled(&self, day: Day) -> bool {
-        self.roster_dates.contains(day) && self.activity.settings.is_workday(day)
+        self.on(day).is_late()
     }
 
     /// Missing a required day is an absence, and breaks a streak.
@@ -131,20 +112,8 @@ impl<'a> History<'a> {
         self.is_scheduled(day) && !self.has(day, Mark::Excused) && !self.has(day, Mark::Frozen)
     }
 
-    pub fn status(&self, day: Day, today: Day) -> Status {
-        match () {
-            () if self.signed(day) => Status::Signed,
-            () if self.has(day, Mark::Excused) => Status::Excused,
-            () if self.has(day, Mark::Frozen) => Status::Frozen,
-            () if !self.is_scheduled(day) => Status::Off,
-            () if day < today => Status::Absent,
-            () => Status::Pending,
-        }
-    }
-
     pub fn row(&self, day: Day, today: Day) -> DayRow {
-        let (late, made_up) = (self.is_late(day), self.has(day, Mark::MadeUp));
-        DayRow { day, status: self.status(day, today), late, made_up, rewards: self.rewards(day) }
+        self.on(day).row(today)
     }
 
     pub(super) fn signed_days(&self, range: DayRange) -> impl Iterator<Item = Day> {
@@ -168,9 +137,7 @@ impl<'a> History<'a> {
 
     fn streak_expires_at(&self, today: Day, zone: Option<Zone>) -> Option<Timestamp> {
         let mut coming = today.through((today + (limits::AT_RISK_HOURS / 24) as i32).min(Day::LAST)).days();
-        coming
-            .find(|day| self.is_required(*day) && !self.signed(*day))
-            .map(|day| self.activity.settings.end_of(day, zone))
+        coming.find(|day| self.is_required(*day) && !self.signed(*day)).map(|day| self.end_of(day, zone))
     }
 
     pub fn summary(&self, now: Timestamp, given_zone: Option<Zone>) -> Summary {

@@ -2,6 +2,8 @@
 
 pub mod all_totals;
 mod days_backwards;
+pub(super) mod days_off;
+pub mod duties;
 pub(super) mod freezing;
 pub mod grants;
 pub mod history;
@@ -9,6 +11,7 @@ mod inputs;
 pub mod plan;
 pub mod rewards;
 pub mod sets;
+pub mod user_day;
 mod user_totals;
 mod weeks;
 mod zone_groups;

@@ -4,13 +4,14 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use super::{
     days_backwards::{DaysBackwards, TotalOfEveryone},
+    days_off::DaysOff,
     inputs::{Input, Inputs},
     zone_groups::ZoneGroup,
 };
 use crate::bits::{
     Bits, Block, BlockNo, Counts, Scan, StopFlag, Tile, TileNo, block_of, block_start, block_within, blocks_in, tile_of,
 };
-use crate::ledger::{Cost, Name};
+use crate::ledger::{Cost, Day, Name};
 
 #[derive(Debug)]
 pub(in crate::ledger) enum Node {
@@ -32,13 +33,21 @@ pub(in crate::ledger) enum Node {
 #[derive(Debug)]
 pub(in crate::ledger) enum DailySets {
     Stored(Vec<Input>),
-    /// The users of a set who are in none of some others.
-    Unless(Vec<(Input, Vec<Input>)>),
+    /// The users whose mark counts. With `DaysOff`, it counts only on their working days.
+    Counting(Vec<MarkedDay>, Option<DaysOff>),
     /// The roster's members who missed each required day of the walk.
     Missed {
         roster: Input,
         walk: DaysBackwards,
     },
+}
+
+/// A day's mark, which counts for the users who are in all of `marked` and in none of `unless`.
+#[derive(Debug)]
+pub(in crate::ledger) struct MarkedDay {
+    pub day: Day,
+    pub marked: Vec<Input>,
+    pub unless: Vec<Input>,
 }
 
 impl Inputs {
@@ -84,9 +93,13 @@ impl Inputs {
                 };
                 Block::union(groups.iter().filter(|_| !users.is_known_empty()).map(missing))
             }
-            Node::AtLeast(least, DailySets::Unless(days)) => {
-                let day = |(users, unless): &'a (Input, Vec<Input>)| {
-                    self.block(*users, block).minus(&self.union(unless, block))
+            Node::AtLeast(least, DailySets::Counting(days, days_off)) => {
+                let days_off = days_off.as_ref().map(|days_off| days_off.in_block(self, block));
+                let day = |MarkedDay { day, marked, unless }: &'a MarkedDay| {
+                    let users = Block::intersection(marked.iter().map(|input| self.block(*input, block)));
+                    days_off
+                        .iter()
+                        .fold(users.minus(&self.union(unless, block)), |users, off| users.minus(&off.on(*day)))
                 };
                 Inputs::at_least(*least, days.len(), days.iter().map(day))
             }

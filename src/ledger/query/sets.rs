@@ -8,13 +8,14 @@ use utoipa::ToSchema;
 
 use super::{
     days_backwards::{DaysBackwards, TotalOfEveryone},
+    days_off::DaysOff,
     inputs::{Input, Inputs},
-    plan::{DailySets, Node},
+    plan::{DailySets, MarkedDay, Node},
     zone_groups::ZoneGroup,
 };
 use crate::{
     bits::Bits,
-    ledger::{Activity, Day, DayRange, DayRef, LedgerSnapshot, Mark, Name, Plan, Refusal, Timestamp, ZoneEntry},
+    ledger::{Activity, Day, DayRange, DayRef, Label, LedgerSnapshot, Mark, Name, Plan, Refusal, Timestamp, ZoneEntry},
 };
 
 /// What a user's day must be to count. `absent` and `pending` hold roster members only.
@@ -30,6 +31,9 @@ pub enum Attendance {
     Absent,
     Pending,
     Frozen,
+    LeftEarly,
+    /// A first punch, and no last one.
+    SinglePunch,
 }
 
 /// On how many days of a range.
@@ -70,6 +74,10 @@ pub enum SetExpr {
         from: DayRef,
         to: DayRef,
     },
+    Group {
+        activity: Name,
+        group: Label,
+    },
     Bitmap(Name),
     Range {
         from: u32,
@@ -85,6 +93,13 @@ impl SetExpr {
     pub fn within(self, segment: Option<Name>) -> SetExpr {
         match segment {
             Some(name) => SetExpr::And(vec![SetExpr::Bitmap(name), self]),
+            None => self,
+        }
+    }
+
+    pub fn in_group(self, activity: &Name, group: Option<Label>) -> SetExpr {
+        match group {
+            Some(group) => SetExpr::And(vec![SetExpr::Group { activity: activity.clone(), group }, self]),
             None => self,
         }
     }
@@ -157,7 +172,10 @@ impl Planner {
             }
             SetExpr::Days { activity: name, from, to, quorum, mark } => {
                 let (activity, today) = activity(name)?;
-                self.days(activity, range(*from, *to, today, "days")?, *quorum, *mark, today)
+                self.days(activity, range(*from, *to, today, "days")?, *quorum, *mark, now)
+            }
+            SetExpr::Group { activity: name, group } => {
+                Node::Input(self.inputs.add(activity(name)?.0.roster.group(group)))
             }
             SetExpr::Streak { activity: name, at_least } => {
                 Node::Streak(*at_least, TotalOfEveryone::current_streak(&mut self.inputs, activity(name)?.0, now))
@@ -179,23 +197,23 @@ impl Planner {
         })
     }
 
-    fn days(&mut self, activity: &Activity, range: DayRange, quorum: Quorum, mark: Attendance, today: Day) -> Node {
+    fn days(&mut self, activity: &Activity, range: DayRange, quorum: Quorum, mark: Attendance, now: Timestamp) -> Node {
         let mut stored =
             |mark| DailySets::Stored(self.inputs.add_all(activity.marked_in(range, mark).map(|(_, bits)| bits)));
         let series = match mark {
             Attendance::Signed => stored(Mark::Signed),
-            Attendance::Late => DailySets::Stored(self.inputs.add_all(range.days().map(|day| activity.late(day)))),
             Attendance::MadeUp => stored(Mark::MadeUp),
             Attendance::Excused => stored(Mark::Excused),
-            Attendance::Frozen => {
-                let day = |(day, frozen)| {
-                    let outweighing = [Mark::Signed, Mark::Excused].map(|mark| activity.marked(day, &mark));
-                    (self.inputs.add(frozen), self.inputs.add_all(outweighing))
-                };
-                DailySets::Unless(activity.marked_in(range, Mark::Frozen).map(day).collect())
+            Attendance::Late => self.counting(activity, range, &[Mark::Late], &Mark::FORGIVING_LATE, true),
+            Attendance::LeftEarly => {
+                self.counting(activity, range, &[Mark::LeftEarly, Mark::Signed], &Mark::FORGIVING_EARLY, true)
             }
-            Attendance::Absent => self.missed(activity, range.first.through(range.last.min(today - 1))),
-            Attendance::Pending => self.missed(activity, range.first.max(today).through(range.last)),
+            Attendance::SinglePunch => self.counting(activity, range, &[Mark::SinglePunch], &[], false),
+            Attendance::Frozen => {
+                self.counting(activity, range, &[Mark::Frozen], &[Mark::Signed, Mark::Excused], false)
+            }
+            Attendance::Absent => self.absent(activity, range, now),
+            Attendance::Pending => self.pending(activity, range, now),
         };
         match (quorum, series) {
             (Quorum::AtLeast(1), DailySets::Stored(inputs)) if inputs.len() == 1 => Node::Input(inputs[0]),
@@ -204,26 +222,64 @@ impl Planner {
         }
     }
 
+    /// The users who have all the marks of `marked`, of which the first is the rarest, and none of `unless`.
+    fn counting(
+        &mut self,
+        activity: &Activity,
+        range: DayRange,
+        marked: &[Mark],
+        unless: &[Mark],
+        only_on_working_days: bool,
+    ) -> DailySets {
+        let days_off = only_on_working_days.then(|| DaysOff::new(&mut self.inputs, activity, range)).flatten();
+        let can_count = |day: &Day| !only_on_working_days || days_off.is_some() || activity.settings.is_workday(*day);
+        let days =
+            activity.marked_in(range, marked[0].clone()).map(|(day, _)| day).filter(can_count).map(|day| MarkedDay {
+                day,
+                marked: marked.iter().map(|mark| self.inputs.add(activity.marked(day, mark))).collect(),
+                unless: self.inputs.add_all(unless.iter().map(|mark| activity.marked(day, mark))),
+            });
+        DailySets::Counting(days.collect(), days_off)
+    }
+
     fn at_risk(&mut self, activity: &Activity, within_hours: u32, at_least: u32, now: Timestamp) -> Node {
         let then = now + TimeDelta::hours(within_hours.into());
         let ending = |entry: &ZoneEntry| {
             activity.settings.today(now, entry.zone).through(activity.settings.today(then, entry.zone) - 1)
         };
+        let [at_work_now, at_work_then] = [now, then].map(|instant| activity.at_work_since_yesterday(instant));
         // However many zones there are, they share a few ranges of days.
-        let ranges = BTreeSet::from_iter(activity.zones_in_use().iter().map(ending).filter(|days| days.len() > 0));
+        let ranges = BTreeSet::from_iter(activity.zones_in_use().iter().map(ending));
         let group = |days: DayRange| {
-            let users = ZoneGroup::new(&mut self.inputs, activity, |entry| ending(entry) == days);
-            (users, DaysBackwards::of_range(&mut self.inputs, activity, days))
+            let first = at_work_now.as_ref().map_or(days.first, |(day, _)| days.first.min(*day));
+            let mut walk = DaysBackwards::of_range(&mut self.inputs, activity, first.through(days.last));
+            at_work_now.iter().for_each(|(_, members)| walk.before_only_of(days.first, &mut self.inputs, members));
+            at_work_then.iter().for_each(|(day, members)| walk.exempt_from(*day, &mut self.inputs, members));
+            (ZoneGroup::new(&mut self.inputs, activity, |entry| ending(entry) == days), walk)
         };
-        let groups = ranges.into_iter().map(group).collect();
+        let groups = ranges.into_iter().filter(|days| days.len() > 0 || at_work_now.is_some()).map(group).collect();
         Node::Missing(
             Box::new(Node::Streak(at_least, TotalOfEveryone::current_streak(&mut self.inputs, activity, now))),
             groups,
         )
     }
 
-    fn missed(&mut self, activity: &Activity, range: DayRange) -> DailySets {
-        let walk = DaysBackwards::of_range(&mut self.inputs, activity, range);
+    /// Yesterday is not missed yet by those whose shift is still running.
+    fn absent(&mut self, activity: &Activity, range: DayRange, now: Timestamp) -> DailySets {
+        let past = Day::FIRST.through(activity.settings.today(now, None) - 1);
+        let mut walk = DaysBackwards::of_range(&mut self.inputs, activity, range.overlap(past));
+        if let Some((yesterday, members)) = activity.at_work_since_yesterday(now) {
+            walk.exempt_from(yesterday, &mut self.inputs, &members);
+        }
+        DailySets::Missed { roster: self.inputs.add(&activity.roster.everyone), walk }
+    }
+
+    fn pending(&mut self, activity: &Activity, range: DayRange, now: Timestamp) -> DailySets {
+        let today = activity.settings.today(now, None);
+        let at_work = range.contains(today - 1).then(|| activity.at_work_since_yesterday(now)).flatten();
+        let open = at_work.as_ref().map_or(today, |(yesterday, _)| *yesterday).through(Day::LAST);
+        let mut walk = DaysBackwards::of_range(&mut self.inputs, activity, range.overlap(open));
+        at_work.iter().for_each(|(_, members)| walk.before_only_of(today, &mut self.inputs, members));
         DailySets::Missed { roster: self.inputs.add(&activity.roster.everyone), walk }
     }
 }

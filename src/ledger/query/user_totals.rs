@@ -2,7 +2,7 @@
 //!
 //! `days_backwards.rs` counts the same for many users at once, and a test checks that the two agree.
 
-use crate::ledger::{Day, DayRange, History, Mark, Run, Total, Totals, state::activity::DayMarks};
+use crate::ledger::{Day, DayRange, History, Mark, Run, Total, Totals, state::day_marks::DayMarks};
 
 impl History<'_> {
     /// The total as it stands at the end of `last`. For a day that has been dropped, it is what is carried.
@@ -75,10 +75,6 @@ impl History<'_> {
                 && !self.has_any(marks, run.bridging_marks())
         };
         self.is_any_scheduled(DayRange::between(previous, day)) || missed_day()
-    }
-
-    fn is_any_scheduled(&self, days: DayRange) -> bool {
-        self.activity.settings.first_workday_in(days.overlap(self.roster_dates)).is_some()
     }
 
     fn has_any(&self, day: &DayMarks, marks: &[Mark]) -> bool {

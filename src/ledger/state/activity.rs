@@ -7,21 +7,8 @@ use compact_str::CompactString;
 use crate::bits::Bits;
 use crate::ledger::{
     Day, DayRange, LastingSet, Mark, Name, Rollups, SetKey, Settings, Totals, UserNumber, Zones,
-    state::{orders::Orders, roster::Roster, totals::TotalsCache},
+    state::{day_marks::DayMarks, day_times::DayTimes, orders::Orders, roster::Roster, totals::TotalsCache},
 };
-
-/// One day's sets of users.
-#[derive(Clone, Debug, Default)]
-pub struct DayMarks {
-    signed: Bits,
-    others: BTreeMap<Mark, Bits>,
-}
-
-impl DayMarks {
-    pub fn get(&self, mark: &Mark) -> &Bits {
-        if *mark == Mark::Signed { &self.signed } else { self.others.get(mark).unwrap_or(Bits::EMPTY) }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Activity {
@@ -35,6 +22,8 @@ pub struct Activity {
     /// What the days that `keep_days` has dropped add up to.
     pub(in crate::ledger) carried: Option<Totals>,
     pub(in crate::ledger) totals_cache: TotalsCache,
+    /// Holds at least everybody who has a swap on any day, so that nobody else's days have to be searched for one.
+    pub(in crate::ledger) ever_swapped: Bits,
     /// Only the days on which somebody has a mark.
     days: BTreeMap<Day, Arc<DayMarks>>,
     lasting_sets: BTreeMap<LastingSet, Bits>,
@@ -52,6 +41,7 @@ impl Activity {
             rollups: None,
             carried: None,
             totals_cache,
+            ever_swapped: Bits::default(),
             days,
             lasting_sets,
         }
@@ -65,9 +55,17 @@ impl Activity {
         self.marked(day, &Mark::Signed)
     }
 
-    /// Who counts as late. Nobody does on a day that the calendar gives off, even if it became one after they punched.
-    pub fn late(&self, day: Day) -> &Bits {
-        if self.settings.is_workday(day) { self.marked(day, &Mark::Late) } else { Bits::EMPTY }
+    pub fn day(&self, day: Day) -> Option<&DayMarks> {
+        self.days.get(&day).map(|marks| &**marks)
+    }
+
+    pub fn times(&self, day: Day) -> Option<&DayTimes> {
+        self.day(day).map(|marks| &marks.times)
+    }
+
+    /// True if anybody works other days than the calendar's, by a schedule or by a swap.
+    pub fn has_own_days(&self) -> bool {
+        !self.roster.rotas.is_empty() || !self.ever_swapped.is_empty()
     }
 
     /// The days of the range on which anybody has any mark.
@@ -110,7 +108,7 @@ impl Activity {
     }
 
     pub(in crate::ledger) fn rewards_on(&self, day: Day) -> impl Iterator<Item = (&CompactString, &Bits)> {
-        self.days.get(&day).into_iter().flat_map(|marks| &marks.others).filter_map(|(mark, bits)| match mark {
+        self.day(day).into_iter().flat_map(DayMarks::sets).filter_map(|(mark, bits)| match mark {
             Mark::Reward(name) => Some((name, bits)),
             _ => None,
         })
@@ -141,6 +139,15 @@ impl Activity {
         self.planes_of(number).filter(|(_, users)| users.contains(user)).map(|(bit, _)| 1 << bit).sum()
     }
 
+    /// Those for whom a day is yet to be closed, by the end of their shift from the earliest on, and with that day.
+    pub(in crate::ledger) fn still_at_work(&self) -> impl Iterator<Item = (i64, Day, &Bits)> {
+        let sets = self.lasting_sets.range(LastingSet::StillAtWork { until_seconds: i64::MIN, day: Day::FIRST }..);
+        sets.filter_map(|(set, users)| match *set {
+            LastingSet::StillAtWork { until_seconds, day } => Some((until_seconds, day, users)),
+            _ => None,
+        })
+    }
+
     pub(in crate::ledger) fn set(&self, key: &SetKey) -> &Bits {
         match key {
             SetKey::Day(day, mark) => self.marked(*day, mark),
@@ -159,10 +166,10 @@ impl Activity {
 
     /// Every set that the activity stores.
     pub(in crate::ledger) fn sets(&self) -> impl Iterator<Item = (SetKey, &Bits)> {
-        let days = self.days.iter().flat_map(|(day, marks)| {
-            let marks = [(&Mark::Signed, &marks.signed)].into_iter().chain(&marks.others);
-            marks.map(|(mark, bits)| (SetKey::Day(*day, mark.clone()), bits))
-        });
+        let days = self
+            .days
+            .iter()
+            .flat_map(|(day, marks)| marks.sets().map(|(mark, bits)| (SetKey::Day(*day, mark.clone()), bits)));
         let lasting = self.lasting_sets.iter().map(|(set, bits)| (SetKey::Lasting(set.clone()), bits));
         days.chain(lasting).chain(self.carried_sets())
     }
@@ -193,16 +200,23 @@ impl Activity {
                 edit_set_in(&mut carried.planes, &(total.clone(), *bit), change);
             }
             SetKey::Day(day, mark) => {
-                let marks = Arc::make_mut(self.days.entry(*day).or_default());
-                if *mark == Mark::Signed {
-                    change(&mut marks.signed)
-                } else {
-                    edit_set_in(&mut marks.others, mark, change)
-                }
-                if marks.signed.is_empty() && marks.others.is_empty() {
-                    self.days.remove(day);
+                self.edit_day(*day, |marks| marks.edit(mark, change));
+                if let Some(marks) = self.days.get(day).filter(|_| mark.is_swap()) {
+                    self.ever_swapped.add_all(marks.get(mark));
                 }
             }
+        }
+    }
+
+    pub(in crate::ledger) fn edit_times(&mut self, day: Day, change: impl FnOnce(&mut DayTimes)) {
+        self.edit_day(day, |marks| change(&mut marks.times));
+    }
+
+    fn edit_day(&mut self, day: Day, change: impl FnOnce(&mut DayMarks)) {
+        let marks = Arc::make_mut(self.days.entry(day).or_default());
+        change(marks);
+        if marks.is_empty() {
+            self.days.remove(&day);
         }
     }
 }

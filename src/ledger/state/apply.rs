@@ -48,7 +48,7 @@ impl Ledger {
                 self.changes.note(RecordKey::Activity(activity.clone()));
                 deleted.carried.iter().for_each(|_| self.changes.note(RecordKey::Carried(activity.clone())));
                 self.changes.note_members(activity, deleted.roster.everyone.clone());
-                self.changes.note_sets(activity, deleted.sets());
+                self.changes.note_all_days(&deleted);
                 self.changes.note(RecordKey::Zones(activity.clone()));
                 self.changes.note_all_orders(activity, deleted.orders.clone());
                 self.views.update(&self.activities);
@@ -59,6 +59,8 @@ impl Ledger {
             | Event::Corrected { activity, user, .. }
             | Event::ZoneRemembered { activity, user, .. }
             | Event::FreezesSet { activity, user, .. }
+            | Event::MarksSet { activity, user, .. }
+            | Event::TimesSet { activity, user, .. }
             | Event::OrderPlaced { activity, user, .. } => {
                 let user = self.intern(user);
                 let mut editor = self.editor(activity)?;
@@ -68,6 +70,13 @@ impl Ledger {
                 }
             }
             Event::DayClosed { activity, day, zones, frozen } => self.editor(activity)?.close_day(*day, zones, frozen),
+            Event::ClosingPutOff { activity, day, until_seconds, members } => {
+                let waiting = LastingSet::StillAtWork { until_seconds: *until_seconds, day: *day };
+                self.editor(activity)?.set_all(&SetKey::Lasting(waiting), members, true);
+            }
+            Event::ShiftClosed { activity, day, until_seconds, frozen } => {
+                self.editor(activity)?.close_shift(*day, *until_seconds, frozen);
+            }
             Event::OrdersExpired { activity, at_millis, most } => {
                 self.editor(activity)?.forget_orders(*at_millis, *most)
             }

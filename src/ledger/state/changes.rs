@@ -7,10 +7,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use hashbrown::HashMap;
 
-use super::{named_bitmaps::NamedBitmaps, orders::Orders};
+use super::{day_times::PageNo, named_bitmaps::NamedBitmaps, orders::Orders};
 use crate::{
     bits::{Bits, TileNo},
-    ledger::{BitmapKey, Ledger, Name, RecordKey, SetKey},
+    ledger::{Activity, BitmapKey, Day, DayRange, Ledger, Name, RecordKey, SetKey},
 };
 
 #[derive(Default)]
@@ -28,6 +28,7 @@ pub(in crate::ledger) struct Changes {
 }
 
 /// Tiles are listed under the key of their set's tile 0, since a key for each would take more memory than a thin tile does.
+/// So are pages of times.
 #[derive(Default)]
 struct Notes {
     /// Records that changed one at a time. The tiles ascend, and each has the last batch that changed it.
@@ -45,7 +46,9 @@ struct Notes {
 impl RecordKey {
     fn tile_mut(&mut self) -> Option<&mut TileNo> {
         match self {
-            RecordKey::ActivityTile(_, _, tile) | RecordKey::BitmapTile(_, tile) => Some(tile),
+            RecordKey::ActivityTile(_, _, tile) | RecordKey::BitmapTile(_, tile) | RecordKey::Times(_, _, tile) => {
+                Some(tile)
+            }
             _ => None,
         }
     }
@@ -81,6 +84,18 @@ impl Changes {
     /// Notes every tile of each set.
     pub fn note_sets<'a>(&mut self, activity: &Name, sets: impl Iterator<Item = (SetKey, &'a Bits)>) {
         sets.for_each(|(set, users)| self.note_set(activity, set, users.tile_numbers()));
+    }
+
+    pub fn note_times(&mut self, activity: &Name, day: Day, pages: impl IntoIterator<Item = PageNo>) {
+        self.note_tiles(RecordKey::Times(activity.clone(), day, 0), pages);
+    }
+
+    /// Notes every set and every page of times that the activity has.
+    pub fn note_all_days(&mut self, activity: &Activity) {
+        self.note_sets(&activity.name, activity.sets());
+        for (day, marks) in activity.recorded_days(DayRange::ALL) {
+            self.note_times(&activity.name, day, marks.times.page_numbers());
+        }
     }
 
     pub fn note_bitmap(&mut self, name: &BitmapKey, tiles: impl IntoIterator<Item = TileNo>) {

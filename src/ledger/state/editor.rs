@@ -1,11 +1,14 @@
 //! The one way to write to an activity. It keeps the caches right, and notes what the next checkpoint must store.
 
-use super::changes::Changes;
+use super::{
+    changes::Changes,
+    day_times::{DayTimes, page_of},
+};
 use crate::{
     bits::{Bits, TileNo, tile_of},
     ledger::{
-        Activity, Correction, Day, DayPunches, DayRange, Garbage, Mark, Member, MergeCounts, Punches, RecordKey,
-        SetKey, Totals,
+        Activity, Correction, Day, DayPunches, DayRange, Garbage, Mark, Member, MergeCounts, PunchTimes, Punches,
+        RecordKey, Schedules, SetKey, Totals,
     },
 };
 
@@ -58,8 +61,48 @@ impl Editor<'_> {
         }
     }
 
+    /// Sets or removes a user's times, with the marks that follow from them.
+    pub fn set_times(&mut self, day: Day, user: u64, times: Option<PunchTimes>) {
+        match times {
+            Some(times) => self.activity.edit_times(day, |all| all.set(user, times)),
+            None if self.activity.times(day).and_then(|all| all.get(user)).is_none() => return,
+            None => self.activity.edit_times(day, |all| all.remove(user)),
+        }
+        self.changes.note(RecordKey::Times(self.activity.name.clone(), day, page_of(user)));
+        self.mark(day, Mark::LeftEarly, user, times.is_some_and(|times| times.ends_early()));
+        self.mark(day, Mark::SinglePunch, user, times.is_some_and(|times| times.last().is_none()));
+    }
+
+    /// Puts whole pages in place of a day's. The caller sees to the marks that follow from them.
+    pub fn replace_times(&mut self, day: Day, pages: &DayTimes) {
+        if !pages.is_empty() {
+            self.activity
+                .edit_times(day, |all| pages.pages().for_each(|(number, page)| all.set_page(number, page.clone())));
+            self.changes.note_times(&self.activity.name, day, pages.page_numbers());
+        }
+    }
+
+    /// The marks of leave that anybody has on the day.
+    pub fn leave_marks(&self, day: Day) -> Vec<Mark> {
+        let sets = self.activity.day(day).into_iter().flat_map(|marks| marks.leave_and_swaps());
+        sets.map(|(mark, _)| mark).filter(|mark| mark.is_leave()).cloned().collect()
+    }
+
     pub fn unsign_everybody(&mut self, day: Day) {
         let signed = self.activity.signed(day).clone();
+        let pages = Vec::from_iter(self.activity.times(day).into_iter().flat_map(DayTimes::page_numbers));
+        if !pages.is_empty() {
+            self.activity.edit_times(day, |all| self.garbage.add(std::mem::take(all)));
+            self.changes.note_times(&self.activity.name, day, pages);
+        }
+        for mark in self.leave_marks(day).into_iter().chain([Mark::Unjudged, Mark::LeftEarly, Mark::SinglePunch]) {
+            let marked = self.activity.marked(day, &mark);
+            self.set_all(
+                &SetKey::Day(day, mark.clone()),
+                &if mark.is_leave() { marked.and(&signed) } else { marked.clone() },
+                false,
+            );
+        }
         let unsigned = Correction::Withdrawn.marks().filter(|(mark, _)| *mark != Mark::Signed);
         unsigned.for_each(|(mark, value)| self.set_all(&SetKey::Day(day, mark), &signed, value));
         self.replace_set(day, Mark::Signed, Bits::default(), signed.tile_numbers().collect());
@@ -97,19 +140,21 @@ impl Editor<'_> {
 
     /// Discards what is carried if the punches bring back days that it counts, since no day may count twice.
     pub fn make_room_for(&mut self, punches: &Punches) {
-        if punches.first_day().is_some_and(|first| self.activity.is_carried(first) && !self.activity.is_dropped(first))
-        {
+        let activity = &self.activity;
+        let first_open = punches.days().keys().find(|day| !activity.settings.is_locked(**day));
+        if first_open.is_some_and(|first| activity.is_carried(*first) && !activity.is_dropped(*first)) {
             self.replace_carried(None);
         }
     }
 
     pub fn merge_day(&mut self, day: Day, rows: &DayPunches, counts: &mut MergeCounts) {
         let change = rows.compare_with(self.activity, day, counts);
+        self.replace_times(day, &change.times);
         for (mark, users) in change.remove {
             self.set_all(&SetKey::Day(day, mark), &users, false);
         }
         for (mark, users) in change.add {
-            if counts.added <= FEW_USER_DAYS {
+            if mark == Mark::Signed && counts.added <= FEW_USER_DAYS {
                 users.iter().for_each(|user| self.mark(day, mark.clone(), user, true));
             } else {
                 self.set_all(&SetKey::Day(day, mark), &users, true);
@@ -133,13 +178,15 @@ impl Editor<'_> {
         let dropped = self.activity.split_off_days_before(first_kept);
         dropped.recorded_days(DayRange::ALL).for_each(|(day, _)| self.discard_rollups_with(day));
         self.discard_cached_totals();
-        self.changes.note_sets(&dropped.name, dropped.sets());
+        self.changes.note_all_days(&dropped);
         self.garbage.add(dropped);
     }
 
     pub fn set_member(&mut self, user: u64, member: Option<Member>) {
-        let dates = |member: Option<&Member>| member.map_or(DayRange::ALL, Member::dates);
-        if dates(self.activity.roster.get(user)) != dates(member.as_ref()) {
+        let required = |member: Option<&Member>| {
+            member.map_or((DayRange::ALL, Schedules::default()), |member| (member.dates(), member.schedules.clone()))
+        };
+        if required(self.activity.roster.get(user)) != required(member.as_ref()) {
             self.activity.totals_cache.outdate(Day::FIRST, |outdated| _ = outdated.set(user, true));
         }
         if self.activity.roster.set(user, member) {
@@ -151,6 +198,10 @@ impl Editor<'_> {
         let held = self.activity.sets().filter(|(_, users)| users.contains(user));
         for key in held.map(|(key, _)| key).collect::<Vec<_>>() {
             self.set(key, user, false);
+        }
+        let timed = self.activity.recorded_days(DayRange::ALL).filter(|(_, marks)| marks.times.get(user).is_some());
+        for day in timed.map(|(day, _)| day).collect::<Vec<_>>() {
+            self.set_times(day, user, None);
         }
         self.set_member(user, None);
         self.forget_orders_of(user);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
 
-use crate::ledger::{Activity, BitmapKey, LedgerSnapshot, Name};
+use crate::ledger::{Activity, BitmapKey, DayRange, LedgerSnapshot, Name};
 
 /// The activities and the named bitmaps that hold a user.
 pub(super) struct Holders {
@@ -16,6 +16,7 @@ fn holds(activity: &Activity, user: u64) -> bool {
     activity.roster.get(user).is_some()
         || activity.orders.of_user(user).next().is_some()
         || activity.sets().any(|(_, users)| users.contains(user))
+        || activity.recorded_days(DayRange::ALL).any(|(_, marks)| marks.times.get(user).is_some())
 }
 
 impl Holders {

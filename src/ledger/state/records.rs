@@ -6,8 +6,12 @@ use chrono::DateTime;
 
 use crate::bits::{Tile, TileNo, tile_of};
 use crate::ledger::{
-    Activity, BitmapKey, Day, Ledger, LedgerSnapshot, Member, Name, Order, SetKey, Settings, TextIds, Totals, Zones,
-    state::dictionary::{LAST_NUMBER, TextIdChunk},
+    Activity, BitmapKey, Day, DayRange, Ledger, LedgerSnapshot, Member, Name, Order, SetKey, Settings, TextIds, Totals,
+    Zones,
+    state::{
+        day_times::{PageNo, TimesPage, page_of},
+        dictionary::{LAST_NUMBER, TextIdChunk},
+    },
 };
 
 const MEMBERS_PER_PAGE: u64 = 1_024;
@@ -23,6 +27,7 @@ pub enum RecordKey {
     Carried(Name),
     Zones(Name),
     Orders(Name, u64),
+    Times(Name, Day, PageNo),
     Bitmap(BitmapKey),
     BitmapTile(BitmapKey, TileNo),
 }
@@ -35,6 +40,7 @@ pub enum Record {
     Tile(Tile),
     Zones(Zones),
     Orders(Vec<(u64, Order)>),
+    Times(Arc<TimesPage>),
     /// The last day that the carried totals count.
     Carried {
         through: Day,
@@ -55,6 +61,7 @@ impl Record {
             (RecordKey::ActivityTile(.., tile) | RecordKey::BitmapTile(_, tile), Record::Tile(_)) => {
                 *tile <= tile_of(LAST_NUMBER)
             }
+            (RecordKey::Times(.., page), Record::Times(_)) => *page <= page_of(LAST_NUMBER),
             (RecordKey::Zones(_), Record::Zones(zones)) => zones.place_of(None) == Some(0),
             (RecordKey::Orders(..), Record::Orders(orders)) => orders.iter().all(|(user, _)| *user <= LAST_NUMBER),
             (RecordKey::Activity(_), Record::Activity(settings)) => settings.check().is_ok(),
@@ -91,6 +98,7 @@ impl std::fmt::Display for RecordKey {
             }
             RecordKey::Zones(name) => write!(f, "the zones of activity `{name}`"),
             RecordKey::Orders(name, page) => write!(f, "page {page} of the orders of activity `{name}`"),
+            RecordKey::Times(name, day, page) => write!(f, "page {page} of the times of {day} in activity `{name}`"),
             RecordKey::Carried(name) => write!(f, "the last dropped day of activity `{name}`"),
             RecordKey::Bitmap(name) => write!(f, "bitmap `{name}`"),
             RecordKey::BitmapTile(name, tile) => write!(f, "tile {tile} of bitmap `{name}`"),
@@ -114,6 +122,9 @@ impl Activity {
         let next_page = move |user: &u64| first_with_orders((user / USERS_PER_ORDER_PAGE + 1) * USERS_PER_ORDER_PAGE);
         let orders =
             std::iter::successors(first_with_orders(0), next_page).map(move |user| RecordKey::orders(&self.name, user));
+        let times = self.recorded_days(DayRange::ALL).flat_map(move |(day, marks)| {
+            marks.times.page_numbers().map(move |page| RecordKey::Times(self.name.clone(), day, page))
+        });
         [RecordKey::Activity(self.name.clone())]
             .into_iter()
             .chain(carried)
@@ -121,6 +132,7 @@ impl Activity {
             .chain(orders)
             .chain(pages)
             .chain(tiles)
+            .chain(times)
     }
 }
 
@@ -157,6 +169,7 @@ impl LedgerSnapshot {
                 (!members.is_empty()).then_some(Record::Members(members))?
             }
             RecordKey::ActivityTile(name, set, tile) => Record::Tile(activity(name)?.set(set).tile(*tile)?.clone()),
+            RecordKey::Times(name, day, page) => Record::Times(activity(name)?.times(*day)?.page(*page)?.clone()),
             RecordKey::Bitmap(name) => {
                 let bitmap = bitmap(name)?;
                 let expires_at_millis = bitmap.expires_at.map(|end| end.timestamp_millis());
@@ -190,6 +203,9 @@ impl Ledger {
             }
             (RecordKey::ActivityTile(name, set, number), Record::Tile(tile)) => {
                 self.activity_or_new(name).edit_set(set, |bits| bits.set_tile(*number, Some(tile)));
+            }
+            (RecordKey::Times(name, day, number), Record::Times(page)) => {
+                self.activity_or_new(name).edit_times(*day, |times| times.set_page(*number, page));
             }
             (RecordKey::Bitmap(name), Record::Bitmap { expires_at_millis, least_length_bytes }) => {
                 self.bitmaps.set_least_length(name, least_length_bytes);

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use imbl::ordmap::DiffItem;
 
-use super::activity::edit_set_in;
+use super::{
+    activity::edit_set_in,
+    rotas::{Rotas, set_member_in},
+};
 use crate::{
     bits::Bits,
-    ledger::{Day, DayRange, Member},
+    ledger::{Day, DayRange, Label, Member},
 };
 
 /// The members by number, and the same facts as bitmaps for questions about many of them.
@@ -17,6 +20,8 @@ pub struct Roster {
     pub(in crate::ledger) everyone: Bits,
     pub(in crate::ledger) joined_on: BTreeMap<Day, Bits>,
     pub(in crate::ledger) left_on: BTreeMap<Day, Bits>,
+    pub(in crate::ledger) groups: imbl::OrdMap<Label, Bits>,
+    pub(in crate::ledger) rotas: Rotas,
 }
 
 impl Roster {
@@ -32,6 +37,16 @@ impl Roster {
         self.members.range(user..).map(|(user, member)| (*user, member))
     }
 
+    /// Each group with its members, in the order of their names.
+    pub fn groups(&self) -> impl Iterator<Item = (&Label, &Bits)> {
+        self.groups.iter()
+    }
+
+    /// A group that nobody is in is empty.
+    pub fn group(&self, name: &Label) -> &Bits {
+        self.groups.get(name).unwrap_or(Bits::EMPTY)
+    }
+
     /// The members who were added, changed or removed since `earlier` was cloned from this roster.
     pub(in crate::ledger) fn changed_since<'a>(&'a self, earlier: &'a Roster) -> impl Iterator<Item = u64> + 'a {
         earlier.members.diff(&self.members).map(|difference| match difference {
@@ -45,7 +60,14 @@ impl Roster {
     }
 
     /// Adds, replaces or with `None` removes a member. True unless it removed somebody who was no member.
-    pub(in crate::ledger) fn set(&mut self, user: u64, member: Option<Member>) -> bool {
+    pub(in crate::ledger) fn set(&mut self, user: u64, mut member: Option<Member>) -> bool {
+        if let Some(Member { group, schedules, .. }) = &mut member {
+            // Many members have the same group and cycles, and each is held only once.
+            *group = group
+                .take()
+                .map(|name| self.groups.get_key_value(&name).map_or(name.clone(), |(known, _)| known.clone()));
+            schedules.share_cycles(|rota| self.rotas.shared_cycle(rota));
+        }
         let old = match member.clone() {
             Some(member) => self.members.insert(user, member),
             None => self.members.remove(&user),
@@ -53,6 +75,8 @@ impl Roster {
         for (member, present) in [(&old, false), (&member, true)] {
             let Some(member) = member else { continue };
             self.everyone.set(user, present);
+            member.group.iter().for_each(|group| set_member_in(&mut self.groups, group, user, present));
+            self.rotas.set(user, &member.schedules, present);
             for (sets, day) in [(&mut self.joined_on, member.joined), (&mut self.left_on, member.left)] {
                 if let Some(day) = day {
                     edit_set_in(sets, &day, |bits| _ = bits.set(user, present));

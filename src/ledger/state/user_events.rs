@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::editor::Editor;
 use crate::{
     bits::Bits,
-    ledger::{Day, Event, LastingSet, Mark, Order, RecordKey, SetKey, Signing, UserNumber, ZoneEntry},
+    ledger::{Correction, Day, Event, LastingSet, Mark, Order, RecordKey, SetKey, Signing, UserNumber, ZoneEntry},
 };
 
 impl Editor<'_> {
@@ -28,7 +28,11 @@ impl Editor<'_> {
                 }
             }
             Event::LateCleared { day, .. } => self.mark(*day, Mark::Late, user, false),
-            Event::Corrected { day, to, .. } => to.marks().for_each(|(mark, value)| self.mark(*day, mark, user, value)),
+            Event::Corrected { day, to, .. } => self.correct(*day, user, *to),
+            Event::MarksSet { day, marks, .. } => {
+                marks.iter().for_each(|(mark, value)| self.mark(*day, mark.clone(), user, *value));
+            }
+            Event::TimesSet { day, times, .. } => self.set_times(*day, user, Some(*times)),
             Event::ZoneRemembered { zone, closed, frozen, .. } => {
                 let place = self.place_for(*zone);
                 self.set_number(UserNumber::Zone, user, place);
@@ -44,6 +48,17 @@ impl Editor<'_> {
             }
             _ => debug_assert!(event.subject().is_none(), "every event with a subject is applied here"),
         }
+    }
+
+    /// Only signing leaves the day's leave as it is. Clearing a day, or unsigning it, also takes its times.
+    fn correct(&mut self, day: Day, user: u64, to: Correction) {
+        if to == Correction::Cleared || to == Correction::Withdrawn && self.activity.signed(day).contains(user) {
+            self.set_times(day, user, None);
+        }
+        if !matches!(to, Correction::Signed { .. }) {
+            self.leave_marks(day).into_iter().for_each(|mark| self.mark(day, mark, user, false));
+        }
+        to.marks().chain([(Mark::Unjudged, false)]).for_each(|(mark, value)| self.mark(day, mark, user, value));
     }
 
     fn count_make_up(&mut self, month: Day, user: u64) {
@@ -77,6 +92,16 @@ impl Editor<'_> {
     pub fn close_day(&mut self, day: Day, zones: &[u16], frozen: &Bits) {
         let entries = (0..).zip(self.edit_zones()).filter(|(place, _)| zones.contains(place));
         entries.for_each(|(_, entry)| entry.closed_through = day);
+        self.spend_freezes(day, frozen);
+    }
+
+    pub fn close_shift(&mut self, day: Day, until_seconds: i64, frozen: &Bits) {
+        let waiting = SetKey::Lasting(LastingSet::StillAtWork { until_seconds, day });
+        self.set_all(&waiting, &self.activity.set(&waiting).clone(), false);
+        self.spend_freezes(day, frozen);
+    }
+
+    fn spend_freezes(&mut self, day: Day, frozen: &Bits) {
         // They were found on a snapshot. Since then one may have been erased, or signed by a replica whose clock is behind.
         let marks = [Mark::Signed, Mark::Excused, Mark::Frozen, Mark::Closed];
         let open = marks.iter().fold(frozen.clone(), |open, mark| open.minus(self.activity.marked(day, mark)));

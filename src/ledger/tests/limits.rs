@@ -43,7 +43,12 @@ fn there_are_at_most_a_million_bitmaps() {
 #[test]
 fn a_roster_has_at_most_a_million_members() {
     let (mut stored, patch, default_zone) = (StoredLedger::default(), SettingsPatch::default(), Zone::default());
-    stored.execute(Configure { activity: Name::SIGN, patch, default_zone, audited: false }, NOW).unwrap();
+    stored
+        .execute(
+            Configure { activity: Name::SIGN, patch, default_zone, audited: false, precondition: Default::default() },
+            NOW,
+        )
+        .unwrap();
     let activity = Arc::make_mut(stored.ledger.activities.0.get_mut(&Name::SIGN).unwrap());
     activity.roster.members.extend((1..1_000_000_u64).map(|number| (number, Member::default())));
     let save = |ids: &[u64]| SaveMembers {

@@ -80,7 +80,18 @@ fn a_huge_id_signed_for_a_year_costs_kilobytes() {
         let (mut stored, user) = (StoredLedger::default(), id.parse::<UserId>().unwrap());
         let start: Timestamp = "2025-01-01T12:00:00Z".parse().unwrap();
         let (patch, default_zone) = (SettingsPatch::default(), Zone::default());
-        stored.execute(Configure { activity: Name::SIGN, patch, default_zone, audited: false }, start).unwrap();
+        stored
+            .execute(
+                Configure {
+                    activity: Name::SIGN,
+                    patch,
+                    default_zone,
+                    audited: false,
+                    precondition: Default::default(),
+                },
+                start,
+            )
+            .unwrap();
         for day in 0..365 {
             let sign_in = SignIn { activity: Name::SIGN, user: user.clone(), zone: None, day: None };
             stored.execute(sign_in, start + TimeDelta::days(day)).unwrap();

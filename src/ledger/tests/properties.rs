@@ -53,7 +53,13 @@ impl Game {
     fn new(patch: SettingsPatch) -> Game {
         let patch = SettingsPatch { make_up_window_days: Some(30), make_ups_per_month: Some(999), ..patch };
         let mut game = Game { stored: StoredLedger::default(), now: START.parse().unwrap() };
-        let configure = Configure { activity: Name::SIGN, patch, default_zone: Zone::default(), audited: false };
+        let configure = Configure {
+            activity: Name::SIGN,
+            patch,
+            default_zone: Zone::default(),
+            audited: false,
+            precondition: Default::default(),
+        };
         game.stored.execute(configure, game.now).unwrap();
         game
     }

@@ -39,7 +39,16 @@ fn with_views() -> StoredLedger {
     };
     let mut stored = StoredLedger::default();
     stored
-        .execute(Configure { activity: Name::SIGN, patch, default_zone: Zone::default(), audited: false }, start())
+        .execute(
+            Configure {
+                activity: Name::SIGN,
+                patch,
+                default_zone: Zone::default(),
+                audited: false,
+                precondition: Default::default(),
+            },
+            start(),
+        )
         .unwrap();
     stored
 }

@@ -120,7 +120,13 @@ impl Simulation {
             (settings.rewards, patch.rewards) = (model.settings.rewards.clone(), None);
         }
         let expected = model.configure(settings.clone()).map(|()| Arc::new(settings));
-        let command = Configure { activity, patch, default_zone: Zone::default(), audited: true };
+        let command = Configure {
+            activity,
+            patch,
+            default_zone: Zone::default(),
+            audited: true,
+            precondition: Default::default(),
+        };
         let reply = self.stored.execute(command, self.now);
         self.compare(reply, expected);
     }

@@ -72,7 +72,13 @@ impl World {
         model.settings.holidays = [today - 6].into_iter().collect();
         let Settings { workdays, holidays, .. } = model.settings.clone();
         let patch = SettingsPatch { workdays: Some(workdays), holidays: Some(holidays), ..SettingsPatch::default() };
-        let configure = Configure { activity: Name::SIGN, patch, default_zone: Zone::default(), audited: false };
+        let configure = Configure {
+            activity: Name::SIGN,
+            patch,
+            default_zone: Zone::default(),
+            audited: false,
+            precondition: Default::default(),
+        };
         stored.execute(configure, now).unwrap();
 
         let (mut groups, mut ids, mut book) = (BTreeMap::new(), Dictionary::default(), PunchCollector::default());

@@ -1,19 +1,22 @@
 //! What a roster records of one member.
 
 use compact_str::CompactString;
+use serde::Serialize;
 
 use crate::{
-    ledger::{Day, DayRange, Refusal},
+    ledger::{Day, DayRange, Label, Refusal, Schedules},
     limits,
 };
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Member {
     pub name: Option<CompactString>,
     /// The first day at work.
     pub joined: Option<Day>,
     /// The last day at work.
     pub left: Option<Day>,
+    pub group: Option<Label>,
+    pub schedules: Schedules,
 }
 
 /// The fields to change. `Some(None)` clears one.
@@ -22,6 +25,8 @@ pub struct MemberPatch {
     pub name: Option<Option<CompactString>>,
     pub joined: Option<Option<Day>>,
     pub left: Option<Option<Day>>,
+    pub group: Option<Option<Label>>,
+    pub schedules: Option<Schedules>,
 }
 
 impl Member {
@@ -34,6 +39,8 @@ impl Member {
             name: patch.name.as_ref().unwrap_or(&self.name).clone(),
             joined: patch.joined.unwrap_or(self.joined),
             left: patch.left.unwrap_or(self.left),
+            group: patch.group.as_ref().unwrap_or(&self.group).clone(),
+            schedules: patch.schedules.as_ref().unwrap_or(&self.schedules).clone(),
         };
         let (dates, most) = (member.dates(), limits::MEMBER_NAME_CHARS);
         if dates.last < dates.first {

@@ -1,16 +1,24 @@
 //! The plain values that everything else is made of: days, ids, marks, members and settings.
 
 pub mod bitmap_key;
+pub mod calendar;
 pub mod day;
+pub mod hours;
 pub mod ids;
 pub mod key_pattern;
+pub mod label;
+pub mod leave;
 pub mod marks;
 pub mod member;
 pub mod order;
 mod pattern_overlap;
+pub mod precondition;
+pub mod punch_times;
 pub mod redis_view;
 pub mod reward;
 pub mod settings;
+mod settings_check;
+pub mod shifts;
 pub mod total;
 pub mod zone;
 

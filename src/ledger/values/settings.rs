@@ -1,4 +1,4 @@
-//! An activity's settings, and the rules that follow from them alone: the day, lateness, the work calendar.
+//! An activity's settings, and the rules that follow from them alone: the day, lateness and the lock.
 
 use std::collections::BTreeSet;
 
@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::ledger::{
-    ClockTime, Day, DayRange, Punch, RedisView, Refusal, Reward, RewardPatch, Timestamp, Total, WeekRule, Zone,
+    ClockTime, Day, EarlierWorkdays, Label, Punch, RedisView, Refusal, Reward, RewardPatch, Shift, Timestamp, Total,
+    WeekRule, Zone,
 };
-use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -67,6 +67,18 @@ pub struct Settings {
     pub week_starts: Weekday,
     /// How long the feed is kept. 0 keeps none.
     pub feed_days: u32,
+    /// Keep each day's first and last punch.
+    pub keep_times: bool,
+    /// A last punch before this time left early.
+    pub early_before: Option<ClockTime>,
+    pub shifts: Vec<Shift>,
+    pub leave_kinds: Vec<Label>,
+    /// The work weeks that held before `workdays`, from the oldest on.
+    pub earlier_workdays: Vec<EarlierWorkdays>,
+    /// The last day that has gone to payroll. The sheet's figures up to it cannot change.
+    pub locked_through: Option<Day>,
+    /// Only members can sign in or make up.
+    pub members_only: bool,
 }
 
 /// The settings to change. `Some(None)` clears one.
@@ -89,6 +101,13 @@ pub struct SettingsPatch {
     pub days_per_week: Option<Option<u8>>,
     pub week_starts: Option<Weekday>,
     pub feed_days: Option<u32>,
+    pub keep_times: Option<bool>,
+    pub early_before: Option<Option<ClockTime>>,
+    pub shifts: Option<Vec<Shift>>,
+    pub leave_kinds: Option<Vec<Label>>,
+    pub earlier_workdays: Option<Vec<EarlierWorkdays>>,
+    pub locked_through: Option<Option<Day>>,
+    pub members_only: Option<bool>,
 }
 
 impl Settings {
@@ -109,12 +128,19 @@ impl Settings {
             days_per_week: None,
             week_starts: Weekday::Mon,
             feed_days: 0,
+            keep_times: false,
+            early_before: None,
+            shifts: Vec::new(),
+            leave_kinds: Vec::new(),
+            earlier_workdays: Vec::new(),
+            locked_through: None,
+            members_only: false,
         }
     }
 
     pub fn patched(&self, patch: &SettingsPatch) -> Result<Settings, Refusal> {
         let (old, patch) = (self.clone(), patch.clone());
-        let settings = Settings {
+        let mut settings = Settings {
             time_zone: patch.time_zone.unwrap_or(old.time_zone),
             day_starts_at: patch.day_starts_at.unwrap_or(old.day_starts_at),
             late_after: patch.late_after.unwrap_or(old.late_after),
@@ -136,46 +162,16 @@ impl Settings {
             days_per_week: patch.days_per_week.unwrap_or(old.days_per_week),
             week_starts: patch.week_starts.unwrap_or(old.week_starts),
             feed_days: patch.feed_days.unwrap_or(old.feed_days),
+            keep_times: patch.keep_times.unwrap_or(old.keep_times),
+            early_before: patch.early_before.unwrap_or(old.early_before),
+            shifts: patch.shifts.unwrap_or(old.shifts),
+            leave_kinds: patch.leave_kinds.unwrap_or(old.leave_kinds),
+            earlier_workdays: patch.earlier_workdays.unwrap_or(old.earlier_workdays),
+            locked_through: patch.locked_through.unwrap_or(old.locked_through),
+            members_only: patch.members_only.unwrap_or(old.members_only),
         };
+        settings.earlier_workdays.sort_by_key(|week| week.until);
         settings.check().map(|()| settings)
-    }
-
-    pub(in crate::ledger) fn check(&self) -> Result<(), Refusal> {
-        let invalid = |why: String| Err(Refusal::Invalid(why));
-        if let Some(day) = self.holidays.intersection(&self.extra_workdays).next() {
-            return invalid(format!("{day} is in both `holidays` and `extra_workdays`"));
-        }
-        if self.keep_days == Some(0) {
-            return invalid("`keep_days` is at least 1, or null to keep everything".into());
-        }
-        if self.max_freezes > limits::FREEZES {
-            return invalid(format!("`max_freezes` is at most {}", limits::FREEZES));
-        }
-        if self.days_per_week.is_some_and(|days| !(1..=7).contains(&days)) {
-            return invalid("`days_per_week` is 1 to 7, or null for no weekly streaks".into());
-        }
-        if self.feed_days > limits::FEED_DAYS {
-            return invalid(format!("`feed_days` is at most {}", limits::FEED_DAYS));
-        }
-        Refusal::check_limit(self.rewards.len(), limits::REWARDS, "`rewards`")?;
-        for (index, reward) in self.rewards.iter().enumerate() {
-            reward
-                .check(self.days_per_week.is_some())
-                .or_else(|(field, why)| invalid(format!("rewards[{index}].{field}: {why}")))?;
-            if self.rewards[..index].iter().any(|earlier| earlier.name == reward.name) {
-                return invalid(format!("rewards[{index}].name: two rewards are named `{}`", reward.name));
-            }
-        }
-        Refusal::check_limit(self.redis_views.len(), limits::REDIS_VIEWS, "`redis_views`")?;
-        for (index, view) in self.redis_views.iter().enumerate() {
-            view.check().or_else(|why| invalid(format!("redis_views[{index}]: {why}")))?;
-            if view.pattern.spells_java_header() {
-                return invalid(format!(
-                    "redis_views[{index}].pattern: leave Java's header out, since keys lose it first"
-                ));
-            }
-        }
-        Ok(())
     }
 
     /// The day that it is in `zone`, or else in the activity's own.
@@ -218,17 +214,25 @@ impl Settings {
         self.rewards.iter().find(|reward| reward.name == name)
     }
 
-    pub fn is_workday(&self, day: Day) -> bool {
-        (self.workdays.contains(&Weekday::ALL[day.weekday()]) && !self.holidays.contains(&day))
-            || self.extra_workdays.contains(&day)
+    pub fn shift(&self, name: &Label) -> Option<&Shift> {
+        self.shifts.iter().find(|shift| shift.name == *name)
     }
 
-    pub fn first_workday_in(&self, range: DayRange) -> Option<Day> {
-        if self.workdays.is_empty() {
-            // Going through the range day by day could take decades' worth of steps.
-            return self.extra_workdays.range(range.first..).next().copied().filter(|day| *day <= range.last);
+    /// True if any punch of a day, and not only the one that signs it, may decide whether it is late.
+    pub fn judges_each_punch(&self) -> bool {
+        self.keep_times || !self.shifts.is_empty()
+    }
+
+    pub fn is_locked(&self, day: Day) -> bool {
+        self.locked_through.is_some_and(|last| day <= last)
+    }
+
+    /// Refuses a write to a locked day.
+    pub fn check_unlocked(&self, day: Day) -> Result<(), Refusal> {
+        match self.locked_through.filter(|last| day <= *last) {
+            Some(through) => Err(Refusal::PeriodLocked { through, why: format!("{day} cannot change"), instead: None }),
+            None => Ok(()),
         }
-        range.days().find(|day| self.is_workday(*day))
     }
 
     /// The totals that a sign-in reads, apart from the month's, which is never far to count.

@@ -104,7 +104,12 @@ impl Columns {
         let name = parts.map(CompactString::from).reduce(|first, last| format_compact!("{first} {last}"));
         let [joined, left] =
             [self.joined, self.left].map(|column| column.map(|column| day_in(row.cell(column), order)).transpose());
-        let patch = MemberPatch { name: (!self.name.is_empty()).then_some(name), joined: joined?, left: left? };
+        let patch = MemberPatch {
+            name: (!self.name.is_empty()).then_some(name),
+            joined: joined?,
+            left: left?,
+            ..MemberPatch::default()
+        };
         // Saving the member would refuse the same values, but could not say which line they are on.
         Member::default().patched(&patch).map(|_| patch).map_err(|why| why.to_string())
     }

@@ -132,10 +132,17 @@ struct DayPunches {
     excused: Bits,
 }
 
-impl Layout<domain::Punches> for Punches {
-    fn from_domain(punches: &domain::Punches) -> Option<Punches> {
+impl Punches {
+    /// All but the times, which version 2 stores beside this.
+    pub fn part_of(punches: &domain::Punches) -> Option<Punches> {
         let days = punches.days().iter().map(|(day, rows)| Some((stored(day)?, stored(rows)?)));
         Some(Punches { text_ids: all_stored(punches.text_ids.chunks())?, days: days.collect::<Option<_>>()? })
+    }
+}
+
+impl Layout<domain::Punches> for Punches {
+    fn from_domain(punches: &domain::Punches) -> Option<Punches> {
+        punches.days().values().all(|rows| rows.times.is_empty()).then(|| Punches::part_of(punches))?
     }
 
     fn into_domain(self) -> Option<domain::Punches> {
@@ -146,7 +153,7 @@ impl Layout<domain::Punches> for Punches {
 
 impl Layout<domain::DayPunches> for DayPunches {
     fn from_domain(rows: &domain::DayPunches) -> Option<DayPunches> {
-        let domain::DayPunches { signed, on_time, late, made_up, excused } = rows.clone();
+        let domain::DayPunches { signed, on_time, late, made_up, excused, times: _ } = rows.clone();
         let [signed, on_time, late, made_up, excused] = [signed, on_time, late, made_up, excused].map(Bits);
         Some(DayPunches { signed, on_time, late, made_up, excused })
     }
@@ -154,6 +161,6 @@ impl Layout<domain::DayPunches> for DayPunches {
     fn into_domain(self) -> Option<domain::DayPunches> {
         let DayPunches { signed, on_time, late, made_up, excused } = self;
         let [signed, on_time, late, made_up, excused] = [signed, on_time, late, made_up, excused].map(|bits| bits.0);
-        Some(domain::DayPunches { signed, on_time, late, made_up, excused })
+        Some(domain::DayPunches { signed, on_time, late, made_up, excused, times: Default::default() })
     }
 }

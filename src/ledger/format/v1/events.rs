@@ -61,6 +61,10 @@ impl Layout<domain::Event> for Event {
             Domain::BitmapDeleted { bitmap } => Event::BitmapDeleted { bitmap: stored(bitmap)? },
             Domain::Erased { user } => Event::Erased { user: *user },
             Domain::ZoneRemembered { .. }
+            | Domain::MarksSet { .. }
+            | Domain::TimesSet { .. }
+            | Domain::ClosingPutOff { .. }
+            | Domain::ShiftClosed { .. }
             | Domain::FreezesSet { .. }
             | Domain::DayClosed { .. }
             | Domain::OrderPlaced { .. }

@@ -16,7 +16,7 @@ impl Layout<domain::RecordKey> for RecordKey {
             Domain::ActivityTile(name, set, tile) => {
                 RecordKey::ActivityTile { activity: stored(name)?, set: stored(set)?, tile: *tile }
             }
-            Domain::Carried(_) | Domain::Zones(_) | Domain::Orders(..) => return None,
+            Domain::Carried(_) | Domain::Zones(_) | Domain::Orders(..) | Domain::Times(..) => return None,
             Domain::Bitmap(name) => RecordKey::Bitmap(stored(name)?),
             Domain::BitmapTile(name, tile) => RecordKey::BitmapTile { bitmap: stored(name)?, tile: *tile },
         })
@@ -62,8 +62,8 @@ impl Layout<domain::Mark> for Mark {
             domain::Mark::MadeUp => Mark::MadeUp,
             domain::Mark::Excused => Mark::Excused,
             domain::Mark::Corrected => Mark::Corrected,
-            domain::Mark::Withdrawn | domain::Mark::Frozen | domain::Mark::Closed => return None,
             domain::Mark::Reward(name) => Mark::Reward(name.clone()),
+            _ => return None,
         })
     }
 
@@ -84,7 +84,7 @@ impl Layout<domain::LastingSet> for LastingSet {
         Some(match set {
             domain::LastingSet::MakeUps { month, bit } => LastingSet::MakeUps { month: stored(month)?, bit: *bit },
             domain::LastingSet::Earned(reward) => LastingSet::Earned(reward.clone()),
-            domain::LastingSet::Number { .. } => return None,
+            domain::LastingSet::Number { .. } | domain::LastingSet::StillAtWork { .. } => return None,
         })
     }
 
@@ -103,7 +103,10 @@ impl Layout<domain::Record> for Record {
             domain::Record::Activity(settings) => Record::Activity(stored(settings)?),
             domain::Record::Members(members) => Record::Members(all_stored(members)?),
             domain::Record::Tile(tile) => Record::Tile(stored(tile)?),
-            domain::Record::Carried { .. } | domain::Record::Zones(_) | domain::Record::Orders(_) => return None,
+            domain::Record::Carried { .. }
+            | domain::Record::Zones(_)
+            | domain::Record::Orders(_)
+            | domain::Record::Times(_) => return None,
             domain::Record::Bitmap { least_length_bytes: 1.., .. } => return None,
             domain::Record::Bitmap { expires_at_millis, .. } => {
                 Record::Bitmap { expires_at_millis: *expires_at_millis }

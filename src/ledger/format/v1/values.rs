@@ -123,6 +123,13 @@ impl Settings {
             days_per_week: _,
             week_starts: _,
             feed_days: _,
+            keep_times: _,
+            early_before: _,
+            shifts: _,
+            leave_kinds: _,
+            earlier_workdays: _,
+            locked_through: _,
+            members_only: _,
         } = settings;
         Some(Settings {
             time_zone: time_zone.to_string(),
@@ -166,9 +173,17 @@ impl Layout<Arc<domain::Settings>> for Settings {
     }
 }
 
-impl Layout<domain::Member> for Member {
-    fn from_domain(domain::Member { name, joined, left }: &domain::Member) -> Option<Member> {
+impl Member {
+    /// The fields that version 1 has. Version 2 stores them too, and the others beside them.
+    pub fn part_of(member: &domain::Member) -> Option<Member> {
+        let domain::Member { name, joined, left, group: _, schedules: _ } = member;
         Some(Member { name: name.as_deref().map(String::from), joined: stored(joined)?, left: stored(left)? })
+    }
+}
+
+impl Layout<domain::Member> for Member {
+    fn from_domain(member: &domain::Member) -> Option<Member> {
+        Member::part_of(member).filter(|_| member.group.is_none() && member.schedules.list().is_empty())
     }
 
     fn into_domain(self) -> Option<domain::Member> {
@@ -176,6 +191,7 @@ impl Layout<domain::Member> for Member {
             name: self.name.map(Into::into),
             joined: self.joined.into_domain()?,
             left: self.left.into_domain()?,
+            ..domain::Member::default()
         })
     }
 }
@@ -192,7 +208,7 @@ impl Layout<domain::commands::AuditNote> for AuditNote {
     }
 }
 
-/// Numbers of tiles and of users are stored as they are.
+/// Flags, and numbers of tiles and of users, are stored as they are.
 macro_rules! stored_unchanged {
     ($($number:ty),*) => {$(
         impl Layout<$number> for $number {
@@ -207,4 +223,4 @@ macro_rules! stored_unchanged {
     )*};
 }
 
-stored_unchanged!(u32, u64);
+stored_unchanged!(bool, u32, u64);

@@ -1,9 +1,13 @@
 //! Converts events to and from version 2.
 
-use super::{Event, values::checked_length};
+use super::{
+    Event,
+    times::{times_of, with_times},
+    values::checked_length,
+};
 use crate::ledger::{
     self as domain, Combination, Correction, Signing,
-    format::{Layout, all_into_domain, all_stored, stored},
+    format::{Layout, all_into_domain, all_stored, stored, v1},
 };
 
 impl Layout<domain::Event> for Event {
@@ -82,6 +86,38 @@ impl Layout<domain::Event> for Event {
             domain::Event::Earned { activity, reward, users } => {
                 Event::Earned { activity: stored(activity)?, reward: reward.clone(), users: stored(users)? }
             }
+            domain::Event::MarksSet { activity, user, day, marks } => Event::MarksSet {
+                activity: stored(activity)?,
+                user: stored(user)?,
+                day: stored(day)?,
+                marks: all_stored(marks)?,
+            },
+            domain::Event::TimesSet { activity, user, day, times } => Event::TimesSet {
+                activity: stored(activity)?,
+                user: stored(user)?,
+                day: stored(day)?,
+                times: stored(times)?,
+            },
+            domain::Event::Merged { activity, punches } => Event::Merged {
+                activity: stored(activity)?,
+                punches: v1::Punches::part_of(punches)?,
+                times: times_of(punches),
+            },
+            domain::Event::MembersChanged { activity, members } => {
+                Event::MembersChanged { activity: stored(activity)?, members: all_stored(members)? }
+            }
+            domain::Event::ClosingPutOff { activity, day, until_seconds, members } => Event::ClosingPutOff {
+                activity: stored(activity)?,
+                day: stored(day)?,
+                until_seconds: *until_seconds,
+                members: stored(members)?,
+            },
+            domain::Event::ShiftClosed { activity, day, until_seconds, frozen } => Event::ShiftClosed {
+                activity: stored(activity)?,
+                day: stored(day)?,
+                until_seconds: *until_seconds,
+                frozen: stored(frozen)?,
+            },
             _ => return None,
         })
     }
@@ -166,6 +202,37 @@ impl Layout<domain::Event> for Event {
             Event::Earned { activity, reward, users } => {
                 domain::Event::Earned { activity: activity.into_domain()?, reward, users: users.into_domain()? }
             }
+            Event::MarksSet { activity, user, day, marks } => domain::Event::MarksSet {
+                activity: activity.into_domain()?,
+                user: user.into_domain()?,
+                day: day.into_domain()?,
+                marks: all_into_domain(marks)?,
+            },
+            Event::TimesSet { activity, user, day, times } => domain::Event::TimesSet {
+                activity: activity.into_domain()?,
+                user: user.into_domain()?,
+                day: day.into_domain()?,
+                times: times.into_domain()?,
+            },
+            Event::Merged { activity, punches, times } => domain::Event::Merged {
+                activity: activity.into_domain()?,
+                punches: with_times(punches.into_domain()?, times)?,
+            },
+            Event::MembersChanged { activity, members } => {
+                domain::Event::MembersChanged { activity: activity.into_domain()?, members: all_into_domain(members)? }
+            }
+            Event::ClosingPutOff { activity, day, until_seconds, members } => domain::Event::ClosingPutOff {
+                activity: activity.into_domain()?,
+                day: day.into_domain()?,
+                until_seconds,
+                members: members.into_domain()?,
+            },
+            Event::ShiftClosed { activity, day, until_seconds, frozen } => domain::Event::ShiftClosed {
+                activity: activity.into_domain()?,
+                day: day.into_domain()?,
+                until_seconds,
+                frozen: frozen.into_domain()?,
+            },
             Event::BitmapsFlushed => domain::Event::BitmapsFlushed,
             Event::DayUnsigned { activity, day } => {
                 domain::Event::DayUnsigned { activity: activity.into_domain()?, day: day.into_domain()? }

@@ -8,13 +8,17 @@ mod feed;
 mod golden;
 mod records;
 mod settings;
+mod times;
 mod totals;
 mod values;
+mod workplace;
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use super::v1::{self, Bits, Day, Name, Tile, UserId, Weekday};
+use super::v1::{self, Bits, ClockTime, Day, Name, Tile, UserId, Weekday};
+pub use times::{PunchTimes, TimesPage};
+pub use workplace::{AuditDetails, Label, Mark, Member, Shift};
 
 #[derive(Serialize, Deserialize)]
 pub struct BitmapKey(#[serde(with = "serde_bytes")] Vec<u8>);
@@ -38,6 +42,14 @@ enum Setting {
     DaysPerWeek(u8),
     WeekStarts(Weekday),
     FeedDays(u32),
+    KeepTimes,
+    EarlyBefore(ClockTime),
+    Shifts(Vec<Shift>),
+    LeaveKinds(Vec<Label>),
+    /// Each week after its last day.
+    EarlierWorkdays(Vec<(Day, Vec<Weekday>)>),
+    LockedThrough(Day),
+    MembersOnly,
 }
 
 /// The fields of a reward that version 1 lacks.
@@ -119,6 +131,12 @@ pub enum Event {
     OrderPlaced { activity: Name, user: UserId, order: Order },
     OrdersExpired { activity: Name, at_millis: i64, most: u32 },
     Earned { activity: Name, reward: CompactString, users: Bits },
+    MarksSet { activity: Name, user: UserId, day: Day, marks: Vec<(Mark, bool)> },
+    TimesSet { activity: Name, user: UserId, day: Day, times: PunchTimes },
+    Merged { activity: Name, punches: v1::Punches, times: Vec<Vec<(u32, TimesPage)>> },
+    MembersChanged { activity: Name, members: Vec<(UserId, Option<Member>)> },
+    ClosingPutOff { activity: Name, day: Day, until_seconds: i64, members: Bits },
+    ShiftClosed { activity: Name, day: Day, until_seconds: i64, frozen: Bits },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -181,6 +199,9 @@ pub enum RecordKey {
     NumberTile { activity: Name, number: UserNumber, bit: u8, tile: u32 },
     Zones { activity: Name },
     Orders { activity: Name, page: u64 },
+    MarkTile { activity: Name, day: Day, mark: Mark, tile: u32 },
+    StillAtWorkTile { activity: Name, day: Day, until_seconds: i64, tile: u32 },
+    Times { activity: Name, day: Day, page: u32 },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -190,4 +211,6 @@ pub enum Record {
     Bitmap { expires_at_millis: Option<i64>, least_length_bytes: u64 },
     Zones(Vec<ZoneEntry>),
     Orders(Vec<(u64, Order)>),
+    Members(Vec<(u64, Member)>),
+    Times(TimesPage),
 }

@@ -26,6 +26,20 @@ impl Layout<domain::RecordKey> for RecordKey {
             Domain::ActivityTile(name, SetKey::Lasting(LastingSet::Number { number, bit }), tile) => {
                 RecordKey::NumberTile { activity: stored(name)?, number: stored(number)?, bit: *bit, tile: *tile }
             }
+            Domain::ActivityTile(name, SetKey::Day(day, mark), tile) => {
+                RecordKey::MarkTile { activity: stored(name)?, day: stored(day)?, mark: stored(mark)?, tile: *tile }
+            }
+            Domain::ActivityTile(name, SetKey::Lasting(LastingSet::StillAtWork { until_seconds, day }), tile) => {
+                RecordKey::StillAtWorkTile {
+                    activity: stored(name)?,
+                    day: stored(day)?,
+                    until_seconds: *until_seconds,
+                    tile: *tile,
+                }
+            }
+            Domain::Times(name, day, page) => {
+                RecordKey::Times { activity: stored(name)?, day: stored(day)?, page: *page }
+            }
             Domain::Zones(name) => RecordKey::Zones { activity: stored(name)? },
             Domain::Orders(name, page) => RecordKey::Orders { activity: stored(name)?, page: *page },
             Domain::Bitmap(key) => RecordKey::Bitmap(stored(key)?),
@@ -56,6 +70,18 @@ impl Layout<domain::RecordKey> for RecordKey {
                     .then_some(LastingSet::Number { number: number.into_domain()?, bit })?;
                 Domain::ActivityTile(activity.into_domain()?, SetKey::Lasting(plane), tile)
             }
+            RecordKey::MarkTile { activity, day, mark, tile } => Domain::ActivityTile(
+                activity.into_domain()?,
+                SetKey::Day(day.into_domain()?, mark.into_domain()?),
+                tile,
+            ),
+            RecordKey::StillAtWorkTile { activity, day, until_seconds, tile } => {
+                let set = LastingSet::StillAtWork { until_seconds, day: day.into_domain()? };
+                Domain::ActivityTile(activity.into_domain()?, SetKey::Lasting(set), tile)
+            }
+            RecordKey::Times { activity, day, page } => {
+                Domain::Times(activity.into_domain()?, day.into_domain()?, page)
+            }
             RecordKey::Zones { activity } => Domain::Zones(activity.into_domain()?),
             RecordKey::Orders { activity, page } => Domain::Orders(activity.into_domain()?, page),
             RecordKey::Bitmap(key) => Domain::Bitmap(key.into_domain()?),
@@ -70,6 +96,8 @@ impl Layout<domain::Record> for Record {
             domain::Record::Carried { through } => Record::Carried { through: stored(through)? },
             domain::Record::Zones(zones) => Record::Zones(all_stored(zones.0.iter())?),
             domain::Record::Orders(orders) => Record::Orders(all_stored(orders)?),
+            domain::Record::Members(members) => Record::Members(all_stored(members)?),
+            domain::Record::Times(page) => Record::Times(stored(page)?),
             domain::Record::Activity(settings) => Record::Activity(stored(settings)?),
             &domain::Record::Bitmap { expires_at_millis, least_length_bytes } => {
                 Record::Bitmap { expires_at_millis, least_length_bytes }
@@ -83,6 +111,8 @@ impl Layout<domain::Record> for Record {
             Record::Carried { through } => domain::Record::Carried { through: through.into_domain()? },
             Record::Zones(zones) => domain::Record::Zones(domain::Zones(all_into_domain::<_, Vec<_>>(zones)?.into())),
             Record::Orders(orders) => domain::Record::Orders(all_into_domain(orders)?),
+            Record::Members(members) => domain::Record::Members(all_into_domain(members)?),
+            Record::Times(page) => domain::Record::Times(page.into_domain()?),
             Record::Activity(settings) => domain::Record::Activity(settings.into_domain()?),
             Record::Bitmap { expires_at_millis, least_length_bytes } => {
                 domain::Record::Bitmap { expires_at_millis, least_length_bytes: checked_length(least_length_bytes)? }

@@ -31,6 +31,8 @@ impl Layout<Arc<domain::Settings>> for Settings {
     fn from_domain(settings: &Arc<domain::Settings>) -> Option<Settings> {
         let defaults: Arc<domain::Settings> = v1::Settings::part_of(settings)?.into_domain()?;
         let rewards = settings.rewards.iter().map(later_fields).collect::<Option<_>>()?;
+        let earlier_weeks =
+            settings.earlier_workdays.iter().map(|week| Some((stored(&week.until)?, all_stored(&week.workdays)?)));
         let later = [
             (settings.redis_views != defaults.redis_views)
                 .then_some(Setting::RedisViews(all_stored(&settings.redis_views)?)),
@@ -42,6 +44,14 @@ impl Layout<Arc<domain::Settings>> for Settings {
             (settings.week_starts != defaults.week_starts)
                 .then_some(Setting::WeekStarts(stored(&settings.week_starts)?)),
             (settings.feed_days > 0).then_some(Setting::FeedDays(settings.feed_days)),
+            settings.keep_times.then_some(Setting::KeepTimes),
+            settings.early_before.as_ref().and_then(stored).map(Setting::EarlyBefore),
+            (!settings.shifts.is_empty()).then_some(Setting::Shifts(all_stored(&settings.shifts)?)),
+            (!settings.leave_kinds.is_empty()).then_some(Setting::LeaveKinds(all_stored(&settings.leave_kinds)?)),
+            (!settings.earlier_workdays.is_empty())
+                .then_some(Setting::EarlierWorkdays(earlier_weeks.collect::<Option<_>>()?)),
+            settings.locked_through.as_ref().and_then(stored).map(Setting::LockedThrough),
+            settings.members_only.then_some(Setting::MembersOnly),
         ];
         Some(Settings { first: v1::Settings::part_of(settings)?, later: later.into_iter().flatten().collect() })
     }
@@ -64,6 +74,18 @@ impl Layout<Arc<domain::Settings>> for Settings {
                 Setting::DaysPerWeek(days) => settings.days_per_week = Some(days),
                 Setting::WeekStarts(weekday) => settings.week_starts = weekday.into_domain()?,
                 Setting::FeedDays(days) => settings.feed_days = days,
+                Setting::KeepTimes => settings.keep_times = true,
+                Setting::EarlyBefore(time) => settings.early_before = Some(time.into_domain()?),
+                Setting::Shifts(shifts) => settings.shifts = all_into_domain(shifts)?,
+                Setting::LeaveKinds(kinds) => settings.leave_kinds = all_into_domain(kinds)?,
+                Setting::EarlierWorkdays(weeks) => {
+                    for (until, workdays) in weeks {
+                        let (until, workdays) = (until.into_domain()?, all_into_domain(workdays)?);
+                        settings.earlier_workdays.push(domain::EarlierWorkdays { until, workdays });
+                    }
+                }
+                Setting::LockedThrough(day) => settings.locked_through = Some(day.into_domain()?),
+                Setting::MembersOnly => settings.members_only = true,
             }
         }
         Some(Arc::new(settings))

@@ -1,13 +1,16 @@
 //! Many sign-ins at once, as bitmaps, and what they change in the days that are recorded.
 
+mod collector;
+mod comparing;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use hashbrown::HashMap;
+pub use collector::PunchCollector;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Activity, Cost, Day, Dictionary, FIRST_TEXT_NUMBER, Mark, TextIds, UserId};
-use crate::bits::Bits;
+use super::{Activity, Cost, Day, FIRST_TEXT_NUMBER, TextIds, state::day_times::DayTimes};
+use crate::bits::{Bits, TileNo, tile_of};
 
 /// What one row says of a user's day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +31,8 @@ pub struct DayPunches {
     pub(super) late: Bits,
     pub(super) made_up: Bits,
     pub(super) excused: Bits,
+    /// With `keep_times`, those of the users whose rows have a time.
+    pub(super) times: DayTimes,
 }
 
 /// Rows of any number of days. An id that is not numeric stands as its number in `names`, which is local to this value.
@@ -46,12 +51,8 @@ pub struct MergeCounts {
     pub already: u64,
     /// User-days left alone because they were corrected, or because `keep_days` has dropped the day.
     pub kept: u64,
-}
-
-/// What a day's rows add to and take from its marks.
-pub(super) struct DayChange {
-    pub add: [(Mark, Bits); 4],
-    pub remove: [(Mark, Bits); 2],
+    /// User-days left alone because they are locked.
+    pub locked: u64,
 }
 
 impl Punches {
@@ -61,6 +62,10 @@ impl Punches {
 
     pub(super) fn days(&self) -> &BTreeMap<Day, DayPunches> {
         &self.days
+    }
+
+    pub(super) fn days_mut(&mut self) -> impl Iterator<Item = &mut DayPunches> {
+        self.days.values_mut()
     }
 
     pub fn of_day(day: Day, signed: Bits) -> Punches {
@@ -100,13 +105,23 @@ impl Punches {
                 .add_all(&bits.and(&moved).iter().map(|local| numbers[(local - FIRST_TEXT_NUMBER) as usize]).collect());
             renumbered
         };
-        self.days.iter().map(move |(day, rows)| (*day, rows.map(&renumber)))
+        let renumber_times = move |times: &DayTimes| {
+            let is_text = |tile| tile >= tile_of(FIRST_TEXT_NUMBER);
+            let mut renumbered = times.only_tiles(|tile| !is_text(tile));
+            for (local, times) in times.only_tiles(is_text).iter() {
+                renumbered.set(numbers[(local - FIRST_TEXT_NUMBER) as usize], times);
+            }
+            renumbered
+        };
+        self.days.iter().map(move |(day, rows)| (*day, rows.map(&renumber, renumber_times(&rows.times))))
     }
 
     pub(super) fn cost(&self) -> Cost {
         let sets = self.days.values().flat_map(DayPunches::sets);
         let text_ids = (self.text_ids.next_number() - FIRST_TEXT_NUMBER) as usize;
-        Cost::of_ids(text_ids) + sets.map(Cost::of_set).sum()
+        Cost::of_ids(text_ids)
+            + sets.map(Cost::of_set).sum()
+            + self.days.values().map(|rows| Cost::of_times(&rows.times)).sum()
     }
 
     /// The counts that merging would give, and whether it would change anything.
@@ -115,7 +130,7 @@ impl Punches {
         for (day, rows) in self.renumbered(numbers) {
             for piece in rows.pieces() {
                 let change = piece.compare_with(activity, day, &mut counts);
-                changes |= change.add.iter().chain(&change.remove).any(|(_, bits)| !bits.is_empty());
+                changes |= !change.is_empty();
             }
         }
         (counts, changes)
@@ -123,17 +138,17 @@ impl Punches {
 }
 
 impl DayPunches {
-    /// The marks of a recorded day that decide what rows change in it.
-    pub(super) const COMPARED_MARKS: [Mark; 6] =
-        [Mark::Signed, Mark::Late, Mark::MadeUp, Mark::Excused, Mark::Corrected, Mark::Withdrawn];
-
     pub(super) fn sets(&self) -> [&Bits; 5] {
         [&self.signed, &self.on_time, &self.late, &self.made_up, &self.excused]
     }
 
-    pub(super) fn map(&self, change: impl FnMut(&Bits) -> Bits) -> DayPunches {
+    fn map(&self, change: impl FnMut(&Bits) -> Bits, times: DayTimes) -> DayPunches {
         let [signed, on_time, late, made_up, excused] = self.sets().map(change);
-        DayPunches { signed, on_time, late, made_up, excused }
+        DayPunches { signed, on_time, late, made_up, excused, times }
+    }
+
+    pub(super) fn only_tiles(&self, tiles: &BTreeSet<TileNo>) -> DayPunches {
+        self.map(|users| users.only_tiles(tiles), self.times.only_tiles(|tile| tiles.contains(&tile)))
     }
 
     /// The rows a few tiles at a time, so that what is made of them need not be as large as a whole day.
@@ -142,86 +157,8 @@ impl DayPunches {
         let mut tiles = BTreeSet::from_iter(self.sets().into_iter().flat_map(Bits::tile_numbers)).into_iter();
         std::iter::from_fn(move || {
             let some = BTreeSet::from_iter(tiles.by_ref().take(TILES_PER_PIECE));
-            (!some.is_empty()).then(|| self.map(|users| users.only_tiles(&some)))
+            (!some.is_empty()).then(|| self.only_tiles(&some))
         })
-    }
-
-    /// What these rows would change in the recorded day, with their user-days added to `counts`.
-    ///
-    /// A signed day outweighs an excused one and a punch on time a late one, so the order of rows does not matter.
-    pub(super) fn compare_with(&self, activity: &Activity, day: Day, counts: &mut MergeCounts) -> DayChange {
-        let recorded = |mark| activity.marked(day, &mark);
-        let only_excused = self.excused.minus(&self.signed);
-        let still_open = |rows: &Bits| {
-            if activity.is_dropped(day) { Bits::default() } else { rows.minus(recorded(Mark::Corrected)) }
-        };
-        let (signed, excused) = (still_open(&self.signed), still_open(&only_excused).minus(recorded(Mark::Withdrawn)));
-        let newly_signed = signed.minus(recorded(Mark::Signed));
-        let newly_excused = excused.minus(recorded(Mark::Signed)).minus(recorded(Mark::Excused));
-
-        let (open, added) = (signed.len() + excused.len(), newly_signed.len() + newly_excused.len());
-        counts.kept += self.signed.len() + only_excused.len() - open;
-        counts.added += added;
-        counts.already += open - added;
-        DayChange {
-            remove: [
-                (Mark::Late, still_open(&self.on_time.and(recorded(Mark::Late)))),
-                (Mark::Excused, recorded(Mark::Excused).and(&newly_signed)),
-            ],
-            add: [
-                (Mark::Late, self.late.minus(&self.on_time).and(&newly_signed)),
-                (Mark::MadeUp, self.made_up.and(&newly_signed)),
-                (Mark::Excused, newly_excused),
-                (Mark::Signed, newly_signed),
-            ],
-        }
-    }
-}
-
-/// Rows that wait in lists before they go into the bitmaps, which is several times faster than a bit at a time.
-const WAITING_ROWS: usize = 1 << 20;
-
-/// Collects rows. Its size follows the distinct user-days, not the rows.
-#[derive(Clone, Default)]
-pub struct PunchCollector {
-    days: BTreeMap<Day, DayPunches>,
-    waiting: HashMap<(Day, Punch), Vec<u64>>,
-    waiting_rows: usize,
-}
-
-impl PunchCollector {
-    #[inline]
-    pub fn add(&mut self, ids: &mut Dictionary, user: &UserId, day: Day, punch: Punch) {
-        self.waiting.entry((day, punch)).or_default().push(ids.intern(user));
-        self.waiting_rows += 1;
-        if self.waiting_rows == WAITING_ROWS {
-            self.enter_waiting();
-        }
-    }
-
-    fn enter_waiting(&mut self) {
-        self.waiting_rows = 0;
-        for ((day, punch), users) in self.waiting.drain() {
-            let (users, rows) = (Bits::from_iter(users), self.days.entry(day).or_default());
-            match punch {
-                Punch::Untimed => {}
-                Punch::OnTime => rows.on_time.add_all(&users),
-                Punch::Late => rows.late.add_all(&users),
-                Punch::MadeUp => rows.made_up.add_all(&users),
-                Punch::Excused => rows.excused.add_all(&users),
-            }
-            if punch != Punch::Excused {
-                rows.signed.add_all(&users);
-            }
-        }
-    }
-
-    pub fn finish(mut self, ids: &Dictionary) -> Punches {
-        self.enter_waiting();
-        for DayPunches { signed, on_time, late, made_up, excused } in self.days.values_mut() {
-            [signed, on_time, late, made_up, excused].into_iter().for_each(Bits::compact);
-        }
-        Punches { text_ids: ids.text_ids().clone(), days: self.days }
     }
 }
 

@@ -1,0 +1,2 @@
+-- `migrations/sqlite` describes this.
+ALTER TABLE audit ADD COLUMN details BYTEA;

@@ -1,0 +1,103 @@
+//! Recording and withdrawing a user's leave over a range of days.
+
+use serde::Serialize;
+
+use super::{
+    Action, AuditChange, AuditDetails, AuditNote, Command, Decision, audit::check_reason, corrections::check_changeable,
+};
+use crate::{
+    ledger::{
+        Cost, Day, DayRange, DayRef, HalfDay, History, Label, Leave, Ledger, Mark, Name, Refusal, Timestamp, UserDay,
+        UserId,
+    },
+    limits,
+};
+
+pub struct SetLeave {
+    pub activity: Name,
+    pub user: UserId,
+    pub from: DayRef,
+    pub to: DayRef,
+    /// Its kind, and its half unless it is for whole days. `None` withdraws whatever leave the days have.
+    pub leave: Option<(Label, Option<HalfDay>)>,
+    pub reason: Option<String>,
+}
+
+/// What the audit trail keeps of a range of days.
+#[derive(Serialize)]
+struct LeaveInRange {
+    from: Day,
+    to: Day,
+    leave: Vec<DatedLeave>,
+}
+
+#[derive(Serialize)]
+struct DatedLeave {
+    day: Day,
+    #[serde(flatten)]
+    leave: Leave,
+}
+
+fn leave_in(history: &History, days: DayRange) -> LeaveInRange {
+    let leave = days.days().filter_map(|day| Some(DatedLeave { day, leave: history.on(day).leave()? }));
+    LeaveInRange { from: days.first, to: days.last, leave: leave.collect() }
+}
+
+impl SetLeave {
+    /// The marks that change on one day.
+    fn changes(&self, recorded: &UserDay) -> Vec<(Mark, bool)> {
+        let new = self.leave.iter().flat_map(|(kind, half)| [Mark::Leave(*half), Mark::LeaveKind(kind.clone())]);
+        let new: Vec<Mark> = new.collect();
+        let mut marks =
+            Vec::from_iter(recorded.leave_marks().filter(|old| !new.contains(old)).map(|old| (old.clone(), false)));
+        marks.push((Mark::Excused, new.contains(&Mark::Leave(None)) && !recorded.has(&Mark::Signed)));
+        // The correction goes with its excuse, so that the day's punches count again.
+        marks.extend(recorded.is_excused_by_correction().then_some((Mark::Corrected, false)));
+        let ends_excuse = recorded.has(&Mark::Excused) && !new.contains(&Mark::Leave(None));
+        marks.extend(ends_excuse.then_some((Mark::Withdrawn, true)));
+        marks.extend(new.into_iter().map(|mark| (mark, true)));
+        marks.retain(|(mark, value)| recorded.has(mark) != *value);
+        marks
+    }
+}
+
+impl Command for SetLeave {
+    /// The days that have the leave now, or that it was withdrawn from.
+    type Reply = u32;
+
+    fn cost(&self) -> Cost {
+        Cost::ONE_COMMAND
+    }
+
+    fn adds_data(&self) -> bool {
+        self.leave.is_some()
+    }
+
+    fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<u32>, Refusal> {
+        let history = ledger.closed_history(&self.activity, &self.user, now)?;
+        let today = history.today(now, None);
+        let range = self.from.resolve(today).through(self.to.resolve(today)).ordered()?;
+        Refusal::check_limit(range.len(), limits::LEAVE_DAYS, "days from `from` to `to`")?;
+        check_reason(self.reason.as_deref())?;
+        if let Some((kind, _)) =
+            self.leave.as_ref().filter(|(kind, _)| !history.activity.settings.leave_kinds.contains(kind))
+        {
+            return Err(Refusal::Invalid(format!("`kind`: `{kind}` is not one of the activity's `leave_kinds`")));
+        }
+        check_changeable(&history, range)?;
+
+        let is_concerned =
+            |day: &UserDay| if self.leave.is_some() { day.is_scheduled() } else { day.leave().is_some() };
+        let days: Vec<UserDay> = range.days().map(|day| history.on(day)).filter(is_concerned).collect();
+        let changes = days.iter().map(|day| (day.day, self.changes(day))).filter(|(_, marks)| !marks.is_empty());
+        let decision = Decision::new(changes.map(|(day, marks)| history.marks_set(day, marks)), days.len() as u32);
+        if decision.events.is_empty() {
+            return Ok(decision);
+        }
+        let after = history.read_after(range, &decision.events, |history| leave_in(history, range));
+        let details = AuditDetails::of_change(Some(&leave_in(&history, range)), Some(&after));
+        let note =
+            AuditNote { day: Some(range.first), reason: self.reason.clone(), ..AuditNote::new(Action::Leave, now) };
+        Ok(decision.audited(AuditChange::on_user(ledger, &history, note, details)))
+    }
+}

@@ -1,0 +1,29 @@
+//! Shows what events will make of one user's days before they are applied, for the audit trail.
+
+use super::{changes::Changes, editor::Editor};
+use crate::ledger::{Activity, DayRange, Event, Garbage, History, SetKey};
+
+impl History<'_> {
+    /// Reads the user's days in the range as they will be after `events`, all of which are about this user.
+    pub(in crate::ledger) fn read_after<T>(
+        &self,
+        days: DayRange,
+        events: &[Event],
+        read: impl FnOnce(&History) -> T,
+    ) -> T {
+        // The copy holds nobody else, so it costs the same however many users there are.
+        const USER: u64 = 0;
+        let mut copy = Activity::new(self.activity.name.clone(), self.activity.settings.clone());
+        copy.roster.set(USER, self.member.cloned());
+        for (day, marks) in self.activity.recorded_days(days) {
+            for (mark, _) in marks.sets().filter(|(_, users)| self.is_in(users)) {
+                copy.edit_set(&SetKey::Day(day, mark.clone()), |users| _ = users.set(USER, true));
+            }
+            self.on(day).times().into_iter().for_each(|times| copy.edit_times(day, |all| all.set(USER, times)));
+        }
+        let mut editor =
+            Editor { activity: &mut copy, changes: &mut Changes::default(), garbage: &mut Garbage::default() };
+        events.iter().for_each(|event| editor.apply_to_user(event, USER));
+        read(&History::new(&copy, self.id, Some(USER)))
+    }
+}
