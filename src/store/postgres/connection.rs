@@ -86,6 +86,8 @@ fn may_be_due_to_tls(error: &tokio_postgres::Error) -> bool {
 
 pub struct Connection {
     pub client: Client,
+    /// Which of the pool's hosts it leads to, once the pool has chosen it.
+    pub host_index: Option<usize>,
     pub role: Role,
     pub role_checked_at: Instant,
     warned: Arc<AtomicBool>,
@@ -136,8 +138,14 @@ impl Connection {
             });
             Ok::<_, StoreError>(client)
         })?;
-        let mut connection =
-            Connection { client, role: Role::Standby, role_checked_at: Instant::now(), warned, runtime };
+        let mut connection = Connection {
+            client,
+            host_index: None,
+            role: Role::Standby,
+            role_checked_at: Instant::now(),
+            warned,
+            runtime,
+        };
         connection.check_role(deadline).map(|()| connection)
     }
 

@@ -74,7 +74,9 @@ impl Pool {
     pub fn give_back(&self, connection: Connection) {
         let mut state = self.state.lock();
         let current_role = if state.next_search.is_some() { Role::ReadOnlyPrimary } else { Role::Primary };
-        if connection.role == current_role && state.idle.len() < MAX_IDLE_CONNECTIONS {
+        // The pool may have moved to another host while the connection was in use.
+        let is_current = connection.host_index == state.primary && connection.role == current_role;
+        if is_current && state.idle.len() < MAX_IDLE_CONNECTIONS {
             state.idle.push(connection);
         }
     }
@@ -85,10 +87,18 @@ impl Pool {
 
     pub fn connect(&self, access: Access) -> Result<Connection> {
         let started = Instant::now();
-        let (index, connection) = self.find_primary()?;
+        let (index, mut connection, mut state) = loop {
+            let last_used = self.state.lock().primary;
+            let (index, connection) = self.find_primary(last_used)?;
+            let state = self.state.lock();
+            // Another thread may have moved on to a successor meanwhile, and a slow search must not undo that.
+            if state.primary == last_used || state.primary == Some(index) {
+                break (index, connection, state);
+            }
+        };
+        connection.host_index = Some(index);
         let is_read_only = connection.role == Role::ReadOnlyPrimary;
         let pause = ROLE_LIFETIME.max(started.elapsed() * SEARCH_PAUSE_FACTOR);
-        let mut state = self.state.lock();
         if state.primary != Some(index) || state.next_search.is_some() != is_read_only {
             state.idle.clear();
         }
@@ -100,8 +110,8 @@ impl Pool {
     }
 
     /// Connects to the host that takes writes. Failing that, it settles for a read-only primary, but never a standby.
-    fn find_primary(&self) -> Result<(usize, Connection)> {
-        let (last_used, count) = (self.state.lock().primary, self.targets.len());
+    fn find_primary(&self, last_used: Option<usize>) -> Result<(usize, Connection)> {
+        let count = self.targets.len();
         let (mut read_only, mut standbys, mut refusals) = (None, 0, Vec::new());
         for index in (0..count).map(|step| (last_used.unwrap_or(0) + step) % count) {
             let target = &self.targets[index];

@@ -1,5 +1,7 @@
 //! A primary that refuses writes, and how it differs from a standby.
 
+use std::net::TcpListener;
+
 use super::{
     insist, refusal_with, replicas,
     servers::{Server, url},
@@ -73,6 +75,29 @@ fn a_read_only_primary_is_left_for_its_successor_and_never_returned_to() {
     new.crash();
     reader.log_line(&["the database does not answer"]);
     reader.get("users?from=today").problem(503, "storage_unavailable");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_search_that_began_before_the_promotion_does_not_lead_back_to_the_old_primary() {
+    let old = Server::postgres();
+    let mut new = old.standby();
+    let slow_host = TcpListener::bind("127.0.0.1:0").unwrap();
+    slow_host.set_nonblocking(true).unwrap();
+    let [app] = replicas(&url(&[old.port, new.port, slow_host.local_addr().unwrap().port()]));
+    app.sign_in("1");
+    new.await_row(&format!("SELECT 1 FROM journal WHERE seq = {}", old.head()));
+    set_read_only(&old, "on");
+    // A search that gets this far has seen a read-only primary and a standby. It ends when the connection does.
+    let search = eventually("a search to reach the last host", || slow_host.accept().ok());
+    new.promote();
+    insist(&app, "POST", "users/2/sign-in").has(json!({"rank": 2}));
+    drop((search, slow_host));
+    assert_eq!(signed(&app), json!(["1", "2"]));
+
+    new.crash();
+    app.log_line(&["the database does not answer"]);
+    app.get("users?from=today").problem(503, "storage_unavailable");
 }
 
 #[test]
