@@ -11,6 +11,11 @@ use super::{
 };
 use crate::prelude::*;
 
+/// The session whose commit holds the journal's lock and waits for the standby. Housekeeping, such as recording the time
+/// just after a start, can be waiting too, but under another lock.
+const WAITING_WRITE: &str = "FROM pg_stat_activity, locks \
+    WHERE lane = 'journal' AND backend_xid = locks.xmax AND wait_event = 'SyncRep'";
+
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn replicas_reload_and_agree_when_a_promoted_standby_lacks_the_last_batches() {
@@ -51,7 +56,7 @@ fn neither_a_write_nor_its_repeat_is_acknowledged_before_the_synchronous_standby
     for app in [&app, &other] {
         std::thread::scope(|scope| {
             scope.spawn(|| app.send("POST", "users/1/sign-in", "").problem(503, "storage_unavailable"));
-            primary.await_row("SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'");
+            primary.await_row(&format!("SELECT pg_cancel_backend(pid) {WAITING_WRITE}"));
         });
     }
     standby.start();
@@ -80,7 +85,7 @@ fn a_commit_that_waits_for_the_standby_keeps_the_lock_and_reads_go_on() {
     let mut standby = primary.synchronous_standby();
     let [app, other] = replicas(&primary.url());
     standby.crash();
-    let waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND application_name = 'replica0'";
+    let waiting = &format!("SELECT pid {WAITING_WRITE} AND application_name = 'replica0'");
     std::thread::scope(|scope| {
         scope.spawn(|| app.send("POST", "users/1/sign-in", "").problem(503, "storage_unavailable"));
         primary.await_row(waiting);
