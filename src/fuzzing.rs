@@ -77,6 +77,12 @@ pub fn dates(input: &[u8]) -> bool {
     in_a_file | is_read::<DayRef>(text) | is_read::<Month>(text) | is_read::<ClockTime>(text)
 }
 
+/// An iCalendar file.
+pub fn holidays(input: &[u8]) -> bool {
+    let read = files::read_holidays(input, &|_| Ok(()));
+    read.inspect(|file| assert!((1..=crate::limits::CALENDAR_DAYS).contains(&file.days.len()))).is_ok()
+}
+
 /// A line with a pattern, a line with a key, and then the key's string.
 pub fn redis(input: &[u8]) -> bool {
     let (pattern, rest) = first_line(input);
@@ -170,8 +176,9 @@ mod tests {
     /// A seed that is refused would leave the fuzzer short of the code that it is meant for.
     #[test]
     fn every_seed_is_accepted() {
-        let names = ["text", "xlsx", "xls", "dates", "redis", "resp", "roaring", "journal", "backup"];
-        for (name, target) in names.into_iter().zip([text, xlsx, xls, dates, redis, resp, roaring, journal, backup]) {
+        let names = ["text", "xlsx", "xls", "dates", "redis", "resp", "roaring", "journal", "backup", "holidays"];
+        let targets = [text, xlsx, xls, dates, redis, resp, roaring, journal, backup, holidays];
+        for (name, target) in names.into_iter().zip(targets) {
             for seed in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name)).unwrap() {
                 let seed = seed.unwrap().path();
                 assert!(target(&fs::read(&seed).unwrap()), "{}", seed.display());

@@ -35,6 +35,14 @@ pub const IMPORT_BAD_ROWS: usize = 1_000;
 pub const IMPORT_WARNINGS: usize = 20;
 /// How much of a header or a status the reply repeats.
 pub const ECHOED_CELL_CHARS: usize = 200;
+/// An iCalendar file of holidays, which is held in memory.
+pub const CALENDAR_BYTES: u64 = 4 * MIB;
+/// Days in such a file. A day counts once for each event that covers it.
+pub const CALENDAR_DAYS: usize = 20_000;
+/// The years that its rules span, summed over all of them.
+pub const CALENDAR_RULE_YEARS: usize = 20_000;
+/// Semicolons in a line that names one of its events or decides that event's days.
+pub const CALENDAR_LINE_PARTS: usize = 1_000;
 
 /// Ids or rows in one JSON request, and the largest page.
 pub const ROWS: usize = 100_000;

@@ -2,6 +2,7 @@
 //!
 //! - `table/` turns the bytes of a text file or a workbook into rows of cells.
 //! - `import/` turns those rows into punches or members.
+//! - `holidays/` reads the days of an iCalendar file.
 //! - `export/` writes an activity's days and the attendance sheet.
 //! - `redis/` reads key patterns, and reads and writes whole sets as raw bytes.
 //!
@@ -10,6 +11,7 @@
 mod error;
 pub mod export;
 mod formula;
+mod holidays;
 mod import;
 mod options;
 pub mod redis;
@@ -22,6 +24,7 @@ mod words;
 #[cfg(any(test, fuzzing))]
 pub use self::table::compound_file;
 pub use error::FileError;
+pub use holidays::{Holidays, read_holidays};
 pub use import::{ColumnUse, Importing, PreviewDay, PreviewMember, StatusUse, read_roster, read_sign_ins};
 pub use options::ImportOptions;
 use options::{DateOrder, Layout, ReadAs, TextEncoding};

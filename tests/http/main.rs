@@ -33,6 +33,7 @@ mod formats;
 mod from_redis;
 mod guides;
 mod help;
+mod holidays;
 mod import;
 mod import_command;
 mod import_reply;

@@ -12,6 +12,7 @@ mod counting;
 mod erasure;
 mod export;
 mod feed;
+mod holidays;
 mod import;
 mod leave;
 mod member_lists;
@@ -54,6 +55,7 @@ pub fn all(app: Option<App>) -> ApiBuilder {
     bitmap_bits::register(&mut api);
     raw::register(api.start_tag("data", "Files in and out, backup and erasure."));
     import::register(&mut api);
+    holidays::register(&mut api);
     export::register(&mut api);
     backup::register(&mut api);
     erasure::register(&mut api);

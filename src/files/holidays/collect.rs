@@ -1,0 +1,158 @@
+//! Gathering the days of a calendar: each series with its exceptions, within the limits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::{NaiveDate, TimeDelta};
+
+use super::{Holidays, calendar::Calendar, event::Event, moment::Offsets, rule};
+use crate::{files::FileError, ledger::Day, limits};
+
+struct Collector<'a> {
+    offsets: &'a Offsets,
+    holidays: Holidays,
+    /// A day counts once for each occurrence that covers it, since each is work.
+    days_seen: usize,
+    years_searched: usize,
+}
+
+pub fn holidays_of(calendar: &Calendar) -> Result<Holidays, FileError> {
+    let holidays = Holidays { days: BTreeSet::new(), skipped: calendar.other_entries };
+    let mut collector = Collector { offsets: &calendar.offsets, holidays, days_seen: 0, years_searched: 0 };
+    let mut by_uid = BTreeMap::<&str, Vec<&Event>>::new();
+    for event in &calendar.events {
+        match event.single("UID")?.filter(|uid| !uid.is_empty()) {
+            Some(uid) => by_uid.entry(uid).or_default().push(event),
+            None => collector.add_series(&[event])?,
+        }
+    }
+    by_uid.values().try_for_each(|events| collector.add_series(events))?;
+    Ok(collector.holidays)
+}
+
+/// Leaves out each event of a series that the file also has with a higher SEQUENCE.
+fn latest_revisions<'a>(events: &[&'a Event<'a>]) -> Result<Vec<&'a Event<'a>>, FileError> {
+    if events.len() == 1 {
+        return Ok(events.to_vec());
+    }
+    let (mut revisions, mut latest) = (Vec::new(), BTreeMap::new());
+    for event in events {
+        let sequence = event.single("SEQUENCE")?.map_or(Ok(0), str::parse::<u64>);
+        let sequence = sequence.map_err(|_| event.refusal("SEQUENCE", "is not a number"))?;
+        let occurrence = event.single("RECURRENCE-ID")?;
+        latest.entry(occurrence).and_modify(|highest| *highest = sequence.max(*highest)).or_insert(sequence);
+        revisions.push((*event, occurrence, sequence));
+    }
+    revisions.retain(|(_, occurrence, sequence)| latest.get(occurrence) == Some(sequence));
+    Ok(revisions.into_iter().map(|(event, ..)| event).collect())
+}
+
+fn is_cancelled(event: &Event) -> bool {
+    event.says("STATUS", "CANCELLED")
+}
+
+impl Collector<'_> {
+    /// Adds the events of one UID. One with a RECURRENCE-ID is an exception, which replaces that occurrence.
+    fn add_series(&mut self, events: &[&Event]) -> Result<(), FileError> {
+        let (exceptions, originals): (Vec<_>, Vec<_>) =
+            latest_revisions(events)?.into_iter().partition(|event| event.values("RECURRENCE-ID").next().is_some());
+        if !originals.is_empty() && originals.iter().all(|event| is_cancelled(event)) {
+            self.holidays.skipped += events.len();
+            return Ok(());
+        }
+        self.holidays.skipped += events.len() - exceptions.len() - originals.len();
+        let (originals, mut replaced) = (self.keep_holidays(&originals)?, BTreeSet::new());
+        // The exceptions to a series of meetings name times of day, and replace no holiday.
+        if !originals.is_empty() {
+            for exception in &exceptions {
+                if exception.has_parameter("RECURRENCE-ID", "RANGE") {
+                    return Err(exception.refusal("RECURRENCE-ID", "has a RANGE, which cannot be expanded"));
+                }
+                replaced.extend(exception.days_in("RECURRENCE-ID", self.offsets)?);
+            }
+        }
+        for (event, first_day) in originals {
+            let starts = self.starts_of(event, first_day)?;
+            self.add_days(event, first_day, starts.difference(&replaced))?;
+        }
+        for (exception, first_day) in self.keep_holidays(&exceptions)? {
+            if let Some(name) = ["RRULE", "RDATE"].into_iter().find(|name| exception.values(name).next().is_some()) {
+                return Err(exception.refusal(name, "cannot be expanded in an event that has a RECURRENCE-ID"));
+            }
+            if exception.has_parameter("RECURRENCE-ID", "RANGE") {
+                return Err(exception.refusal("RECURRENCE-ID", "has a RANGE, which cannot be expanded"));
+            }
+            self.add_days(exception, first_day, [&first_day])?;
+        }
+        Ok(())
+    }
+
+    /// Gives the events that are holidays with their first days, and counts the others as skipped.
+    fn keep_holidays<'a>(&mut self, events: &[&'a Event<'a>]) -> Result<Vec<(&'a Event<'a>, NaiveDate)>, FileError> {
+        let mut kept = Vec::new();
+        for event in events {
+            // Apple's calendar for China also lists the weekend days that are worked in exchange for a holiday.
+            if !is_cancelled(event) && !event.says("X-APPLE-SPECIAL-DAY", "ALTERNATE-WORKDAY") {
+                kept.extend(event.first_day(self.offsets)?.map(|first_day| (*event, first_day)));
+            }
+        }
+        self.holidays.skipped += events.len() - kept.len();
+        Ok(kept)
+    }
+
+    /// The days on which an event's occurrences start.
+    fn starts_of(&mut self, event: &Event, first_day: NaiveDate) -> Result<BTreeSet<NaiveDate>, FileError> {
+        if event.values("EXRULE").next().is_some() {
+            return Err(event.refusal("EXRULE", "cannot be expanded: list the days in EXDATE"));
+        }
+        let mut starts = BTreeSet::from([first_day]);
+        if let Some(text) = event.single("RRULE")?.filter(|text| !text.is_empty()) {
+            let expansion = rule::expand(text, first_day, self.offsets).map_err(|why| event.refusal("RRULE", why))?;
+            if expansion.starts.len() > limits::CALENDAR_DAYS {
+                return Err(past_limit(event, "RRULE", limits::CALENDAR_DAYS, "days"));
+            }
+            self.years_searched += expansion.years_searched;
+            if self.years_searched > limits::CALENDAR_RULE_YEARS {
+                return Err(past_limit(event, "RRULE", limits::CALENDAR_RULE_YEARS, "years in all rules"));
+            }
+            starts.extend(expansion.starts);
+        }
+        starts.extend(event.days_in("RDATE", self.offsets)?);
+        for excluded in event.days_in("EXDATE", self.offsets)? {
+            starts.remove(&excluded);
+        }
+        Ok(starts)
+    }
+
+    fn add_days<'a>(
+        &mut self,
+        event: &Event,
+        first_day: NaiveDate,
+        starts: impl IntoIterator<Item = &'a NaiveDate>,
+    ) -> Result<(), FileError> {
+        let length_days = event.length_days(first_day, self.offsets)?;
+        for start in starts {
+            for date in (0..length_days).map(|days| *start + TimeDelta::days(days)) {
+                // The property that brings this day in.
+                let property = || {
+                    let causes: &[_] = match (date == *start, date == first_day) {
+                        (true, true) => &[],
+                        (true, false) => &["RRULE", "RDATE"],
+                        (false, _) => &["DTEND", "DURATION"],
+                    };
+                    causes.iter().copied().find(|name| event.values(name).next().is_some()).unwrap_or("DTSTART")
+                };
+                self.days_seen += 1;
+                if self.days_seen > limits::CALENDAR_DAYS {
+                    return Err(past_limit(event, property(), limits::CALENDAR_DAYS, "days"));
+                }
+                let outside = || event.refusal(property(), format!("gives {date}, outside the years 1970 to 2199"));
+                self.holidays.days.insert(Day::checked(date).ok_or_else(outside)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn past_limit(event: &Event, property: &str, limit: usize, what: &str) -> FileError {
+    FileError::TooLarge(format!("{}: {property} takes the calendar past its limit of {limit} {what}", event.name()))
+}
