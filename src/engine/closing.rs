@@ -2,7 +2,7 @@
 //!
 //! The daily job closes them within a second. A request that comes first does it itself, and the others wait for it.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::sync::Mutex;
 
@@ -10,7 +10,7 @@ use super::{Engine, EngineError, ReadContext, Result};
 use crate::{
     bits::StopFlag,
     ledger::{
-        Cost, History, Name, Refusal, Timestamp, UserId,
+        Cost, History, Name, Refusal, Timestamp, UserId, ZoneEntry,
         commands::{CloseDay, Confirm, LargeCommand, Prepared},
     },
 };
@@ -20,7 +20,29 @@ const LEAP_WAIT_STEP: Duration = Duration::from_millis(250);
 
 /// Held while a day is closed, so that the many requests that find it open cause one closing.
 #[derive(Default)]
-pub struct ClosingTurns(Mutex<()>);
+pub struct ClosingTurns(Mutex<Falls>);
+
+/// How far each activity's zones had been closed when the clock went back. It is not stored.
+#[derive(Default)]
+struct Falls(HashMap<Name, Vec<ZoneEntry>>);
+
+impl Falls {
+    /// Notes the zones whose days are about to be opened again, and forgets those that have caught up. Gives what is left.
+    fn update(&mut self, name: &Name, context: &ReadContext) -> Vec<ZoneEntry> {
+        let mut before = self.0.remove(name).unwrap_or_default();
+        let Ok(activity) = context.ledger.activities.get(name) else { return Vec::new() };
+        for entry in activity.zones_in_use() {
+            before.retain(|old| old.zone != entry.zone || old.closed_through > entry.closed_through);
+            if activity.day_to_close_through(*entry, context.now).is_some_and(|day| day < entry.closed_through) {
+                before.push(*entry);
+            }
+        }
+        if !before.is_empty() {
+            self.0.insert(name.clone(), before.clone());
+        }
+        before
+    }
+}
 
 impl Engine {
     fn has_days_to_close(&self, activity: &Name) -> Result<bool> {
@@ -45,14 +67,15 @@ impl Engine {
         if !self.has_days_to_close(activity)? {
             return Ok(true);
         }
-        let _turn = self.closing.0.lock().await;
+        let mut falls = self.closing.0.lock().await;
         while self.has_days_to_close(activity)? {
             // The guard is asked after the snapshot's time was read, so a leap that came in between cannot get past it.
             let context = self.read_context().await?;
             if !self.clock_allows_closing().await? {
                 return Ok(false);
             }
-            let (engine, command) = (self.clone(), Arc::new(CloseDay(activity.clone())));
+            let command = CloseDay { activity: activity.clone(), before_falls: falls.update(activity, &context) };
+            let (engine, command) = (self.clone(), Arc::new(command));
             // Reports and large writes may be waiting for this, so it takes neither their slots nor their locks.
             let closed = self.run_blocking(move |_| {
                 let prepared = engine.in_background(&context.ledger, context.now, &StopFlag::default(), |background| {

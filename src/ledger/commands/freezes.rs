@@ -116,7 +116,23 @@ pub(super) fn start_closing(activity: &Name, old: Option<&Activity>, new: &Setti
 
 /// Closes the oldest day that has ended, in all zones in which it is the next. Commands that could change who is frozen
 /// wait for this, so what it finds on its snapshot holds.
-pub struct CloseDay(pub Name);
+///
+/// When the clock goes back, nothing tells whether it was wrong before or is wrong now, so the days after it are opened
+/// again. If it then runs through them, they are closed as they end. If it leaps over them, they had truly been closed.
+pub struct CloseDay {
+    pub activity: Name,
+    /// The zones as they were each time that the clock went back, as far as this process has seen it.
+    pub before_falls: Vec<ZoneEntry>,
+}
+
+impl CloseDay {
+    /// The day through which the zone had been closed before, if the clock has now leapt back up to it.
+    fn closed_before(&self, activity: &Activity, entry: ZoneEntry, ended: Day) -> Option<Day> {
+        let remembered = self.before_falls.iter().filter(|old| old.zone == entry.zone).map(|old| old.closed_through);
+        let regained = remembered.filter(|day| entry.is_far_behind(*day) && *day <= ended).max();
+        regained.or_else(|| activity.closed_by_the_records(entry, ended))
+    }
+}
 
 impl LargeCommand for CloseDay {
     type Reply = ();
@@ -127,7 +143,7 @@ impl LargeCommand for CloseDay {
     }
 
     fn target(&self) -> Option<&[u8]> {
-        Some(self.0.as_ref())
+        Some(self.activity.as_ref())
     }
 
     /// Every sign-in of the zone waits for it.
@@ -136,21 +152,24 @@ impl LargeCommand for CloseDay {
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<Arc<Activity>>, Refusal> {
-        let activity = background.ledger.activities.get(&self.0)?;
+        let activity = background.ledger.activities.get(&self.activity)?;
         let ended = |entry: &ZoneEntry| {
             activity.day_to_close_through(*entry, background.now).filter(|day| *day != entry.closed_through)
         };
         let due = (0..).zip(activity.zones_in_use()).filter_map(|(place, entry)| Some((place, *entry, ended(entry)?)));
         let due: Vec<(u16, ZoneEntry, Day)> = due.collect();
-        let closed = |day, zones, frozen| Event::DayClosed { activity: self.0.clone(), day, zones, frozen };
+        let closed = |day, zones, frozen| Event::DayClosed { activity: self.activity.clone(), day, zones, frozen };
         let event =
             match due.iter().min_by_key(|(_, entry, ended)| (entry.closed_through < *ended, entry.closed_through)) {
                 None => None,
-                // A clock that was far ahead has been put right.
+                // The clock has gone back.
                 Some(&(place, entry, ended)) if ended < entry.closed_through => {
                     Some(closed(ended, vec![place], Bits::default()))
                 }
-                Some(&(_, oldest, _)) => {
+                Some(&(place, oldest, ended)) => {
+                    if let Some(day) = self.closed_before(activity, oldest, ended) {
+                        return Ok(Prepared::new([closed(day, vec![place], Bits::default())], activity.clone()));
+                    }
                     let together: Vec<_> =
                         due.iter().filter(|(_, entry, _)| entry.closed_through == oldest.closed_through).collect();
                     let day = oldest.closed_through + 1;
@@ -170,7 +189,7 @@ impl LargeCommand for CloseDay {
     }
 
     fn confirm(&self, before: &Arc<Activity>, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
-        let now = ledger.activities.get(&self.0)?;
+        let now = ledger.activities.get(&self.activity)?;
         // Zones are only ever added at the end. Another replica may have closed the day first.
         let still_holds = now.settings == before.settings && now.zones.0.starts_with(&before.zones.0);
         if still_holds { Ok(Decision::new([], ())) } else { Err(Refusal::Outdated) }

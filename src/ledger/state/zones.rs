@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::ledger::{Activity, Day, Refusal, Timestamp, UserNumber, Zone};
+use crate::{
+    ledger::{Activity, Day, DayRange, Mark, Refusal, Timestamp, UserNumber, Zone},
+    limits,
+};
 
 /// A zone is closed no further ahead of its own today than this, unless the clock was wrong.
 const MOST_DAYS_AHEAD: i32 = 2;
@@ -25,6 +28,13 @@ impl Default for Zones {
     }
 }
 
+impl ZoneEntry {
+    /// True if the day is further past the last closed one than any two zones are apart.
+    pub fn is_far_behind(self, day: Day) -> bool {
+        day > self.closed_through + MOST_DAYS_AHEAD
+    }
+}
+
 impl Zones {
     pub fn place_of(&self, zone: Option<Zone>) -> Option<u16> {
         self.0.iter().position(|entry| entry.zone == zone).map(|place| place as u16)
@@ -43,11 +53,35 @@ impl Activity {
         *self.zones.0.get(place as usize).unwrap_or(&self.zones.0[0])
     }
 
-    /// The last day that has ended in the zone, if that is not the last one that was closed there.
+    /// The last day that has ended in the zone, if that is not the last one that was closed there. It is an earlier one
+    /// if the clock has gone back, and the days in between must be opened again.
     pub fn day_to_close_through(&self, entry: ZoneEntry, now: Timestamp) -> Option<Day> {
         let yesterday = (self.settings.max_freezes > 0).then(|| self.settings.today(now, entry.zone) - 1)?;
         let is_up_to_date = yesterday.through(yesterday + 1 + MOST_DAYS_AHEAD).contains(entry.closed_through);
-        (!is_up_to_date).then_some(yesterday.max(Day::FIRST))
+        let stays_closed =
+            || yesterday < entry.closed_through && self.was_in_use_on((yesterday + 1).through(entry.closed_through));
+        (!is_up_to_date && !stays_closed()).then_some(yesterday.max(Day::FIRST))
+    }
+
+    /// True if each workday has a sign-in. Such days have truly passed, since a clock that leaps over days leaves them empty.
+    fn was_in_use_on(&self, days: DayRange) -> bool {
+        days.days().all(|day| !self.settings.is_workday(day) || !self.signed(day).is_empty())
+    }
+
+    /// A day up to `ended` that the records show to have been closed, though the zone is far behind it. Nobody signs or
+    /// orders before the previous day is closed, so this only finds one after the zone's days were opened again.
+    pub fn closed_by_the_records(&self, entry: ZoneEntry, ended: Day) -> Option<Day> {
+        if !entry.is_far_behind(ended) {
+            return None;
+        }
+        // Records of later days were made by a clock that was ahead.
+        let days = entry.closed_through.through(ended + 1 + MOST_DAYS_AHEAD);
+        let last_with = |mark| self.marked_in(days, mark).next_back().map(|(day, _)| day);
+        // The Redis port can sign a day ahead of its time.
+        let signed = last_with(Mark::Signed).filter(|day| entry.is_far_behind(*day - 1 - limits::VIEW_DAYS_AHEAD));
+        let ordered = self.orders.starting_at(0).map(|(_, order)| order.day).filter(|day| days.contains(*day)).max();
+        let closed = signed.max(ordered).map(|day| day - 1).max(last_with(Mark::Frozen));
+        closed.filter(|day| entry.is_far_behind(*day)).map(|day| day.min(ended))
     }
 
     /// Whatever reads streaks, or writes days, must not get ahead of the freezes that are due in these zones.

@@ -29,11 +29,11 @@ fn a_frozen_day_keeps_the_streak_and_counts_as_nobodys_visit() {
 #[test]
 fn decades_without_a_sign_in_are_closed_in_a_few_commits() {
     let app = holding(2, "UTC");
-    app.set_clock("1971-01-01T10:00:00Z");
     let commits = app.metric("daybit_commit_seconds_count");
-    app.set_clock("2025-03-14T10:00:00Z");
+    app.set_clock("2079-03-14T10:00:00Z");
     assert!(app.metric("daybit_commit_seconds_count") - commits < 20.0);
-    app.summary("ana").has(json!({"streak": 1, "freezes": 1}));
+    assert_eq!(app.statuses("ana", "2025-03-13", "2025-03-15"), json!(["frozen", "frozen", "absent"]));
+    app.summary("ana").has(json!({"streak": 0, "freezes": 0}));
 }
 
 #[test]

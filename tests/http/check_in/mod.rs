@@ -2,6 +2,7 @@
 
 pub mod game;
 
+mod clock_leaps;
 mod feed;
 mod freezes;
 mod lasting;
