@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Action, AuditChange, AuditDetails, AuditNote, Command, Decision, LargeCommand, Prepared, freezes::start_closing,
+    Action, AuditChange, AuditDetails, AuditNote, Command, Decision, LargeCommand, Prepared, closing::start_closing,
     lock, swaps::check_removed_shifts,
 };
 use crate::{

@@ -30,6 +30,7 @@ impl Command for AddHolidays {
             patch: SettingsPatch { holidays: Some(holidays), ..Default::default() },
             default_zone: self.default_zone,
             audited: true,
+            precondition: Default::default(),
         };
         let Decision { events, audit, reply: _ } = configure.decide(ledger, now)?;
         Ok(Decision { events, audit, reply: added })

@@ -43,6 +43,7 @@ pub(in crate::ledger) fn freezing(
         anybody_could.store(true, Relaxed);
         this_day.missed_any(&inputs, block, could).minus(&inputs.block(closed, block))
     });
+    let frozen = if activity.settings.is_locked(day) { Bits::default() } else { frozen };
     Freezing { frozen, anybody_could: anybody_could.into_inner() }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
+    bits::Bits,
     ledger::{Activity, Day, DayRange, Mark, Refusal, Timestamp, UserNumber, Zone},
     limits,
 };
@@ -84,13 +85,18 @@ impl Activity {
         closed.filter(|day| entry.is_far_behind(*day)).map(|day| day.min(ended))
     }
 
+    /// The first of `still_at_work`, if its shift has ended.
+    pub(in crate::ledger) fn ended_shift(&self, now: Timestamp) -> Option<(i64, Day, &Bits)> {
+        self.still_at_work().next().filter(|(until_seconds, ..)| *until_seconds <= now.timestamp())
+    }
+
     /// Whatever reads streaks, or writes days, must not get ahead of the freezes that are due in these zones.
     pub fn check_closed_in(&self, zones: &[ZoneEntry], now: Timestamp) -> Result<(), Refusal> {
         let is_due = self.settings.max_freezes > 0
             && zones
                 .iter()
                 .any(|entry| self.day_to_close_through(*entry, now).is_some_and(|day| day != entry.closed_through));
-        if is_due { Err(Refusal::DayNotClosed(self.name.clone())) } else { Ok(()) }
+        if is_due || self.ended_shift(now).is_some() { Err(Refusal::DayNotClosed(self.name.clone())) } else { Ok(()) }
     }
 
     /// The same for all zones.
