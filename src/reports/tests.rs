@@ -192,6 +192,7 @@ fn naive_row(world: &World, user: &UserId, month: Month) -> Option<SheetRow> {
     };
     let count = |fits: &dyn Fn(Day) -> bool| days.clone().filter(|day| fits(*day)).count() as u32;
     let came = model.signed_days(user).iter().any(|day| same_month(*day, month.days().first));
+    let leave_days = count(&|day| status(day) == Status::Excused && due(day));
     (came || days.clone().any(on_roster)).then(|| SheetRow {
         user: user.clone(),
         name: member.and_then(|member| member.name.clone()),
@@ -201,9 +202,16 @@ fn naive_row(world: &World, user: &UserId, month: Month) -> Option<SheetRow> {
         signed: count(&|day| model.signed(user, day)),
         signed_off_days: count(&|day| model.signed(user, day) && !due(day)),
         late: count(&|day| model.marks(user, day).late),
-        excused: count(&|day| status(day) == Status::Excused && due(day)),
+        excused: leave_days,
         absent: count(&|day| status(day) == Status::Absent),
         pending: count(&|day| status(day) == Status::Pending),
+        group: None,
+        left_early: 0,
+        late_minutes: 0,
+        minutes_present: 0,
+        leave: Vec::from_iter(
+            (leave_days > 0).then(|| super::sheet::LeaveTaken { kind: None, days: leave_days.into() }),
+        ),
     })
 }
 
@@ -212,19 +220,24 @@ fn the_sheet_has_a_balanced_row_for_each_member_and_visitor() {
     each_question(|question| {
         let Question { world, input, range, people, case } = question;
         let (state, month) = (world.stored.ledger.snapshot(), Month::of(range.first));
-        let sheet = Sheet::new(&state, Name::SIGN, Some(month), input.segment.map(|_| segment()), world.now).unwrap();
+        let choice = super::sheet::SheetChoice {
+            month: Some(month),
+            segment: input.segment.map(|_| segment()),
+            ..Default::default()
+        };
+        let sheet = Sheet::new(&state, Name::SIGN, choice, world.now).unwrap();
         let mut listed = Vec::new();
         for (user, numbers) in people {
             let Some(row) = naive_row(world, user, month) else { continue };
             assert_eq!(row.required, row.signed - row.signed_off_days + row.excused + row.absent + row.pending);
             if let Some(last) = numbers.last() {
-                assert_eq!(sheet.row(*last), SheetRow { user: state.text_ids.id(*last), ..row }, "{case}");
+                assert_eq!(sheet.row(*last).0, SheetRow { user: state.text_ids.id(*last), ..row }, "{case}");
             }
             listed.extend(numbers.iter().copied());
         }
         listed.sort_unstable();
         assert!(sheet.users.collect(input.stop).iter().eq(listed.iter().copied()), "{case}");
         let first_users = listed.iter().take(100).map(|number| state.text_ids.id(*number));
-        assert!(sheet.rows().take(100).map(|row| row.user).eq(first_users), "{case}");
+        assert!(sheet.rows().take(100).map(|(row, _)| row.user).eq(first_users), "{case}");
     });
 }

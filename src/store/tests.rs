@@ -63,7 +63,7 @@ impl Trail {
 }
 
 fn entry(activity: &str, user: u64) -> AuditWrite {
-    AuditWrite::Add { activity: activity.into(), user: Some(user), note: b"note".into() }
+    AuditWrite::Add { activity: activity.into(), user: Some(user), note: b"note".into(), details: b"details".into() }
 }
 
 #[test]
@@ -124,7 +124,13 @@ const RESTORED_ENTRIES: u64 = 17_000;
 
 fn restore(trail: &Trail, is_cut_short: bool) -> Result<bool> {
     let key = |user| AuditKey { seq: 1 + user / 10, place: user % 10 };
-    let row = |user| AuditRow { key: key(user), activity: "gym".into(), user: Some(user), note: b"note".into() };
+    let row = |user| AuditRow {
+        key: key(user),
+        activity: "gym".into(),
+        user: Some(user),
+        note: b"note".into(),
+        details: b"details".into(),
+    };
     // The database refuses a second row with the same key, which stops the restore in its last step.
     let rows: Vec<_> = (0..RESTORED_ENTRIES).chain(is_cut_short.then_some(0)).map(row).collect();
     let whole = Manifest { position: Position { seq: RESTORED_ENTRIES, hash: 1 }, records: 0, taken_at: 1 };

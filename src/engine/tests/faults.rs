@@ -48,7 +48,10 @@ impl Task {
         match self {
             Task::SignIn(user) => return Ok(sign_in(engine, user).await?.rank.is_some()),
             Task::Correct(user) => {
-                let (day, wanted) = (DayRef::On(today() - 1), RequestedCorrection::Signed { late: None });
+                let (day, wanted) = (
+                    DayRef::On(today() - 1),
+                    RequestedCorrection::Signed { late: None, first_at: None, last_at: None },
+                );
                 let (user, reason) = (user.parse().unwrap(), Some(user.into()));
                 engine.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason }).await?;
             }

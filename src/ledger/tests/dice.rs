@@ -64,6 +64,7 @@ impl Dice {
             name: self.maybe(|dice| dice.maybe(|dice| dice.pick(["Ana", "Bo"]).into())),
             joined: self.maybe(|dice| dice.maybe(|dice| dice.day_near(today - 3))),
             left: self.maybe(|dice| dice.maybe(|dice| dice.day_near(today + 3))),
+            ..MemberPatch::default()
         }
     }
 

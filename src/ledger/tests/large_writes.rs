@@ -111,7 +111,7 @@ fn a_roster() {
         let today = models[&Name::SIGN].today(*now, None);
         let users = [some_users(dice), some_users(dice)].concat();
         let change = |user| (user, crate::ledger::MemberPatch { left: None, ..dice.member(today - 9) });
-        SaveMembers { activity: Name::SIGN, members: users.into_iter().map(change).collect() }
+        SaveMembers { activity: Name::SIGN, members: users.into_iter().map(change).collect(), of_one: None }
     });
 }
 

@@ -139,8 +139,20 @@ impl Model {
 
     /// Its rewards are in the order of their names.
     pub fn row(&self, user: &UserId, day: Day, today: Day) -> DayRow {
-        let Marks { late, made_up, rewards, .. } = self.marks(user, day);
-        DayRow { day, status: self.status(user, day, today), late, made_up, rewards: Vec::from_iter(rewards) }
+        let Marks { late, made_up, excused, rewards, .. } = self.marks(user, day);
+        DayRow {
+            day,
+            status: self.status(user, day, today),
+            late,
+            made_up,
+            rewards: Vec::from_iter(rewards),
+            first_at: None,
+            last_at: None,
+            late_minutes: 0,
+            left_early: false,
+            shift: None,
+            leave: excused.then(Default::default),
+        }
     }
 
     /// The signed days up to `last`, cut wherever a required day was missed. The final run may be empty.

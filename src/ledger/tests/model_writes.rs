@@ -135,7 +135,7 @@ impl Model {
             Marks { corrected: true, withdrawn: old.withdrawn, rewards: old.rewards.clone(), ..Marks::default() };
         *self.marks_mut(user, day) = match wanted {
             RequestedCorrection::Signed { .. } if day > today => return Err("future_day"),
-            RequestedCorrection::Signed { late } => {
+            RequestedCorrection::Signed { late, .. } => {
                 Marks { signed: true, late: late.unwrap_or(old.late), made_up: old.made_up, ..blank }
             }
             RequestedCorrection::Excused => Marks { excused: true, ..blank },
@@ -183,7 +183,11 @@ impl Model {
         if joined.zip(left).is_some_and(|(joined, left)| left < joined) {
             return Err("invalid_request");
         }
-        Ok(self.user_mut(user).member.insert(Member { name: patch.name.unwrap_or(old.name), joined, left }).clone())
+        Ok(self
+            .user_mut(user)
+            .member
+            .insert(Member { name: patch.name.unwrap_or(old.name), joined, left, ..old })
+            .clone())
     }
 
     fn is_too_old(&self, day: Day, today: Day) -> bool {

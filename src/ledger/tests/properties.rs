@@ -38,7 +38,10 @@ fn random_step(dice: &mut Dice, reach: i32) -> Step {
         9..22 => Step::SignIn,
         22 => Step::SignInYesterday,
         23..31 => Step::MakeUp(days_ago),
-        31..37 => Step::Correct(days_ago, dice.pick([Signed { late: None }, Excused, Cleared, Cleared])),
+        31..37 => Step::Correct(
+            days_ago,
+            dice.pick([Signed { late: None, first_at: None, last_at: None }, Excused, Cleared, Cleared]),
+        ),
         37..39 => Step::Upload(days_ago, dice.pick([Punch::Untimed, Punch::Excused])),
         _ => Step::Restart,
     }

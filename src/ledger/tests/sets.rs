@@ -20,6 +20,7 @@ fn has_mark(world: &World, user: &UserId, day: Day, mark: Attendance) -> bool {
     match mark {
         Signed => marks.signed,
         Late => marks.late,
+        Attendance::LeftEarly | Attendance::SinglePunch => false,
         MadeUp => marks.made_up,
         Excused => marks.excused,
         Frozen => status == Status::Frozen,
@@ -59,6 +60,7 @@ fn naive(world: &World, set: &SetExpr) -> BTreeSet<u64> {
             let mut days = span(Some(*from), Some(*to)).days();
             model.member(user).is_some_and(|member| days.any(|day| member.dates().contains(day)))
         }),
+        SetExpr::Group { .. } => BTreeSet::new(),
         SetExpr::Bitmap(_) => world.in_segment.clone(),
         SetExpr::Range { from, to } => (u64::from(*from)..=u64::from(*to)).collect(),
         SetExpr::And(sets) => fold(sets, |a, b| a & b),

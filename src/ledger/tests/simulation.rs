@@ -155,13 +155,13 @@ impl Simulation {
     fn correct(&mut self, activity: Name, user: UserId, day: Day) {
         let (now, late) = (self.now, self.dice.maybe(|dice| dice.0.bool()));
         let wanted = self.dice.pick([
-            RequestedCorrection::Signed { late },
+            RequestedCorrection::Signed { late, first_at: None, last_at: None },
             RequestedCorrection::Excused,
             RequestedCorrection::Cleared,
         ]);
         let expected = self.model(&activity).correct(&user, now, day, wanted);
         let reply = self.stored.execute(CorrectDay { activity, user, day: DayRef::On(day), wanted, reason: None }, now);
-        self.compare(reply.map(|(_, row)| super::with_sorted_rewards(row)), expected);
+        self.compare(reply.map(super::with_sorted_rewards), expected);
     }
 
     fn merge_few(&mut self, activity: Name, today: Day) {
@@ -198,7 +198,10 @@ impl Simulation {
         }
         let patch = self.dice.member(today);
         let expected = self.model(&activity).save_member(&user, patch.clone());
-        let reply = self.stored.execute_large(SaveMembers { activity, members: vec![(user.clone(), patch)] }, self.now);
+        let reply = self.stored.execute_large(
+            SaveMembers { activity, members: vec![(user.clone(), patch)], of_one: Some(Default::default()) },
+            self.now,
+        );
         self.compare(reply.map(|saved| saved.first), expected.map(Some));
     }
 

@@ -67,7 +67,8 @@ pub fn settings() -> (Arc<Settings>, Vec<u8>) {
 }
 
 fn member() -> (Member, Vec<u8>) {
-    let member = Member { name: Some("Desk".into()), joined: Some(Day::FIRST + 1), left: Some(day()) };
+    let member =
+        Member { name: Some("Desk".into()), joined: Some(Day::FIRST + 1), left: Some(day()), ..Member::default() };
     (member, [b"\x01\x04Desk\x01\x02\x01", DAY].concat())
 }
 
