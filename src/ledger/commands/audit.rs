@@ -75,9 +75,8 @@ impl AuditDetails {
     }
 
     pub(in crate::ledger) fn of_day(history: &History, day: Day, events: &[Event], now: Timestamp) -> AuditDetails {
-        let today = history.today(now, None);
-        let after = history.read_after(day.through(day), events, |history| history.row(day, today));
-        AuditDetails::of_change(Some(&history.row(day, today)), Some(&after))
+        let before = history.row(day, history.today(now, None));
+        AuditDetails::of_change(Some(&before), Some(&history.row_after(day, events, now)))
     }
 }
 

@@ -47,7 +47,12 @@ fn clearing(history: &History, day: Day, today: Day) -> Option<Correction> {
         history.has(day, Mark::Corrected).then_some(Correction::Withdrawn)
     } else {
         // A repeated withdrawal must not turn into a correction that holds the punches off.
-        (!history.has(day, Mark::Withdrawn)).then_some(Correction::Cleared)
+        let is_withdrawn = history.has(day, Mark::Withdrawn) && !history.has(day, Mark::Corrected);
+        match (history.has(day, Mark::Withdrawn), history.on(day).times()) {
+            (true, None) => None,
+            _ if is_withdrawn => Some(Correction::Withdrawn),
+            _ => Some(Correction::Cleared),
+        }
     }
 }
 
@@ -86,7 +91,7 @@ fn corrected_times(
 fn takes_more_than_marks(history: &History, day: Day, correction: Correction) -> bool {
     let recorded = history.on(day);
     !matches!(correction, Correction::Signed { .. }) && recorded.leave_marks().next().is_some()
-        || correction == Correction::Cleared && recorded.times().is_some()
+        || matches!(correction, Correction::Cleared | Correction::Withdrawn) && recorded.times().is_some()
 }
 
 impl Command for CorrectDay {
@@ -128,9 +133,13 @@ impl Command for CorrectDay {
                 || takes_more_than_marks(&history, day, *to)
         };
         let Some(to) = to.filter(changes_anything) else { return Ok(Decision::new([], history.row(day, today))) };
-        let corrected = Event::Corrected { activity: self.activity.clone(), user: self.user.clone(), day, to };
-        let events = Vec::from_iter([corrected].into_iter().chain(times.map(|times| history.times_set(day, times))));
-        let row = history.read_after(day.through(day), &events, |history| history.row(day, today));
+        let corrected = |to| Event::Corrected { activity: self.activity.clone(), user: self.user.clone(), day, to };
+        // A withdrawal alone would leave the times of an unsigned day.
+        let clearing_times =
+            (to == Correction::Withdrawn && history.on(day).times().is_some()).then_some(Correction::Cleared);
+        let corrections = clearing_times.into_iter().chain([to]).map(corrected);
+        let events = Vec::from_iter(corrections.chain(times.map(|times| history.times_set(day, times))));
+        let row = history.row_after(day, &events, now);
         Ok(Decision::new(events, row).audited_on_day(ledger, &history, action, day, self.reason.clone(), now))
     }
 }

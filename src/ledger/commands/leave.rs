@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     ledger::{
-        Cost, Day, DayRange, DayRef, HalfDay, History, Label, Leave, Ledger, Mark, Name, Refusal, Timestamp, UserDay,
-        UserId,
+        Cost, Day, DayRange, DayRef, DayRow, HalfDay, History, Label, Leave, Ledger, Mark, Name, Refusal, Timestamp,
+        UserDay, UserId,
     },
     limits,
 };
@@ -26,9 +26,11 @@ pub struct SetLeave {
 /// What the audit trail keeps of a range of days.
 #[derive(Serialize)]
 struct LeaveInRange {
+    #[serde(flatten)]
+    first_changed: DayRow,
     from: Day,
     to: Day,
-    leave: Vec<DatedLeave>,
+    leave_days: Vec<DatedLeave>,
 }
 
 #[derive(Serialize)]
@@ -38,9 +40,9 @@ struct DatedLeave {
     leave: Leave,
 }
 
-fn leave_in(history: &History, days: DayRange) -> LeaveInRange {
+fn leave_in(history: &History, days: DayRange, first_changed: DayRow) -> LeaveInRange {
     let leave = days.days().filter_map(|day| Some(DatedLeave { day, leave: history.on(day).leave()? }));
-    LeaveInRange { from: days.first, to: days.last, leave: leave.collect() }
+    LeaveInRange { first_changed, from: days.first, to: days.last, leave_days: leave.collect() }
 }
 
 impl SetLeave {
@@ -90,14 +92,13 @@ impl Command for SetLeave {
             |day: &UserDay| if self.leave.is_some() { day.is_scheduled() } else { day.leave().is_some() };
         let days: Vec<UserDay> = range.days().map(|day| history.on(day)).filter(is_concerned).collect();
         let changes = days.iter().map(|day| (day.day, self.changes(day))).filter(|(_, marks)| !marks.is_empty());
+        let first_changed = changes.clone().next().map(|(day, _)| day);
         let decision = Decision::new(changes.map(|(day, marks)| history.marks_set(day, marks)), days.len() as u32);
-        if decision.events.is_empty() {
-            return Ok(decision);
-        }
-        let after = history.read_after(range, &decision.events, |history| leave_in(history, range));
-        let details = AuditDetails::of_change(Some(&leave_in(&history, range)), Some(&after));
-        let note =
-            AuditNote { day: Some(range.first), reason: self.reason.clone(), ..AuditNote::new(Action::Leave, now) };
+        let Some(day) = first_changed else { return Ok(decision) };
+        let state = |history: &History| leave_in(history, range, history.row(day, today));
+        let after = history.read_after(range, &decision.events, state);
+        let details = AuditDetails::of_change(Some(&state(&history)), Some(&after));
+        let note = AuditNote { day: Some(day), reason: self.reason.clone(), ..AuditNote::new(Action::Leave, now) };
         Ok(decision.audited(AuditChange::on_user(ledger, &history, note, details)))
     }
 }

@@ -40,7 +40,6 @@ pub use members::{RemoveMember, SaveMembers, SavedMembers};
 pub use moving::preview_rewards_in;
 pub(super) use punching::punch;
 pub use redis_views::ConfigureWithViews;
-pub(super) use signing::sign;
 pub use signing::{MakeUp, Receipt, SignIn};
 pub use swaps::{Swap, SwapShift};
 

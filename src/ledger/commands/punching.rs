@@ -22,11 +22,13 @@ pub fn punch(history: &History, placed: PlacedPunch, today: Day) -> Decision<Rec
         Decision::new([], Receipt { day, today, rank: None, late, new_rewards: Vec::new() })
     } else {
         let (is_excused, judges) = (recorded.is_excused_by_correction(), history.activity.settings.judges_each_punch());
-        // Signing ends the excuse, which lives on as leave.
-        marks.extend((judges && is_excused).then_some((Mark::Leave(None), true)));
+        // Signing ends the excuse. At a workplace it lives on as leave, which hides the late mark.
+        let keeps_leave = judges || !history.activity.settings.leave_kinds.is_empty();
+        marks.extend((keeps_leave && is_excused).then_some((Mark::Leave(None), true)));
         let is_unjudged = judges && verdict == Punch::Untimed && !recorded.has(&Mark::Corrected);
         marks.extend(is_unjudged.then_some((Mark::Unjudged, true)));
-        let mut signed = sign(history, day, today, verdict == Punch::Late && (judges || !is_excused), Signing::SignIn);
+        let mut signed =
+            sign(history, day, today, verdict == Punch::Late && (keeps_leave || !is_excused), Signing::SignIn);
         signed.reply.late = signed.reply.late && !is_excused && recorded.is_due_on_time();
         signed
     };
@@ -50,7 +52,7 @@ fn judged_again(recorded: &UserDay, verdict: Punch, can_lift: bool) -> Vec<(Mark
 }
 
 impl History<'_> {
-    pub(super) fn marks_set(&self, day: Day, marks: Vec<(Mark, bool)>) -> Event {
+    pub(in crate::ledger) fn marks_set(&self, day: Day, marks: Vec<(Mark, bool)>) -> Event {
         Event::MarksSet { activity: self.activity.name.clone(), user: self.id.clone(), day, marks }
     }
 

@@ -74,16 +74,18 @@ impl Command for SwapShift {
         }
         check_changeable(&history, day.through(day))?;
         let old = history.swap_in(history.activity.day(day));
+        let had_a_shift = matches!(old, Some(Mark::Shift(_)));
         let (new, judged_by) = match &self.swap {
             Swap::ToShift(name) => {
                 check_shift_exists(&history.activity.settings, name)?;
                 (Some(Mark::Shift(name.clone())), Some(Duty::Shift(name)))
             }
-            // A day off hides what the times were judged to be, and undoing it shows that again.
-            Swap::ToDayOff => (Some(Mark::DayOff), None),
+            // A day off hides what the times were judged to be, and undoing it shows that again. So the judgement of
+            // an earlier swap has to go with that swap.
+            Swap::ToDayOff => (Some(Mark::DayOff), had_a_shift.then(|| history.scheduled_duty(day))),
             Swap::Undo => {
                 let was_never_judged = history.on(day).times().is_some_and(|times| times.hours == Hours::default());
-                let is_judged_anew = old.is_some_and(|old| *old != Mark::DayOff || was_never_judged);
+                let is_judged_anew = had_a_shift || old.is_some() && was_never_judged;
                 (None, is_judged_anew.then(|| history.scheduled_duty(day)))
             }
         };
@@ -94,7 +96,7 @@ impl Command for SwapShift {
         let times = judged_by.and_then(|duty| judge_again(&history, day, duty, &mut marks));
         let events =
             Vec::from_iter((!marks.is_empty()).then(|| history.marks_set(day, marks)).into_iter().chain(times));
-        let row = history.read_after(day.through(day), &events, |history| history.row(day, today));
+        let row = history.row_after(day, &events, now);
         if events.is_empty() {
             return Ok(Decision::new([], row));
         }

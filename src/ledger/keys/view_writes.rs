@@ -3,8 +3,8 @@
 use super::{Answer, Draft, KeyError, Write, draft::Outcome};
 use crate::{
     ledger::{
-        Activity, Correction, Cost, Day, Event, History, KeyContents, Signing, UserId,
-        commands::{Action, AuditChange, AuditDetails, AuditNote, punch, sign},
+        Activity, Correction, Cost, Day, Event, History, KeyContents, Mark, PlacedPunch, Signing, UserId,
+        commands::{Action, AuditChange, AuditDetails, AuditNote, punch},
         state::views::ViewKey,
     },
     limits,
@@ -39,6 +39,7 @@ impl Draft<'_> {
         };
         let was_signed = self.has_signed(key, &user, day);
         let activity = self.activity_of(key);
+        activity.settings.check_unlocked(day)?;
         // Where times are judged, signing a day again is a further punch.
         if was_signed == value && !(value && activity.settings.judges_each_punch()) {
             return Ok(value);
@@ -51,12 +52,8 @@ impl Draft<'_> {
         }
         if value && [placed.day, placed.made_on, today].contains(&day) {
             history.check_may_sign(day)?;
-            let today = today.max(day);
-            let signed = if day == placed.day {
-                punch(&history, placed, today)
-            } else {
-                sign(&history, day, today, false, Signing::SignIn)
-            };
+            let placed = if day == placed.day { placed } else { PlacedPunch::untimed(day) };
+            let signed = punch(&history, placed, today.max(day));
             signed.events.into_iter().for_each(|event| self.record(event));
             return Ok(was_signed);
         }
@@ -89,9 +86,12 @@ impl Draft<'_> {
             Event::Corrected { activity, user: id, day, to: Correction::Withdrawn }
         };
         let details = AuditDetails::of_day(&history, day, std::slice::from_ref(&event), self.now);
+        let awaits_a_punch =
+            value && history.activity.settings.judges_each_punch() && !history.has(day, Mark::Corrected);
+        let unjudged = awaits_a_punch.then(|| history.marks_set(day, vec![(Mark::Unjudged, true)]));
         let number = self.number_to_write(&user);
         self.audit_day(key, if value { Action::Sign } else { Action::Clear }, Some(number), day, details);
-        self.record(event);
+        [event].into_iter().chain(unjudged).for_each(|event| self.record(event));
         Ok(())
     }
 

@@ -5,7 +5,9 @@ use utoipa::ToSchema;
 
 use crate::{
     bits::Bits,
-    ledger::{Activity, Day, DayRange, DayRow, Mark, Member, Refusal, Timestamp, Total, UserId, UserNumber, Zone},
+    ledger::{
+        Activity, Day, DayRange, DayRow, Event, Mark, Member, Refusal, Timestamp, Total, UserId, UserNumber, Zone,
+    },
     limits,
 };
 
@@ -114,6 +116,11 @@ impl<'a> History<'a> {
 
     pub fn row(&self, day: Day, today: Day) -> DayRow {
         self.on(day).row(today)
+    }
+
+    /// The day as these events of the user will leave it. A swap can make yesterday their today again, or end it.
+    pub(in crate::ledger) fn row_after(&self, day: Day, events: &[Event], now: Timestamp) -> DayRow {
+        self.read_after(day.through(day), events, |after| after.row(day, after.today(now, self.zone(None))))
     }
 
     pub(super) fn signed_days(&self, range: DayRange) -> impl Iterator<Item = Day> {
