@@ -19,7 +19,7 @@ fn it_lists_what_changed_history_newest_first() {
         assert_eq!(entries.column("action"), json!(["clear", "excuse", "sign", "import", "make_up", "settings"]));
         let excuse =
             json!({"at": "2025-03-12T11:30:00Z", "action": "excuse", "user": "cy", "day": "2025-03-04", "reason": "病假"});
-        assert_eq!(entries[1], excuse);
+        entries[1].has(excuse);
         assert_eq!(app.get("audit?user=bo").json()["entries"].column("reason"), json!(["a colleague's badge", null]));
         app.get("audit?user=nobody").has(json!({"entries": [], "next": null}));
     });
@@ -69,7 +69,7 @@ fn with_copies(copies: u32) -> TestApp {
         app.put(&format!("users/{user}/days/2025-03-10"), json!({"status": "excused"})).has(json!({}));
     }
     let copy = "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ?1) \
-                INSERT INTO audit SELECT seq, n, activity, user_number * 10000 + n, note FROM audit, copies";
+                INSERT INTO audit SELECT seq, n, activity, user_number * 10000 + n, note, details FROM audit, copies";
     app.database.sql().execute(copy, [copies]).unwrap();
     app
 }
