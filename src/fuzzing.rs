@@ -2,7 +2,10 @@
 //!
 //! A fuzzer cannot guess a checksum, so zips and frames are put around its bytes here.
 
-use std::io::{Cursor, Write};
+use std::{
+    io::{Cursor, Write},
+    sync::{Arc, LazyLock},
+};
 
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
@@ -16,7 +19,8 @@ use crate::{
         },
     },
     ledger::{
-        ClockTime, Day, DayRef, KeyContents, KeyPattern, Ledger, Month, RedisView, Settings,
+        Activity, ClockTime, Day, DayRef, Event, KeyContents, KeyPattern, Ledger, Member, Month, Name, RedisView,
+        Schedule, Schedules, Settings, Shift, UserId,
         format::{self, LATEST_VERSION},
     },
     store::seal,
@@ -36,13 +40,53 @@ fn first_line(input: &[u8]) -> (&[u8], &[u8]) {
     memchr::memchr(b'\n', input).map_or((input, &[]), |end| (&input[..end], &input[end + 1..]))
 }
 
-/// Reads a file as sign-ins and as a roster.
-fn import(file: &[u8], options: &ImportOptions) -> bool {
+/// An activity in London that keeps times. User 1 works `night` from 22:00 to 06:00 every day, user 2 `dawn` from 00:00
+/// to 08:00, and user 3 `long` for 24 hours from 08:00 on every third day. For others, 09:00 is the last time to come.
+pub fn activity_with_shifts() -> Arc<Activity> {
+    let shift = |name: &str, starts: &str, ends: &str| Shift {
+        name: name.parse().unwrap(),
+        starts: starts.parse().unwrap(),
+        ends: ends.parse().unwrap(),
+        grace_minutes: 0,
+    };
+    let mut settings = Settings::new("Europe/London".parse().unwrap());
+    (settings.keep_times, settings.late_after) = (true, "09:00".parse().ok());
+    settings.shifts =
+        vec![shift("night", "22:00", "06:00"), shift("dawn", "00:00", "08:00"), shift("long", "08:00", "08:00")];
+    let member = |(user, cycle): (u32, &[&str])| {
+        let cycle = Some(cycle.iter().map(|shift| shift.parse().ok()).collect());
+        let schedule = Schedule { from: "2025-01-01".parse().unwrap(), cycle, works_holidays: false };
+        (
+            UserId::Numeric(user),
+            Some(Member { schedules: Schedules::new(vec![schedule]).unwrap(), ..Member::default() }),
+        )
+    };
+    let members = [(1, &["night"][..]), (2, &["dawn"]), (3, &["long", "", ""])].map(member).into();
+    let (name, mut ledger): (Name, _) = ("works".parse().unwrap(), Ledger::default());
+    let configured = Event::Configured { activity: name.clone(), settings: Arc::new(settings) };
+    ledger.apply(1, &[configured, Event::MembersChanged { activity: name.clone(), members }]);
+    ledger.activities.get(&name).unwrap().clone()
+}
+
+/// An activity in Shanghai with no times or shifts, where a punch after 09:00 is late.
+pub fn plain_activity() -> Activity {
     let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
     settings.late_after = "09:00".parse().ok();
-    let importing = Importing { options, make_room: &|_| Ok(()), is_known_id: &|_| false };
-    files::read_sign_ins(file, importing, &settings, Day::LAST - 2).is_ok()
-        | files::read_roster(file, importing).is_ok()
+    Activity::new("sign".parse().unwrap(), Arc::new(settings))
+}
+
+/// The number of an id, in a service that has seen no text ids.
+pub fn numeric_only(id: &UserId) -> Option<u64> {
+    if let UserId::Numeric(number) = id { Some(u64::from(*number)) } else { None }
+}
+
+/// Reads a file as sign-ins, with and without shifts, and as a roster.
+fn import(file: &[u8], options: &ImportOptions) -> bool {
+    static WITH_SHIFTS: LazyLock<Arc<Activity>> = LazyLock::new(activity_with_shifts);
+    let (importing, today) = (Importing { options, make_room: &|_| Ok(()), number_of: &numeric_only }, Day::LAST - 2);
+    files::read_sign_ins(file, importing, &plain_activity(), today).is_ok()
+        | files::read_sign_ins(file, importing, &WITH_SHIFTS, today).is_ok()
+        | files::read_roster(file, importing, &WITH_SHIFTS.settings, today).is_ok()
 }
 
 /// A line of import parameters, and then a file.

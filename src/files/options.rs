@@ -21,6 +21,9 @@ pub struct ImportOptions {
     /// The column of the times at which people came: its header text, its number from 1, or `none`.
     #[arg(long, value_name = "COLUMN")]
     pub time_of_day_column: Option<String>,
+    /// The columns of a row's further punches, such as when people went, with commas between them, or `none`.
+    #[arg(long, value_name = "COLUMNS")]
+    pub time_out_column: Option<String>,
     /// The column of statuses: its header text, its number from 1, or `none`.
     #[arg(long, value_name = "COLUMN")]
     pub status_column: Option<String>,
@@ -51,6 +54,15 @@ pub struct ImportOptions {
     /// A roster's column of last days at work: its header text, its number from 1, or `none`.
     #[arg(long, value_name = "COLUMN")]
     pub left_column: Option<String>,
+    /// A roster's column of groups: its header text, its number from 1, or `none`.
+    #[arg(long, value_name = "COLUMN")]
+    pub group_column: Option<String>,
+    /// A roster's column of cycles, such as early,early,-,-: its header text, its number from 1, or `none`.
+    #[arg(long, value_name = "COLUMN")]
+    pub cycle_column: Option<String>,
+    /// A roster's column of the days on which cycles start, or `none`. Without one, a new cycle starts today.
+    #[arg(long, value_name = "COLUMN")]
+    pub cycle_from_column: Option<String>,
     /// How to read a date such as 1/2/25, where the file does not settle it.
     #[arg(long, value_name = "ORDER")]
     #[param(inline)]

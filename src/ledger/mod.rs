@@ -55,7 +55,7 @@ pub use values::{
     label::Label,
     leave::{HalfDay, Leave},
     marks::{LastingSet, Mark, SetKey, UserNumber},
-    member::{Member, MemberPatch},
+    member::{Member, MemberPatch, ScheduleEdit},
     order::{Order, OrderId, OrderKind},
     precondition::{Precondition, Version, Versions},
     punch_times::{DaySecond, Hours, PunchTimes},

@@ -82,3 +82,13 @@ fn imports_at_the_same_time_lose_no_day() {
     in_parallel(6, |index| import(&app, &one_event(&format!("DTSTART:2025080{}", index + 1))).has(json!({"added": 1})));
     assert_eq!(holidays(&app), json!(days("2025-08-01", "2025-08-06")));
 }
+
+#[test]
+fn since_leaves_out_the_days_that_a_locked_period_would_refuse() {
+    let app = TestApp::at(NOW).with(json!({"locked_through": "2025-02-28"}));
+    let file = one_event("DTSTART:20250227\nDTEND:20250303");
+    assert!(import(&app, &file).problem(409, "period_locked").contains("set `since`"));
+    app.send("POST", "holidays/import?since=2025-04-01", &file).has(json!({"added": 0}));
+    app.send("POST", "holidays/import?since=2025-03-01", &file).has(json!({"added": 2}));
+    assert_eq!(holidays(&app), json!(["2025-03-01", "2025-03-02"]));
+}

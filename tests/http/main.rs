@@ -62,6 +62,7 @@ mod start_up;
 mod stats;
 mod streaks;
 mod timeouts;
+mod workplace_files;
 mod wrapped_uploads;
 mod wrong_clock;
 mod zone_rules;

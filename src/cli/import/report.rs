@@ -54,8 +54,7 @@ pub fn outcome(reply: &Value, is_roster: bool, is_dry_run: bool) -> Vec<String> 
         lines.extend(columns(reply));
         lines.extend(table(["status", "count", "read as"], list(reply, "statuses").map(status)));
         lines.extend(if is_roster {
-            let fields = ["user", "name", "joined", "left"];
-            table(fields, list(reply, "preview").map(|member| fields.map(|field| text(&member[field]))))
+            members(reply)
         } else {
             table(["user", "day", "stored as"], list(reply, "preview").map(user_day))
         });
@@ -92,9 +91,11 @@ fn counts(reply: &Value) -> Vec<String> {
     };
     let (users, days) = (source(&user, "--user"), source(&time, "the header"));
     let range = if first.is_empty() { String::new() } else { format!(", from {first} to {last}") };
+    let locked =
+        reply["locked"].as_u64().filter(|count| *count > 0).map_or(String::new(), |count| format!(", {count} locked"));
     vec![
         format!("{rows} rows, {skipped} skipped; users from {users}, days from {days}"),
-        format!("{added} user-days added, {already} already there, {kept} kept as corrected{range}"),
+        format!("{added} user-days added, {already} already there, {kept} kept as corrected{locked}{range}"),
     ]
 }
 
@@ -109,6 +110,21 @@ fn columns(reply: &Value) -> Vec<String> {
         _ => [text(&run[0]["name"]), run[0]["used_as"].as_str().unwrap_or("(passed over)").replace('_', " ")],
     });
     table(["column", "used as"], rows)
+}
+
+/// Groups and cycles are shown if the file gives any.
+fn members(reply: &Value) -> Vec<String> {
+    let cell = |value: &Value| match value.as_array() {
+        Some(cycle) => Vec::from_iter(cycle.iter().map(|shift| shift.as_str().unwrap_or("-"))).join(","),
+        None => text(value),
+    };
+    if list(reply, "preview").any(|member| !member["group"].is_null() || !member["cycle_from"].is_null()) {
+        let fields = ["user", "name", "joined", "left", "group", "cycle", "cycle_from"];
+        table(fields, list(reply, "preview").map(|member| fields.map(|field| cell(&member[field]))))
+    } else {
+        let fields = ["user", "name", "joined", "left"];
+        table(fields, list(reply, "preview").map(|member| fields.map(|field| cell(&member[field]))))
+    }
 }
 
 fn status(status: &Value) -> [String; 3] {

@@ -128,8 +128,9 @@ impl Report {
             let BitCounts { by_redis, read } = self.counted;
             writeln!(out, "Redis: {}, BITCOUNT {by_redis}, {read} read", count_of(self.keys_read, "key"))?;
             match outcome {
-                Some(Outcome { added, already, kept }) => {
-                    writeln!(out, "daybit: {added} added, {already} already there, {kept} kept as corrected")?;
+                Some(Outcome { added, already, kept, locked }) => {
+                    let locked = if locked > 0 { format!(", {locked} locked") } else { String::new() };
+                    writeln!(out, "daybit: {added} added, {already} already there, {kept} kept as corrected{locked}")?;
                 }
                 None => writeln!(out, "Dry run: {} to copy, nothing written", read - self.bits_passed_over())?,
             }
@@ -149,7 +150,7 @@ impl Report {
     pub fn check(&self, outcome: Option<Outcome>, skip_bad_bits: bool) -> Result<()> {
         let passed_over = self.bits_passed_over();
         let sent = self.counted.read - passed_over;
-        let arrived = outcome.map_or(sent, |outcome| outcome.added + outcome.already + outcome.kept);
+        let arrived = outcome.map_or(sent, |outcome| outcome.added + outcome.already + outcome.kept + outcome.locked);
         let missing = self.unread + sent.saturating_sub(arrived);
         ensure!(missing == 0, "daybit lacks {} that Redis counted: run the command again", count_of(missing, "bit"));
         let bits_of = |reason| self.passed_over.get(&reason).map_or(0, |passed| passed.bits);
@@ -171,8 +172,8 @@ mod tests {
     fn a_bit_that_the_service_does_not_hold_fails_the_copy() {
         let mut report = Report::new(false);
         report.add_key(BitCounts { by_redis: 4, read: 4 });
-        assert!(report.check(Some(Outcome { added: 2, already: 1, kept: 1 }), false).is_ok());
-        assert!(report.check(Some(Outcome { added: 2, already: 1, kept: 0 }), true).is_err());
+        assert!(report.check(Some(Outcome { added: 2, already: 0, kept: 1, locked: 1 }), false).is_ok());
+        assert!(report.check(Some(Outcome { added: 2, already: 1, kept: 0, locked: 0 }), true).is_err());
     }
 
     #[test]

@@ -16,12 +16,16 @@ use crate::{
 /// This many rows fit in a JSON body even if every id is as long as allowed, and each of its bytes needs an escape.
 const BATCH_ROWS: usize = limits::JSON_BODY_BYTES as usize / (2 * limits::USER_ID_BYTES + 64);
 
-/// What became of the bits that were sent: newly added, already there, or kept as an administrator corrected them.
+/// What became of the bits that were sent: newly added, already there, kept as an administrator corrected them, or
+/// passed over because their day is locked.
 #[derive(Clone, Copy, Default, Deserialize)]
 pub struct Outcome {
     pub added: u64,
     pub already: u64,
     pub kept: u64,
+    /// An older service does not send it.
+    #[serde(default)]
+    pub locked: u64,
 }
 
 #[derive(Serialize)]
@@ -74,10 +78,12 @@ impl<'a> Target<'a> {
     pub fn flush(&mut self) -> Result<()> {
         if !self.dry_run && !self.batch.sign_ins.is_empty() {
             let (path, body) = (format!("{}/sign-ins", self.activity_path), serde_json::to_vec(&self.batch)?);
-            let Outcome { added, already, kept } = self.client.send(Method::POST, &path, &[], body)?.read_json()?;
+            let Outcome { added, already, kept, locked } =
+                self.client.send(Method::POST, &path, &[], body)?.read_json()?;
             self.outcome.added += added;
             self.outcome.already += already;
             self.outcome.kept += kept;
+            self.outcome.locked += locked;
         }
         self.batch.sign_ins.clear();
         Ok(())

@@ -1,16 +1,11 @@
 //! Gathers the user-days of a file into bitmaps, whatever its layout.
 
-use chrono::{NaiveDate, TimeDelta};
-
-use super::{bad_rows::BadRows, date_order::day_in_range, findings::PreviewDay, status::Meaning};
+use super::{bad_rows::BadRows, preview::Preview, status::Meaning};
 use crate::{
-    files::{Doubt, ImportOptions, Warning, error::quoted, stamp::Time},
-    ledger::{Day, Dictionary, Punch, PunchCollector, Punches, Settings, UserId},
-    limits,
+    files::{Doubt, Warning},
+    ledger::{Day, Dictionary, PlacedPunch, Punch, PunchCollector, Punches, UserId},
 };
 
-/// A user's own zone can be 26 hours ahead of the activity's, so an export may hold days that are not yet today.
-const EXPORT_DAYS_AHEAD: i32 = 2;
 /// Days that lie at least this far before all later ones are in doubt, if they are few.
 const DOUBTFUL_GAP_DAYS: usize = 550;
 
@@ -41,60 +36,16 @@ impl Entry {
 /// An entry with the day that it counts for.
 #[derive(Clone, Copy)]
 pub(super) struct Dated {
-    day: Day,
-    punch: Punch,
-    made_up: bool,
-}
-
-/// Turns a date and a time into the activity's day.
-#[derive(Clone, Copy)]
-pub(super) struct Calendar<'a> {
-    pub settings: &'a Settings,
-    pub today: Day,
-    pub since: Option<Day>,
-    pub is_export: bool,
-}
-
-impl<'a> Calendar<'a> {
-    pub fn new(settings: &'a Settings, today: Day, options: &ImportOptions) -> Calendar<'a> {
-        Calendar { settings, today, since: options.since, is_export: false }
-    }
-
-    /// `None` for a day before `since`. The error is the cause of a bad row, and quotes `cell`.
-    #[inline]
-    pub fn place(
-        &self,
-        entry: Entry,
-        date: NaiveDate,
-        time: Option<Time>,
-        cell: &str,
-    ) -> Result<Option<Dated>, String> {
-        let (date, timed) = time.map_or((date, Punch::Untimed), |time| {
-            let written = date.and_time(time.clock);
-            self.settings.punch_on_wall_clock(time.offset_seconds.map_or(written, |offset| {
-                self.settings.time_zone.wall_clock((written - TimeDelta::seconds(offset.into())).and_utc())
-            }))
-        });
-        if self.since.is_some_and(|since| date < since.date()) {
-            return Ok(None);
-        }
-        let day = day_in_range(date, cell)?;
-        let Entry::Signed { late, made_up } = entry else {
-            return Ok(Some(Dated { day, punch: Punch::Excused, made_up: false }));
-        };
-        if day > self.today + if self.is_export { EXPORT_DAYS_AHEAD } else { 0 } {
-            return Err(format!("{} is after today, {}", quoted(cell), self.today));
-        }
-        Ok(Some(Dated { day, punch: if late { Punch::Late } else { timed }, made_up }))
-    }
+    pub day: Day,
+    pub punch: Punch,
+    pub made_up: bool,
 }
 
 /// What was read so far.
 #[derive(Clone, Default)]
 pub(super) struct Collector {
     punches: PunchCollector,
-    /// The first distinct user-days, in the order of the file.
-    first_days: Vec<(u64, Day)>,
+    preview: Preview,
     /// Rows that record nothing, and are not bad.
     pub skipped: u64,
     pub bad: BadRows,
@@ -107,26 +58,19 @@ impl Collector {
         if made_up {
             self.punches.add(ids, user, day, Punch::MadeUp);
         }
-        if self.first_days.len() < limits::PREVIEW_ROWS {
-            let user_day = (ids.intern(user), day);
-            self.first_days.extend(Some(user_day).filter(|new| !self.first_days.contains(new)));
+        self.preview.add(user, day);
+    }
+
+    pub fn add_placed(&mut self, ids: &mut Dictionary, user: &UserId, placed: PlacedPunch) {
+        self.punches.add_placed(ids, user, placed);
+        self.preview.add(user, placed.day);
+        if placed.punch == Punch::OnTime {
+            self.preview.note_on_time(user, placed.day);
         }
     }
 
-    pub fn finish(self, ids: &Dictionary, settings: &Settings) -> (Punches, Vec<PreviewDay>, BadRows) {
-        let punches = self.punches.finish(ids);
-        let preview = self.first_days.into_iter().map(|(user, day)| {
-            let punch = punches.outcome(user, day);
-            let status = if punch == Punch::Excused { "excused" } else { "signed" };
-            PreviewDay {
-                user: punches.text_ids.id(user),
-                day,
-                status,
-                late: punch == Punch::Late && settings.is_workday(day),
-            }
-        });
-        let preview = preview.collect();
-        (punches, preview, self.bad)
+    pub fn finish(self, ids: &Dictionary) -> (Punches, Preview, BadRows) {
+        (self.punches.finish(ids), self.preview, self.bad)
     }
 }
 

@@ -14,8 +14,8 @@ pub struct ColumnUse {
     /// Its header text, or else its number from 1.
     #[schema(example = "Employee ID")]
     pub name: String,
-    /// `user`, `date`, `time_of_day`, `status`, `late` or `made_up`; `day` in a grid; `name`, `joined` or `left` in a
-    /// roster. Null if it was passed over.
+    /// `user`, `date`, `time_of_day`, `status`, `late`, `made_up`, `first_at` or `last_at`; `day` in a grid; `name`,
+    /// `joined`, `left`, `group`, `cycle` or `cycle_from` in a roster. Null if it was passed over.
     #[schema(example = "user")]
     pub used_as: Option<&'static str>,
 }

@@ -4,6 +4,7 @@
 //! for each punch or day, or as a `grid/`, with a row for each person and a column for each day.
 
 mod bad_rows;
+mod calendar;
 mod collector;
 mod contents;
 mod date_order;
@@ -11,7 +12,9 @@ mod findings;
 mod grid;
 mod header;
 mod memo;
+mod preview;
 mod roster;
+mod row_times;
 mod rows;
 mod sign_ins;
 mod status;
@@ -34,6 +37,6 @@ use crate::ledger::UserId;
 pub struct Importing<'a> {
     pub options: &'a ImportOptions,
     pub make_room: MakeRoom<'a>,
-    /// Whether the service has seen this id before.
-    pub is_known_id: &'a dyn Fn(&UserId) -> bool,
+    /// The number of an id that the service has seen before.
+    pub number_of: &'a dyn Fn(&UserId) -> Option<u64>,
 }

@@ -5,7 +5,8 @@ use std::io::Read;
 use super::{
     Importing,
     bad_rows::Undecoded,
-    collector::{Calendar, Collector, doubtful_days},
+    calendar::Calendar,
+    collector::{Collector, doubtful_days},
     findings::{ColumnUse, PreviewDay, StatusUse, settle},
     grid, rows,
     status_tally::StatusTally,
@@ -15,7 +16,7 @@ use crate::{
         BadRow, FileError, Layout, Warning,
         table::{Row, Table, with_table},
     },
-    ledger::{Day, Dictionary, Punches, Settings},
+    ledger::{Activity, Day, Dictionary, Punches},
 };
 
 /// What a file of sign-ins held, and how it was understood.
@@ -55,10 +56,10 @@ pub(super) struct Reading {
 pub fn read_sign_ins(
     input: impl Read,
     importing: Importing,
-    settings: &Settings,
+    activity: &Activity,
     today: Day,
 ) -> Result<SignIns, FileError> {
-    let (options, calendar) = (importing.options, Calendar::new(settings, today, importing.options));
+    let (options, calendar) = (importing.options, Calendar::new(activity, today, importing));
     let classify = |row: &Row| rows::classify(row, options).max(grid::classify(row, options));
     let mut reading = with_table(input, options, importing.make_room, &classify, &|mut table: Table| {
         let header_of_rows = rows::find_header(table.head(), options).filter(|_| options.layout != Some(Layout::Grid));
@@ -75,7 +76,8 @@ pub fn read_sign_ins(
 
     reading.undecoded.finish(reading.rows, options)?;
     let skipped = reading.collector.skipped;
-    let (punches, preview, bad) = reading.collector.finish(&reading.ids, settings);
+    let (punches, preview, bad) = reading.collector.finish(&reading.ids);
+    let preview = preview.finish(&punches, &reading.ids, activity, importing);
     let (statuses, unknown_statuses) = reading.statuses.finish();
     reading.warnings.extend(unknown_statuses);
     let rest_is_understood = reading.warnings.is_empty() && 2 * bad.count <= reading.rows;

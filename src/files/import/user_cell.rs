@@ -31,7 +31,7 @@ pub(super) enum IdStyle {
 impl IdStyle {
     /// `cells` are the first ones of the column.
     pub fn of<'a>(mut cells: impl Iterator<Item = &'a str> + Clone, is_escaped: bool, importing: Importing) -> IdStyle {
-        let is_known = |cell: &str| cell.parse().is_ok_and(|id| (importing.is_known_id)(&id));
+        let is_known = |cell: &str| cell.parse().is_ok_and(|id| (importing.number_of)(&id).is_some());
         match () {
             () if is_escaped => IdStyle::Escaped,
             () if importing.options.exact_ids => IdStyle::Exact,

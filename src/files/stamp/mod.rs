@@ -124,6 +124,22 @@ pub(super) fn find_time(text: &str) -> Option<(Range<usize>, Time)> {
     Some((start..end, parse_time(&text[start..end])?))
 }
 
+/// Every time in a cell such as `08:20 12:00 18:05`. `None` stands for one that cannot be read, and ends the list.
+pub(super) fn punch_times(text: &str) -> impl Iterator<Item = Option<Time>> {
+    let is_single = |time: &Time| time.offset_seconds.is_some() || !text.contains([':', '：']);
+    let single = parse_punch_time(text).filter(is_single);
+    let mut rest = if single.is_some() { "" } else { text };
+    let listed = std::iter::from_fn(move || {
+        let is_after_digit = |(at, _)| rest[..at].ends_with(|c: char| c.is_ascii_digit());
+        rest.match_indices([':', '：']).any(is_after_digit).then_some(())?;
+        // `find_time` does not know the words that stand before a time, as `下午` does.
+        let found = parse_time(rest.trim()).map(|time| (0..rest.len(), time)).or_else(|| find_time(rest));
+        rest = found.as_ref().map_or("", |(place, _)| &rest[place.end..]);
+        Some(found.map(|(_, time)| time))
+    });
+    single.map(Some).into_iter().chain(listed)
+}
+
 /// True for `08:00-12:00`. The dash of `08:00:00-05:00`, `08:00 -0500` and `08:00 GMT-5` starts an offset.
 fn is_shift(text: &str) -> bool {
     text.split_once('-').is_some_and(|(start, end)| {

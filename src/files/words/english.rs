@@ -32,6 +32,8 @@ pub const WORDS: Language = &[
         date hired|date of hire|employment start date|enrollment date|admission date"),
     (Left, "left|leave date|end date|leaving date|date of leaving|date left|exit date|termination date|\
         last working day|last day|resignation date|employment end date"),
+    (Group, "group|department|dept|team|class|division|section|unit|crew|department name|group name|team name"),
+    (Cycle, "cycle|shift cycle|rota|rotation|shift pattern|pattern|shift|shifts|schedule"),
     (Summary, "meeting id|webinar id|topic|meeting title|participants"),
     (IdLike, "id|code|no|number|num|key|email|mail|account"),
     (HoursWorked, "hours|hrs|hours worked|worked hours|work hours|working hours|total hours|work time"),

@@ -18,6 +18,8 @@ pub const WORDS: Language = &[
     (CameOrNot, "présent"),
     (Joined, "date d'embauche|date d'entrée"),
     (Left, "date de sortie|date de départ"),
+    (Group, "service|département|équipe|groupe|classe"),
+    (Cycle, "roulement"),
     (HoursWorked, "heures|heures travaillées"),
     (Circumstance, "service|lieu|cours|classe|projet"),
     (Departure, "départ|sortie|fin"),

@@ -17,6 +17,8 @@ pub const WORDS: Language = &[
     (CameOrNot, "anwesend"),
     (Joined, "eintritt|eintrittsdatum"),
     (Left, "austritt|austrittsdatum"),
+    (Group, "abteilung|gruppe|klasse"),
+    (Cycle, "schicht|schichtplan|schichtfolge"),
     (IdLike, "nummer|nr"),
     (HoursWorked, "stunden|arbeitsstunden|arbeitszeit"),
     (Circumstance, "abteilung|standort|ort|fach|kurs|klasse|projekt"),

@@ -13,6 +13,8 @@ pub const WORDS: Language = &[
     (Status, "状態|出欠|勤怠|勤怠区分|ステータス"),
     (Joined, "入社日|入社年月日"),
     (Left, "退職日|退社日"),
+    (Group, "部署|所属"),
+    (Cycle, "シフト"),
     (Departure, "退勤|退社|終了"),
     (PlanOrDuration, "予定|勤務時間|労働時間|残業|休憩|シフト"),
     (OtherDate, "生年月日|入社"),

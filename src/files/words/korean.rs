@@ -15,6 +15,8 @@ pub const WORDS: Language = &[
     (CameOrNot, "출석"),
     (Joined, "입사일|입사일자"),
     (Left, "퇴사일|퇴사일자"),
+    (Group, "부서"),
+    (Cycle, "근무조"),
     (Departure, "퇴근|퇴실|종료"),
     (PlanOrDuration, "근무시간|예정|연장|근무조"),
     (OtherDate, "생년월일|입사"),

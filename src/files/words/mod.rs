@@ -48,6 +48,9 @@ pub enum Kind {
     HoursWorked,
     Joined,
     Left,
+    Group,
+    /// A member's shifts, day by day.
+    Cycle,
     /// A column of the table that describes a meeting, above the table of people.
     Summary,
 

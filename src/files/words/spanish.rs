@@ -17,6 +17,8 @@ pub const WORDS: Language = &[
     (CameOrNot, "presente|asistió"),
     (Joined, "fecha de ingreso|fecha de alta|fecha de contratación"),
     (Left, "fecha de baja|fecha de salida"),
+    (Group, "departamento|grupo|equipo"),
+    (Cycle, "turno|turnos"),
     (LastName, "apellido|apellidos"),
     (HoursWorked, "horas|horas trabajadas"),
     (Circumstance, "departamento|sede|lugar|curso|materia|grupo|proyecto"),

@@ -32,8 +32,9 @@ struct ExportQuery {
 
 /// Download the signed and excused days as CSV
 ///
-/// The columns are `user,day,status,late,made_up`, and import reads them back exactly. An id that a spreadsheet would run
-/// as a formula has `'` before it. Rewards, the standing of corrections and the audit trail travel in a backup only.
+/// The columns are `user,day,status,late,made_up`, with `first_at,last_at` if the activity keeps times or has any, and
+/// import reads them back exactly. An id that a spreadsheet would run as a formula has `'` before it. Rewards,
+/// the standing of corrections and the audit trail travel in a backup only.
 #[utoipa::path(get, path = "/v1/activities/{activity}/export", params(ExportQuery), responses((status = 200, body = String, content_type = "text/csv")))]
 async fn export_sign_ins(
     State(app): State<App>,

@@ -1,8 +1,8 @@
 //! Uploads of holiday calendars.
 
 use axum::extract::State;
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
@@ -10,14 +10,21 @@ use crate::{
     files::{self, Holidays},
     http::{
         ApiBuilder, App,
-        extract::{Json, Path, Reply},
+        extract::{Json, Path, Query, Reply},
         transfer::{File, Upload},
     },
-    ledger::{Name, commands::AddHolidays},
+    ledger::{Day, Name, commands::AddHolidays},
 };
 
 pub fn register(api: &mut ApiBuilder) {
     api.route(Scope::Admin, routes!(import_holidays));
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct HolidaysQuery {
+    /// Leave out the days before this one, such as those that are locked.
+    since: Option<Day>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -33,14 +40,16 @@ struct HolidaysImported {
 ///
 /// Adds the days of its all-day events to `holidays`. `DTEND` is exclusive, and rules that end are expanded. All or
 /// nothing, and safe to repeat. An event that cannot be expanded refuses the file, by its `SUMMARY` and the property.
-#[utoipa::path(post, path = "/v1/activities/{activity}/holidays/import", request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = HolidaysImported)))]
+#[utoipa::path(post, path = "/v1/activities/{activity}/holidays/import", params(HolidaysQuery), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = HolidaysImported)))]
 async fn import_holidays(
     State(app): State<App>,
     Path(activity): Path<Name>,
+    Query(HolidaysQuery { since }): Query<HolidaysQuery>,
     upload: Upload,
 ) -> Reply<HolidaysImported> {
     app.engine.read(|ledger, _| ledger.activities.get(&activity).map(drop)).await?;
-    let Holidays { days, skipped } = upload.read_with(files::read_holidays).await?;
+    let Holidays { mut days, skipped } = upload.read_with(files::read_holidays).await?;
+    let days = days.split_off(&since.unwrap_or(Day::FIRST));
     let added = app.engine.execute(AddHolidays { activity, days, default_zone: app.engine.default_zone }).await?;
     Ok(Json(HolidaysImported { added, skipped }))
 }

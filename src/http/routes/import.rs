@@ -1,6 +1,6 @@
 //! Uploads of files of sign-ins and of members.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use axum::extract::State;
 use serde::Serialize;
@@ -20,7 +20,7 @@ use crate::{
         transfer::{File, Upload},
     },
     ledger::{
-        Day, MergeCounts, Name, UserId,
+        Activity, Day, MergeCounts, Name, UserId,
         commands::{MergePunches, SaveMembers, SavedMembers},
     },
 };
@@ -88,9 +88,11 @@ async fn read_file<T: Send + 'static>(
     read: impl FnOnce(&mut Upload, Importing) -> Result<T, FileError> + Send + 'static,
 ) -> Result<T, Problem> {
     let read_all = move |mut input: Upload, make_room: MakeRoom| {
-        let is_known_id =
-            |id: &UserId| app.engine.read_local(|ledger, _| Ok(ledger.dictionary.number(id).is_some())) == Ok(true);
-        read(&mut input, Importing { options: &options, make_room, is_known_id: &is_known_id }).inspect_err(|error| {
+        let number_of = |id: &UserId| match id {
+            UserId::Numeric(number) => Some(u64::from(*number)),
+            UserId::Text(_) => app.engine.read_local(|ledger, _| Ok(ledger.dictionary.number(id))).ok().flatten(),
+        };
+        read(&mut input, Importing { options: &options, make_room, number_of: &number_of }).inspect_err(|error| {
             if !matches!(error, FileError::Upload(_)) {
                 io::copy(&mut input, &mut io::sink()).ok();
             }
@@ -111,10 +113,18 @@ async fn import_sign_ins(
     Query(options): Query<ImportOptions>,
     upload: Upload,
 ) -> Reply<Imported> {
-    let rules = app.engine.read(|ledger, now| Ok((ledger.activities.get(&activity)?.settings.clone(), now)));
-    let ((settings, now), dry_run) = (rules.await?, options.dry_run);
+    let snapshot = app.engine.read(|ledger, now| {
+        let found = ledger.activities.get(&activity)?;
+        // A snapshot keeps alive what is written over during the upload, so it is taken only where punches depend on it.
+        let is_needed = found.settings.judges_each_punch() || found.has_own_days();
+        Ok((
+            if is_needed { found.clone() } else { Arc::new(Activity::new(found.name.clone(), found.settings.clone())) },
+            now,
+        ))
+    });
+    let ((found, now), dry_run) = (snapshot.await?, options.dry_run);
     let file = read_file(app, upload, options, move |input, importing| {
-        files::read_sign_ins(input, importing, &settings, settings.today(now, None))
+        files::read_sign_ins(input, importing, &found, found.settings.today(now, None))
     });
     let file = file.await?;
     let (first_day, last_day) = (file.punches.first_day(), file.punches.last_day());
@@ -146,8 +156,9 @@ async fn import_sign_ins(
 
 /// Import a file of members
 ///
-/// Its columns are the user, and any of `name`, `joined` and `left`. A column that the file lacks keeps what is
-/// recorded, and an empty cell clears it. All or nothing.
+/// Its columns are the user, and any of `name`, `joined` and `left`. Groups and cycles are read from the columns that
+/// the parameters name, and a cycle joins the member's schedules. A column that the file lacks keeps what is recorded,
+/// and an empty cell clears it. All or nothing.
 #[utoipa::path(post, path = "/v1/activities/{activity}/roster/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = RosterImported)))]
 async fn import_roster(
     State(app): State<App>,
@@ -155,9 +166,13 @@ async fn import_roster(
     Query(options): Query<ImportOptions>,
     upload: Upload,
 ) -> Reply<RosterImported> {
-    app.engine.read(|ledger, _| ledger.activities.get(&activity).map(drop)).await?;
+    let (settings, now) =
+        app.engine.read(|ledger, now| Ok((ledger.activities.get(&activity)?.settings.clone(), now))).await?;
     let dry_run = options.dry_run;
-    let file = read_file(app, upload, options, |input, importing| files::read_roster(input, importing)).await?;
+    let file = read_file(app, upload, options, move |input, importing| {
+        files::read_roster(input, importing, &settings, settings.today(now, None))
+    })
+    .await?;
     let save = SaveMembers { activity, members: file.members, of_one: None };
     let SavedMembers { count, added, changed, .. } = if dry_run {
         let _room = app.engine.empty_reservation();

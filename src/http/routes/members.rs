@@ -104,7 +104,7 @@ impl TryFrom<MemberUpdate> for MemberPatch {
             works_holidays: works_holidays.unwrap_or(false),
         };
         let schedules = schedules.map(|list| Schedules::new(list.into_iter().map(schedule).collect())).transpose()?;
-        Ok(MemberPatch { name, joined, left, group, schedules })
+        Ok(MemberPatch { name, joined, left, group, schedules, ..MemberPatch::default() })
     }
 }
 

@@ -32,7 +32,12 @@ impl Command for AddHolidays {
             audited: true,
             precondition: Default::default(),
         };
-        let Decision { events, audit, reply: _ } = configure.decide(ledger, now)?;
+        let Decision { events, audit, reply: _ } = configure.decide(ledger, now).map_err(|refusal| match refusal {
+            Refusal::PeriodLocked { through, why, instead: _ } => {
+                Refusal::PeriodLocked { through, why, instead: Some("set `since` to the first day after them") }
+            }
+            other => other,
+        })?;
         Ok(Decision { events, audit, reply: added })
     }
 }

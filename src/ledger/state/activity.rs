@@ -30,7 +30,7 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub(in crate::ledger) fn new(name: Name, settings: Arc<Settings>) -> Activity {
+    pub fn new(name: Name, settings: Arc<Settings>) -> Activity {
         let (totals_cache, days, lasting_sets) = Default::default();
         Activity {
             name,

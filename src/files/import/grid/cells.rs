@@ -1,11 +1,12 @@
 //! What the cells of one row of a grid record.
 
-use super::{header::DayColumn, parts::Part};
+use super::{cell_times::CellTimes, header::DayColumn, parts::Part};
 use crate::files::{
     Doubt, Warning,
     error::quoted,
     import::{
-        collector::{Calendar, Dated, Entry},
+        calendar::Calendar,
+        collector::{Dated, Entry},
         findings::unused_columns,
         memo::Memo,
         status::Meaning,
@@ -70,6 +71,7 @@ pub(super) struct CellReader<'a> {
     calendar: Calendar<'a>,
     pub statuses: StatusTally,
     pub warning: Option<Warning>,
+    pub times: CellTimes,
     /// The caller has said what an empty cell means.
     reads_empty_cells: bool,
     remarks: Memo<Remark>,
@@ -88,6 +90,7 @@ impl<'a> CellReader<'a> {
             reads_empty_cells: statuses.is_given(""),
             statuses,
             warning: None,
+            times: CellTimes::default(),
             remarks: Memo::new(Remark::of),
             without_digits: String::new(),
             has_presence: false,
@@ -98,8 +101,8 @@ impl<'a> CellReader<'a> {
 
     /// `row_part` is what the row holds, if people have several. The error is the cause of a bad row.
     pub fn read_row(&mut self, row: &Row, row_part: Part, entries: &mut Vec<Dated>) -> Result<(), String> {
-        for day in self.days {
-            let cells = self.read_day(row, row_part, day);
+        for (index, day) in self.days.iter().enumerate() {
+            let cells = self.read_day(row, row_part, day)?;
             if let (Some(unknown), None, false) = (cells.unknown, cells.meaning, cells.has_punch) {
                 self.statuses.doubt(unknown, false);
             }
@@ -113,55 +116,75 @@ impl<'a> CellReader<'a> {
                     let cell = quoted(row.cell(day.column));
                     format!("the month has no day {}, but that column has {cell}", quoted(&day.name))
                 })?;
-                entries.extend(self.calendar.place(entry, date, cells.arrival, &day.name)?);
+                if let (Entry::Signed { late, .. }, Some(user)) = (entry, self.times.user.clone()) {
+                    self.times.finish_day(index, &day.parts);
+                    let CellTimes { of_day, punches, .. } = &mut self.times;
+                    self.calendar.place_times(&user, late, date, of_day, &day.name, punches)?;
+                } else {
+                    entries.extend(self.calendar.place(entry, date, cells.arrival, &day.name)?);
+                }
             }
             if day.parts.len() > 1 && self.warning.is_none() {
-                self.warning = check_unknown_parts(row, day, entry, cells.arrival.is_some());
+                self.warning =
+                    check_unknown_parts(row, day, entry, cells.arrival.is_some(), self.calendar.keeps_times());
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn read_day(&mut self, row: &Row, row_part: Part, day: &DayColumn) -> DayCells {
+    fn read_day(&mut self, row: &Row, row_part: Part, day: &DayColumn) -> Result<DayCells, String> {
+        self.times.of_day.times.clear();
         let mut cells = DayCells::default();
         for &(column, part) in &day.parts {
             let cell = row.cell(column);
             match if row_part == Part::Departure { row_part } else { part } {
                 Part::Main if cell.is_empty() && !self.reads_empty_cells => {}
-                Part::Main => self.read_cell(cell, &mut cells),
+                Part::Main => {
+                    if let Some(is_time_out) = self.read_cell(cell, &mut cells).filter(|_| self.times.user.is_some()) {
+                        self.times.add_cell(cell, is_time_out, self.calendar.keeps_times())?;
+                    }
+                }
+                Part::Departure if self.times.user.is_some() => {
+                    let before = self.times.of_day.times.len();
+                    self.times.add_cell(cell, true, self.calendar.keeps_times())?;
+                    cells.has_punch |= has_digits_above_zero(cell) && self.times.of_day.times.len() > before;
+                }
                 Part::Departure => cells.has_punch |= has_digits_above_zero(cell) && time_in(cell).is_some(),
                 Part::Aside | Part::Unknown => {}
             }
         }
-        cells
+        Ok(cells)
     }
 
-    /// A cell holds a status, or times, or both.
+    /// A cell holds a status, or times, or both. If it has punches, this tells whether they start with a time out.
     #[inline]
-    fn read_cell(&mut self, cell: &str, cells: &mut DayCells) {
+    fn read_cell(&mut self, cell: &str, cells: &mut DayCells) -> Option<bool> {
         let Some(time) = time_in(cell).filter(|_| !self.statuses.is_given(cell)) else {
-            return self.read_status(cell, cells);
+            self.read_status(cell, cells);
+            return None;
         };
         if !has_digits_above_zero(cell) {
-            return;
+            return None;
         }
         if cell.starts_with('-') || cell.contains(char::is_alphabetic) {
             self.without_digits.clear();
             self.without_digits.extend(cell.chars().filter(|c| !c.is_ascii_digit()));
             let remark = self.remarks.of(&self.without_digits);
             if remark.times_are_of_leave {
-                return self.read_status(cell, cells);
+                self.read_status(cell, cells);
+                return None;
             }
             if remark.meaning.is_known() {
                 cells.say(remark.meaning);
             }
             if remark.lacks_arrival {
                 cells.has_punch = true;
-                return;
+                return Some(true);
             }
         }
         (cells.arrival, cells.has_punch) = (cells.arrival.or(Some(time)), true);
+        Some(false)
     }
 
     #[inline]
@@ -184,9 +207,15 @@ impl<'a> CellReader<'a> {
 }
 
 /// A day's columns with no known name are passed over, so they must not tell another story than the others.
-fn check_unknown_parts(row: &Row, day: &DayColumn, entry: Option<Entry>, has_time: bool) -> Option<Warning> {
+fn check_unknown_parts(
+    row: &Row,
+    day: &DayColumn,
+    entry: Option<Entry>,
+    has_time: bool,
+    keeps_times: bool,
+) -> Option<Warning> {
     let differs = |cell: &&str| match stamp::find_time(cell) {
-        Some(_) => !has_time && has_digits_above_zero(cell),
+        Some(_) => (keeps_times || !has_time) && has_digits_above_zero(cell),
         None => match Meaning::of(cell) {
             Meaning::Signed => entry.is_none(),
             meaning => meaning.is_known() && Entry::of(meaning, has_time) != entry,

@@ -1,5 +1,6 @@
 //! The layout with a row for each person, and a column for each day.
 
+mod cell_times;
 mod cells;
 mod day_row;
 mod days;

@@ -14,7 +14,8 @@ use crate::{
         import::{
             Importing,
             bad_rows::Undecoded,
-            collector::{Calendar, Collector},
+            calendar::Calendar,
+            collector::Collector,
             contents::Sample,
             findings::{column_name, column_uses},
             header,
@@ -69,6 +70,7 @@ pub fn read(
     let (labels, mut parts) = (find_labels(&unused, sample), Memo::new(Part::named));
     let legend = header.legend.iter().cloned().chain(legend_below(OtherRows::new(&header, users.column()), sample));
     let mut reader = CellReader::new(days, calendar, StatusTally::new(options, legend.collect(), true));
+    reader.times.has_rows_of_times_out = labels.is_some();
 
     let max_cells = table.max_cells().max(names.len());
     let (mut ids, mut collector, mut undecoded) = (Dictionary::default(), Collector::default(), Undecoded::default());
@@ -99,19 +101,27 @@ pub fn read(
         rows += 1;
         entries.clear();
         let row_with_user = if is_further_row { &first_row_of_person } else { &row };
+        if calendar.places_each_punch {
+            reader.times.start_row(users.read(row_with_user).ok(), row.line, days.len());
+        }
         let user = undecoded
             .check(&row, used.iter().copied())
             .and_then(|()| row.check_shape(max_cells))
             .and_then(|()| reader.read_row(&row, part, &mut entries))
-            .and_then(|()| (!entries.is_empty()).then(|| users.read(row_with_user)).transpose());
+            .map(|()| !entries.is_empty() || !reader.times.punches.is_empty())
+            .and_then(|records_any| records_any.then(|| users.read(row_with_user)).transpose());
         match (user, other_grid_line) {
             (Ok(Some(_)), Some(line)) => return Err(other_grid(line)),
-            (Ok(Some(user)), None) => entries.iter().for_each(|dated| collector.add(&mut ids, &user, *dated)),
+            (Ok(Some(user)), None) => {
+                reader.times.punches.iter().for_each(|punch| collector.add_placed(&mut ids, &user, *punch));
+                entries.iter().for_each(|dated| collector.add(&mut ids, &user, *dated));
+            }
             (Ok(None), _) => collector.skipped += 1,
             (Err(cause), _) => collector.bad.add(row.line, &cause),
         }
     }
     warnings.extend(reader.doubt_of_empty_cells().filter(|_| !is_own_csv));
+    warnings.extend(reader.times.of_day.doubt().filter(|_| options.time_out_column.is_none()));
 
     Ok(Reading {
         layout: "grid",

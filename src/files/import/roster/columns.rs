@@ -116,7 +116,7 @@ impl Columns {
 }
 
 /// The date as it is written in the cell, ignoring any time after it. A blank cell gives `None`.
-fn day_in(cell: &str, order: DateOrder) -> Result<Option<Day>, String> {
+pub(super) fn day_in(cell: &str, order: DateOrder) -> Result<Option<Day>, String> {
     if stamp::is_missing(cell) {
         return Ok(None);
     }

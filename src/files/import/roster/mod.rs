@@ -1,6 +1,7 @@
 //! Reads a file of members. A column that the file lacks keeps what is recorded, and an empty cell clears it.
 
 mod columns;
+mod duties;
 mod repeats;
 
 use std::io::Read;
@@ -9,7 +10,7 @@ use compact_str::CompactString;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use self::{columns::Columns, repeats::keep_last_rows};
+use self::{columns::Columns, duties::DutyColumns, repeats::keep_last_rows};
 use super::{
     Importing,
     bad_rows::{BadRows, Undecoded},
@@ -28,7 +29,7 @@ use crate::{
         stamp::parse_date_cell,
         table::{Row, RowKind, Table, with_table},
     },
-    ledger::{Day, MemberPatch, UserId},
+    ledger::{Cycle, Day, Label, MemberPatch, Settings, UserId},
     limits,
 };
 
@@ -40,6 +41,12 @@ pub struct PreviewMember {
     pub name: Option<CompactString>,
     pub joined: Option<Day>,
     pub left: Option<Day>,
+    pub group: Option<Label>,
+    /// The shift of each day in turn, and null for a day off.
+    #[schema(value_type = Option<Vec<Option<String>>>)]
+    pub cycle: Option<Cycle>,
+    /// The day from which the cycle holds, or else the activity's calendar. A member who works so already stays as they are.
+    pub cycle_from: Option<Day>,
 }
 
 /// What a file of members held, and how it was understood.
@@ -60,10 +67,15 @@ struct MemberRows {
     bad: BadRows,
 }
 
-pub fn read_roster(input: impl Read, importing: Importing) -> Result<Roster, FileError> {
+pub fn read_roster(
+    input: impl Read,
+    importing: Importing,
+    settings: &Settings,
+    today: Day,
+) -> Result<Roster, FileError> {
     let options = importing.options;
     let classify = |row: &Row| if is_header(row, options) { RowKind::Header } else { RowKind::Other };
-    with_table(input, options, importing.make_room, &classify, &|table| read_table(table, importing))
+    with_table(input, options, importing.make_room, &classify, &|table| read_table(table, importing, settings, today))
 }
 
 fn is_header(row: &Row, options: &ImportOptions) -> bool {
@@ -77,7 +89,7 @@ fn is_total(row: &Row) -> bool {
     count.parse::<u32>().is_ok() && filled.next().is_none() && Kind::Total.is(label)
 }
 
-fn read_table(mut table: Table, importing: Importing) -> Result<Roster, FileError> {
+fn read_table(mut table: Table, importing: Importing, settings: &Settings, today: Day) -> Result<Roster, FileError> {
     let (options, user_choice) = (importing.options, user_column::choice(importing.options));
     if options.user.is_some() {
         return Err(FileError::Invalid("`user` is for a file of one person's sign-ins, and not for a roster".into()));
@@ -96,10 +108,16 @@ fn read_table(mut table: Table, importing: Importing) -> Result<Roster, FileErro
     let users = Users::new(user_column::find(&header, sample, options), sample, false, importing);
     let users = users.ok_or_else(|| header::missing(&header, &[user_choice]))?;
     let columns = Columns::find(&header, sample, options)?;
-    let used_as = |column| if Some(column) == users.column() { Some("user") } else { columns.used_as(column) };
-    let (used, unused): (Vec<usize>, Vec<usize>) =
+    let duties = DutyColumns::find(&header, sample, options, settings, today)?;
+    let used_as = |column| {
+        if Some(column) == users.column() { Some("user") } else { columns.used_as(column).or(duties.used_as(column)) }
+    };
+    let (used, mut unused): (Vec<usize>, Vec<usize>) =
         (0..sample.width(&header)).partition(|column| used_as(*column).is_some());
-    let mut warnings = columns.unused_dates(&unused, &header, sample, options);
+    let mut warnings = Vec::new();
+    // A column is warned of once.
+    unused.retain(|column| duties.doubt(*column, &header, sample, options).map(|doubt| warnings.push(doubt)).is_none());
+    warnings.extend(columns.unused_dates(&unused, &header, sample, options));
     warnings.extend(columns.unused_names(&unused, &header, sample, options));
     // Each member has one row, so ids that count up are nothing odd, and only another column of ids casts doubt on them.
     let id_columns: Vec<usize> =
@@ -121,11 +139,17 @@ fn read_table(mut table: Table, importing: Importing) -> Result<Roster, FileErro
             .check(&row, used.iter().copied())
             .and_then(|()| row.check_shape(max_cells))
             .and_then(|()| users.read(&row));
-        for cell in [columns.joined, columns.left].into_iter().flatten().map(|column| row.cell(column)) {
+        for cell in
+            [columns.joined, columns.left, duties.cycle_from].into_iter().flatten().map(|column| row.cell(column))
+        {
             parse_date_cell(cell).map_or(Ok(()), |stamp| by_order.observe_date(stamp.date, row.line, cell))?;
         }
         for (order, rows) in by_order.candidates() {
-            match user.clone().and_then(|user| Ok((user, columns.patch(&row, order)?))) {
+            let member = user.clone().and_then(|user| {
+                let mut patch = columns.patch(&row, order)?;
+                duties.add_to(&mut patch, &row, order).map(|()| (user, patch))
+            });
+            match member {
                 Ok(member) => rows.members.push(member),
                 Err(cause) => rows.bad.add(row.line, &cause),
             }
@@ -141,6 +165,9 @@ fn read_table(mut table: Table, importing: Importing) -> Result<Roster, FileErro
         name: patch.name.flatten(),
         joined: patch.joined.flatten(),
         left: patch.left.flatten(),
+        group: patch.group.flatten(),
+        cycle: patch.schedules.as_ref().and_then(|schedules| schedules.list().first()?.cycle.clone()),
+        cycle_from: patch.schedules.as_ref().and_then(|schedules| Some(schedules.list().first()?.from)),
     });
     let (preview, bad_rows) = (preview.collect(), bad.list_or_refuse(options, rest_is_understood)?);
     Ok(Roster { members, columns: column_uses, preview, bad_rows, warnings: settle(warnings, options.strict)? })

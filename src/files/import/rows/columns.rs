@@ -2,6 +2,7 @@
 
 use super::{
     flags::Flag,
+    further_times::{self, FurtherColumn},
     times::{self, is_timestamp, time_choice},
 };
 use crate::files::{
@@ -31,6 +32,13 @@ pub(super) struct Columns {
     pub time: usize,
     /// The times at which people went. One shows that somebody who has no punch in had come.
     pub departure: Option<usize>,
+    /// The columns of a row's further punches, where each punch is placed by itself.
+    pub further: Vec<FurtherColumn>,
+    /// An export's `first_at` and `last_at`, where the activity keeps times.
+    pub export_times: [Option<usize>; 2],
+    pub keeps_times: bool,
+    /// Some of the first rows have a date with its time in one cell.
+    pub has_timestamps: bool,
     /// The caller chose the column of dates, so a timestamp beside it does not move a row to another date.
     pub is_date_chosen: bool,
     pub statuses: Vec<usize>,
@@ -112,6 +120,30 @@ impl Columns {
         Ok(self)
     }
 
+    /// Adds the columns that only an activity with times or shifts reads.
+    pub fn with_further_times(
+        mut self,
+        header: &Row,
+        sample: Sample,
+        options: &ImportOptions,
+        keeps_times: bool,
+    ) -> Result<Columns, FileError> {
+        self.keeps_times = keeps_times;
+        self.has_timestamps = sample.has_any(self.time, is_timestamp);
+        self.further = further_times::find(&self, header, sample, options, keeps_times)?;
+        self.departure = self.departure.filter(|_| options.time_out_column.is_none());
+        if keeps_times {
+            self.export_times = self.find_export_times(header, options);
+        }
+        Ok(self)
+    }
+
+    pub fn find_export_times(&self, header: &Row, options: &ImportOptions) -> [Option<usize>; 2] {
+        let is_wanted = self.is_export && options.time_of_day_column.is_none();
+        export::days::TIME_HEADER
+            .map(|name| header.cells().position(|cell| fold(cell) == fold(name)).filter(|_| is_wanted))
+    }
+
     fn find_clock(&self, header: &Row, sample: Sample) -> Option<usize> {
         if self.is_export || sample.has_mostly(self.date, is_timestamp) {
             return None;
@@ -153,6 +185,9 @@ impl Columns {
             () if Some(column) == self.user => Some("user"),
             () if column == self.date => Some("date"),
             () if Some(column) == self.clock || Some(column) == self.departure => Some("time_of_day"),
+            () if self.further.iter().any(|further| further.column == column) => Some("time_of_day"),
+            () if Some(column) == self.export_times[0] => Some("first_at"),
+            () if Some(column) == self.export_times[1] => Some("last_at"),
             () if self.statuses.contains(&column) || self.flags.iter().any(|flag| flag.column == column) => {
                 Some("status")
             }
@@ -167,6 +202,8 @@ impl Columns {
     /// The columns whose text is read, with the user column first.
     pub fn used(&self) -> Vec<usize> {
         let others = self.statuses.iter().copied().chain(self.flags.iter().map(|flag| flag.column));
-        [self.user, Some(self.date), self.clock].into_iter().flatten().chain(others).collect()
+        let further = self.further.iter().map(|further| further.column).filter(|_| self.keeps_times);
+        let times = further.chain(self.export_times.into_iter().flatten());
+        [self.user, Some(self.date), self.clock].into_iter().flatten().chain(others).chain(times).collect()
     }
 }

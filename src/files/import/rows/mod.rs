@@ -2,6 +2,7 @@
 
 mod columns;
 mod flags;
+mod further_times;
 mod header_row;
 mod one_row;
 mod passed_over;

@@ -2,7 +2,7 @@
 
 use chrono::NaiveTime;
 
-use super::{columns::Columns, flags, times::has_a_time};
+use super::{columns::Columns, flags, further_times, times::has_a_time};
 use crate::files::{
     error::quoted,
     import::{
@@ -34,6 +34,16 @@ pub(super) struct When<'a> {
 }
 
 impl When<'_> {
+    /// True if the time comes from another cell than the date.
+    pub fn has_time_beside_date(&self) -> bool {
+        self.clock == ClockCell::Time
+    }
+
+    /// True if the date's own cell is all that can give the time.
+    pub fn is_one_cell(&self) -> bool {
+        self.clock == ClockCell::NotRead
+    }
+
     /// A day that is signed needs a time that can be read, if it has one.
     #[inline]
     pub fn checked(self, entry: Entry) -> Result<Self, String> {
@@ -88,7 +98,10 @@ impl RowReader<'_> {
             return Ok(When { stamp, cell, clock: ClockCell::NotRead });
         };
         let bare_time = self.columns.has_bare_times.then(|| stamp::parse_bare_time(text)).flatten();
-        let went = || self.columns.departure.is_some_and(|departure| has_a_time(row.cell(departure)));
+        let went = || {
+            self.columns.departure.is_some_and(|departure| has_a_time(row.cell(departure)))
+                || self.columns.further.iter().any(|further| further_times::has_time(*further, row))
+        };
         let clock = match bare_time.or_else(|| stamp::parse_punch_time(text)) {
             Some(time) if time.clock == NaiveTime::MIN && self.has_only_zeros(row) => ClockCell::Empty,
             Some(time) => {

@@ -48,6 +48,15 @@ impl PassedOver {
                 None => passed_over.watched.extend(unread.watches().map(|watch| (column, watch))),
             }
         }
+        let with_dates = columns.further.iter().filter(|further| sample.has_any(further.column, is_timestamp));
+        let end_of_leave = Watch::EndOfLeave { start: columns.date };
+        passed_over
+            .watched
+            .extend(with_dates.filter(|_| columns.keeps_times).map(|further| (further.column, end_of_leave)));
+        let [first_at, _] = columns.find_export_times(header, options);
+        passed_over
+            .watched
+            .extend(first_at.filter(|_| !columns.keeps_times).map(|column| (column, Watch::TimesNotKept)));
         passed_over
     }
 
@@ -168,6 +177,10 @@ impl Unread<'_> {
         if options.time_of_day_column.is_none() && is_about_the_day && (is_blank || sample.has_any(column, has_a_time))
         {
             watches.push(Watch::Times);
+        }
+        let are_times_open = options.time_out_column.is_none() && options.time_of_day_column.as_deref() != Some("none");
+        if self.columns.keeps_times && are_times_open && is_about_the_day {
+            watches.push(Watch::FurtherTimes);
         }
         if options.status_column.is_none() {
             let has_answers = !is_blank && sample.cells(column).all(|cell| yes_or_no(cell).is_some());

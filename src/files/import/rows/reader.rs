@@ -2,6 +2,7 @@
 
 use super::{
     columns::Columns,
+    further_times,
     header_row::{joined_with_second_row, not_found, rows_under},
     one_row::{RowReader, When},
     passed_over::PassedOver,
@@ -10,25 +11,27 @@ use super::{
 };
 use crate::{
     files::{
-        FileError, formula,
+        DateOrder, FileError, formula,
         import::{
             Importing,
             bad_rows::Undecoded,
-            collector::{Calendar, Collector, Entry},
+            calendar::Calendar,
+            collector::{Collector, Entry},
             contents::Sample,
-            date_order::{ByDateOrder, date_in_order},
+            date_order::{ByDateOrder, date_in_order, not_a_date},
             findings::{column_name, column_uses},
             header::columns_named,
+            row_times::{RowTime, RowTimes},
             sign_ins::Reading,
             status_tally::StatusTally,
             user_column::{self, Users},
             user_doubt::Rivals,
             words::Kind,
         },
-        stamp,
+        stamp::{self, Time},
         table::{Row, Table},
     },
-    ledger::{Dictionary, UserId},
+    ledger::{Dictionary, PlacedPunch, Timestamp, UserId},
 };
 
 /// `header_index` is where the header stands in the table's first rows, if it has one.
@@ -54,6 +57,10 @@ pub fn read(
             .ok_or_else(|| not_found(sample.0, options))?
             .with_optional(&header, sample, &statuses, options)?,
     };
+    let columns = match calendar.places_each_punch {
+        true => columns.with_further_times(&header, sample, options, calendar.keeps_times())?,
+        false => columns,
+    };
     user_column::check_one_user(&header, sample, options)?;
     let users =
         Users::new(columns.user, sample, columns.is_export, importing).ok_or_else(|| not_found(sample.0, options))?;
@@ -64,7 +71,10 @@ pub fn read(
     let column_uses = column_uses(&header, sample.width(&header), |column| columns.used_as(column));
     let passed_over = PassedOver::new(&columns, &header, sample, options);
     let other_clocks = unused.into_iter().filter(|column| sample.has_mostly(*column, stamp::is_clock));
-    let other_clocks = other_clocks.chain(columns.departure).collect();
+    let other_clocks = other_clocks.chain(columns.departure);
+    let further =
+        columns.further.iter().map(|further| further.column).filter(|column| Some(*column) != columns.departure);
+    let other_clocks = further.chain(other_clocks).collect();
     let used = columns.used();
     let mut data = DataRows {
         reader: RowReader { columns: &columns, other_clocks, statuses },
@@ -78,6 +88,8 @@ pub fn read(
         undecoded: Undecoded::default(),
         ids: Dictionary::default(),
         by_order: ByDateOrder::new(options.date_order),
+        times: RowTimes::default(),
+        punches: Vec::new(),
     };
 
     let (mut row, mut rows, mut sections) = (Row::default(), 0, Sections::default());
@@ -93,7 +105,8 @@ pub fn read(
     }
     table.skip_rest()?;
 
-    let DataRows { reader, passed_over, undecoded, ids, by_order, .. } = data;
+    let DataRows { reader, passed_over, undecoded, ids, by_order, times, .. } = data;
+    let doubtful_times = times.doubt().filter(|_| options.time_out_column.is_none());
     Ok(Reading {
         layout: "rows",
         columns: column_uses,
@@ -104,7 +117,13 @@ pub fn read(
         collector: by_order.finish()?,
         statuses: reader.statuses,
         undecoded,
-        warnings: passed_over.warnings.into_iter().chain(doubtful_user).chain(sections.warning).collect(),
+        warnings: passed_over
+            .warnings
+            .into_iter()
+            .chain(doubtful_user)
+            .chain(sections.warning)
+            .chain(doubtful_times)
+            .collect(),
     })
 }
 
@@ -119,6 +138,9 @@ struct DataRows<'a> {
     undecoded: Undecoded,
     ids: Dictionary,
     by_order: ByDateOrder<Collector>,
+    /// The times of the row at hand, and what they come to.
+    times: RowTimes,
+    punches: Vec<PlacedPunch>,
 }
 
 impl DataRows<'_> {
@@ -128,6 +150,9 @@ impl DataRows<'_> {
             self.by_order.observe_date(when.stamp.date, row.line, when.cell)?;
         }
         match self.record_of(row, when) {
+            Ok(Some((user, entry, when))) if self.calendar.places_each_punch => {
+                self.collect_punches(row, &user, entry, &when)?
+            }
             Ok(Some((user, entry, when))) => self.collect(row.line, &user, entry, &when),
             Ok(None) => self.by_order.candidates().for_each(|(_, collector)| collector.skipped += 1),
             Err(cause) => self.by_order.candidates().for_each(|(_, collector)| collector.bad.add(row.line, &cause)),
@@ -166,4 +191,55 @@ impl DataRows<'_> {
             }
         }
     }
+
+    /// As `collect`, where each time of the row is a punch that is placed by the user's own shifts.
+    fn collect_punches(&mut self, row: &Row, user: &UserId, entry: Entry, when: &When) -> Result<(), FileError> {
+        let (columns, calendar) = (self.reader.columns, &self.calendar);
+        let further = columns.further.iter().map(|further| further.column).filter(|_| columns.keeps_times);
+        for cell in further.chain(columns.export_times.into_iter().flatten()).map(|column| row.cell(column)) {
+            stamp::parse_stamp(cell).map_or(Ok(()), |stamp| self.by_order.observe_date(stamp.date, row.line, cell))?;
+        }
+        for (order, collector) in self.by_order.candidates() {
+            self.punches.clear();
+            let dated = date_in_order(when.stamp.date, order, when.cell).and_then(|date| match entry {
+                Entry::Signed { late, .. } if !columns.is_export => {
+                    further_times::read(columns, row, when, order, &mut self.times)?;
+                    calendar.place_times(user, late, date, &mut self.times, when.cell, &mut self.punches).map(|()| None)
+                }
+                _ => {
+                    let time = when.stamp.time.filter(|_| !columns.is_export);
+                    let Some(dated) = calendar.place(entry, date, time, when.cell)? else { return Ok(None) };
+                    let [first, last] = columns
+                        .export_times
+                        .map(|column| instant_in(column.map_or("", |column| row.cell(column)), order, calendar));
+                    match (first?, last?) {
+                        (Some(first), last) => self.punches.push(calendar.with_given_times(user, dated, first, last)?),
+                        (None, Some(_)) => return Err("there is a `last_at`, but no `first_at`".into()),
+                        (None, None) => {}
+                    }
+                    Ok(Some(dated))
+                }
+            });
+            match dated {
+                Ok(None) if self.punches.is_empty() => collector.skipped += 1,
+                Ok(dated) => {
+                    dated.into_iter().for_each(|dated| collector.add(&mut self.ids, user, dated));
+                    self.punches.iter().for_each(|punch| collector.add_placed(&mut self.ids, user, *punch));
+                }
+                Err(cause) => collector.bad.add(row.line, &cause),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads an export's `first_at` or `last_at`. A spreadsheet may have written it anew, and writes midnight as a bare date.
+fn instant_in(cell: &str, order: DateOrder, calendar: &Calendar) -> Result<Option<Timestamp>, String> {
+    if stamp::is_missing(cell) {
+        return Ok(None);
+    }
+    let stamp = stamp::parse_date_cell(cell).ok_or_else(|| not_a_date(cell))?;
+    let time = stamp.time.unwrap_or(Time { clock: chrono::NaiveTime::MIN, offset_seconds: None });
+    let date = date_in_order(stamp.date, order, cell)?;
+    Ok(Some(RowTime { time, date: None, is_further: false }.on(date, calendar.activity.settings.time_zone)))
 }

@@ -25,6 +25,10 @@ pub(super) enum Watch {
         start: usize,
     },
     Times,
+    /// Any time, where the activity keeps each punch.
+    FurtherTimes,
+    /// A time of an export, where the activity keeps none.
+    TimesNotKept,
     StatusWords,
     /// A no, where nothing else tells who came.
     Noes,
@@ -71,6 +75,8 @@ impl Watch {
             Watch::Dates => stamp::is_written_date(cell),
             Watch::EndOfLeave { start } => entry == Some(Entry::Excused) && are_other_days(cell, row.cell(start)),
             Watch::Times => !has_punch && (entry.is_some() || !has_status) && has_a_time(cell),
+            Watch::FurtherTimes => matches!(entry, Some(Entry::Signed { .. })) && has_a_time(cell),
+            Watch::TimesNotKept => true,
             Watch::StatusWords => words.of(cell).contradicts(outcome),
             Watch::Noes => is_signed_by_default && !has_punch && yes_or_no(cell) == Some(false),
             Watch::Flag(flag) if flag.meaning == Meaning::Late => {
@@ -89,6 +95,8 @@ impl Watch {
             Watch::Dates => "`time_column` says which dates count",
             Watch::EndOfLeave { .. } => "A row counts for one day, so give each day of leave a row of its own",
             Watch::Times => TIMES_HINT,
+            Watch::TimesNotKept => "Turn on the activity's `keep_times`, or set `time_of_day_column` to `none`",
+            Watch::FurtherTimes => "Set `time_out_column` to the columns of further punches, or to `none`",
             Watch::StatusWords | Watch::Noes | Watch::Flag(_) => STATUSES_HINT,
         }
     }

@@ -3,6 +3,7 @@
 mod cells;
 mod layouts;
 mod offices;
+mod shifts;
 mod workbooks;
 
 use std::io::Read;
@@ -10,19 +11,18 @@ use std::io::Read;
 use super::{Importing, read_sign_ins, sign_ins::SignIns};
 use crate::{
     files::{FileError, ImportOptions},
-    ledger::{Settings, UserId},
+    fuzzing::plain_activity,
+    ledger::UserId,
 };
 
 /// In Shanghai on 2025-06-30, where a punch after 09:00 is late. `query` holds the parameters.
 fn try_read(file: impl Read, query: &str) -> Result<SignIns, FileError> {
     let options: ImportOptions = serde_urlencoded::from_str(query).unwrap();
-    let mut settings = Settings::new("Asia/Shanghai".parse().unwrap());
-    settings.late_after = Some("09:00".parse().unwrap());
-    let is_known_id = |id: &UserId| id.to_string() == "'t Hart";
+    let number_of = |id: &UserId| (id.to_string() == "'t Hart").then_some(0);
     read_sign_ins(
         file,
-        Importing { options: &options, make_room: &|_| Ok(()), is_known_id: &is_known_id },
-        &settings,
+        Importing { options: &options, make_room: &|_| Ok(()), number_of: &number_of },
+        &plain_activity(),
         "2025-06-30".parse().unwrap(),
     )
 }

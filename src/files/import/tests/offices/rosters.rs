@@ -3,14 +3,16 @@
 use super::{Case::*, check};
 use crate::{
     files::{Importing, read_roster},
+    fuzzing::plain_activity,
     ledger::Day,
 };
 
 /// Each member as `user name joined left`, with `-` for what is not set.
 fn members(file: &str, query: &str) -> Result<String, String> {
     let options = serde_urlencoded::from_str(&format!("strict=true&{query}")).unwrap();
-    let importing = Importing { options: &options, make_room: &|_| Ok(()), is_known_id: &|_| false };
-    let roster = read_roster(file.as_bytes(), importing).map_err(|error| error.to_string())?;
+    let importing = Importing { options: &options, make_room: &|_| Ok(()), number_of: &|_| None };
+    let roster = read_roster(file.as_bytes(), importing, &plain_activity().settings, Day::LAST)
+        .map_err(|error| error.to_string())?;
     let day = |day: Option<Day>| day.map_or("-".into(), |day| day.to_string().replace("2025-03-", ""));
     let members = roster.preview.into_iter().map(|member| {
         format!("{} {} {} {}", member.user, member.name.unwrap_or("-".into()), day(member.joined), day(member.left))
@@ -60,6 +62,14 @@ fn a_roster_is_read_or_asked_about() {
          Ada,T1001\n\
          Bo,T1002",
         "user_column=Tunnus", "T1001 Ada - -, T1002 Bo - -"),
+        Asks("Departments",
+        "user,name,Department\n\
+         11,Ada,Stores",
+        "group_column=Department", "11 Ada - -"),
+        Asks("Cycles under an unknown name",
+        "user;name;Vuorot\n\
+         11;Ada;a,a,-,-",
+        "cycle_column=none", "11 Ada - -"),
         Refused("One id for two people",
         "user,name\n\
          11,Ada\n\

@@ -1,0 +1,124 @@
+//! Turns what a row says of a date and its times into the user-days that it counts for.
+
+use chrono::{NaiveDate, TimeDelta};
+
+use super::{
+    Importing,
+    collector::{Dated, Entry},
+    date_order::day_in_range,
+    row_times::RowTimes,
+};
+use crate::{
+    files::{error::quoted, stamp::Time},
+    ledger::{Activity, Day, History, PlacedPunch, Punch, Timestamp, UserId},
+};
+
+/// A user's own zone can be 26 hours ahead of the activity's, so an export may hold days that are not yet today.
+const EXPORT_DAYS_AHEAD: i32 = 2;
+/// No zone or shift moves a punch further than this from the date that it is written under.
+const MOST_DAYS_MOVED: i32 = 3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Calendar<'a> {
+    pub activity: &'a Activity,
+    pub today: Day,
+    pub is_export: bool,
+    /// The activity has times, shifts or own days, so the wall clock alone does not tell what a punch comes to.
+    pub places_each_punch: bool,
+    pub importing: Importing<'a>,
+}
+
+impl<'a> Calendar<'a> {
+    pub fn new(activity: &'a Activity, today: Day, importing: Importing<'a>) -> Calendar<'a> {
+        let places_each_punch = activity.settings.judges_each_punch() || activity.has_own_days();
+        Calendar { activity, today, is_export: false, places_each_punch, importing }
+    }
+
+    pub fn keeps_times(&self) -> bool {
+        self.activity.settings.keep_times
+    }
+
+    /// Enough of a user's history to place their punches. Only a schedule or a swap makes it matter who they are.
+    pub fn history<'u>(&'u self, user: &'u UserId) -> History<'u> {
+        let number = self.activity.has_own_days().then(|| (self.importing.number_of)(user)).flatten();
+        History::new(self.activity, user, number)
+    }
+
+    /// Places an entry by the activity's wall clock alone. `None` for a day before `since`. Here and below, the error
+    /// is the cause of a bad row, and quotes `cell`.
+    #[inline]
+    pub fn place(
+        &self,
+        entry: Entry,
+        date: NaiveDate,
+        time: Option<Time>,
+        cell: &str,
+    ) -> Result<Option<Dated>, String> {
+        let settings = &self.activity.settings;
+        let (date, timed) = time.map_or((date, Punch::Untimed), |time| {
+            let written = date.and_time(time.clock);
+            settings.punch_on_wall_clock(time.offset_seconds.map_or(written, |offset| {
+                settings.time_zone.wall_clock((written - TimeDelta::seconds(offset.into())).and_utc())
+            }))
+        });
+        if self.importing.options.since.is_some_and(|since| date < since.date()) {
+            return Ok(None);
+        }
+        let day = day_in_range(date, cell)?;
+        let Entry::Signed { late, made_up } = entry else {
+            return Ok(Some(Dated { day, punch: Punch::Excused, made_up: false }));
+        };
+        self.check_not_future(day, cell)?;
+        Ok(Some(Dated { day, punch: if late { Punch::Late } else { timed }, made_up }))
+    }
+
+    #[inline]
+    fn check_not_future(&self, day: Day, cell: &str) -> Result<(), String> {
+        if day > self.today + if self.is_export { EXPORT_DAYS_AHEAD } else { 0 } {
+            return Err(format!("{} is after today, {}", quoted(cell), self.today));
+        }
+        Ok(())
+    }
+
+    /// Adds to `punches` what the times of a signed row come to, each as if it had been made live. `late` is true if
+    /// the row's status says so.
+    pub fn place_times(
+        &self,
+        user: &UserId,
+        late: bool,
+        date: NaiveDate,
+        times: &mut RowTimes,
+        cell: &str,
+        punches: &mut Vec<PlacedPunch>,
+    ) -> Result<(), String> {
+        let since = self.importing.options.since.unwrap_or(Day::FIRST);
+        if self.importing.options.since.is_some() && date < since.date() - TimeDelta::days(MOST_DAYS_MOVED.into()) {
+            return Ok(());
+        }
+        let placed = times.place(&self.history(user), day_in_range(date, cell)?);
+        let first_day = placed[0].day;
+        for (index, &punch) in placed.iter().enumerate().filter(|(_, punch)| punch.day >= since) {
+            self.check_not_future(punch.made_on, cell)
+                .map_err(|why| if index == 0 { why } else { format!("a later time of {why}") })?;
+            punches.push(if late && punch.day == first_day {
+                PlacedPunch { punch: Punch::Late, ..punch }
+            } else {
+                punch
+            });
+        }
+        Ok(())
+    }
+
+    /// An export's row with its times. They stay on its day, and its own late mark decides.
+    pub fn with_given_times(
+        &self,
+        user: &UserId,
+        Dated { day, punch, .. }: Dated,
+        first: Timestamp,
+        last: Option<Timestamp>,
+    ) -> Result<PlacedPunch, String> {
+        let times = Some(self.history(user).times_given_for(day, first, last)?);
+        let punch = if punch == Punch::Untimed { Punch::OnTime } else { punch };
+        Ok(PlacedPunch { punch, times, ..PlacedPunch::untimed(day) })
+    }
+}

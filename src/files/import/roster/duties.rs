@@ -1,0 +1,131 @@
+//! A roster's columns of groups and cycles, and what a row says in them.
+
+use super::columns::day_in;
+use crate::{
+    files::{
+        DateOrder, FileError, ImportOptions, Warning,
+        error::quoted,
+        import::{
+            contents::Sample,
+            findings::{column_name, unused_columns},
+            header::Choice,
+            words::Kind,
+        },
+        stamp,
+        table::Row,
+    },
+    ledger::{Cycle, Day, Label, MemberPatch, Schedule, ScheduleEdit, Schedules, Settings},
+    limits,
+};
+
+/// What stands between the days of a cycle.
+const SEPARATORS: [char; 5] = [',', ';', '|', '，', '、'];
+
+/// These columns change who is expected when, so they are read only if the caller names them.
+pub(super) struct DutyColumns<'a> {
+    group: Option<usize>,
+    cycle: Option<usize>,
+    pub cycle_from: Option<usize>,
+    settings: &'a Settings,
+    today: Day,
+}
+
+impl<'a> DutyColumns<'a> {
+    pub fn find(
+        header: &Row,
+        sample: Sample,
+        options: &ImportOptions,
+        settings: &'a Settings,
+        today: Day,
+    ) -> Result<DutyColumns<'a>, FileError> {
+        let chosen = |role, given| Choice::new(role, given).optional(header, sample.width(header), || None);
+        let (cycle, cycle_from) =
+            (chosen("cycle", &options.cycle_column)?, chosen("cycle_from", &options.cycle_from_column)?);
+        if cycle.is_none() && cycle_from.is_some() {
+            return Err(FileError::Invalid(
+                "`cycle_from_column` says when cycles start, so set `cycle_column` too".into(),
+            ));
+        }
+        Ok(DutyColumns { group: chosen("group", &options.group_column)?, cycle, cycle_from, settings, today })
+    }
+
+    pub fn used_as(&self, column: usize) -> Option<&'static str> {
+        let roles = [(self.group, "group"), (self.cycle, "cycle"), (self.cycle_from, "cycle_from")];
+        roles.into_iter().find(|(used, _)| *used == Some(column)).map(|(_, role)| role)
+    }
+
+    /// The warning for a column that is not read, if it looks like one of these.
+    pub fn doubt(&self, column: usize, header: &Row, sample: Sample, options: &ImportOptions) -> Option<Warning> {
+        let name = header.cell(column);
+        let has_shifts = |cell: &str| cell.split(SEPARATORS).any(|day| self.shift(day.trim()).is_some());
+        let has_days_off =
+            |cell: &str| cell.contains(SEPARATORS) && cell.split(SEPARATORS).any(|day| day.trim() == "-");
+        let has_dates = sample.has_mostly(column, stamp::is_written_date);
+        let (what, parameter, given) = match () {
+            () if sample.is_blank(column) => return None,
+            () if has_dates && (Kind::Cycle.is_in(name) || self.cycle.is_some() && !Kind::Birth.is_in(name)) => {
+                let is_settled = options.cycle_column.as_deref() == Some("none");
+                (
+                    "the days on which cycles start",
+                    "cycle_from_column",
+                    is_settled || options.cycle_from_column.is_some(),
+                )
+            }
+            () if Kind::Cycle.is(name)
+                || sample.has_mostly(column, has_shifts)
+                || sample.has_mostly(column, has_days_off) =>
+            {
+                ("cycles of shifts", "cycle_column", options.cycle_column.is_some())
+            }
+            () if Kind::Group.is(name) => ("groups", "group_column", options.group_column.is_some()),
+            () => return None,
+        };
+        let name = quoted(&column_name(header, column));
+        (!given).then(|| {
+            unused_columns(format!(
+                "the column {name} was passed over, but may hold {what}. Set `{parameter}` to their column, or to `none`"
+            ))
+        })
+    }
+
+    /// Adds the row's group and cycle to `patch`. The error is the cause of a bad row.
+    pub fn add_to(&self, patch: &mut MemberPatch, row: &Row, order: DateOrder) -> Result<(), String> {
+        if let Some(cell) = self.group.map(|column| row.cell(column)) {
+            let group = (!stamp::is_blank(cell)).then(|| cell.parse::<Label>()).transpose();
+            patch.group = Some(group.map_err(|why| format!("the group {}: {why}", quoted(cell)))?);
+        }
+        let Some(cell) = self.cycle.map(|column| row.cell(column)) else { return Ok(()) };
+        let cycle = (!stamp::is_blank(cell)).then(|| self.cycle_in(cell)).transpose()?;
+        let given = self.cycle_from.map(|column| day_in(row.cell(column), order)).transpose()?.flatten();
+        let from = given.unwrap_or(patch.joined.flatten().map_or(self.today, |joined| joined.max(self.today)));
+        let schedules = Schedules::new(vec![Schedule { from, cycle, works_holidays: false }]);
+        patch.schedules = Some(schedules.map_err(|why| why.to_string())?);
+        patch.schedule_edit = if given.is_some() { ScheduleEdit::Add } else { ScheduleEdit::AddUnlessWorked };
+        Ok(())
+    }
+
+    /// The shift of that name, or else of that name in another case.
+    fn shift(&self, name: &str) -> Option<&'a Label> {
+        let names = || self.settings.shifts.iter().map(|shift| &shift.name);
+        let in_either_case = || names().find(|known| known.as_str().eq_ignore_ascii_case(name));
+        names().find(|known| known.as_str() == name).or_else(in_either_case)
+    }
+
+    fn cycle_in(&self, cell: &str) -> Result<Cycle, String> {
+        if let Some(only) = self.shift(cell) {
+            return Ok(Cycle::from([Some(only.clone())]));
+        }
+        if cell.split(SEPARATORS).count() > limits::CYCLE_DAYS {
+            return Err(format!("a cycle has at most {} days", limits::CYCLE_DAYS));
+        }
+        let day = |name: &str| match self.shift(name) {
+            Some(shift) => Ok(Some(shift.clone())),
+            None if name.is_empty() => {
+                Err(format!("the cycle {} has an empty day: write `-` for a day off", quoted(cell)))
+            }
+            None if stamp::is_blank(name) || Kind::DayOff.is(name) => Ok(None),
+            None => Err(format!("{} is not one of the activity's `shifts`", quoted(name))),
+        };
+        cell.split(SEPARATORS).map(str::trim).map(day).collect()
+    }
+}
