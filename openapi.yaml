@@ -17,7 +17,7 @@ tags:
 - name: rewards
   description: Previews and grants of rewards, streak freezes, and the feed.
 - name: attendance
-  description: Rosters, and the month's attendance sheet.
+  description: Rosters, shifts, leave, holidays and the attendance sheet.
 - name: counting
   description: Exact counts, lists and reports over many users.
 - name: bitmaps
@@ -377,6 +377,11 @@ paths:
       operationId: get_activity
       responses:
         "200":
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For `If-Match`.
           content:
             application/json:
               schema:
@@ -426,10 +431,32 @@ paths:
       x-key: read
     put:
       summary: Create an activity, or change the settings that are given
-      description: >-
-        No recorded day moves or changes. What is required, and so absences and
-        streaks, follows the current calendar.
+      description: |-
+        No recorded day moves or changes. What is required, and so absences and streaks, follows the current calendar,
+        so keep an old work week in `earlier_workdays`. 409 `period_locked` if a locked day would change.
       operationId: put_activity
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: gym
+      - name: If-Match
+        in: header
+        description: >-
+          The `ETag` of an earlier reply. 412 `precondition_failed` if there has been a
+          change since.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: With `*`, 412 `precondition_failed` if it exists already.
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -464,6 +491,11 @@ paths:
         required: true
       responses:
         "200":
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For `If-Match`.
           content:
             application/json:
               schema:
@@ -524,14 +556,6 @@ paths:
           $ref: "#/components/responses/Problem"
       tags:
       - activities
-      parameters:
-      - name: activity
-        in: path
-        required: true
-        description: The activity's name. `sign` always exists.
-        schema:
-          type: string
-        example: gym
       x-key: admin
     delete:
       summary: Delete an activity with its days, roster and audit trail
@@ -562,7 +586,9 @@ paths:
       x-key: admin
   "/v1/activities/{activity}/audit":
     get:
-      summary: List make-ups, corrections, imports and changes of settings, newest first
+      summary: >-
+        List make-ups, corrections, leave, notes, imports, and changes of members and
+        settings, newest first
       operationId: list_audit_entries
       parameters:
       - name: activity
@@ -655,6 +681,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Count only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: window
         in: query
         description: "Gives each day the distinct users of this many days that end on it: 7 for WAU, and 30 for MAU."
@@ -843,8 +876,9 @@ paths:
     get:
       summary: Download the signed and excused days as CSV
       description: |-
-        The columns are `user,day,status,late,made_up`, and import reads them back exactly. An id that a spreadsheet would run
-        as a formula has `'` before it. Rewards, the standing of corrections and the audit trail travel in a backup only.
+        The columns are `user,day,status,late,made_up`, with `first_at,last_at` if the activity keeps times or has any, and
+        import reads them back exactly. An id that a spreadsheet would run as a formula has `'` before it. Rewards,
+        the standing of corrections and the audit trail travel in a backup only.
       operationId: export_sign_ins
       parameters:
       - name: activity
@@ -1010,6 +1044,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Count only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: made_up
         in: query
         description: With `exclude`, made-up days don't count. `include` if left out.
@@ -1040,6 +1081,74 @@ paths:
       tags:
       - counting
       x-key: read
+  "/v1/activities/{activity}/groups":
+    get:
+      summary: List the groups that have members
+      operationId: list_groups
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/GroupList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      x-key: read
+  "/v1/activities/{activity}/holidays/import":
+    post:
+      summary: Import holidays from an iCalendar file
+      description: |-
+        Adds the days of its all-day events to `holidays`. `DTEND` is exclusive, and rules that end are expanded. All or
+        nothing, and safe to repeat. An event that cannot be expanded refuses the file, by its `SUMMARY` and the property.
+      operationId: import_holidays
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: since
+        in: query
+        description: Leave out the days before this one, such as those that are locked.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The bytes of a file.
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/HolidaysImported"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - data
+      x-key: admin
   "/v1/activities/{activity}/import":
     post:
       summary: Import a file of sign-ins
@@ -1071,6 +1180,14 @@ paths:
       - name: time_of_day_column
         in: query
         description: "The column of the times at which people came: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: time_out_column
+        in: query
+        description: >-
+          The columns of a row's further punches, such as when people went, with commas
+          between them, or `none`.
         required: false
         schema:
           type: string
@@ -1134,6 +1251,26 @@ paths:
       - name: left_column
         in: query
         description: "A roster's column of last days at work: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: group_column
+        in: query
+        description: "A roster's column of groups: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: cycle_column
+        in: query
+        description: "A roster's column of cycles, such as early,early,-,-: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: cycle_from_column
+        in: query
+        description: >-
+          A roster's column of the days on which cycles start, or `none`. Without one, a
+          new cycle starts today.
         required: false
         schema:
           type: string
@@ -1294,6 +1431,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Count only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       responses:
         "200":
           content:
@@ -1316,7 +1460,7 @@ paths:
       x-key: read
   "/v1/activities/{activity}/members":
     get:
-      summary: List the roster
+      summary: List or search the roster
       operationId: list_members
       parameters:
       - name: activity
@@ -1344,6 +1488,19 @@ paths:
         description: >-
           User ids, one on each line (`%0A`). The reply is those of them who are members,
           in that order and on one page.
+        required: false
+        schema:
+          type: string
+      - name: group
+        in: query
+        description: Only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+      - name: q
+        in: query
+        description: Only the members whose id or name holds this text, in either case.
         required: false
         schema:
           type: string
@@ -1433,6 +1590,11 @@ paths:
         example: "42"
       responses:
         "200":
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For `If-Match`.
           content:
             application/json:
               schema:
@@ -1468,6 +1630,20 @@ paths:
         schema:
           type: string
         example: "42"
+      - name: If-Match
+        in: header
+        description: >-
+          The `ETag` of an earlier reply. 412 `precondition_failed` if there has been a
+          change since.
+        required: false
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: With `*`, 412 `precondition_failed` if it exists already.
+        required: false
+        schema:
+          type: string
       requestBody:
         content:
           application/json:
@@ -1478,6 +1654,11 @@ paths:
               joined: "2025-01-13"
       responses:
         "200":
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For `If-Match`.
           content:
             application/json:
               schema:
@@ -1535,6 +1716,88 @@ paths:
       tags:
       - attendance
       x-key: admin
+  "/v1/activities/{activity}/members/{user}/shifts/{day}":
+    put:
+      summary: Give a member a shift or a day off for one day
+      description: >-
+        It overrides their schedule and any holiday. A shift judges the day's punch
+        times again.
+      operationId: set_day_shift
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      - name: day
+        in: path
+        required: true
+        description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DayShift"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DayRow"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: admin
+    delete:
+      summary: Let a member's schedule hold again for one day
+      operationId: reset_day_shift
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      - name: day
+        in: path
+        required: true
+        description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DayRow"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: admin
   "/v1/activities/{activity}/retention":
     get:
       summary: Count how many of each cohort came back in each later period
@@ -1570,6 +1833,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Count only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: period
         in: query
         description: "`day` if left out. `from` and `to` are widened to whole periods."
@@ -1680,8 +1950,9 @@ paths:
     post:
       summary: Import a file of members
       description: |-
-        Its columns are the user, and any of `name`, `joined` and `left`. A column that the file lacks keeps what is
-        recorded, and an empty cell clears it. All or nothing.
+        Its columns are the user, and any of `name`, `joined` and `left`. Groups and cycles are read from the columns that
+        the parameters name, and a cycle joins the member's schedules. A column that the file lacks keeps what is recorded,
+        and an empty cell clears it. All or nothing.
       operationId: import_roster
       parameters:
       - name: activity
@@ -1706,6 +1977,14 @@ paths:
       - name: time_of_day_column
         in: query
         description: "The column of the times at which people came: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: time_out_column
+        in: query
+        description: >-
+          The columns of a row's further punches, such as when people went, with commas
+          between them, or `none`.
         required: false
         schema:
           type: string
@@ -1769,6 +2048,26 @@ paths:
       - name: left_column
         in: query
         description: "A roster's column of last days at work: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: group_column
+        in: query
+        description: "A roster's column of groups: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: cycle_column
+        in: query
+        description: "A roster's column of cycles, such as early,early,-,-: its header text, its number from 1, or `none`."
+        required: false
+        schema:
+          type: string
+      - name: cycle_from_column
+        in: query
+        description: >-
+          A roster's column of the days on which cycles start, or `none`. Without one, a
+          new cycle starts today.
         required: false
         schema:
           type: string
@@ -1867,10 +2166,10 @@ paths:
       x-key: admin
   "/v1/activities/{activity}/sheet":
     get:
-      summary: Read a month's attendance sheet
+      summary: Read the attendance sheet of a month or a pay period
       description: >-
-        It has a row for each member whose roster dates touch the month, and for anyone
-        else who signed in during it.
+        It has a row for each member whose roster dates touch its days, and for anyone
+        else who signed in on them.
       operationId: get_sheet
       parameters:
       - name: activity
@@ -1888,6 +2187,22 @@ paths:
           type: string
           description: A month, as `YYYY-MM`.
         example: "2025-01"
+      - name: from
+        in: query
+        description: >-
+          With `to` and in place of `month`, the first day of a pay period of up to 62
+          days.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: to
+        in: query
+        description: Its last day.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -1895,6 +2210,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: limit
         in: query
         description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
@@ -2022,6 +2344,22 @@ paths:
           type: string
           description: A month, as `YYYY-MM`.
         example: "2025-01"
+      - name: from
+        in: query
+        description: >-
+          With `to` and in place of `month`, the first day of a pay period of up to 62
+          days.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: to
+        in: query
+        description: Its last day.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -2029,6 +2367,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       responses:
         "200":
           content:
@@ -2064,6 +2409,22 @@ paths:
           type: string
           description: A month, as `YYYY-MM`.
         example: "2025-01"
+      - name: from
+        in: query
+        description: >-
+          With `to` and in place of `month`, the first day of a pay period of up to 62
+          days.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: to
+        in: query
+        description: Its last day.
+        required: false
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
       - name: segment
         in: query
         description: Only the users in this named bitmap.
@@ -2071,6 +2432,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       responses:
         "200":
           content:
@@ -2090,7 +2458,9 @@ paths:
   "/v1/activities/{activity}/sign-ins":
     post:
       summary: Record many sign-ins
-      description: All or nothing, safe to repeat, and no reward. Corrected days are left alone.
+      description: |-
+        All or nothing, safe to repeat, and no reward. Corrected days only get their punch times, and locked ones are
+        passed over.
       operationId: add_sign_ins
       requestBody:
         content:
@@ -2252,6 +2622,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Count only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: period
         in: query
         description: "`day` if left out. `from` and `to` are widened to whole periods."
@@ -2339,6 +2716,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Count only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: match
         in: query
         description: "`any` if left out."
@@ -2375,6 +2759,8 @@ paths:
           - absent
           - pending
           - frozen
+          - left_early
+          - single_punch
       - name: limit
         in: query
         description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
@@ -2654,7 +3040,7 @@ paths:
     delete:
       summary: Clear a user's day, as a correction
       description: |-
-        It is then not signed, excused, late or made up, and later uploads leave it alone. Clearing an excused day only
+        It then has no mark, times or leave, and later uploads leave it unsigned. Clearing an unsigned day with leave only
         withdraws the leave: uploaded punches count for it again.
       operationId: clear_user_day
       parameters:
@@ -2698,6 +3084,50 @@ paths:
                 late: false
                 made_up: false
                 rewards: []
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - signing
+      x-key: admin
+  "/v1/activities/{activity}/users/{user}/days/{day}/notes":
+    post:
+      summary: Add a note on a user's day to the audit trail
+      description: Nothing else changes, so a locked day can have one too.
+      operationId: add_note
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      - name: day
+        in: path
+        required: true
+        description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Note"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DayRow"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2806,6 +3236,96 @@ paths:
       tags:
       - rewards
       x-key: read
+  "/v1/activities/{activity}/users/{user}/leave":
+    post:
+      summary: Record leave on a user's scheduled days in a range
+      description: >-
+        It takes the place of any leave that those days had. It signs and unsigns no
+        day, and holds off no upload.
+      operationId: record_leave
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/LeaveRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/LeaveDays"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: admin
+    delete:
+      summary: Withdraw a user's leave in a range
+      operationId: withdraw_leave
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+      - name: user
+        in: path
+        required: true
+        description: The user's id.
+        schema:
+          type: string
+      - name: from
+        in: query
+        description: The first day.
+        required: true
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: to
+        in: query
+        description: The last day.
+        required: true
+        schema:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+      - name: reason
+        in: query
+        description: For the audit trail.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/LeaveDays"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - attendance
+      x-key: admin
   "/v1/activities/{activity}/users/{user}/make-up":
     post:
       summary: Make up a missed day
@@ -2915,6 +3435,13 @@ paths:
         schema:
           type: string
           description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+      - name: group
+        in: query
+        description: Count only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       responses:
         "200":
           content:
@@ -3856,6 +4383,44 @@ components:
           format: int32
           description: How long the feed is kept. 0 keeps none.
           minimum: 0
+        keep_times:
+          type: boolean
+          description: Keep each day's first and last punch.
+        early_before:
+          type:
+          - string
+          - "null"
+          description: A last punch before this time left early.
+          examples:
+          - "09:00"
+        shifts:
+          type: array
+          items:
+            $ref: "#/components/schemas/Shift"
+        leave_kinds:
+          type: array
+          items:
+            type: string
+            description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+            examples:
+            - night
+        earlier_workdays:
+          type: array
+          items:
+            $ref: "#/components/schemas/EarlierWorkdays"
+          description: The work weeks that held before `workdays`, from the oldest on.
+        locked_through:
+          type:
+          - string
+          - "null"
+          description: >-
+            The last day that has gone to payroll. The sheet's figures up to it cannot
+            change.
+          examples:
+          - "2025-01-15"
+        members_only:
+          type: boolean
+          description: Only members can sign in or make up.
       required:
       - name
       - time_zone
@@ -3873,6 +4438,13 @@ components:
       - days_per_week
       - week_starts
       - feed_days
+      - keep_times
+      - early_before
+      - shifts
+      - leave_kinds
+      - earlier_workdays
+      - locked_through
+      - members_only
     ActivityList:
       type: object
       required:
@@ -3884,9 +4456,9 @@ components:
             $ref: "#/components/schemas/Activity"
     ActivityUpdate:
       type: object
-      description: >-
-        A field that is left out is kept. Null clears `late_after`, `keep_days` and
-        `days_per_week`, and keeps any other field.
+      description: |-
+        A field that is left out is kept. Null clears `late_after`, `early_before`, `keep_days`, `days_per_week` and
+        `locked_through`, and keeps any other field.
       properties:
         name:
           type:
@@ -3992,6 +4564,51 @@ components:
           - "null"
           format: int32
           minimum: 0
+        keep_times:
+          type:
+          - boolean
+          - "null"
+        early_before:
+          type:
+          - string
+          - "null"
+          description: A time on the wall clock, as `HH:MM` or `HH:MM:SS`.
+          examples:
+          - "09:00"
+        shifts:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/ShiftUpdate"
+          description: Replaces all shifts. One that is in use cannot be left out.
+        leave_kinds:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+            examples:
+            - night
+        earlier_workdays:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/EarlierWorkdaysUpdate"
+          description: Replaces all earlier weeks.
+        locked_through:
+          type:
+          - string
+          - "null"
+          description: It must lie before today. Moving it back opens days again.
+          examples:
+          - "2025-01-15"
+        members_only:
+          type:
+          - boolean
+          - "null"
       additionalProperties: false
     AtRiskSet:
       type: object
@@ -4027,6 +4644,9 @@ components:
       - user
       - day
       - reason
+      - actor
+      - before
+      - after
       properties:
         at:
           type: string
@@ -4035,8 +4655,8 @@ components:
         action:
           type: string
           description: |-
-            `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, `earned`, or `drop`, whose `day` is the last that `keep_days` dropped.
-            Later releases may add others.
+            `make_up`, `sign`, `excuse`, `clear`, `import`, `settings`, `earned`, `leave`, `note`, `roster`, or `drop`, whose
+            `day` is the last that `keep_days` dropped. Later releases may add others.
           example: excuse
         user:
           type:
@@ -4057,6 +4677,25 @@ components:
           - string
           - "null"
           example: doctor's note
+        actor:
+          type:
+          - string
+          - "null"
+          description: >-
+            The name of the key, or the serial of the terminal. Null for a key from the
+            flags, and for daybit itself.
+        before:
+          type:
+          - object
+          - "null"
+          description: >-
+            The fields of the day, the member or the settings as they were, or the leave in
+            a range. Null if there were none.
+        after:
+          type:
+          - object
+          - "null"
+          description: The same afterwards. For a change of many users, only counts.
     AuditTrail:
       type: object
       required:
@@ -4311,8 +4950,8 @@ components:
           - string
           - "null"
           description: |-
-            `user`, `date`, `time_of_day`, `status`, `late` or `made_up`; `day` in a grid; `name`, `joined` or `left` in a
-            roster. Null if it was passed over.
+            `user`, `date`, `time_of_day`, `status`, `late`, `made_up`, `first_at` or `last_at`; `day` in a grid; `name`,
+            `joined`, `left`, `group`, `cycle` or `cycle_from` in a roster. Null if it was passed over.
           example: user
     CorrectedStatus:
       type: string
@@ -4362,7 +5001,20 @@ components:
           type:
           - boolean
           - "null"
-          description: If left out, a recorded late mark stays.
+          description: If left out, `first_at` decides. Without that too, a recorded late mark stays.
+        first_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: >-
+            For a forgotten punch, with `keep_times`. The time then stands against later
+            punches.
+        last_at:
+          type:
+          - string
+          - "null"
+          format: date-time
         reason:
           type:
           - string
@@ -4417,6 +5069,12 @@ components:
       - late
       - made_up
       - rewards
+      - first_at
+      - last_at
+      - late_minutes
+      - left_early
+      - shift
+      - leave
       properties:
         day:
           type: string
@@ -4437,6 +5095,51 @@ components:
           items:
             type: string
           description: The names of the rewards granted for this day.
+        first_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: The earliest punch, with `keep_times`.
+        last_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: The latest punch, if it lies at least a minute after the first.
+        late_minutes:
+          type: integer
+          format: int32
+          description: >-
+            From `late_after`, or the shift's start, to the first punch, rounded up. 0
+            unless the day is late and has a time.
+          minimum: 0
+        left_early:
+          type: boolean
+        shift:
+          type:
+          - string
+          - "null"
+          description: The shift that the user is scheduled for.
+          examples:
+          - night
+        leave:
+          oneOf:
+          - $ref: "#/components/schemas/Leave"
+          - type: "null"
+    DayShift:
+      type: object
+      required:
+      - shift
+      properties:
+        shift:
+          type:
+          - string
+          - "null"
+          description: One of the activity's `shifts`, or null for a day off. It cannot be left out.
+          examples:
+          - night
+      additionalProperties: false
     DaysSet:
       type: object
       description: >-
@@ -4479,6 +5182,38 @@ components:
           oneOf:
           - $ref: "#/components/schemas/Mark"
           - type: "null"
+      additionalProperties: false
+    EarlierWorkdays:
+      type: object
+      description: The work week as it was up to a day.
+      required:
+      - until
+      - workdays
+      properties:
+        until:
+          type: string
+          description: The last day of this week.
+          examples:
+          - "2025-01-15"
+        workdays:
+          type: array
+          items:
+            $ref: "#/components/schemas/Weekday"
+    EarlierWorkdaysUpdate:
+      type: object
+      required:
+      - until
+      - workdays
+      properties:
+        until:
+          type: string
+          description: The last day on which this week held.
+          examples:
+          - "2025-01-15"
+        workdays:
+          type: array
+          items:
+            $ref: "#/components/schemas/Weekday"
       additionalProperties: false
     EarnedAdded:
       type: object
@@ -4740,6 +5475,53 @@ components:
           items:
             $ref: "#/components/schemas/DatedGrant"
           description: By day.
+    Group:
+      type: object
+      required:
+      - name
+      - members
+      properties:
+        name:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        members:
+          type: integer
+          format: int64
+          description: Those who have left are counted too.
+          minimum: 0
+    GroupList:
+      type: object
+      required:
+      - groups
+      properties:
+        groups:
+          type: array
+          items:
+            $ref: "#/components/schemas/Group"
+          description: In the order of their names.
+    HalfDay:
+      type: string
+      enum:
+      - am
+      - pm
+    HolidaysImported:
+      type: object
+      required:
+      - added
+      - skipped
+      properties:
+        added:
+          type: integer
+          description: Days that were not holidays before.
+          minimum: 0
+        skipped:
+          type: integer
+          description: |-
+            Entries that are no holidays: events with a time of day, cancelled or superseded ones, those that Apple marks
+            as working days, and tasks.
+          minimum: 0
     ImportWarning:
       type: object
       required:
@@ -4760,6 +5542,7 @@ components:
       - added
       - already
       - kept
+      - locked
       - skipped
       - first_day
       - last_day
@@ -4793,6 +5576,11 @@ components:
           description: >-
             User-days left alone because they were corrected, or because `keep_days` has
             dropped the day.
+          minimum: 0
+        locked:
+          type: integer
+          format: int64
+          description: User-days left alone because they are locked.
           minimum: 0
         skipped:
           type: integer
@@ -4874,6 +5662,84 @@ components:
           items:
             $ref: "#/components/schemas/Leader"
           description: Highest first, ties in the order of lists, and no zeros.
+    Leave:
+      type: object
+      properties:
+        kind:
+          type:
+          - string
+          - "null"
+          description: Null for a day that a correction or an upload has excused.
+          examples:
+          - night
+        part:
+          type:
+          - string
+          - "null"
+          description: "`am` or `pm`, or null for the whole day."
+      required:
+      - kind
+      - part
+    LeaveDays:
+      type: object
+      required:
+      - days
+      properties:
+        days:
+          type: integer
+          format: int32
+          description: The days that were given the leave, or that it was withdrawn from.
+          minimum: 0
+    LeaveRequest:
+      type: object
+      required:
+      - from
+      - to
+      - kind
+      properties:
+        from:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+        to:
+          type: string
+          description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+          examples:
+          - "2025-01-15"
+        kind:
+          type: string
+          description: One of the activity's `leave_kinds`.
+          examples:
+          - night
+        part:
+          oneOf:
+          - $ref: "#/components/schemas/HalfDay"
+            description: Whole days if left out.
+          - type: "null"
+        reason:
+          type:
+          - string
+          - "null"
+          description: For the audit trail.
+      additionalProperties: false
+    LeaveTaken:
+      type: object
+      required:
+      - kind
+      - days
+      properties:
+        kind:
+          type:
+          - string
+          - "null"
+          description: Null for days that a correction or an upload has excused.
+          examples:
+          - night
+        days:
+          type: number
+          format: double
+          description: A half is 0.5. A whole day counts only while it is not signed.
     MakeUpRequest:
       type: object
       required:
@@ -4959,6 +5825,8 @@ components:
       - absent
       - pending
       - frozen
+      - left_early
+      - single_punch
     Measure:
       type: string
       description: What a reward counts.
@@ -4973,6 +5841,8 @@ components:
       - name
       - joined
       - left
+      - group
+      - schedules
       properties:
         user:
           type: string
@@ -4997,6 +5867,18 @@ components:
           description: The last day at work.
           examples:
           - "2025-01-15"
+        group:
+          type:
+          - string
+          - "null"
+          description: Such as a department or a class.
+          examples:
+          - night
+        schedules:
+          type: array
+          items:
+            $ref: "#/components/schemas/Schedule"
+          description: In the order of their days. Before the first, the activity's calendar holds.
     MemberList:
       type: object
       required:
@@ -5006,6 +5888,7 @@ components:
       properties:
         count:
           type: integer
+          description: All the members that were asked for, on any page.
           minimum: 0
         members:
           type: array
@@ -5017,7 +5900,9 @@ components:
           - "null"
     MemberUpdate:
       type: object
-      description: A field that is left out is kept, and null clears it.
+      description: >-
+        A field that is left out is kept. Null clears any but `schedules`, which `[]`
+        clears.
       properties:
         user:
           type:
@@ -5044,6 +5929,20 @@ components:
           description: The last day at work.
           examples:
           - "2025-01-15"
+        group:
+          type:
+          - string
+          - "null"
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        schedules:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/ScheduleUpdate"
+          description: Replaces all the member's schedules.
       additionalProperties: false
     MembersUpdate:
       type: object
@@ -5062,6 +5961,7 @@ components:
       - added
       - already
       - kept
+      - locked
       properties:
         added:
           type: integer
@@ -5079,6 +5979,11 @@ components:
           description: >-
             User-days left alone because they were corrected, or because `keep_days` has
             dropped the day.
+          minimum: 0
+        locked:
+          type: integer
+          format: int64
+          description: User-days left alone because they are locked.
           minimum: 0
     Mismatch:
       type: object
@@ -5098,6 +6003,14 @@ components:
           type: integer
           format: int64
           minimum: 0
+    Note:
+      type: object
+      required:
+      - reason
+      properties:
+        reason:
+          type: string
+      additionalProperties: false
     Overflow:
       type: string
       description: "What a value that does not fit becomes: wrapped, the nearest that fits, or a null result and no write."
@@ -5139,6 +6052,9 @@ components:
       - name
       - joined
       - left
+      - group
+      - cycle
+      - cycle_from
       properties:
         user:
           type: string
@@ -5161,6 +6077,31 @@ components:
           - string
           - "null"
           description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        group:
+          type:
+          - string
+          - "null"
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        cycle:
+          type:
+          - array
+          - "null"
+          items:
+            type:
+            - string
+            - "null"
+          description: The shift of each day in turn, and null for a day off.
+        cycle_from:
+          type:
+          - string
+          - "null"
+          description: >-
+            The day from which the cycle holds, or else the activity's calendar. A member
+            who works so already stays as they are.
           examples:
           - "2025-01-15"
     PreviousBit:
@@ -5503,6 +6444,60 @@ components:
           type: integer
           description: Distinct members.
           minimum: 0
+    Schedule:
+      type: object
+      description: It holds from its day until the member's next one.
+      required:
+      - from
+      - cycle
+      - works_holidays
+      properties:
+        from:
+          type: string
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        cycle:
+          type:
+          - array
+          - "null"
+          items:
+            type:
+            - string
+            - "null"
+          description: >-
+            The shift of each day from `from` on, which repeats. Null in it is a day off.
+            With none, the activity's calendar holds.
+        works_holidays:
+          type: boolean
+          description: The cycle goes on through the activity's holidays.
+    ScheduleUpdate:
+      type: object
+      required:
+      - from
+      properties:
+        from:
+          type: string
+          description: It holds from this day until the next schedule.
+          examples:
+          - "2025-01-15"
+        cycle:
+          type:
+          - array
+          - "null"
+          items:
+            type:
+            - string
+            - "null"
+          description: >-
+            The shift of each day from `from` on, which repeats. Null in it is a day off.
+            With none, the activity's calendar holds.
+        works_holidays:
+          type:
+          - boolean
+          - "null"
+          description: The cycle goes on through the activity's holidays. False if left out.
+      additionalProperties: false
     ServiceInfo:
       type: object
       required:
@@ -5533,7 +6528,7 @@ components:
       properties:
         month:
           type: string
-          description: A month, as `YYYY-MM`.
+          description: The month of the first day.
           examples:
           - "2025-01"
         days:
@@ -5571,6 +6566,11 @@ components:
       - excused
       - absent
       - pending
+      - group
+      - left_early
+      - late_minutes
+      - minutes_present
+      - leave
       properties:
         user:
           type: string
@@ -5588,7 +6588,7 @@ components:
             description: "`signed`, `excused`, `off`, `absent`, `pending` or `frozen`. Later releases may add others."
             examples:
             - signed
-          description: One for each day of the month.
+          description: One for each day of the sheet.
         late_days:
           type: array
           items:
@@ -5600,7 +6600,7 @@ components:
         required:
           type: integer
           format: int32
-          description: The calendar's workdays within the member's dates.
+          description: The member's working days within their dates.
           minimum: 0
         signed:
           type: integer
@@ -5628,6 +6628,90 @@ components:
           type: integer
           format: int32
           minimum: 0
+        group:
+          type:
+          - string
+          - "null"
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        left_early:
+          type: integer
+          format: int32
+          description: The days on which the user left early.
+          minimum: 0
+        late_minutes:
+          type: integer
+          format: int32
+          minimum: 0
+        minutes_present:
+          type: integer
+          format: int32
+          description: Each signed day's first to last punch, in whole minutes, summed.
+          minimum: 0
+        leave:
+          type: array
+          items:
+            $ref: "#/components/schemas/LeaveTaken"
+          description: The kinds that were taken on required days, in the order of their names.
+    Shift:
+      type: object
+      required:
+      - name
+      - starts
+      - ends
+      - grace_minutes
+      properties:
+        name:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        starts:
+          type: string
+          description: A time on the wall clock, as `HH:MM` or `HH:MM:SS`.
+          examples:
+          - "09:00"
+        ends:
+          type: string
+          description: At or before `starts`, it is on the next day.
+          examples:
+          - "09:00"
+        grace_minutes:
+          type: integer
+          format: int32
+          description: A first punch is late if it is more than this after the start.
+          minimum: 0
+    ShiftUpdate:
+      type: object
+      required:
+      - name
+      - starts
+      - ends
+      properties:
+        name:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        starts:
+          type: string
+          description: A time on the wall clock, as `HH:MM` or `HH:MM:SS`.
+          examples:
+          - "09:00"
+        ends:
+          type: string
+          description: At or before `starts`, it is on the next day.
+          examples:
+          - "09:00"
+        grace_minutes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: A first punch is late if it is more than this after the start. 0 if left out.
+          minimum: 0
+      additionalProperties: false
     SignInRequest:
       type: object
       properties:
@@ -6142,8 +7226,8 @@ components:
 
             400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
             405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-            `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`. 410 `cursor_expired`.
-            413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
+            `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`.
+            410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
             `bad_encoding`, `unknown_columns`, `not_numeric`, and under `strict` the code of an import's warning.
             500 `internal`. 503 `overloaded`, `storage_unavailable`.
             507 `memory_full`.
