@@ -55,7 +55,7 @@ pub fn blocks_in(tile: TileNo) -> std::ops::Range<BlockNo> {
     tile * BLOCKS_PER_TILE..(tile + 1) * BLOCKS_PER_TILE
 }
 
-fn tile_start(tile: TileNo) -> u64 {
+pub fn tile_start(tile: TileNo) -> u64 {
     u64::from(tile) << TILE_SHIFT
 }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Activity, Cost, Day, FIRST_TEXT_NUMBER, TextIds, state::day_times::DayTimes};
-use crate::bits::{Bits, TileNo, tile_of};
+use crate::bits::{Bits, tile_start};
 
 /// What one row says of a user's day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,9 +106,8 @@ impl Punches {
             renumbered
         };
         let renumber_times = move |times: &DayTimes| {
-            let is_text = |tile| tile >= tile_of(FIRST_TEXT_NUMBER);
-            let mut renumbered = times.only_tiles(|tile| !is_text(tile));
-            for (local, times) in times.only_tiles(is_text).iter() {
+            let mut renumbered = times.only_pages_of(0..=FIRST_TEXT_NUMBER - 1);
+            for (local, times) in times.only_pages_of(FIRST_TEXT_NUMBER..=self.text_ids.next_number()).iter() {
                 renumbered.set(numbers[(local - FIRST_TEXT_NUMBER) as usize], times);
             }
             renumbered
@@ -147,8 +146,12 @@ impl DayPunches {
         DayPunches { signed, on_time, late, made_up, excused, times }
     }
 
-    pub(super) fn only_tiles(&self, tiles: &BTreeSet<TileNo>) -> DayPunches {
-        self.map(|users| users.only_tiles(tiles), self.times.only_tiles(|tile| tiles.contains(&tile)))
+    pub(super) fn only_users(&self, wanted: &Bits) -> DayPunches {
+        self.map(|users| users.and(wanted), self.times.only_users(wanted))
+    }
+
+    pub(super) fn without_times(&self) -> DayPunches {
+        self.map(Bits::clone, DayTimes::default())
     }
 
     /// The rows a few tiles at a time, so that what is made of them need not be as large as a whole day.
@@ -157,7 +160,8 @@ impl DayPunches {
         let mut tiles = BTreeSet::from_iter(self.sets().into_iter().flat_map(Bits::tile_numbers)).into_iter();
         std::iter::from_fn(move || {
             let some = BTreeSet::from_iter(tiles.by_ref().take(TILES_PER_PIECE));
-            (!some.is_empty()).then(|| self.only_tiles(&some))
+            let [first, after_last] = [*some.first()?, *some.last()? + 1].map(tile_start);
+            Some(self.map(|users| users.only_tiles(&some), self.times.only_pages_of(first..=after_last - 1)))
         })
     }
 }

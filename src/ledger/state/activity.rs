@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use compact_str::CompactString;
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Tile, TileNo};
 use crate::ledger::{
     Day, DayRange, LastingSet, Mark, Name, Rollups, SetKey, Settings, Totals, UserNumber, Zones,
     state::{day_marks::DayMarks, day_times::DayTimes, orders::Orders, roster::Roster, totals::TotalsCache},
@@ -161,7 +161,10 @@ impl Activity {
 
     /// About how many sets `sets` gives, without going through them.
     pub(in crate::ledger) fn estimated_sets(&self) -> usize {
-        self.days.len() * (2 + self.settings.rewards.len()) + self.lasting_sets.len()
+        let Settings { rewards, shifts, leave_kinds, keep_times, .. } = &*self.settings;
+        // Finding and removing one user's times costs about as much as this many sets do.
+        let for_times = if *keep_times { 16 } else { 0 };
+        self.days.len() * (2 + rewards.len() + shifts.len() + leave_kinds.len() + for_times) + self.lasting_sets.len()
     }
 
     /// Every set that the activity stores.
@@ -199,13 +202,23 @@ impl Activity {
                 let carried = self.carried.get_or_insert_with(|| Totals::new(Day::FIRST));
                 edit_set_in(&mut carried.planes, &(total.clone(), *bit), change);
             }
-            SetKey::Day(day, mark) => {
-                self.edit_day(*day, |marks| marks.edit(mark, change));
-                if let Some(marks) = self.days.get(day).filter(|_| mark.is_swap()) {
-                    self.ever_swapped.add_all(marks.get(mark));
-                }
-            }
+            SetKey::Day(day, mark) => self.edit_day(*day, |marks| marks.edit(mark, change)),
         }
+    }
+
+    /// Swaps are only ever added by this and by `load_tile`, which keep `ever_swapped` right.
+    pub(in crate::ledger) fn set_user(&mut self, key: &SetKey, user: u64, value: bool) {
+        self.edit_set(key, |users| _ = users.set(user, value));
+        if value && matches!(key, SetKey::Day(_, mark) if mark.is_swap()) {
+            self.ever_swapped.set(user, true);
+        }
+    }
+
+    pub(in crate::ledger) fn load_tile(&mut self, key: &SetKey, number: TileNo, tile: Tile) {
+        if matches!(key, SetKey::Day(_, mark) if mark.is_swap()) {
+            self.ever_swapped.add_all(&Bits::from(vec![(number, tile.clone())]));
+        }
+        self.edit_set(key, |users| users.set_tile(number, Some(tile)));
     }
 
     pub(in crate::ledger) fn edit_times(&mut self, day: Day, change: impl FnOnce(&mut DayTimes)) {

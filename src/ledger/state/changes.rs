@@ -7,7 +7,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use hashbrown::HashMap;
 
-use super::{day_times::PageNo, named_bitmaps::NamedBitmaps, orders::Orders};
+use super::{
+    day_times::{DayTimes, PageNo},
+    named_bitmaps::NamedBitmaps,
+    orders::Orders,
+};
 use crate::{
     bits::{Bits, TileNo},
     ledger::{Activity, BitmapKey, Day, DayRange, Ledger, Name, RecordKey, SetKey},
@@ -39,6 +43,8 @@ struct Notes {
     members: Vec<(u64, Name, Bits)>,
     /// The orders of an activity that was deleted.
     orders: Vec<(u64, Name, Orders)>,
+    /// The times of days that were dropped, unsigned or deleted. With scattered ids they have a page for each user.
+    times: Vec<(u64, RecordKey, DayTimes)>,
     /// Named bitmaps that were all deleted in one batch.
     flushed: Vec<(u64, NamedBitmaps)>,
 }
@@ -90,11 +96,21 @@ impl Changes {
         self.note_tiles(RecordKey::Times(activity.clone(), day, 0), pages);
     }
 
-    /// Notes every set and every page of times that the activity has.
+    pub fn note_removed_times(&mut self, activity: &Name, day: Day, times: DayTimes) {
+        /// About what a full page takes.
+        const PAGE_BYTES: u64 = 8 << 10;
+        if !times.is_empty() {
+            // Their memory is only freed with this note.
+            self.hidden_journal_bytes += PAGE_BYTES * times.page_count() as u64;
+            self.open.times.push((self.batch, RecordKey::Times(activity.clone(), day, 0), times));
+        }
+    }
+
+    /// Notes every set and every page of times of an activity, or a part of one, that is removed.
     pub fn note_all_days(&mut self, activity: &Activity) {
         self.note_sets(&activity.name, activity.sets());
         for (day, marks) in activity.recorded_days(DayRange::ALL) {
-            self.note_times(&activity.name, day, marks.times.page_numbers());
+            self.note_removed_times(&activity.name, day, marks.times.clone());
         }
     }
 
@@ -139,6 +155,9 @@ impl ChangedRecords {
             }
             for (_, key, tiles) in notes.tiles.iter().filter(|(batch, ..)| *batch > self.after) {
                 sets.entry(key.clone()).or_default().extend(tiles);
+            }
+            for (_, key, times) in notes.times.iter().filter(|(batch, ..)| *batch > self.after) {
+                sets.entry(key.clone()).or_default().extend(times.page_numbers());
             }
             for (_, activity, members) in notes.members.iter().filter(|(batch, ..)| *batch > self.after) {
                 sets.extend(members.iter().map(|member| (RecordKey::members(activity, member), vec![0])));

@@ -1,11 +1,11 @@
 //! One day's punch times of all users, in about eight bytes each.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{ops::RangeInclusive, sync::Arc};
 
 use imbl::ordmap::DiffItem;
 
 use crate::{
-    bits::{TileNo, tile_of},
+    bits::Bits,
     ledger::{DaySecond, Hours, PunchTimes},
 };
 
@@ -154,8 +154,13 @@ impl DayTimes {
     }
 
     pub fn remove(&mut self, user: u64) {
-        let rest = self.page(page_of(user)).into_iter().flat_map(|page| page.iter());
-        self.set_page(page_of(user), Arc::new(rest.filter(|(place, _)| *place != place_of(user)).collect()));
+        let Some(SharedPage(page)) = self.0.get_mut(&page_of(user)) else { return };
+        if let Ok(found) = page.find(place_of(user)) {
+            Arc::make_mut(page).entries.remove(found);
+        }
+        if page.entries.is_empty() {
+            self.0.remove(&page_of(user));
+        }
     }
 
     pub fn page(&self, number: PageNo) -> Option<&Arc<TimesPage>> {
@@ -190,17 +195,40 @@ impl DayTimes {
         self.pages().map(|(_, page)| page.entries.len()).sum()
     }
 
-    /// The times of the users in the tiles that are wanted.
-    pub fn only_tiles(&self, is_wanted: impl Fn(TileNo) -> bool) -> DayTimes {
-        let wanted = self.0.iter().filter(|(number, _)| is_wanted(tile_of(first_user_of(**number))));
+    pub fn page_count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The times of the users in a range, which starts and ends at the edges of pages.
+    pub fn only_pages_of(&self, users: RangeInclusive<u64>) -> DayTimes {
+        let wanted = self.0.range(page_of(*users.start())..=page_of(*users.end()));
         DayTimes(wanted.map(|(number, page)| (*number, page.clone())).collect())
     }
 
-    /// The tiles in which either has been written since one was cloned from the other.
-    pub fn changed_tiles(&self, other: &DayTimes) -> BTreeSet<TileNo> {
-        let changed = self.0.diff(&other.0).map(|difference| match difference {
+    pub fn only_users(&self, users: &Bits) -> DayTimes {
+        let mut only = DayTimes::default();
+        if !self.is_empty() {
+            users
+                .iter()
+                .filter_map(|user| Some((user, self.get(user)?)))
+                .for_each(|(user, times)| only.set(user, times));
+        }
+        only
+    }
+
+    /// The users whose times differ. It reads only the pages that were written since one was cloned from the other.
+    pub fn changed_users(&self, other: &DayTimes) -> Bits {
+        let pages = self.0.diff(&other.0).map(|difference| match difference {
             DiffItem::Add(page, _) | DiffItem::Update { new: (page, _), .. } | DiffItem::Remove(page, _) => *page,
         });
-        changed.map(|page| tile_of(first_user_of(page))).collect()
+        let (empty, mut changed) = (TimesPage::default(), Vec::new());
+        for number in pages {
+            let [one, other] = [self, other].map(|times| times.page(number).map_or(&empty, |page| page));
+            let differing =
+                one.iter().filter(|(place, times)| other.get(*place) != Some(*times)).map(|(place, _)| place);
+            let added = other.entries.iter().map(|entry| entry.place()).filter(|place| one.find(*place).is_err());
+            changed.extend(differing.chain(added).map(|place| first_user_of(number) + u64::from(place)));
+        }
+        Bits::from_iter(changed)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     changes::Changes,
-    day_times::{DayTimes, page_of},
+    day_times::{DayTimes, PageNo, page_of},
 };
 use crate::{
     bits::{Bits, TileNo, tile_of},
@@ -34,7 +34,7 @@ impl Editor<'_> {
         if self.activity.set(&key).contains(user) == value {
             return;
         }
-        self.activity.edit_set(&key, |bits| _ = bits.set(user, value));
+        self.activity.set_user(&key, user, value);
         self.note(&key, tile_of(user));
         if let SetKey::Day(day, _) = key {
             self.activity.totals_cache.outdate(day, |outdated| _ = outdated.set(user, true));
@@ -74,12 +74,18 @@ impl Editor<'_> {
     }
 
     /// Puts whole pages in place of a day's. The caller sees to the marks that follow from them.
-    pub fn replace_times(&mut self, day: Day, pages: &DayTimes) {
+    fn replace_times(&mut self, day: Day, pages: &DayTimes) {
         if !pages.is_empty() {
             self.activity
                 .edit_times(day, |all| pages.pages().for_each(|(number, page)| all.set_page(number, page.clone())));
             self.changes.note_times(&self.activity.name, day, pages.page_numbers());
         }
+    }
+
+    /// Puts precomputed times in place of a day's. Only `pages` differ between the two.
+    pub fn replace_all_times(&mut self, day: Day, times: DayTimes, pages: Vec<PageNo>) {
+        self.activity.edit_times(day, |old| self.garbage.add(std::mem::replace(old, times)));
+        self.changes.note_times(&self.activity.name, day, pages);
     }
 
     /// The marks of leave that anybody has on the day.
@@ -90,11 +96,8 @@ impl Editor<'_> {
 
     pub fn unsign_everybody(&mut self, day: Day) {
         let signed = self.activity.signed(day).clone();
-        let pages = Vec::from_iter(self.activity.times(day).into_iter().flat_map(DayTimes::page_numbers));
-        if !pages.is_empty() {
-            self.activity.edit_times(day, |all| self.garbage.add(std::mem::take(all)));
-            self.changes.note_times(&self.activity.name, day, pages);
-        }
+        let name = self.activity.name.clone();
+        self.activity.edit_times(day, |all| self.changes.note_removed_times(&name, day, std::mem::take(all)));
         for mark in self.leave_marks(day).into_iter().chain([Mark::Unjudged, Mark::LeftEarly, Mark::SinglePunch]) {
             let marked = self.activity.marked(day, &mark);
             self.set_all(
@@ -203,6 +206,7 @@ impl Editor<'_> {
         for day in timed.map(|(day, _)| day).collect::<Vec<_>>() {
             self.set_times(day, user, None);
         }
+        self.activity.ever_swapped.set(user, false);
         self.set_member(user, None);
         self.forget_orders_of(user);
         // The cache may hold totals of the user that came from carried days alone.

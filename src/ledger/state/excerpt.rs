@@ -17,7 +17,7 @@ impl History<'_> {
         copy.roster.set(USER, self.member.cloned());
         for (day, marks) in self.activity.recorded_days(days) {
             for (mark, _) in marks.sets().filter(|(_, users)| self.is_in(users)) {
-                copy.edit_set(&SetKey::Day(day, mark.clone()), |users| _ = users.set(USER, true));
+                copy.set_user(&SetKey::Day(day, mark.clone()), USER, true);
             }
             self.on(day).times().into_iter().for_each(|times| copy.edit_times(day, |all| all.set(USER, times)));
         }

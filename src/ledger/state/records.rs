@@ -202,7 +202,7 @@ impl Ledger {
                 members.into_iter().for_each(|(user, member)| _ = roster.set(user, Some(member)));
             }
             (RecordKey::ActivityTile(name, set, number), Record::Tile(tile)) => {
-                self.activity_or_new(name).edit_set(set, |bits| bits.set_tile(*number, Some(tile)));
+                self.activity_or_new(name).load_tile(set, *number, tile);
             }
             (RecordKey::Times(name, day, number), Record::Times(page)) => {
                 self.activity_or_new(name).edit_times(*day, |times| times.set_page(*number, page));
