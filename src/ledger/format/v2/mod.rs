@@ -6,6 +6,8 @@ mod events;
 mod feed;
 #[cfg(test)]
 mod golden;
+#[cfg(test)]
+mod golden_workplace;
 mod records;
 mod settings;
 mod times;
