@@ -46,9 +46,10 @@ fn overtake(simulation: &mut Simulation) {
 }
 
 /// Every stored fact, with each tile as its users, so that equal sets compare as equal however they are held.
-fn facts(ledger: &LedgerSnapshot) -> Vec<(RecordKey, String)> {
+pub(super) fn facts(ledger: &LedgerSnapshot) -> Vec<(RecordKey, String)> {
     let shown = |record| match record {
         Record::Tile(tile) => format!("{:?}", Vec::from_iter(Bits::from(vec![(0, tile)]).iter())),
+        Record::Times(page) => format!("{:?}", Vec::from_iter(page.iter())),
         other => format!("{other:?}"),
     };
     ledger.record_keys().map(|key| (key.clone(), shown(ledger.record(&key).unwrap()))).collect()

@@ -10,6 +10,10 @@ mod scripts;
 mod sets;
 pub mod simulation;
 mod stored;
+mod workplace;
+mod workplace_answers;
+mod workplace_times;
+mod workplace_writes;
 pub mod worlds;
 
 use std::collections::BTreeSet;

@@ -19,7 +19,7 @@ pub struct StoredLedger {
     /// The last batch that `records` holds.
     checkpoint: u64,
     /// The batches after it.
-    journal: Vec<Vec<u8>>,
+    pub journal: Vec<Vec<u8>>,
 }
 
 impl StoredLedger {
