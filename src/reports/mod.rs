@@ -15,7 +15,7 @@ pub use periods::Period;
 pub use rankings::{
     Leader, Rank, UsersByDays, frequency, leaders_by_days, leaders_by_streak, rank_by_days, rank_by_streak,
 };
-pub use sheet::{Sheet, SheetChoice, SheetRow};
+pub use sheet::{Sheet, SheetCell, SheetChoice, SheetFeatures, SheetRow};
 
 use crate::{
     bits::{Bits, Block, BlockNo, Scan, StopFlag},

@@ -1,6 +1,9 @@
 //! The attendance sheet of a month or a pay period: a row for each member, and for anyone else who came.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use compact_str::CompactString;
 use serde::Serialize;
@@ -9,7 +12,7 @@ use utoipa::ToSchema;
 use crate::{
     bits::{Bits, StopFlag},
     ledger::{
-        Activity, Attendance, Day, DayRange, DayRef, History, Label, Leave, LedgerSnapshot, Month, Name, Plan,
+        Activity, Attendance, Day, DayRange, DayRef, History, Label, Leave, LedgerSnapshot, Mark, Month, Name, Plan,
         PunchTimes, Quorum, Refusal, SetExpr, Status, TextIds, Timestamp, UserDay, UserId,
     },
     limits,
@@ -71,6 +74,17 @@ pub struct SheetCell {
     /// Those of a signed day.
     pub times: Option<PunchTimes>,
     pub leave: Option<Leave>,
+}
+
+/// What the activity uses, now or on the sheet's days. It decides the columns of the files, which are therefore the
+/// same for every group.
+pub struct SheetFeatures {
+    pub groups: bool,
+    pub times: bool,
+    pub shifts: bool,
+    /// The activity's kinds of leave, then any others that were taken on these days, then `None` for days that were
+    /// excused without a kind. Empty if there are no kinds.
+    pub leave: Vec<Option<Label>>,
 }
 
 /// Which days a sheet has, and whom.
@@ -135,13 +149,45 @@ impl Sheet {
         if self.days == self.month().days() { self.month().to_string() } else { format!("{first}{between}{last}") }
     }
 
+    pub fn features(&self) -> SheetFeatures {
+        let Activity { settings, roster, .. } = &*self.activity;
+        let days = self.activity.recorded_days(self.days).map(|(_, marks)| marks);
+        let former_kinds = days.clone().flat_map(|marks| marks.leave_and_swaps()).filter_map(|(mark, _)| match mark {
+            Mark::LeaveKind(kind) if !settings.leave_kinds.contains(kind) => Some(kind),
+            _ => None,
+        });
+        let kinds = settings.leave_kinds.iter().chain(BTreeSet::from_iter(former_kinds));
+        let mut leave = Vec::from_iter(kinds.cloned().map(Some));
+        if !leave.is_empty() {
+            leave.push(None);
+        }
+        SheetFeatures {
+            groups: roster.groups().next().is_some(),
+            times: settings.keep_times || days.clone().any(|marks| !marks.times.is_empty()),
+            shifts: !settings.shifts.is_empty(),
+            leave,
+        }
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = (SheetRow, Vec<SheetCell>)> {
+        self.user_numbers().map(|number| self.row(number))
+    }
+
+    /// In the order of the rows.
+    pub fn user_numbers(&self) -> impl Iterator<Item = u64> {
         const USERS_PER_PAGE: usize = 16_384;
         let page = |start| {
             Some(self.users.page(start, USERS_PER_PAGE, &StopFlag::default())).filter(|users| !users.is_empty())
         };
         let pages = std::iter::successors(page(0), move |users| page(users.last()? + 1));
-        pages.flatten().map(|user| self.row(user))
+        pages.flatten()
+    }
+
+    /// The shift that the user is scheduled for on each day.
+    pub fn shifts(&self, number: u64) -> Vec<Option<Label>> {
+        let user = self.text_ids.id(number);
+        let history = History::new(&self.activity, &user, Some(number));
+        self.days.days().map(|day| history.on(day).shift().cloned()).collect()
     }
 
     fn cell(&self, history: &History, day: UserDay, today: Day) -> SheetCell {

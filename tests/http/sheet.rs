@@ -107,3 +107,172 @@ fn the_workbook_has_a_frozen_header_text_ids_numeric_totals_and_no_formula() {
     let page = std::io::read_to_string(parts.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
     assert!(page.contains(r#"state="frozen""#));
 }
+
+/// A plant in Berlin, after the night in which the clocks went forward. Ana works in the office, and Bo at night.
+fn plant(group: &str, shift: &str, kind: &str) -> TestApp {
+    let app = TestApp::at("2025-04-03T10:00:00Z").with(json!({
+        "time_zone": "Europe/Berlin", "workdays": MON_TO_FRI, "late_after": "09:00", "early_before": "17:00",
+        "keep_times": true, "leave_kinds": [kind, "annual"], "shifts": [{"name": shift, "starts": "22:00", "ends": "06:00"}],
+    }));
+    let nights = json!([{"from": "2025-03-29", "cycle": [shift, null, null, null, null]}]);
+    let members = json!([
+        {"user": "ana", "name": "Ana"},
+        {"user": "bo", "name": "Bo", "group": group, "joined": "2025-03-29", "schedules": nights},
+    ]);
+    app.post("members", json!({"members": members})).json();
+    let punches = [
+        ("ana", "2025-03-28T09:10:00+01:00"),
+        ("ana", "2025-03-28T16:00:00+01:00"),
+        ("ana", "2025-03-31T13:00:00+02:00"),
+        ("bo", "2025-03-29T22:05:00+01:00"),
+        ("bo", "2025-03-30T06:00:00+02:00"),
+    ];
+    app.post("sign-ins", json!({"sign_ins": punches.map(|(user, at)| json!({"user": user, "at": at}))})).json();
+    app.post("users/ana/leave", json!({"from": "2025-03-31", "to": "2025-03-31", "kind": kind, "part": "am"})).json();
+    app.post("users/ana/leave", json!({"from": "2025-04-01", "to": "2025-04-01", "kind": "annual"})).json();
+    app.excuse("ana", "2025-04-02");
+    app
+}
+
+const PERIOD: &str = "from=2025-03-28&to=2025-04-02";
+
+fn csv_rows(app: &TestApp, query: &str) -> Vec<Vec<String>> {
+    let text = app.get(&format!("sheet.csv?{query}")).text();
+    let mut csv = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+    csv.deserialize().map(Result::unwrap).collect()
+}
+
+/// The texts of a worksheet's cells, with times as `2025-03-28 09:10`. None of the cells is a formula.
+fn worksheet(app: &TestApp, query: &str, index: usize) -> Vec<Vec<String>> {
+    let mut workbook = Xlsx::new(Cursor::new(app.get(&format!("sheet.xlsx?{query}")).bytes())).unwrap();
+    let name = workbook.sheet_names()[index].clone();
+    assert!(workbook.worksheet_formula(&name).unwrap().is_empty());
+    let text = |cell: &Data| match cell {
+        Data::DateTime(time) => {
+            let seconds = ((time.as_f64() - 25_569.0) * 86_400.0).round() as i64;
+            chrono::DateTime::from_timestamp(seconds, 0).unwrap().format("%F %R").to_string()
+        }
+        other => other.to_string(),
+    };
+    workbook.worksheet_range(&name).unwrap().rows().map(|row| row.iter().map(text).collect()).collect()
+}
+
+fn from_header(rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    rows.into_iter().skip_while(|row| row[0] != "User").collect()
+}
+
+#[test]
+fn json_csv_and_workbook_agree_on_groups_minutes_and_leave() {
+    let app = plant("Plant", "night", "sick");
+    let rows = app.get(&format!("sheet?{PERIOD}")).json()["rows"].clone();
+    let leave = json!([{"kind": null, "days": 1.0}, {"kind": "annual", "days": 1.0}, {"kind": "sick", "days": 0.5}]);
+    rows[0].has(json!({"group": null, "left_early": 1, "late_minutes": 10, "minutes_present": 410, "leave": leave}));
+    rows[1].has(json!({"group": "Plant", "left_early": 0, "late_minutes": 5, "minutes_present": 415, "leave": []}));
+
+    let (csv, grid) = (csv_rows(&app, PERIOD), from_header(worksheet(&app, PERIOD, 0)));
+    assert_eq!(csv[0][15..].join(","), "group,left_early,late_minutes,minutes_present,leave_sick,leave_annual,leave");
+    assert_eq!([csv[1][15..].join(","), csv[2][15..].join(",")], [",1,10,410,0.5,1,1", "Plant,0,5,415,0,0,0"]);
+    for line in 1..=2 {
+        assert_eq!(json!(csv[line][2..8]), rows[line - 1]["statuses"]);
+        assert_eq!(csv[line][8..15], TOTALS.map(|total| rows[line - 1][total].to_string()));
+        assert_eq!(grid[line][8..], csv[line][8..]);
+    }
+    assert_eq!(grid[0][19..], ["Leave: sick", "Leave: annual", "Leave, no kind"]);
+    assert_eq!([grid[1][2..8].concat(), grid[2][2..8].concat()], ["L––✓EE", "–L––––"]);
+    assert_eq!(grid[3][15..].join(","), ",1,15,825,0.5,1,1");
+}
+
+#[test]
+fn the_workbook_lists_each_days_shift_leave_and_times_on_the_wall_clock() {
+    let days = from_header(worksheet(&plant("Plant", "night", "sick"), PERIOD, 1));
+    assert_eq!(
+        Vec::from_iter(days.iter().map(|row| row.join(","))),
+        [
+            "User,Name,Group,Day,Shift,Status,In,Out,Minutes present,Late minutes,Left early,Leave,Part of day",
+            "ana,Ana,,2025-03-28 00:00,,late,2025-03-28 09:10,2025-03-28 16:00,410,10,yes,,",
+            "ana,Ana,,2025-03-31 00:00,,signed,2025-03-31 13:00,,0,,,sick,am",
+            "ana,Ana,,2025-04-01 00:00,,excused,,,,,,annual,whole",
+            "ana,Ana,,2025-04-02 00:00,,excused,,,,,,,whole",
+            "bo,Bo,Plant,2025-03-29 00:00,night,late,2025-03-29 22:05,2025-03-30 06:00,415,5,,,",
+        ]
+    );
+}
+
+#[test]
+fn a_feature_that_was_turned_off_keeps_its_columns_only_in_the_periods_that_used_it() {
+    let app =
+        plant("Plant", "night", "sick").with(json!({"keep_times": false, "early_before": null, "leave_kinds": []}));
+    let march = "group,left_early,late_minutes,minutes_present,leave_sick,leave";
+    assert_eq!(csv_rows(&app, "month=2025-03")[0][2 + 31 + 7..].join(","), march);
+    assert_eq!(csv_rows(&app, "month=2025-02")[0][2 + 28 + 7..], ["group"]);
+}
+
+#[test]
+fn an_activity_without_these_features_has_one_worksheet() {
+    let workbook = Xlsx::new(Cursor::new(office().get("sheet.xlsx?month=2025-02").bytes())).unwrap();
+    assert_eq!(workbook.sheet_names(), ["2025-02"]);
+}
+
+#[test]
+fn names_of_groups_shifts_and_leave_stay_text() {
+    let (long, ampersands) = ("夜".repeat(64), "&".repeat(64));
+    for name in ["=1+1", "@x", "a\"b,'c\nd", "bell\u{7}", "<r><t>x</r>", "_x0041_", "&[Picture]&G", &long, &ampersands]
+    {
+        let app = plant(name, name, name);
+        let group = percent_encoding::utf8_percent_encode(name, percent_encoding::NON_ALPHANUMERIC);
+        let query = format!("{PERIOD}&group={group}");
+        let csv = csv_rows(&app, &query);
+        let escaped = if name.starts_with(['=', '@']) { format!("'{name}") } else { name.into() };
+        assert_eq!((&csv[0][19], &csv[1][15]), (&format!("leave_{name}"), &escaped));
+
+        let grid = worksheet(&app, &query, 0);
+        let title =
+            format!("Attendance 2025-03-28 to 2025-04-02, group “{}”: sign", name.replace(char::is_control, " "));
+        assert_eq!(grid[0][0], title);
+        let (grid, days) = (from_header(grid), from_header(worksheet(&app, PERIOD, 1)));
+        assert_eq!(grid[0][19], format!("Leave: {name}"));
+        assert_eq!([&grid[1][15], &days[2][11], &days[5][2], &days[5][4]], [name; 4]);
+    }
+}
+
+#[test]
+fn both_files_read_back_as_the_same_days() {
+    let app = plant("Class of 2027", "night", "sick");
+    for (copy, file) in ["sheet.csv", "sheet.xlsx"].into_iter().enumerate() {
+        let copy = format!("/v1/activities/copy{copy}");
+        app.put(&copy, json!({})).json();
+        let report = app.send("POST", &format!("{copy}/import"), app.get(&format!("{file}?{PERIOD}")).bytes()).json();
+        report.has(json!({"warnings": []}));
+        let rows = app.get(&format!("{copy}/users/ana/days?{PERIOD}")).json();
+        assert_eq!(
+            rows["days"].column("status"),
+            json!(["signed", "absent", "absent", "signed", "excused", "excused"])
+        );
+    }
+}
+
+#[test]
+fn a_groups_name_in_the_title_is_read_back_neither_as_a_period_nor_as_a_legend() {
+    for group in ["Class of 2027", "Line A - Late", "A"] {
+        let app = office();
+        app.put("members/1", json!({"group": group})).json();
+        let file = app.get(&format!("sheet.xlsx?month=2025-02&group={}", group.replace(' ', "%20"))).bytes();
+        app.put("/v1/activities/copy", json!({})).json();
+        // Four signed and three excused days, and neither of the two absent ones.
+        app.send("POST", "/v1/activities/copy/import", file).has(json!({"added": 7, "warnings": []}));
+    }
+}
+
+#[test]
+fn a_workbook_with_too_many_days_to_list_says_so_and_keeps_its_totals() {
+    let app = TestApp::at("2025-04-03T10:00:00Z").with(json!({"keep_times": true}));
+    // 16,136 people on 62 days are just over a million.
+    app.send("PUT", "days/2025-03-01/raw", vec![0xFF; 2_017]).json();
+    let file = app.get("sheet.xlsx?from=2025-02-01&to=2025-04-03").bytes();
+    let mut workbook = Xlsx::new(Cursor::new(file)).unwrap();
+    let days = workbook.worksheet_range("Days").unwrap();
+    assert_eq!(days.height(), 2);
+    assert!(days[(1, 0)].to_string().starts_with("The days are not listed: 16136 people on 62 days"));
+    let grid = workbook.worksheet_range("2025-02").unwrap();
+    assert_eq!(grid[(grid.height() - 1, 2 + 62 + 1)], Data::Float(16_136.0));
+}
