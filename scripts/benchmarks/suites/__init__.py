@@ -24,6 +24,7 @@ from . import (
     stalls,
     storage,
     streaks,
+    workplace,
 )
 
 SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
@@ -32,6 +33,7 @@ SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "streaks": streaks.measure,
     "check-in": check_in.measure,
     "sheet": sheet.measure,
+    "workplace": workplace.measure,
     "sets": sets.measure,
     "redis-port": redis_port.measure,
     "latency": latency.measure,
