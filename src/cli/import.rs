@@ -25,7 +25,7 @@ pub struct Import {
     #[arg(long)]
     roster: bool,
     #[command(flatten)]
-    options: ImportOptions,
+    options: Box<ImportOptions>,
     #[command(flatten)]
     client: Client,
 }
