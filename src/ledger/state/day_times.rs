@@ -56,7 +56,7 @@ impl Entry {
 
     fn times(self, common: &[Common]) -> PunchTimes {
         let Common { hours, arrival, first_is_corrected, last_is_corrected } =
-            common[(self.0 % (1 << Self::PLACE_SHIFT) >> Self::COMMON_SHIFT) as usize];
+            common[((self.0 % (1 << Self::PLACE_SHIFT)) >> Self::COMMON_SHIFT) as usize];
         let [earliest, latest] = [self.0 >> DaySecond::BITS, self.0].map(|bits| DaySecond::from_bits(bits as u32));
         let arrival = if let Arrival::Other(other) = arrival { other } else { Some(earliest) };
         PunchTimes { earliest, latest, arrival, hours, first_is_corrected, last_is_corrected }
