@@ -62,6 +62,7 @@ mod start_up;
 mod stats;
 mod streaks;
 mod timeouts;
+mod workplace;
 mod workplace_files;
 mod wrapped_uploads;
 mod wrong_clock;

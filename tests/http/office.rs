@@ -117,9 +117,9 @@ impl Office {
         let corrected = json!([{"user": "7", "day": "2025-03-05"}, {"user": "7", "day": "2025-03-06"}]);
         app.post(&self.at("/sign-ins"), json!({"sign_ins": corrected})).has(json!({"added": 0, "kept": 2}));
 
-        // Format version 1 did not record drops.
+        // Format version 1 did not record drops, or changes of the roster.
         let mut audit = get("/audit")["entries"].take();
-        audit.as_array_mut().unwrap().retain(|entry| entry["action"] != "drop");
+        audit.as_array_mut().unwrap().retain(|entry| entry["action"] != "drop" && entry["action"] != "roster");
         let actions = ["settings", "clear", "clear", "import", "excuse", "excuse", "sign", "make_up", "settings"];
         assert_eq!(audit.column("action"), json!(actions));
         audit[5].has(json!({"at": "2025-03-12T08:00:00Z", "user": "7", "day": "2025-03-05", "reason": "dentist"}));

@@ -15,6 +15,7 @@ mod same_replies;
 mod shared_database;
 mod view_settings;
 mod views;
+mod workplace;
 
 use self::connection::Connection;
 use crate::prelude::*;
