@@ -8,7 +8,7 @@ import daybit_client as daybit
 
 client = daybit.ApiClient(daybit.Configuration(host=os.environ["DAYBIT_URL"], access_token=os.environ["DAYBIT_KEY"]))
 activities, signing, bitmaps = daybit.ActivitiesApi(client), daybit.SigningApi(client), daybit.BitmapsApi(client)
-rewards, counting = daybit.RewardsApi(client), daybit.CountingApi(client)
+rewards, counting, attendance = daybit.RewardsApi(client), daybit.CountingApi(client), daybit.AttendanceApi(client)
 
 
 class GeneratedClient(unittest.TestCase):
@@ -117,6 +117,45 @@ class GeneratedClient(unittest.TestCase):
         veterans = daybit.UserSet(range=daybit.RangeSet.model_validate({"from": 1, "to": 3}))
         earned = rewards.record_earned(self.activity, daybit.EarnedRequest(reward="badge", set=veterans))
         self.assertEqual((earned.added, signing.sign_in(self.activity, "2").rewards), (3, []))
+
+    def test_a_night_shift_goes_from_the_roster_to_the_sheet(self) -> None:
+        night = daybit.ShiftUpdate(name="night", starts="22:00", ends="06:00")
+        activities.put_activity(self.activity, daybit.ActivityUpdate(keep_times=True, shifts=[night]))
+        schedule = daybit.ScheduleUpdate.model_validate({"from": "2025-01-13", "cycle": ["night", None]})
+        member = attendance.put_member(self.activity, "N1", daybit.MemberUpdate(group="Plant", schedules=[schedule]))
+        self.assertEqual(member.schedules[0].cycle, ["night", None])
+        self.assertEqual(attendance.list_groups(self.activity).groups[0].to_dict(), {"name": "Plant", "members": 1})
+        came, went = datetime(2025, 1, 13, 22, 10, tzinfo=UTC), datetime(2025, 1, 14, 6, tzinfo=UTC)
+        day = signing.correct_user_day(
+            self.activity, "N1", "2025-01-13", daybit.DayCorrection(first_at=came, last_at=went)
+        )
+        self.assertEqual((day.shift, day.last_at, day.late_minutes), ("night", went, 10))
+        sheet = attendance.get_sheet(self.activity, var_from="2025-01-13", to="2025-01-14", group="Plant")
+        self.assertEqual([(row.statuses, row.minutes_present) for row in sheet.rows], [(["signed", "off"], 470)])
+
+    def test_leave_swaps_notes_and_holidays_reach_the_audit_trail(self) -> None:
+        activities.put_activity(self.activity, daybit.ActivityUpdate(leave_kinds=["sick"]))
+        attendance.put_member(self.activity, "E1")
+        request = daybit.LeaveRequest.model_validate({"from": "today", "to": "today", "kind": "sick", "part": "am"})
+        self.assertEqual(attendance.record_leave(self.activity, "E1", request).days, 1)
+        leave = signing.add_note(self.activity, "E1", "today", daybit.Note(reason="phoned")).leave
+        self.assertEqual(leave and leave.to_dict(), {"kind": "sick", "part": "am"})
+        self.assertEqual(attendance.withdraw_leave(self.activity, "E1", "today", "today").days, 1)
+        self.assertEqual(
+            attendance.set_day_shift(self.activity, "E1", "today", daybit.DayShift(shift=None)).status, "off"
+        )
+        self.assertEqual(attendance.reset_day_shift(self.activity, "E1", "today").status, "pending")
+        calendar = b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART;VALUE=DATE:20250501\nEND:VEVENT\nEND:VCALENDAR\n"
+        self.assertEqual(daybit.DataApi(client).import_holidays(self.activity, calendar).added, 1)
+        entry = signing.list_audit_entries(self.activity, limit=1).entries[0]
+        self.assertEqual(entry.after and entry.after["holidays"], ["2025-01-14", "2025-05-01"])
+
+    def test_a_stale_save_is_refused(self) -> None:
+        headers = activities.get_activity_with_http_info(self.activity).headers or {}
+        activities.put_activity(self.activity, daybit.ActivityUpdate(keep_times=True), if_match=headers["etag"])
+        with self.assertRaises(daybit.ApiException) as refused:
+            activities.put_activity(self.activity, daybit.ActivityUpdate(keep_times=False), if_match=headers["etag"])
+        self.assertEqual(refused.exception.status, 412)
 
 
 if __name__ == "__main__":

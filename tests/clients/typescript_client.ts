@@ -12,6 +12,7 @@ const activities = new daybit.ActivitiesApi(configuration);
 const signing = new daybit.SigningApi(configuration);
 const rewards = new daybit.RewardsApi(configuration);
 const counting = new daybit.CountingApi(configuration);
+const attendance = new daybit.AttendanceApi(configuration);
 const activity = "typescript";
 let settings: daybit.Activity;
 
@@ -127,4 +128,48 @@ test("a reward that was earned elsewhere is not granted", async () => {
   const earnedRequest = { reward: "badge", set: { range: { from: 1, to: 3 } } };
   assert.deepEqual(await rewards.recordEarned({ activity, earnedRequest }), { added: 3 });
   assert.deepEqual((await signing.signIn({ activity, user: "2" })).rewards, []);
+});
+
+test("a night shift goes from the roster to the sheet", async () => {
+  await configure({ keepTimes: true, shifts: [{ name: "night", starts: "22:00", ends: "06:00" }] });
+  const [user, cycle] = ["N1", ["night", null]];
+  const memberUpdate = { group: "Plant", schedules: [{ from: "2025-01-13", cycle }] };
+  assert.deepEqual((await attendance.putMember({ activity, user, memberUpdate })).schedules[0].cycle, cycle);
+  assert.deepEqual((await attendance.listGroups({ activity })).groups, [{ name: "Plant", members: 1 }]);
+  const dayCorrection = { firstAt: new Date("2025-01-13T22:10:00Z"), lastAt: new Date("2025-01-14T06:00:00Z") };
+  const day = await signing.correctUserDay({ activity, user, day: "2025-01-13", dayCorrection });
+  assert.deepEqual([day.shift, day.lastAt, day.lateMinutes], ["night", dayCorrection.lastAt, 10]);
+  const { rows } = await attendance.getSheet({ activity, from: "2025-01-13", to: "2025-01-14", group: "Plant" });
+  assert.deepEqual([rows[0].statuses, rows[0].minutesPresent], [["signed", "off"], 470]);
+});
+
+test("leave, swaps, notes and holidays reach the audit trail", async () => {
+  await configure({ leaveKinds: ["sick"] });
+  const [member, range] = [
+    { activity, user: "E1" },
+    { from: "today", to: "today" },
+  ];
+  const today = { ...member, day: "today" };
+  await attendance.putMember(member);
+  assert.deepEqual(await attendance.recordLeave({ ...member, leaveRequest: { ...range, kind: "sick", part: "am" } }), {
+    days: 1,
+  });
+  assert.deepEqual((await signing.addNote({ ...today, note: { reason: "phoned" } })).leave, {
+    kind: "sick",
+    part: "am",
+  });
+  assert.deepEqual(await attendance.withdrawLeave({ ...member, ...range }), { days: 1 });
+  assert.equal((await attendance.setDayShift({ ...today, dayShift: { shift: null } })).status, "off");
+  assert.equal((await attendance.resetDayShift(today)).status, "pending");
+  const body = new Blob(["BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART;VALUE=DATE:20250501\nEND:VEVENT\nEND:VCALENDAR\n"]);
+  assert.equal((await new daybit.DataApi(configuration).importHolidays({ activity, body })).added, 1);
+  const { entries } = await signing.listAuditEntries({ activity, limit: 1 });
+  assert.match(JSON.stringify(entries[0].after), /2025-05-01/);
+});
+
+test("a stale save is refused", async () => {
+  const ifMatch = (await activities.getActivityRaw({ activity })).raw.headers.get("ETag") ?? "";
+  const save = (keepTimes: boolean) => activities.putActivity({ activity, ifMatch, activityUpdate: { keepTimes } });
+  await save(true);
+  await assert.rejects(save(false), (error) => error instanceof daybit.ResponseError && error.response.status === 412);
 });

@@ -149,7 +149,10 @@ async fn get_member(State(app): State<App>, Path((activity, user)): Path<(Name, 
 }
 
 /// Add a member, or change the fields that are given
-#[utoipa::path(put, path = "/v1/activities/{activity}/members/{user}", params(Conditions), request_body = Option<MemberUpdate>, responses((status = 200, body = Member, headers(("ETag" = String, description = "For `If-Match`.")))))]
+///
+/// It takes the headers `If-Match` and `If-None-Match`, as an activity's `PUT` does.
+// They are not described as parameters, since generated clients would put them before the optional body.
+#[utoipa::path(put, path = "/v1/activities/{activity}/members/{user}", request_body = Option<MemberUpdate>, responses((status = 200, body = Member, headers(("ETag" = String, description = "For `If-Match`.")))))]
 async fn put_member(
     State(app): State<App>,
     Path((activity, user)): Path<(Name, UserId)>,
