@@ -336,6 +336,19 @@ paths:
                   days_per_week: null
                   week_starts: mon
                   feed_days: 7
+                  keep_times: true
+                  early_before: null
+                  shifts:
+                  - name: night
+                    starts: "22:00"
+                    ends: "06:00"
+                    grace_minutes: 5
+                  leave_kinds:
+                  - annual
+                  - sick
+                  earlier_workdays: []
+                  locked_through: null
+                  members_only: false
                 - name: sign
                   time_zone: UTC
                   day_starts_at: "00:00"
@@ -362,6 +375,13 @@ paths:
                   days_per_week: null
                   week_starts: mon
                   feed_days: 0
+                  keep_times: false
+                  early_before: null
+                  shifts: []
+                  leave_kinds: []
+                  earlier_workdays: []
+                  locked_through: null
+                  members_only: false
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -413,6 +433,13 @@ paths:
                 days_per_week: null
                 week_starts: mon
                 feed_days: 0
+                keep_times: false
+                early_before: null
+                shifts: []
+                leave_kinds: []
+                earlier_workdays: []
+                locked_through: null
+                members_only: false
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -488,6 +515,15 @@ paths:
                   coins: 50
               max_freezes: 2
               feed_days: 7
+              keep_times: true
+              shifts:
+              - name: night
+                starts: "22:00"
+                ends: "06:00"
+                grace_minutes: 5
+              leave_kinds:
+              - annual
+              - sick
         required: true
       responses:
         "200":
@@ -549,6 +585,19 @@ paths:
                 days_per_week: null
                 week_starts: mon
                 feed_days: 7
+                keep_times: true
+                early_before: null
+                shifts:
+                - name: night
+                  starts: "22:00"
+                  ends: "06:00"
+                  grace_minutes: 5
+                leave_kinds:
+                - annual
+                - sick
+                earlier_workdays: []
+                locked_through: null
+                members_only: false
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -613,6 +662,7 @@ paths:
         schema:
           type: integer
           minimum: 0
+        example: 1
       - name: after
         in: query
         description: The `next` of the page before.
@@ -632,12 +682,32 @@ paths:
                   user: "43"
                   day: "2025-01-12"
                   reason: wrong badge
-                - at: "2025-01-15T09:30:00Z"
-                  action: excuse
-                  user: "43"
-                  day: "2025-01-14"
-                  reason: doctor's note
-                next: null
+                  actor: null
+                  before:
+                    day: "2025-01-12"
+                    status: "off"
+                    late: false
+                    made_up: false
+                    rewards: []
+                    first_at: null
+                    last_at: null
+                    late_minutes: 0
+                    left_early: false
+                    shift: null
+                    leave: null
+                  after:
+                    day: "2025-01-12"
+                    status: "off"
+                    late: false
+                    made_up: false
+                    rewards: []
+                    first_at: null
+                    last_at: null
+                    late_minutes: 0
+                    left_early: false
+                    shift: null
+                    leave: null
+                next: "13"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1091,6 +1161,10 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/GroupList"
+              example:
+                groups:
+                - name: Sales
+                  members: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1105,6 +1179,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: sign
       x-key: read
   "/v1/activities/{activity}/holidays/import":
     post:
@@ -1120,6 +1195,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: since
         in: query
         description: Leave out the days before this one, such as those that are locked.
@@ -1134,6 +1210,14 @@ paths:
               type: string
               format: binary
               description: The bytes of a file.
+            example: |
+              BEGIN:VCALENDAR
+              BEGIN:VEVENT
+              SUMMARY:Winter break
+              DTSTART;VALUE=DATE:20251224
+              DTEND;VALUE=DATE:20251227
+              END:VEVENT
+              END:VCALENDAR
         required: true
       responses:
         "200":
@@ -1141,6 +1225,9 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/HolidaysImported"
+              example:
+                added: 3
+                skipped: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1346,6 +1433,7 @@ paths:
                 added: 1
                 already: 1
                 kept: 0
+                locked: 0
                 skipped: 0
                 first_day: "2025-01-13"
                 last_day: "2025-01-14"
@@ -1517,10 +1605,14 @@ paths:
                   name: Ana
                   joined: "2025-01-13"
                   left: null
+                  group: Sales
+                  schedules: []
                 - user: "43"
                   name: Bo
                   joined: "2025-01-13"
                   left: null
+                  group: null
+                  schedules: []
                 next: null
           description: Success.
         4XX:
@@ -1543,7 +1635,12 @@ paths:
               members:
               - user: "43"
                 name: Bo
-                joined: "2025-01-13"
+                schedules:
+                - from: "2025-01-13"
+                  cycle:
+                  - night
+                  - night
+                  - null
         required: true
       responses:
         "200":
@@ -1567,7 +1664,7 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
-        example: sign
+        example: gym
       x-key: admin
   "/v1/activities/{activity}/members/{user}":
     get:
@@ -1604,6 +1701,8 @@ paths:
                 name: Ana
                 joined: "2025-01-13"
                 left: null
+                group: Sales
+                schedules: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1614,6 +1713,9 @@ paths:
       x-key: read
     put:
       summary: Add a member, or change the fields that are given
+      description: >-
+        It takes the headers `If-Match` and `If-None-Match`, as an activity's `PUT`
+        does.
       operationId: put_member
       parameters:
       - name: activity
@@ -1630,20 +1732,6 @@ paths:
         schema:
           type: string
         example: "42"
-      - name: If-Match
-        in: header
-        description: >-
-          The `ETag` of an earlier reply. 412 `precondition_failed` if there has been a
-          change since.
-        required: false
-        schema:
-          type: string
-      - name: If-None-Match
-        in: header
-        description: With `*`, 412 `precondition_failed` if it exists already.
-        required: false
-        schema:
-          type: string
       requestBody:
         content:
           application/json:
@@ -1652,6 +1740,7 @@ paths:
             example:
               name: Ana
               joined: "2025-01-13"
+              group: Sales
       responses:
         "200":
           headers:
@@ -1668,6 +1757,8 @@ paths:
                 name: Ana
                 joined: "2025-01-13"
                 left: null
+                group: Sales
+                schedules: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1708,6 +1799,8 @@ paths:
                 name: Chen
                 joined: "2025-01-14"
                 left: null
+                group: null
+                schedules: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1730,23 +1823,28 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "43"
       - name: day
         in: path
         required: true
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
+        example: "2025-01-18"
       requestBody:
         content:
           application/json:
             schema:
               $ref: "#/components/schemas/DayShift"
+            example:
+              shift: night
         required: true
       responses:
         "200":
@@ -1754,6 +1852,18 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/DayRow"
+              example:
+                day: "2025-01-18"
+                status: pending
+                late: false
+                made_up: false
+                rewards: []
+                first_at: null
+                last_at: null
+                late_minutes: 0
+                left_early: false
+                shift: night
+                leave: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -1772,24 +1882,39 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "43"
       - name: day
         in: path
         required: true
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
+        example: "2025-01-18"
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/DayRow"
+              example:
+                day: "2025-01-18"
+                status: "off"
+                late: false
+                made_up: false
+                rewards: []
+                first_at: null
+                last_at: null
+                late_minutes: 0
+                left_early: false
+                shift: null
+                leave: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2129,6 +2254,7 @@ paths:
               description: The bytes of a file.
             example: |
               user,name,joined
+              43,Bo,2025-01-13
               44,Chen,2025-01-14
         required: true
       responses:
@@ -2138,8 +2264,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/RosterImported"
               example:
-                saved: 1
-                added: 1
+                saved: 2
+                added: 2
                 changed: 0
                 unchanged: 0
                 columns:
@@ -2150,10 +2276,20 @@ paths:
                 - name: joined
                   used_as: joined
                 preview:
+                - user: "43"
+                  name: Bo
+                  joined: "2025-01-13"
+                  left: null
+                  group: null
+                  cycle: null
+                  cycle_from: null
                 - user: "44"
                   name: Chen
                   joined: "2025-01-14"
                   left: null
+                  group: null
+                  cycle: null
+                  cycle_from: null
                 bad_rows: []
                 warnings: []
           description: Success.
@@ -2315,6 +2451,11 @@ paths:
                   excused: 0
                   absent: 0
                   pending: 16
+                  group: Sales
+                  left_early: 0
+                  late_minutes: 0
+                  minutes_present: 0
+                  leave: []
                 next: "2b"
           description: Success.
         4XX:
@@ -2380,7 +2521,7 @@ paths:
             text/csv:
               schema:
                 type: string
-              example: "\uFEFFuser,name,2025-01-01,2025-01-02,2025-01-03,2025-01-04,2025-01-05,2025-01-06,2025-01-07,2025-01-08,2025-01-09,2025-01-10,2025-01-11,2025-01-12,2025-01-13,2025-01-14,2025-01-15,2025-01-16,2025-01-17,2025-01-18,2025-01-19,2025-01-20,2025-01-21,2025-01-22,2025-01-23,2025-01-24,2025-01-25,2025-01-26,2025-01-27,2025-01-28,2025-01-29,2025-01-30,2025-01-31,required,signed,signed_off_days,late,excused,absent,pending\r\n42,Ana,off,off,off,off,off,off,off,off,off,off,off,off,signed,signed,signed,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,19,3,0,0,0,0,16\r\n43,Bo,off,off,off,off,off,off,off,off,off,off,off,off,signed,excused,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,19,1,0,0,1,0,17\r\n"
+              example: "\uFEFFuser,name,2025-01-01,2025-01-02,2025-01-03,2025-01-04,2025-01-05,2025-01-06,2025-01-07,2025-01-08,2025-01-09,2025-01-10,2025-01-11,2025-01-12,2025-01-13,2025-01-14,2025-01-15,2025-01-16,2025-01-17,2025-01-18,2025-01-19,2025-01-20,2025-01-21,2025-01-22,2025-01-23,2025-01-24,2025-01-25,2025-01-26,2025-01-27,2025-01-28,2025-01-29,2025-01-30,2025-01-31,required,signed,signed_off_days,late,excused,absent,pending,group\r\n42,Ana,off,off,off,off,off,off,off,off,off,off,off,off,signed,signed,signed,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,19,3,0,0,0,0,16,Sales\r\n43,Bo,off,off,off,off,off,off,off,off,off,off,off,off,signed,excused,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,pending,19,1,0,0,1,0,17,\r\n"
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2484,6 +2625,7 @@ paths:
                 added: 2
                 already: 0
                 kept: 0
+                locked: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2910,16 +3052,34 @@ paths:
                   late: false
                   made_up: false
                   rewards: []
+                  first_at: null
+                  last_at: null
+                  late_minutes: 0
+                  left_early: false
+                  shift: null
+                  leave: null
                 - day: "2025-01-15"
                   status: signed
                   late: false
                   made_up: false
                   rewards: []
+                  first_at: null
+                  last_at: null
+                  late_minutes: 0
+                  left_early: false
+                  shift: null
+                  leave: null
                 - day: "2025-01-16"
                   status: pending
                   late: false
                   made_up: false
                   rewards: []
+                  first_at: null
+                  last_at: null
+                  late_minutes: 0
+                  left_early: false
+                  shift: null
+                  leave: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -2973,6 +3133,12 @@ paths:
                 late: false
                 made_up: false
                 rewards: []
+                first_at: null
+                last_at: null
+                late_minutes: 0
+                left_early: false
+                shift: null
+                leave: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3029,6 +3195,14 @@ paths:
                 late: false
                 made_up: false
                 rewards: []
+                first_at: null
+                last_at: null
+                late_minutes: 0
+                left_early: false
+                shift: null
+                leave:
+                  kind: null
+                  part: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3084,6 +3258,12 @@ paths:
                 late: false
                 made_up: false
                 rewards: []
+                first_at: null
+                last_at: null
+                late_minutes: 0
+                left_early: false
+                shift: null
+                leave: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3104,23 +3284,28 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "43"
       - name: day
         in: path
         required: true
         description: "`YYYY-MM-DD`, `YYYYMMDD` or `today`."
         schema:
           type: string
+        example: "2025-01-14"
       requestBody:
         content:
           application/json:
             schema:
               $ref: "#/components/schemas/Note"
+            example:
+              reason: phoned twice
         required: true
       responses:
         "200":
@@ -3128,6 +3313,18 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/DayRow"
+              example:
+                day: "2025-01-14"
+                status: absent
+                late: false
+                made_up: false
+                rewards: []
+                first_at: null
+                last_at: null
+                late_minutes: 0
+                left_early: false
+                shift: night
+                leave: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3250,17 +3447,23 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "43"
       requestBody:
         content:
           application/json:
             schema:
               $ref: "#/components/schemas/LeaveRequest"
+            example:
+              from: "2025-01-20"
+              to: "2025-01-24"
+              kind: annual
         required: true
       responses:
         "200":
@@ -3268,6 +3471,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/LeaveDays"
+              example:
+                days: 3
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3286,12 +3491,14 @@ paths:
         description: The activity's name. `sign` always exists.
         schema:
           type: string
+        example: gym
       - name: user
         in: path
         required: true
         description: The user's id.
         schema:
           type: string
+        example: "43"
       - name: from
         in: query
         description: The first day.
@@ -3299,6 +3506,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+        example: "2025-01-23"
       - name: to
         in: query
         description: The last day.
@@ -3306,6 +3514,7 @@ paths:
         schema:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
+        example: "2025-01-24"
       - name: reason
         in: query
         description: For the audit trail.
@@ -3318,6 +3527,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/LeaveDays"
+              example:
+                days: 1
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"

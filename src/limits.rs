@@ -17,7 +17,7 @@ pub const UPLOAD_BYTES: u64 = 2_048 * MIB;
 /// A workbook, as `.xlsx` or `.xls`.
 pub const XLSX_BYTES: u64 = 64 * MIB;
 pub const XLSX_UNPACKED_BYTES: u64 = 1_024 * MIB;
-/// Users in a sheet as a workbook. Excel takes 1,048,576 rows.
+/// Users in a sheet as a workbook, and rows of its worksheet of days. Excel takes 1,048,576 rows.
 pub const XLSX_ROWS: usize = 1_000_000;
 /// A workbook's table of texts, and its styles, unpacked. They are held in memory.
 pub const XLSX_SHARED_BYTES: u64 = 256 * MIB;

@@ -1,6 +1,6 @@
 //! Closing the days that have ended, which spends streak freezes.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use super::{Decision, LargeCommand, Prepared};
 use crate::{
@@ -84,16 +84,19 @@ fn put_off_for_running_shifts(
     frozen: &mut Bits,
     now: Timestamp,
 ) -> Vec<Event> {
-    let crews = activity.crews_at_work_since_yesterday(now).into_iter().filter(|(shift, _)| days.contains(shift.day));
-    let put_off = crews.map(|(shift, crew)| {
-        let members: Bits = crew.iter().filter(|user| is_in_zones(&activity.zone_of(Some(*user)))).collect();
+    let mut crews = activity.unfinished_crews(now);
+    crews.retain(|(shift, _)| shift.day <= days.last);
+    // An earlier day's shift holds the first of these days open too. Somebody with two waits for the later one.
+    crews.sort_by_key(|(shift, _)| Reverse(shift.ends));
+    let mut waiting = BTreeMap::<Day, Bits>::new();
+    let put_off = crews.into_iter().map(|(shift, crew)| {
+        let day = shift.day.max(days.first);
+        let waiting = waiting.entry(day).or_default();
+        let members: Bits =
+            crew.minus(waiting).iter().filter(|user| is_in_zones(&activity.zone_of(Some(*user)))).collect();
+        waiting.add_all(&members);
         frozen.remove_all(&members);
-        Event::ClosingPutOff {
-            activity: activity.name.clone(),
-            day: shift.day,
-            until_seconds: shift.ends.timestamp(),
-            members,
-        }
+        Event::ClosingPutOff { activity: activity.name.clone(), day, until_seconds: shift.ends.timestamp(), members }
     });
     put_off.collect()
 }

@@ -176,13 +176,13 @@ impl TotalOfEveryone {
     /// Each user's streak on their own today. That does not break it while it is unsigned, since they may still come.
     pub fn current_streak(inputs: &mut Inputs, activity: &Activity, now: Timestamp) -> TotalOfEveryone {
         let today_in = |zone| activity.settings.today(now, zone);
-        let at_work = activity.at_work_since_yesterday(now);
+        let at_work = activity.unfinished_crews(now);
         let in_zones = activity.zones_in_use().iter().map(|entry| today_in(entry.zone));
-        let dates = BTreeSet::from_iter(in_zones.chain(at_work.iter().map(|(day, _)| *day)));
+        let dates = BTreeSet::from_iter(in_zones.chain(at_work.iter().map(|(shift, _)| shift.day)));
         let latest = dates.last().copied().unwrap_or(Day::FIRST);
         let no_later = |date| {
             let group = (date < latest).then(|| {
-                let members = at_work.iter().filter(|(day, _)| *day <= date).map(|(_, members)| members);
+                let members = at_work.iter().filter(|(shift, _)| shift.day <= date).map(|(_, members)| members);
                 ZoneGroup::new(inputs, activity, |entry| today_in(entry.zone) <= date).with(inputs.add_all(members))
             });
             (date, group)

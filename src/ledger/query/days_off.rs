@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::inputs::{Input, Inputs};
 use crate::{
     bits::{Bits, Block, BlockNo},
-    ledger::{Activity, Day, DayRange, Mark, Rota, Settings, ShiftSpan, Timestamp, state::rotas::Rotas},
+    ledger::{Activity, Day, DayRange, Mark, Rota, Settings, Shift, ShiftSpan, Timestamp, state::rotas::Rotas},
 };
 
 /// It exists only for an activity in which somebody has days of their own.
@@ -77,10 +77,19 @@ impl BlockOfDaysOff<'_> {
 }
 
 impl Activity {
-    /// Each shift that runs on from the day before today, with those who are scheduled for it.
-    pub(in crate::ledger) fn crews_at_work_since_yesterday(&self, now: Timestamp) -> Vec<(ShiftSpan, Bits)> {
+    /// Each shift that is yet to end though its day has in some zone, with those who are scheduled for it.
+    pub(in crate::ledger) fn unfinished_crews(&self, now: Timestamp) -> Vec<(ShiftSpan, Bits)> {
+        let (settings, today) = (&self.settings, self.settings.today(now, None));
+        let latest = self.zones_in_use().iter().map(|entry| settings.today(now, entry.zone)).fold(today, Day::max);
+        let days = (today - 1).through(latest - 1).days().filter(|day| !settings.is_locked(*day));
+        let shifts =
+            days.flat_map(|day| settings.shifts.iter().map(move |shift| (shift, settings.span_of(shift, day))));
+        self.crews_of(shifts.filter(|(_, span)| now < span.ends))
+    }
+
+    fn crews_of<'a>(&self, shifts: impl Iterator<Item = (&'a Shift, ShiftSpan)>) -> Vec<(ShiftSpan, Bits)> {
         let mut found = Vec::new();
-        for (shift, span) in self.settings.running_from_yesterday(now) {
+        for (shift, span) in shifts {
             let (day, mut members) = (span.day, Bits::default());
             let is_on_it = |rota: &Rota| rota.shift_on(day, self.settings.is_holiday(day)) == Some(&shift.name);
             let crews = self.roster.rotas.crews().filter(|(rota, days, _)| days.contains(day) && is_on_it(rota));
@@ -94,9 +103,12 @@ impl Activity {
         found
     }
 
-    /// All of those members, for whom that day is still today, with the day.
+    /// The members whose shift runs on from the day before today, which is still today for them, with that day.
     pub fn at_work_since_yesterday(&self, now: Timestamp) -> Option<(Day, Bits)> {
-        let crews = self.crews_at_work_since_yesterday(now).into_iter().map(|(span, members)| (span.day, members));
+        let crews = self
+            .crews_of(self.settings.running_from_yesterday(now))
+            .into_iter()
+            .map(|(span, members)| (span.day, members));
         crews.reduce(|(day, mut all), (_, more)| {
             all.add_all(&more);
             (day, all)

@@ -107,17 +107,18 @@ impl<'a> History<'a> {
         self.span_of(day, self.duty(day))
     }
 
-    /// The day before the activity's today, if the user's shift of that day is still running.
+    /// The first day whose shift the user has yet to finish. Their zone may be up to two days ahead of the activity's.
     pub(super) fn day_of_running_shift(&self, now: Timestamp) -> Option<Day> {
         let yesterday = self.has_own_days.then(|| self.activity.settings.today(now, None) - 1)?;
-        let is_running = self.shift_span(yesterday).is_some_and(|span| now < span.ends);
-        (is_running && !self.activity.settings.is_locked(yesterday)).then_some(yesterday)
+        let days = yesterday.through(yesterday + 2).days().filter(|day| !self.activity.settings.is_locked(*day));
+        days.filter_map(|day| self.shift_span(day)).find(|span| now < span.ends).map(|span| span.day)
     }
 
-    /// A day ends for the user with the zone's day, or with their shift if that runs longer.
+    /// A day ends for the user with the zone's day, or with their shift of it or of an earlier day if that runs longer.
     pub(super) fn end_of(&self, day: Day, zone: Option<Zone>) -> Timestamp {
         let end = self.activity.settings.end_of(day, zone);
-        self.shift_span(day).map_or(end, |span| span.ends.max(end))
+        let days = (day - 2).through(day).overlap(DayRange::ALL).days();
+        days.filter_map(|day| self.shift_span(day)).map(|span| span.ends).fold(end, Timestamp::max)
     }
 
     /// The hours that a day's punches are judged by under a duty, as the settings are now.

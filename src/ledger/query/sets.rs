@@ -247,17 +247,22 @@ impl Planner {
         let ending = |entry: &ZoneEntry| {
             activity.settings.today(now, entry.zone).through(activity.settings.today(then, entry.zone) - 1)
         };
-        let [at_work_now, at_work_then] = [now, then].map(|instant| activity.at_work_since_yesterday(instant));
+        let [at_work_now, at_work_then] = [now, then].map(|instant| activity.unfinished_crews(instant));
         // However many zones there are, they share a few ranges of days.
         let ranges = BTreeSet::from_iter(activity.zones_in_use().iter().map(ending));
         let group = |days: DayRange| {
-            let first = at_work_now.as_ref().map_or(days.first, |(day, _)| days.first.min(*day));
+            let first = at_work_now.iter().map(|(shift, _)| shift.day).fold(days.first, Day::min);
             let mut walk = DaysBackwards::of_range(&mut self.inputs, activity, first.through(days.last));
-            at_work_now.iter().for_each(|(_, members)| walk.before_only_of(days.first, &mut self.inputs, members));
-            at_work_then.iter().for_each(|(day, members)| walk.exempt_from(*day, &mut self.inputs, members));
+            // A day that has ended in the zone is still open for those with an unfinished shift of it, or of an earlier one.
+            for day in first.through(days.first - 1).days().rev() {
+                let mut still_open = Bits::default();
+                at_work_now.iter().filter(|(shift, _)| shift.day <= day).for_each(|(_, crew)| still_open.add_all(crew));
+                walk.before_only_of(day + 1, &mut self.inputs, &still_open);
+            }
+            at_work_then.iter().for_each(|(shift, crew)| walk.exempt_from(shift.day, &mut self.inputs, crew));
             (ZoneGroup::new(&mut self.inputs, activity, |entry| ending(entry) == days), walk)
         };
-        let groups = ranges.into_iter().filter(|days| days.len() > 0 || at_work_now.is_some()).map(group).collect();
+        let groups = ranges.into_iter().filter(|days| days.len() > 0 || !at_work_now.is_empty()).map(group).collect();
         Node::Missing(
             Box::new(Node::Streak(at_least, TotalOfEveryone::current_streak(&mut self.inputs, activity, now))),
             groups,

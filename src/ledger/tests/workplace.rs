@@ -214,8 +214,10 @@ impl Workplace {
                     self.punch(user, None);
                 }
             }),
-            // No zone is further west. One to the east of the activity's would end a member's day before their shift.
-            40..44 => self.punch(user, "Pacific/Pago_Pago".parse().ok()),
+            40..44 => {
+                let zone = self.dice.zone();
+                self.punch(user, Some(zone));
+            }
             44..52 => {
                 let punches = self.past_punches(30);
                 _ = self.stored.execute_large(self.upload_of(&punches), now);

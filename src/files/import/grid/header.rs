@@ -134,7 +134,7 @@ pub(super) fn take_header(table: &mut Table, index: usize, options: &ImportOptio
         let has_weekdays_above = index > 0 && names_weekdays(&head[index - 1], &headings);
         check_weekdays(&head[index - usize::from(has_weekdays_above)..=last], &days)?;
     }
-    let (legend, last_line) = (head[..first].iter().flat_map(legend::in_title).collect(), head[last].line);
+    let (legend, last_line) = (legend::in_titles(&head[..first]), head[last].line);
     table.take_rows_as_header(last, index);
     Ok(Header { names, days, legend, last_line })
 }

@@ -25,7 +25,11 @@ pub(super) fn within_cells(row: &Row) -> Legend {
     pairs.filter_map(entry).collect()
 }
 
-/// A title may also have a symbol with its meaning in the next cell. Below the header, that would be a row of data.
-pub(super) fn in_title(row: &Row) -> Legend {
-    within_cells(row).into_iter().chain(row.cells().zip(row.cells().skip(1)).filter_map(entry)).collect()
+/// Titles may also have a symbol with its meaning in the next cell. Below the header, that would be a row of data.
+/// Such a pair outweighs what only looks like a legend inside a text, such as the name of a team.
+pub(super) fn in_titles(rows: &[Row]) -> Legend {
+    let pairs: Legend = rows.iter().flat_map(|row| row.cells().zip(row.cells().skip(1))).filter_map(entry).collect();
+    let in_texts =
+        rows.iter().flat_map(within_cells).filter(|(symbol, _)| pairs.iter().all(|(known, _)| known != symbol));
+    in_texts.chain(pairs.iter().cloned()).collect()
 }
