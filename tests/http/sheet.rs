@@ -253,7 +253,7 @@ fn both_files_read_back_as_the_same_days() {
 
 #[test]
 fn a_groups_name_in_the_title_is_read_back_neither_as_a_period_nor_as_a_legend() {
-    for group in ["Class of 2027", "Line A - Late", "A"] {
+    for group in ["Class of 2027", "Line A - Late", "A - Late, x", "A"] {
         let app = office();
         app.put("members/1", json!({"group": group})).json();
         let file = app.get(&format!("sheet.xlsx?month=2025-02&group={}", group.replace(' ', "%20"))).bytes();
