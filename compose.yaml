@@ -12,6 +12,8 @@ x-replica: &replica
     # Apart from the URL, so that it needs no escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set a password for the database}
     DAYBIT_ADMIN_KEY: ${DAYBIT_ADMIN_KEY:?set an admin key}
+    # Only the proxy can reach the replicas, from whichever private network Docker gives it.
+    DAYBIT_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     # With no value here, each is passed on only if it is set.
     DAYBIT_WRITE_KEY:
     DAYBIT_READ_KEY:

@@ -105,6 +105,19 @@ pub const AT_RISK_HOURS: u32 = 366 * 24;
 /// How far ahead a named bitmap's expiry may be.
 pub const TTL_SECONDS: u64 = 100 * 365 * 86_400;
 
+/// Keys that are stored in the database, and those of them that belong to one user.
+pub const STORED_KEYS: usize = 1_000_000;
+pub const KEYS_PER_USER: usize = 100;
+/// The name of a key or a terminal.
+pub const DOOR_NAME_CHARS: usize = 256;
+/// Addresses and ranges in one `allow_from`.
+pub const ADDRESS_RANGES: usize = 256;
+pub const TERMINALS: usize = 1_000;
+pub const SERIAL_CHARS: usize = 64;
+/// The rejected lines that are kept for each terminal, and how much of each.
+pub const REJECTED_LINES: usize = 1_000;
+pub const REJECTED_LINE_CHARS: usize = 200;
+
 /// A key of the Redis port.
 pub const KEY_BYTES: usize = 8_192;
 pub const KEY_PATTERN_BYTES: usize = 512;

@@ -1,54 +1,99 @@
-//! The keys that the service was started with, and the scope of each.
+//! Finds the caller that a secret stands for: among the keys of the flags, and then among the stored ones.
 
-use std::str::FromStr;
+use std::net::IpAddr;
 
-use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::Scope;
+use super::{
+    Caller, Denied, FlagKey,
+    secret::{STORED_PREFIX, digest_of},
+};
+use crate::{
+    engine::Engine,
+    ledger::{AddressRange, KeyDigest, Role},
+};
 
-/// Only a digest is kept, so a key cannot reach a log, and comparing takes the same time whatever its length.
-#[derive(Clone)]
-pub struct Key([u8; 32]);
-
-impl Key {
-    fn digest_of(bytes: &[u8]) -> Key {
-        Key(Sha256::digest(bytes).into())
-    }
-}
-
-impl FromStr for Key {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Key, Self::Err> {
-        let text = text.trim();
-        let is_sendable = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic());
-        is_sendable
-            .then(|| Key::digest_of(text.as_bytes()))
-            .ok_or("a key is one or more ASCII letters, digits or signs")
-    }
-}
-
-/// Every key that the service accepts.
+/// The keys that the service was started with.
 #[derive(Clone, Default)]
-pub struct Keys(Vec<(Key, Scope)>);
+pub struct Keys {
+    of_flags: Vec<(FlagKey, Role)>,
+    /// `--no-auth` was given.
+    allows_no_key: bool,
+}
+
+/// What a secret turned out to be, before the database is asked.
+pub enum Presented {
+    FlagKey(Role),
+    /// It has the form of a stored key's.
+    Stored(KeyDigest),
+    Unknown,
+}
 
 impl Keys {
-    pub fn new(keys: Vec<(Key, Scope)>) -> Keys {
-        Keys(keys)
+    pub fn new(of_flags: Vec<(FlagKey, Role)>, allows_no_key: bool) -> Keys {
+        Keys { of_flags, allows_no_key }
     }
 
-    /// True if no key is set, in which case callers need none.
+    /// True if no flag gives a key.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.of_flags.is_empty()
     }
 
-    /// The scope of the key that a caller presents, or `None` if it is unknown. A key listed twice has the wider scope.
-    pub fn scope_of(&self, presented: &[u8]) -> Option<Scope> {
-        let presented = Key::digest_of(presented);
+    /// Stored keys need one, since without it callers would need no key, or nobody could delete them.
+    pub fn has_admin_key(&self) -> bool {
+        self.of_flags.iter().any(|(_, role)| *role == Role::Admin)
+    }
+
+    /// False if the database holds keys that these flags would leave without effect, or without anybody to delete them.
+    pub fn suit(&self, engine: &Engine) -> bool {
+        self.has_admin_key()
+            || self.allows_no_key
+            || engine.read_local(|ledger, _| Ok(ledger.doors.key_count())).unwrap_or(0) == 0
+    }
+
+    /// True if callers need no key. That ends when another replica stores one.
+    pub fn are_not_needed(&self, engine: &Engine) -> bool {
+        self.is_empty() && self.suit(engine)
+    }
+
+    /// A key that is in two flags has the wider role.
+    pub fn recognize(&self, secret: &[u8]) -> Presented {
+        let digest = digest_of(secret);
         // Every key is compared, so that the time taken does not show which one matched.
-        let matching = self.0.iter().filter(|(known, _)| known.0.ct_eq(&presented.0).into());
-        matching.map(|(_, scope)| *scope).max()
+        let matching = self.of_flags.iter().filter(|(known, _)| known.0.ct_eq(&digest).into());
+        match matching.map(|(_, role)| *role).max() {
+            Some(role) => Presented::FlagKey(role),
+            None if secret.starts_with(STORED_PREFIX.as_bytes()) => Presented::Stored(digest),
+            None => Presented::Unknown,
+        }
+    }
+}
+
+impl Caller {
+    /// It sees every deletion that any replica has acknowledged. `address` is `None` if the caller's is not known.
+    pub async fn with_stored_key(
+        digest: &KeyDigest,
+        address: impl FnOnce() -> Option<IpAddr>,
+        engine: &Engine,
+    ) -> Result<Caller, Denied> {
+        let find = engine.read(|ledger, now| {
+            Ok(ledger.doors.key_with(digest).filter(|key| key.expires_at.is_none_or(|end| now < end)).cloned())
+        });
+        let key = find.await?.ok_or(Denied::UnknownKey)?;
+        if let Some(allowed) = &key.restrictions.allow_from
+            && !address().is_some_and(|address| AddressRange::any_holds(allowed, address))
+        {
+            return Err(Denied::Forbidden("this key cannot be used from the caller's address".into()));
+        }
+        Ok(Caller::Stored(key))
+    }
+
+    /// The caller as they are now, for a connection or a request that lasts. Their address has not changed.
+    pub async fn renewed(&self, address: impl FnOnce() -> Option<IpAddr>, engine: &Engine) -> Result<Caller, Denied> {
+        match self {
+            Caller::Stored(key) => Caller::with_stored_key(&key.digest, address, engine).await,
+            Caller::Unrestricted(_) => Ok(self.clone()),
+        }
     }
 }
 
@@ -57,11 +102,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_key_has_the_widest_scope_that_it_is_listed_with() {
-        let listed = [("one", Scope::Read), ("two", Scope::Admin), ("two", Scope::Write)];
-        let keys = Keys::new(listed.iter().map(|(text, scope)| (text.parse().unwrap(), *scope)).collect());
-        assert_eq!(keys.scope_of(b"one"), Some(Scope::Read));
-        assert_eq!(keys.scope_of(b"two"), Some(Scope::Admin));
-        assert_eq!(keys.scope_of(b"on"), None);
+    fn a_key_has_the_widest_role_that_it_is_listed_with() {
+        let listed = [("one", Role::Read), ("two", Role::Admin), ("two", Role::Write)];
+        let keys = Keys::new(listed.iter().map(|(text, role)| (text.parse().unwrap(), *role)).collect(), false);
+        assert!(matches!(keys.recognize(b"one"), Presented::FlagKey(Role::Read)));
+        assert!(matches!(keys.recognize(b"two"), Presented::FlagKey(Role::Admin)));
+        assert!(matches!(keys.recognize(b"on"), Presented::Unknown));
     }
 }

@@ -1,24 +1,46 @@
-//! What a caller may do.
+//! What an operation needs of its caller, and which roles have that.
 
-use std::fmt;
+use crate::ledger::Role;
 
-/// What a key allows, or what an operation needs. Each scope includes the ones before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     /// Needs no key.
     Public,
+    AnyKey,
     Read,
+    /// As `Read`, and a `punch` key with a `user` may too.
+    ReadOwn,
     Write,
+    /// As `Write`, and any `punch` key may too.
+    SignIn,
+    /// As `Write`, and a `punch` key with a `user` may too.
+    MakeUp,
+    /// As `Admin`, and a `manage` key may too.
+    Manage,
+    /// As `Admin`, and a `backup` key may too.
+    Backup,
     Admin,
 }
 
-impl fmt::Display for Scope {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Scope::Public => "none",
-            Scope::Read => "read",
-            Scope::Write => "write",
-            Scope::Admin => "admin",
-        })
+impl Scope {
+    /// The least of the roles `read`, `write` and `admin` that has it. Each of those may do what the one before may.
+    pub fn least_role(self) -> Option<Role> {
+        match self {
+            Scope::Public => None,
+            Scope::AnyKey | Scope::Read | Scope::ReadOwn => Some(Role::Read),
+            Scope::Write | Scope::SignIn | Scope::MakeUp => Some(Role::Write),
+            Scope::Manage | Scope::Backup | Scope::Admin => Some(Role::Admin),
+        }
+    }
+
+    /// `has_user` is true for a key that is restricted to one user.
+    pub fn is_held_by(self, role: Role, has_user: bool) -> bool {
+        match role {
+            _ if matches!(self, Scope::Public | Scope::AnyKey) => true,
+            Role::Read | Role::Write | Role::Admin => self.least_role() <= Some(role),
+            Role::Manage => matches!(self, Scope::Read | Scope::ReadOwn | Scope::Manage),
+            Role::Punch => self == Scope::SignIn || has_user && matches!(self, Scope::ReadOwn | Scope::MakeUp),
+            Role::Backup => self == Scope::Backup,
+        }
     }
 }

@@ -21,10 +21,10 @@ use tracing_subscriber::EnvFilter;
 
 use super::{system_zone, zone_rules::RulesInUse};
 use crate::{
-    access::{Keys, Scope},
+    access::{FlagKey, Keys},
     engine::{self, Clock, Engine},
     http::{self, AccessPolicy},
-    ledger::{GivenTimestamp, Name, Zone},
+    ledger::{AddressRange, GivenTimestamp, Name, Role, Zone},
     limits, resp,
     store::{self, Store},
 };
@@ -64,7 +64,7 @@ pub struct Serve {
     /// Keys that can read, query and export, separated by commas
     #[arg(long, env = "DAYBIT_READ_KEY", value_name = "KEYS", hide_env_values = true)]
     read_key: Vec<String>,
-    /// Allow an address that is not loopback with no key
+    /// Allow an address that is not loopback with no key, or a database that holds keys with no admin key
     #[arg(long, env = "DAYBIT_NO_AUTH", value_parser = BoolishValueParser::new())]
     no_auth: bool,
     /// Let old clients use the classic routes, but for /init, with no key
@@ -73,6 +73,9 @@ pub struct Serve {
     /// Host names, besides localhost, under which requests with no key are answered, separated by commas
     #[arg(long, env = "DAYBIT_ALLOW_HOST", value_name = "NAMES", value_delimiter = ',')]
     allow_host: Vec<String>,
+    /// Proxies whose X-Forwarded-For tells the caller's address: addresses or CIDR ranges, separated by commas
+    #[arg(long, env = "DAYBIT_TRUSTED_PROXY", value_name = "RANGES", value_delimiter = ',')]
+    trusted_proxy: Vec<AddressRange>,
     /// Past this, such as 4GiB, writes that add data are refused [default: 80% of what the process may use]
     #[arg(long, env = "DAYBIT_MAX_MEMORY", value_name = "SIZE")]
     max_memory: Option<ByteSize>,
@@ -163,11 +166,11 @@ impl Serve {
     /// Keys are checked here, since clap would quote a bad one in its error.
     fn access(&self, address: SocketAddr, redis_address: Option<SocketAddr>) -> Result<AccessPolicy> {
         let mut keys = Vec::new();
-        for (scope, lists) in
-            [(Scope::Admin, &self.admin_key), (Scope::Write, &self.write_key), (Scope::Read, &self.read_key)]
+        for (role, lists) in
+            [(Role::Admin, &self.admin_key), (Role::Write, &self.write_key), (Role::Read, &self.read_key)]
         {
             for key in lists.iter().flat_map(|list| list.split(',')) {
-                keys.push((key.parse().map_err(|why| anyhow::anyhow!("--{scope}-key: {why}"))?, scope));
+                keys.push((key.parse::<FlagKey>().map_err(|why| anyhow::anyhow!("--{role}-key: {why}"))?, role));
             }
         }
         let is_loopback = |address: &SocketAddr| address.ip().to_canonical().is_loopback();
@@ -176,7 +179,12 @@ impl Serve {
             bail!("anyone who reaches {address} could change the data: set --admin-key, or --no-auth to allow that");
         }
         let keyless_hosts = (is_loopback(&address) || !self.allow_host.is_empty()).then(|| self.allow_host.clone());
-        Ok(AccessPolicy { keys: Keys::new(keys), keyless_classic: self.keyless_classic, keyless_hosts })
+        Ok(AccessPolicy {
+            keys: Keys::new(keys, self.no_auth),
+            keyless_classic: self.keyless_classic,
+            keyless_hosts,
+            trusted_proxies: self.trusted_proxy.clone(),
+        })
     }
 
     async fn serve(self) -> Result<()> {
@@ -191,7 +199,7 @@ impl Serve {
         let listen_on = |address| bind(address).with_context(|| format!("cannot listen on {address}"));
         let (listener, redis_listener) = (listen_on(address)?, redis_address.map(listen_on).transpose()?);
         let redis_address = redis_listener.as_ref().map(TcpListener::local_addr).transpose()?;
-        let (address, has_keys) = (listener.local_addr()?, !access.keys.is_empty());
+        let (address, keys) = (listener.local_addr()?, access.keys.clone());
 
         let unopened = || format!("cannot open the database {}", store::describe(&self.database));
         let store = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
@@ -225,6 +233,12 @@ impl Serve {
             // No write is acknowledged while the data loads, so a signal can end the process at once.
             _ = &mut signalled => return Ok(()),
         }
+        if !keys.suit(&engine) {
+            engine.close().await.ok();
+            bail!(
+                "the database holds keys, which need an admin key beside them: set --admin-key, or --no-auth to do without"
+            );
+        }
         // These are logged only now, so that a start that fails prints nothing but its reason.
         zone_rules.log();
         if let Some(warning) = zone_warning {
@@ -234,7 +248,7 @@ impl Serve {
         self.announce_ready(
             address,
             redis_address,
-            has_keys,
+            !keys.is_empty(),
             engine.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?,
         );
 

@@ -8,10 +8,10 @@ use utoipa::ToSchema;
 use super::{Engine, Result, codec};
 use crate::{
     ledger::{
-        Day, Name, Timestamp, UserId,
+        Day, Label, Name, TextIds, Timestamp, UserId,
         commands::{AuditDetails, AuditNote},
     },
-    store::AuditKey,
+    store::{AuditKey, AuditRow},
 };
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -46,39 +46,51 @@ impl AuditEntry {
     }
 }
 
+/// Whose entries are wanted. With neither, everybody's are, and those that are about no one user.
+#[derive(Clone, Default)]
+pub struct AuditFilter {
+    pub user: Option<UserId>,
+    /// Those who are in this group now.
+    pub group: Option<Label>,
+}
+
+fn entry_of(row: AuditRow, text_ids: &TextIds) -> Result<AuditEntry> {
+    let name = || format!("the audit entry of batch {}", row.key.seq);
+    let AuditNote { at_millis, action, day, reason } = codec::decode(&row.note, name)?;
+    let details = (!row.details.is_empty()).then(|| codec::decode(&row.details, name)).transpose()?;
+    let AuditDetails { actor, before, after } = details.unwrap_or_default();
+    let [before, after] = [before, after].map(|state| RawValue::from_string(state?).ok());
+    let (at, user) =
+        (DateTime::from_timestamp_millis(at_millis).unwrap_or_default(), row.user.map(|number| text_ids.id(number)));
+    Ok(AuditEntry { key: row.key, at, action, user, day, reason, actor, before, after })
+}
+
 impl Engine {
-    /// Up to `limit` entries from `through` back, or from the latest, newest first.
+    /// Reads up to `limit` entries from `through` back, or from the latest, and gives those of them that pass the
+    /// filter, newest first. With them comes where to go on, unless the trail has ended.
     pub async fn audit(
         &self,
         name: Name,
-        user: Option<UserId>,
+        AuditFilter { user, group }: AuditFilter,
         through: Option<AuditKey>,
         limit: usize,
-    ) -> Result<Vec<AuditEntry>> {
+    ) -> Result<(Vec<AuditEntry>, Option<AuditKey>)> {
         self.wait_until_current().await?;
         self.run_blocking(move |engine| {
-            let (text_ids, seq, number) = {
+            let (text_ids, seq, number, members) = {
                 let loaded = engine.loaded()?;
-                loaded.ledger.activities.get(&name)?;
-                let dictionary = &loaded.ledger.dictionary;
-                (dictionary.text_ids().clone(), loaded.position.seq, user.map(|user| dictionary.number(&user)))
+                let (roster, dictionary) = (&loaded.ledger.activities.get(&name)?.roster, &loaded.ledger.dictionary);
+                let members = group.map(|group| roster.group(&group).clone());
+                (dictionary.text_ids().clone(), loaded.position.seq, user.map(|user| dictionary.number(&user)), members)
             };
             if number == Some(None) {
-                return Ok(Vec::new());
+                return Ok((Vec::new(), None));
             }
             let through = through.filter(|through| through.seq <= seq).unwrap_or(AuditKey::end_of(seq));
-            let rows = engine.store.audit(Some((name.as_str(), number.flatten())), through, limit)?;
-            let entries = rows.into_iter().map(|row| {
-                let name = || format!("the audit entry of batch {}", row.key.seq);
-                let AuditNote { at_millis, action, day, reason } = codec::decode(&row.note, name)?;
-                let details = (!row.details.is_empty()).then(|| codec::decode(&row.details, name)).transpose()?;
-                let AuditDetails { actor, before, after } = details.unwrap_or_default();
-                let [before, after] = [before, after].map(|state| RawValue::from_string(state?).ok());
-                let at = DateTime::from_timestamp_millis(at_millis).unwrap_or_default();
-                let user = row.user.map(|number| text_ids.id(number));
-                Ok(AuditEntry { key: row.key, at, action, user, day, reason, actor, before, after })
-            });
-            entries.collect()
+            let mut rows = engine.store.audit(Some((name.as_str(), number.flatten())), through, limit)?;
+            let next = rows.last().filter(|_| rows.len() == limit).map(|oldest| oldest.key.previous());
+            members.iter().for_each(|members| rows.retain(|row| row.user.is_some_and(|user| members.contains(user))));
+            Ok((rows.into_iter().map(|row| entry_of(row, &text_ids)).collect::<Result<_>>()?, next))
         })
         .await
     }

@@ -53,7 +53,8 @@ impl Engine {
             };
             write(BackupFrame::Audit(rows.into_iter().map(stored).collect()))?;
         }
-        for key in context.ledger.record_keys() {
+        // A backup is copied to places that should not open the service, and restoring one must not revive a deleted key.
+        for key in context.ledger.record_keys().filter(|key| !matches!(key, RecordKey::StoredKey(_))) {
             let (key, bytes) = codec::encode_record(&context.ledger, &key);
             write(BackupFrame::Record { key, bytes: bytes.unwrap_or_default() })?;
         }

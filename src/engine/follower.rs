@@ -35,7 +35,7 @@ impl Follower {
 
 impl Engine {
     /// Waits until memory has every batch that was committed before this call.
-    pub(super) async fn wait_until_current(&self) -> Result<()> {
+    pub async fn wait_until_current(&self) -> Result<()> {
         if self.store.is_shared() { self.ready().await } else { Ok(()) }
     }
 

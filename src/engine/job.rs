@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::sync::oneshot;
 
-use super::{Engine, EngineError, Result};
+use super::{Actor, Engine, EngineError, Result};
 use crate::{
     ledger::{
         Cost, Effect, Event, LargeEvents, Ledger, Name, Refusal, Timestamp, UserId,
@@ -66,6 +66,7 @@ pub trait Job: Send {
 
 struct Pending<C: Command> {
     command: C,
+    actor: Actor,
     prepared: Option<Box<PreparedEvents>>,
     reply: Result<C::Reply>,
     caller: oneshot::Sender<Answered<C>>,
@@ -90,7 +91,11 @@ impl<C: Command> Job for Pending<C> {
                 if self.command.adds_data() && (self.prepared.is_some() || !decision.events.is_empty()) {
                     deciding.memory.clone()?;
                 }
-                writes = Writes { prepared: self.prepared.take(), events: decision.events, audit: decision.audit };
+                writes = Writes {
+                    prepared: self.prepared.take(),
+                    events: decision.events,
+                    audit: self.actor.put_into(decision.audit),
+                };
                 Ok(decision.reply)
             });
         writes
@@ -103,7 +108,7 @@ impl<C: Command> Job for Pending<C> {
     }
 
     fn answer(self: Box<Self>, committed: Result<()>) {
-        let Pending { command, prepared, reply, caller } = *self;
+        let Pending { command, actor: _, prepared, reply, caller } = *self;
         let reply = committed.and(reply);
         if let Err(EngineError::Refused(Refusal::DayNotClosed(activity))) = reply {
             return drop(caller.send(Answered::TooEarly(activity, Box::new((command, prepared)))));
@@ -133,7 +138,13 @@ impl Engine {
         loop {
             self.follower.check_reachable()?;
             let (caller, answer) = oneshot::channel();
-            self.writes.push(Box::new(Pending { command, prepared, reply: Err(EngineError::Loading), caller }))?;
+            self.writes.push(Box::new(Pending {
+                command,
+                actor: Actor::current(),
+                prepared,
+                reply: Err(EngineError::Loading),
+                caller,
+            }))?;
             match answer.await.map_err(|_| EngineError::Panicked)? {
                 Answered::Reply(reply) => return reply,
                 Answered::TooEarly(activity, returned) => {

@@ -14,7 +14,7 @@ use std::{
 
 use tokio::sync::Mutex;
 
-use super::{Engine, EngineCore, EngineError, ReadContext, Result, clock::real_seconds, job::PreparedEvents};
+use super::{Actor, Engine, EngineCore, EngineError, ReadContext, Result, clock::real_seconds, job::PreparedEvents};
 use crate::{
     bits::StopFlag,
     ledger::{
@@ -75,10 +75,11 @@ impl Engine {
                 }
             };
             let (engine, turn, command, basis) = (self.clone(), turn.clone(), command.clone(), Arc::new(basis));
+            let actor = Actor::current();
             // From here on a caller who leaves stops nothing, since that could leave staged rows behind.
             let written = self.run_blocking(move |_| {
                 let _turn = turn;
-                engine.write_prepared(Confirm { command, basis: basis.clone() }, events, cost)
+                actor.does_blocking(|| engine.write_prepared(Confirm { command, basis: basis.clone() }, events, cost))
             });
             match written.await {
                 Err(EngineError::Refused(Refusal::Outdated)) => {}

@@ -1,5 +1,6 @@
 //! Keeps the ledger in memory in step with the journal. Here are the writer, the follower, the daily job and checkpoints.
 
+mod actor;
 mod announced;
 mod audit;
 pub mod backup;
@@ -32,7 +33,8 @@ use std::{
 };
 
 pub use crate::store::{AuditKey, FeedPlace, Position};
-pub use audit::AuditEntry;
+pub use actor::Actor;
+pub use audit::{AuditEntry, AuditFilter};
 pub use backup::Backup;
 pub use clock::Clock;
 pub use feed::{FeedEntry, FeedQuery, FeedStart, FeedType};

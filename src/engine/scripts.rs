@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::{
-    Engine, EngineError, Result,
+    Actor, Engine, EngineError, Result,
     job::{Deciding, Job, Sharing, Writes},
 };
 use crate::ledger::{
@@ -16,6 +16,7 @@ use crate::ledger::{
 struct PendingScript {
     script: Arc<Script>,
     first: usize,
+    actor: Actor,
     answers: Result<Vec<Answer>>,
     caller: oneshot::Sender<Result<Vec<Answer>>>,
 }
@@ -36,7 +37,7 @@ impl Job for PendingScript {
         self.answers = Ok(self.script.run_while_cheap(self.first, draft, memory_is_full));
         deciding.spent = deciding.spent + std::mem::take(&mut draft.spent);
         let (events, audit) = draft.since(start);
-        Writes { prepared: None, events, audit }
+        Writes { prepared: None, events, audit: self.actor.put_into(audit) }
     }
 
     fn finish(&mut self, _: Effect, _: &Ledger) {}
@@ -57,6 +58,7 @@ impl Engine {
             self.writes.push(Box::new(PendingScript {
                 script: script.clone(),
                 first,
+                actor: Actor::current(),
                 answers: Err(EngineError::Loading),
                 caller,
             }))?;

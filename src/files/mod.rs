@@ -14,6 +14,7 @@ mod formula;
 mod holidays;
 mod import;
 mod options;
+pub mod punch_log;
 pub mod redis;
 mod room;
 pub mod stamp;

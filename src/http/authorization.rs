@@ -4,8 +4,12 @@ use std::net::IpAddr;
 
 use axum::http::{HeaderMap, HeaderName, Uri, header, uri::Authority};
 
-use super::problem::Problem;
-use crate::access::{Keys, Scope};
+use super::{address::caller_address, holdings, problem::Problem};
+use crate::{
+    access::{Caller, Denied, Keys, Presented, Scope},
+    engine::Engine,
+    ledger::{AddressRange, Role},
+};
 
 /// Which conventions a route follows.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +28,8 @@ pub struct AccessPolicy {
     pub keyless_classic: bool,
     /// The names, besides `localhost` and addresses, under which requests need no key. `None` allows any.
     pub keyless_hosts: Option<Vec<String>>,
+    /// The peers whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<AddressRange>,
 }
 
 /// A header that is present but not ASCII reads as empty, so that it fails the checks instead of skipping them.
@@ -32,39 +38,44 @@ fn header_text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
 }
 
 impl AccessPolicy {
-    /// The scope of the request's key, if it has a valid one.
-    fn scope_of_bearer_key(&self, headers: &HeaderMap) -> Option<Scope> {
-        let (scheme, key) = header_text(headers, header::AUTHORIZATION)?.split_once(' ')?;
-        if !scheme.eq_ignore_ascii_case("bearer") {
-            return None;
-        }
-        self.keys.scope_of(key.trim().as_bytes())
+    pub fn presented_key(&self, headers: &HeaderMap) -> Presented {
+        let credentials = header_text(headers, header::AUTHORIZATION).and_then(|text| text.split_once(' '));
+        let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        bearer.map_or(Presented::Unknown, |(_, key)| self.keys.recognize(key.trim().as_bytes()))
     }
 
-    /// What the caller may do on the JSON API.
-    pub fn scope_of_caller(&self, headers: &HeaderMap) -> Scope {
-        if self.keys.is_empty() { Scope::Admin } else { self.scope_of_bearer_key(headers).unwrap_or(Scope::Public) }
+    /// `None` if it cannot be told.
+    pub fn caller_address(&self, headers: &HeaderMap) -> Option<IpAddr> {
+        caller_address(holdings::peer()?, headers, &self.trusted_proxies)
     }
 
-    /// Refuses a request that may not call a route of this kind, which needs the scope `needed`.
-    pub fn authorize(&self, headers: &HeaderMap, needed: Scope, kind: RouteKind) -> Result<(), Problem> {
-        if needed == Scope::Public {
-            return Ok(());
-        }
-        let is_classic = kind == RouteKind::Classic;
-        let needs_no_key = self.keys.is_empty() || (self.keyless_classic && is_classic && needed < Scope::Admin);
-        match self.scope_of_bearer_key(headers) {
-            Some(scope) if scope >= needed => {}
-            _ if needs_no_key => self.check_host(headers)?,
-            Some(scope) => {
-                return Err(Problem::forbidden(format!("a key of kind `{scope}` cannot do this: use `{needed}`")));
-            }
-            None => return Err(Problem::new(401, "unauthorized", "send a valid key as `Authorization: Bearer KEY`")),
-        }
-        if needed > Scope::Read && is_cross_site(headers, needs_no_key && is_classic) {
+    /// True if anybody may call such a route, whatever key they send.
+    pub fn is_open_to_old_clients(&self, needed: Scope, kind: RouteKind) -> bool {
+        self.keyless_classic && kind == RouteKind::Classic && needed != Scope::Admin
+    }
+
+    /// Refuses a request that may not call a route of this kind, which needs the scope `needed`. `caller` is `None`
+    /// without a valid key.
+    pub fn authorize(
+        &self,
+        caller: Option<Caller>,
+        headers: &HeaderMap,
+        needed: Scope,
+        kind: RouteKind,
+        engine: &Engine,
+    ) -> Result<Caller, Problem> {
+        let is_open = self.is_open_to_old_clients(needed, kind);
+        let (caller, needs_no_key) = match caller.map(|caller| caller.check_scope(needed).map(|()| caller)) {
+            Some(Ok(caller)) => (caller, is_open),
+            Some(Err(denied)) if !is_open => return Err(denied.into()),
+            None if !is_open && !self.keys.are_not_needed(engine) => return Err(Denied::UnknownKey.into()),
+            _ => self.check_host(headers).map(|()| (Caller::Unrestricted(Role::Admin), true))?,
+        };
+        if needed.least_role() > Some(Role::Read) && is_cross_site(headers, needs_no_key && kind == RouteKind::Classic)
+        {
             return Err(Problem::forbidden("a page from another site cannot change anything"));
         }
-        Ok(())
+        Ok(caller)
     }
 
     /// Guards keyless requests against DNS rebinding: a page can point its own site's name at this machine, and the

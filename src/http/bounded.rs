@@ -119,6 +119,8 @@ optional_lists! {
     optional_rows: limits::ROWS,
     rewards: limits::REWARDS,
     views: limits::REDIS_VIEWS,
+    activities: limits::ACTIVITIES,
+    addresses: limits::ADDRESS_RANGES,
     shifts: limits::SHIFTS,
     leave_kinds: limits::LEAVE_KINDS,
     earlier_weeks: limits::EARLIER_WEEKS,

@@ -130,6 +130,14 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<App> for Json<T> {
     }
 }
 
+/// A body that is not JSON, under the same limits.
+pub async fn whole_body(app: App, body: Body) -> Result<Vec<u8>, Problem> {
+    let (bytes, share) =
+        tokio::time::timeout(app.body_timeout, read_body(app, body)).await.map_err(|_| body_timed_out(app))??;
+    hold_until_reply(share);
+    Ok(bytes)
+}
+
 /// The reply of a classic route.
 #[derive(Default)]
 pub struct PlainText(pub Cow<'static, str>);
@@ -159,7 +167,7 @@ async fn read_body(app: App, mut body: Body) -> Result<(Vec<u8>, Option<BodyShar
     let (mut bytes, mut share) = (Vec::new(), None::<BodyShare>);
     loop {
         if bytes.len() as u64 + body.size_hint().lower() > limits::JSON_BODY_BYTES {
-            return Err(Problem::too_large(format!("a JSON body has at most {} MiB", limits::JSON_BODY_BYTES >> 20)));
+            return Err(Problem::too_large(format!("a body has at most {} MiB", limits::JSON_BODY_BYTES >> 20)));
         }
         let Some(frame) = body.frame().await else { return Ok((bytes, share)) };
         let data = frame.map_err(std::io::Error::other)?.into_data().unwrap_or_default();

@@ -9,24 +9,33 @@ use std::{
 };
 
 use axum::{
-    extract::Request,
-    http::{Method, StatusCode},
+    extract::{FromRequestParts, Request},
+    http::{Method, StatusCode, request::Parts},
     response::{IntoResponse, Response},
 };
-use futures_util::future::Either;
+use futures_util::future::{BoxFuture, Either};
 use metrics::{Counter, Histogram};
 use tower::{Layer, Service};
 
-use super::{App, authorization::RouteKind, extract::PlainText, problem::Problem};
-use crate::access::Scope;
+use super::{App, Reach, authorization::RouteKind, extract::PlainText, problem::Problem};
+use crate::{
+    access::{Caller, Presented, Scope},
+    ledger::{KeyDigest, Role},
+};
 
-/// What one route demands of a request, and where its metrics go.
+/// What one route demands of a request.
+#[derive(Clone, Copy)]
+pub struct Demands {
+    pub scope: Scope,
+    pub reach: Reach,
+    pub kind: RouteKind,
+}
+
 pub struct RouteGuard {
     app: App,
-    scope: Scope,
+    demands: Demands,
     method: Method,
     route: String,
-    kind: RouteKind,
     query_names: Vec<String>,
     /// The two metrics are cached, because finding one by its labels costs as much as a whole read.
     success_counter: OnceLock<Counter>,
@@ -34,30 +43,48 @@ pub struct RouteGuard {
 }
 
 impl RouteGuard {
-    pub fn new(
-        app: App,
-        scope: Scope,
-        method: Method,
-        route: String,
-        kind: RouteKind,
-        query_names: Vec<String>,
-    ) -> RouteGuard {
+    pub fn new(app: App, demands: Demands, method: Method, route: String, query_names: Vec<String>) -> RouteGuard {
         RouteGuard {
             app,
-            scope,
+            demands,
             method,
             route,
-            kind,
             query_names,
             success_counter: OnceLock::new(),
             latency: OnceLock::new(),
         }
     }
 
+    /// The key that counts for this route. Where anybody may call it, a stored key must not take that away.
+    fn presented_key(&self, request: &Request) -> Presented {
+        let Demands { scope, kind, .. } = self.demands;
+        if scope == Scope::Public {
+            return Presented::Unknown;
+        }
+        match self.app.access.presented_key(request.headers()) {
+            Presented::Stored(_) if self.app.access.is_open_to_old_clients(scope, kind) => Presented::Unknown,
+            presented => presented,
+        }
+    }
+
+    fn admit(&self, caller: Option<Caller>, request: &mut Request) -> Result<(), Problem> {
+        let Demands { scope, reach, kind } = self.demands;
+        if scope == Scope::Public {
+            return self.check_query(request.uri().query());
+        }
+        let caller = self.app.access.authorize(caller, request.headers(), scope, kind, &self.app.engine)?;
+        reach.narrow(&self.route, request, &caller, self.app)?;
+        self.check_query(request.uri().query())?;
+        // Handlers take a request without a caller as unrestricted, which spares a flag's key an allocation.
+        if matches!(caller, Caller::Stored(_)) || scope == Scope::AnyKey {
+            request.extensions_mut().insert(caller);
+        }
+        Ok(())
+    }
+
     /// The reply, if the request must not reach its handler.
-    fn early_reply(&self, request: &Request) -> Option<Response> {
-        let authorized = self.app.access.authorize(request.headers(), self.scope, self.kind);
-        match authorized.and_then(|()| self.check_query(request.uri().query())) {
+    fn early_reply(&self, caller: Option<Caller>, request: &mut Request) -> Option<Response> {
+        match self.admit(caller, request) {
             Err(problem) => Some(problem.into_response()),
             // axum answers `HEAD` by running the `GET` handler, and a `HEAD` must not write.
             Ok(()) if request.method() == Method::HEAD && self.writes_on_get() => {
@@ -67,13 +94,41 @@ impl RouteGuard {
         }
     }
 
+    /// Finding a stored key may have to wait for the other replicas' writes.
+    async fn answer_stored_key<S>(
+        &self,
+        digest: KeyDigest,
+        mut request: Request,
+        mut handler: S,
+    ) -> Result<Response, Infallible>
+    where
+        S: Service<Request, Response = Response, Error = Infallible>,
+    {
+        let headers = request.headers();
+        let caller = match Caller::with_stored_key(
+            &digest,
+            || self.app.access.caller_address(headers),
+            &self.app.engine,
+        )
+        .await
+        {
+            Ok(caller) => caller,
+            Err(denied) => return Ok(Problem::from(denied).into_response()),
+        };
+        let actor = caller.actor();
+        match self.early_reply(Some(caller), &mut request) {
+            Some(response) => Ok(response),
+            None => actor.does(handler.call(request)).await,
+        }
+    }
+
     fn writes_on_get(&self) -> bool {
-        self.kind == RouteKind::Classic && self.scope > Scope::Read
+        self.demands.kind == RouteKind::Classic && self.demands.scope != Scope::Read
     }
 
     /// Refuses a parameter that the route does not describe, so that a typo is not silently ignored.
     fn check_query(&self, query: Option<&str>) -> Result<(), Problem> {
-        let Some(query) = query.filter(|_| self.kind == RouteKind::Standard) else { return Ok(()) };
+        let Some(query) = query.filter(|_| self.demands.kind == RouteKind::Standard) else { return Ok(()) };
         if percent_encoding::percent_decode_str(query).decode_utf8().is_err() {
             return Err(Problem::invalid("the query is not UTF-8"));
         }
@@ -115,7 +170,10 @@ pub struct GuardedHandler<S> {
     handler: S,
 }
 
-impl<S: Service<Request, Response = Response, Error = Infallible>> Service<Request> for GuardedHandler<S> {
+impl<S> Service<Request> for GuardedHandler<S>
+where
+    S: Service<Request, Response = Response, Error = Infallible, Future: Send> + Clone + Send + 'static,
+{
     type Response = Response;
     type Error = Infallible;
     type Future = GuardedReply<S::Future>;
@@ -124,13 +182,30 @@ impl<S: Service<Request, Response = Response, Error = Infallible>> Service<Reque
         self.handler.poll_ready(context)
     }
 
-    fn call(&mut self, request: Request) -> Self::Future {
-        let started = Instant::now();
-        let reply = match self.guard.early_reply(&request) {
-            Some(response) => Either::Left(std::future::ready(Ok(response))),
+    fn call(&mut self, mut request: Request) -> Self::Future {
+        let (guard, started) = (self.guard, Instant::now());
+        let caller = match guard.presented_key(&request) {
+            Presented::FlagKey(role) => Some(Caller::Unrestricted(role)),
+            Presented::Unknown => None,
+            Presented::Stored(digest) => {
+                let reply = Box::pin(guard.answer_stored_key(digest, request, self.handler.clone()));
+                return GuardedReply { guard, started, reply: Either::Left(reply) };
+            }
+        };
+        let reply = match guard.early_reply(caller, &mut request) {
+            Some(response) => Either::Left(Box::pin(std::future::ready(Ok(response))) as BoxFuture<_>),
             None => Either::Right(self.handler.call(request)),
         };
-        GuardedReply { guard: self.guard, started, reply }
+        GuardedReply { guard, started, reply }
+    }
+}
+
+impl FromRequestParts<App> for Caller {
+    type Rejection = Infallible;
+
+    /// Only a route of the scope `AnyKey` is told the role of a flag's key.
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Caller, Infallible> {
+        Ok(parts.extensions.get().cloned().unwrap_or(Caller::Unrestricted(Role::Read)))
     }
 }
 
@@ -139,7 +214,7 @@ pin_project_lite::pin_project! {
         guard: &'static RouteGuard,
         started: Instant,
         #[pin]
-        reply: Either<std::future::Ready<Result<Response, Infallible>>, F>,
+        reply: Either<BoxFuture<'static, Result<Response, Infallible>>, F>,
     }
 }
 

@@ -1,6 +1,7 @@
-//! The HTTP service. `routes/` has the handlers and `openapi/` their description. The files beside this one are what
+//! The HTTP service. `routes/` has the handlers and `openapi/` their description, and `iclock/` serves punch terminals. The files beside this one are what
 //! every route shares: the server, the guard, extractors, paging, large replies, errors and file transfers.
 
+mod address;
 mod authorization;
 mod bounded;
 mod download;
@@ -8,12 +9,14 @@ mod extract;
 mod guard;
 mod header_timer;
 mod holdings;
+mod iclock;
 mod large_reply;
 mod openapi;
 mod packing;
 mod pages;
 mod paging;
 mod problem;
+mod reach;
 mod routes;
 mod server;
 mod transfer;
@@ -25,6 +28,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use authorization::AccessPolicy;
 use openapi::ApiBuilder;
+use reach::Reach;
 pub use routes::install_metrics_recorder;
 pub use server::serve;
 

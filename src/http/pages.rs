@@ -1,4 +1,4 @@
-//! The static pages, which need no key: the dashboard, the OpenAPI description and Swagger UI.
+//! The static pages, which need no key: the dashboard, the kiosk, a user's own page, the OpenAPI description and Swagger UI.
 
 use std::sync::{Arc, LazyLock};
 
@@ -31,6 +31,8 @@ pub fn register(router: Router<App>) -> Router<App> {
     let dashboard = get(dashboard).layer(policy);
     router
         .route("/", dashboard.clone())
+        .route("/kiosk", dashboard.clone())
+        .route("/me", dashboard.clone())
         .route("/web/{*file}", dashboard)
         .route("/openapi.yaml", get(openapi_yaml))
         .route("/docs", get(swagger_ui))
@@ -39,7 +41,11 @@ pub fn register(router: Router<App>) -> Router<App> {
 }
 
 async fn dashboard(uri: Uri, headers: HeaderMap) -> Result<Response, Problem> {
-    let name = uri.path().strip_prefix("/web/").unwrap_or("index.html");
+    let name = match uri.path() {
+        "/kiosk" => "kiosk.html",
+        "/me" => "me.html",
+        path => path.strip_prefix("/web/").unwrap_or("index.html"),
+    };
     let file = DashboardFiles::get(name).ok_or_else(|| Problem::not_found("no such file"))?;
     let etag = format!("\"{:x}\"", xxhash_rust::xxh3::xxh3_64(&file.metadata.sha256_hash()));
     // A proxy that compresses puts `W/` before the ETag, so it is searched for and not compared.

@@ -10,6 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
+    access::Denied,
     engine::EngineError,
     files::{BadRow, FileError},
     ledger::Refusal,
@@ -32,7 +33,7 @@ pub struct ProblemBody<'a> {
     ///
     /// 400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
     /// 405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-    /// `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`.
+    /// `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`, `no_admin_key`.
     /// 410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
     /// `bad_encoding`, `unknown_columns`, `not_numeric`, and under `strict` the code of an import's warning.
     /// 500 `internal`. 503 `overloaded`, `storage_unavailable`.
@@ -82,6 +83,7 @@ impl From<Refusal> for Problem {
         let (status, code) = match refusal {
             Refusal::Invalid(_) => return Problem::invalid(refusal),
             Refusal::TooLarge(_) => return Problem::too_large(refusal),
+            Refusal::OutOfReach(_) => return Problem::forbidden(refusal),
             Refusal::NotFound(_) => return Problem::not_found(refusal),
             Refusal::UnknownActivity(_) => (404, "unknown_activity"),
             Refusal::UnknownBitmap(_) => (404, "unknown_bitmap"),
@@ -101,6 +103,16 @@ impl From<Refusal> for Problem {
             Refusal::Outdated | Refusal::DayNotClosed(_) => (503, "overloaded"),
         };
         Problem::new(status, code, refusal)
+    }
+}
+
+impl From<Denied> for Problem {
+    fn from(denied: Denied) -> Problem {
+        match denied {
+            Denied::UnknownKey => Problem::new(401, "unauthorized", "send a valid key as `Authorization: Bearer KEY`"),
+            Denied::Forbidden(why) => Problem::forbidden(why),
+            Denied::Unavailable(error) => error.into(),
+        }
     }
 }
 

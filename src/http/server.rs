@@ -1,6 +1,6 @@
 //! Serves connections, bounds their time, and gives every reply its common headers.
 
-use std::{convert::Infallible, panic::AssertUnwindSafe, pin::pin};
+use std::{convert::Infallible, net::IpAddr, panic::AssertUnwindSafe, pin::pin};
 
 use axum::{
     Router,
@@ -16,7 +16,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tower::Service as _;
 
-use super::{App, AppState, header_timer::HeaderTimer, holdings::with_holdings, pages, problem::Problem};
+use super::{App, AppState, header_timer::HeaderTimer, holdings::with_holdings, iclock, pages, problem::Problem};
 use crate::{engine::EngineError, limits, listen};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -24,7 +24,7 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Serves until `state.stop` is cancelled, and then waits for the requests in progress.
 pub async fn serve(listener: TcpListener, state: AppState) {
     let app: App = Box::leak(Box::new(state));
-    let router = pages::register(super::routes::all(Some(app)).into_router())
+    let router = iclock::register(pages::register(super::routes::all(Some(app)).into_router()))
         .fallback(async |uri: Uri| Problem::not_found(format!("there is no route {:.200}: see /docs", uri.path())))
         .method_not_allowed_fallback(async |method: Method| {
             Problem::new(405, "method_not_allowed", format!("this route does not take {method}"))
@@ -39,8 +39,8 @@ async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop:
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(app.body_timeout));
     {
-        let router = Mutex::new(router);
-        let service = service_fn(|request| handle_request(&mut router.lock(), request));
+        let (router, peer) = (Mutex::new(router), stream.peer_addr().ok().map(|peer| peer.ip()));
+        let service = service_fn(|request| handle_request(&mut router.lock(), peer, request));
         let mut builder = http1::Builder::new();
         builder.timer(HeaderTimer::new()).header_read_timeout(app.header_timeout);
         // Most replies are tiny, and copying one behind its headers costs less than a vectored write.
@@ -65,13 +65,14 @@ fn request_id(given: Option<&HeaderValue>) -> HeaderValue {
 /// It is not an `async fn`, because that future would hold the whole request, and it is copied several times.
 fn handle_request(
     router: &mut Router,
+    peer: Option<IpAddr>,
     request: Request<Incoming>,
 ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
     let id = request_id(request.headers().get(REQUEST_ID));
     // The path is left out of the usual log, since it holds user ids.
     let debug_line =
         tracing::enabled!(tracing::Level::DEBUG).then(|| format!("{} {}", request.method(), request.uri().path()));
-    AssertUnwindSafe(with_holdings(router.call(request))).catch_unwind().map(move |outcome| {
+    AssertUnwindSafe(with_holdings(peer, router.call(request))).catch_unwind().map(move |outcome| {
         let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));
         let status = response.status().as_u16();
         if status == 500 {

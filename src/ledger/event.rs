@@ -5,8 +5,8 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use super::{
-    BitmapKey, Combination, Cost, Day, Mark, Member, Name, Order, PunchTimes, Punches, Settings, Totals, UserId,
-    ZoneEntry,
+    BitmapKey, Combination, Cost, Day, KeyId, Mark, Member, Name, Order, PunchTimes, Punches, RejectedLine, Serial,
+    Settings, StoredKey, Terminal, Totals, UserId, ZoneEntry,
 };
 use crate::bits::{Bits, Tile, TileNo};
 
@@ -169,6 +169,20 @@ pub enum Event {
         reward: CompactString,
         users: Bits,
     },
+    /// `None` deletes the key.
+    KeySet {
+        id: KeyId,
+        key: Option<Arc<StoredKey>>,
+    },
+    /// `None` deletes the terminal, with its rejected lines.
+    TerminalSet {
+        serial: Serial,
+        terminal: Option<Arc<Terminal>>,
+    },
+    LinesRejected {
+        serial: Serial,
+        lines: Vec<RejectedLine<UserId>>,
+    },
     /// Names the user by number, so that the event itself does not keep the id.
     Erased {
         user: u64,
@@ -222,7 +236,10 @@ impl Event {
             | Event::BitsCombined { .. }
             | Event::BitmapsFlushed
             | Event::DayUnsigned { .. }
+            | Event::KeySet { .. }
+            | Event::TerminalSet { .. }
             | Event::Erased { .. } => Cost::SMALL,
+            Event::LinesRejected { lines, .. } => Cost::of_ids(lines.len()),
         }
     }
 
@@ -241,12 +258,14 @@ impl Event {
         }
     }
 
-    /// The ids of an event that names many. Applying it gives a number to each that has none.
+    /// The ids of an event that has no subject. Applying it gives a number to each that has none.
     pub fn ids_to_number(&self) -> Box<dyn Iterator<Item = UserId> + '_> {
         match self {
             Event::Merged { punches, .. } => Box::new(punches.text_ids.ids()),
             Event::MembersChanged { members, .. } => Box::new(members.iter().map(|(user, _)| user.clone())),
             Event::BitsChanged { added, .. } => Box::new(added.iter().cloned()),
+            Event::KeySet { key, .. } => Box::new(key.iter().flat_map(|key| key.restrictions.user.clone())),
+            Event::LinesRejected { lines, .. } => Box::new(lines.iter().flat_map(|line| line.user.clone())),
             _ => Box::new(std::iter::empty()),
         }
     }

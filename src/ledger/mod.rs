@@ -46,6 +46,7 @@ pub use state::{
 };
 use values::serde_as_text;
 pub use values::{
+    addresses::AddressRange,
     bitmap_key::BitmapKey,
     calendar::EarlierWorkdays,
     day::{ClockTime, Day, DayRange, DayRef, GivenTimestamp, Month, Timestamp},
@@ -63,6 +64,8 @@ pub use values::{
     reward::{Measure, Payload, Reward, RewardPatch, Unit},
     settings::{MakeUpRule, Settings, SettingsPatch, Weekday},
     shifts::{Cycle, Rota, Schedule, Schedules, Shift},
+    stored_key::{KeyDigest, KeyId, Restrictions, Role, StoredKey},
+    terminal::{RejectedLine, Serial, Terminal, TerminalSetup, TerminalStatus},
     total::{Run, Total, WeekRule},
     zone::Zone,
 };

@@ -41,6 +41,9 @@ pub enum Refusal {
     PeriodLocked { through: Day, why: String, instead: Option<&'static str> },
     #[error("{0}")]
     PreconditionFailed(String),
+    /// The caller's key is restricted to something else.
+    #[error("{0}")]
+    OutOfReach(String),
     #[error("`{0}` keeps no feed: set `feed_days`")]
     FeedOff(Name),
     #[error("the feed no longer continues from this cursor: its entries were dropped, or the data was restored")]

@@ -26,7 +26,8 @@ struct Connection {
 pub async fn serve(mut stream: TcpStream, port: &'static Port, id: u64, stop: CancellationToken) {
     let _ = socket2::SockRef::from(&stream).set_tcp_keepalive(&socket2::TcpKeepalive::new().with_time(KEEPALIVE));
     let (parser, request_room, reply_room) = Default::default();
-    let mut connection = Connection { port, parser, session: Session::new(port, id), request_room, reply_room };
+    let session = Session::new(port, id, stream.peer_addr().ok().map(|peer| peer.ip()));
+    let mut connection = Connection { port, parser, session, request_room, reply_room };
     if connection.exchange(&mut stream, &stop).await.is_ok() {
         drop(connection);
         listen::close(stream, &stop).await;
@@ -70,14 +71,17 @@ impl Connection {
 
     /// Runs the requests that these bytes complete.
     async fn answer(&mut self, mut input: &[u8]) {
-        let engine = &self.port.engine;
+        let (engine, renewed) = (&self.port.engine, self.session.renew_caller().await);
         while !self.session.is_closing {
             let mut take_room = |bytes| self.request_room.take(engine, bytes);
             match self.parser.next(&mut input, self.session.is_authenticated(), &mut take_room) {
                 Ok(None) => break,
                 Ok(Some(request)) => {
                     self.request_room.mark_allocated();
-                    self.session.accept(request).await;
+                    match &renewed {
+                        Ok(()) => self.session.accept(request).await,
+                        Err(error) => self.session.refuse(error.clone().into()).await,
+                    }
                 }
                 Err(why) => {
                     self.session.reply(Reply::error(format!("Protocol error: {why}"))).await;

@@ -20,8 +20,8 @@ pub fn hello(connection_id: u64, protocol: Protocol) -> Reply {
     ])
 }
 
-/// The sections that are named, or else all of them.
-pub fn sections(port: &Port, wanted: &[Vec<u8>]) -> String {
+/// The sections that are named, or else all of them. A restricted key is not told of the others' data or connections.
+pub fn sections(port: &Port, wanted: &[Vec<u8>], is_restricted: bool) -> String {
     let counts = port.engine.read_local(|ledger, _| Ok(ledger.bitmaps.counts())).ok();
     let keyspace = counts
         .filter(|(keys, _)| *keys > 0)
@@ -63,7 +63,12 @@ pub fn sections(port: &Port, wanted: &[Vec<u8>]) -> String {
     let spell = |(name, lines): &(&str, Vec<String>)| {
         lines.iter().fold(format!("# {name}\r\n"), |text, line| text + line + "\r\n")
     };
-    all.iter().filter(|(name, _)| wants_all || is_wanted(name)).map(spell).collect::<Vec<_>>().join("\r\n")
+    let is_shown = |name: &str| !is_restricted || ["Server", "Persistence", "Replication", "Cluster"].contains(&name);
+    all.iter()
+        .filter(|(name, _)| is_shown(name) && (wants_all || is_wanted(name)))
+        .map(spell)
+        .collect::<Vec<_>>()
+        .join("\r\n")
 }
 
 /// The settings of Redis that describe how daybit behaves. None can be changed.

@@ -45,7 +45,7 @@ impl From<KeyError> for Reply {
     fn from(error: KeyError) -> Reply {
         match error {
             KeyError::Invalid(_) | KeyError::IsView(_) => Reply::error(error),
-            KeyError::NeedsAdmin(_) => Reply::Error(format!("NOPERM {error}")),
+            KeyError::NeedsAdmin(_) | KeyError::OutOfReach => Reply::Error(format!("NOPERM {error}")),
             KeyError::MemoryFull => Reply::Error(format!("OOM {error}")),
         }
     }

@@ -1,6 +1,6 @@
 //! What one connection may do and has begun: its key, its name, its transaction, and the commands that wait to run.
 
-use std::sync::Arc;
+use std::{net::IpAddr, sync::Arc};
 
 use super::{
     Port,
@@ -11,9 +11,12 @@ use super::{
     reply::Reply,
 };
 use crate::{
-    access::Scope,
+    access::{Caller, Denied, Presented, Scope},
     engine::EngineError,
-    ledger::keys::{KeyCommand, KeyError, Script},
+    ledger::{
+        Role,
+        keys::{Answer, KeyCommand, KeyError, Script},
+    },
     limits,
 };
 
@@ -36,8 +39,10 @@ struct Transaction {
 pub struct Session {
     port: &'static Port,
     id: u64,
-    /// `None` until a key has been given, where one is needed.
-    scope: Option<Scope>,
+    address: Option<IpAddr>,
+    /// `None` until a key has been given, where one is needed, and again once that key is no longer valid.
+    caller: Option<Caller>,
+    is_keyless: bool,
     name: Option<Vec<u8>>,
     transaction: Option<Transaction>,
     /// Commands on keys that came one after another. They run together, so that a pipeline shares one commit.
@@ -48,12 +53,15 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(port: &'static Port, id: u64) -> Session {
+    pub fn new(port: &'static Port, id: u64, address: Option<IpAddr>) -> Session {
+        let is_keyless = port.keys.are_not_needed(&port.engine);
         let (name, transaction, waiting, output, is_closing) = Default::default();
         Session {
             port,
             id,
-            scope: port.keys.is_empty().then_some(Scope::Admin),
+            address,
+            caller: is_keyless.then_some(Caller::Unrestricted(Role::Admin)),
+            is_keyless,
             name,
             transaction,
             waiting,
@@ -63,7 +71,22 @@ impl Session {
     }
 
     pub fn is_authenticated(&self) -> bool {
-        self.scope.is_some()
+        self.caller.is_some()
+    }
+
+    /// Comes before the requests of each read, so that a key that was deleted or has expired is refused on open connections.
+    /// If the keys cannot be read, none of those requests may run.
+    pub async fn renew_caller(&mut self) -> Result<(), EngineError> {
+        if self.is_keyless && !self.port.keys.are_not_needed(&self.port.engine) {
+            (self.caller, self.is_keyless) = (None, false);
+        }
+        if let Some(caller @ Caller::Stored(_)) = &self.caller {
+            self.caller = match caller.renewed(|| self.address, &self.port.engine).await {
+                Err(Denied::Unavailable(error)) => return Err(error),
+                renewed => renewed.ok(),
+            };
+        }
+        Ok(())
     }
 
     pub fn transaction_bytes(&self) -> u64 {
@@ -103,7 +126,7 @@ impl Session {
             (Command::OnKeys(command), None) => return self.waiting.push(command),
             (Command::OnSession(command), None) => {
                 self.run_waiting().await;
-                self.run_on_session(command)
+                self.run_on_session(command).await
             }
             (Command::OnKeys(command), Some(transaction)) => {
                 transaction.commands.push(command);
@@ -133,7 +156,7 @@ impl Session {
     }
 
     /// For a command that does not get as far as running. It also dooms a transaction.
-    async fn refuse(&mut self, error: Reply) {
+    pub async fn refuse(&mut self, error: Reply) {
         self.transaction.iter_mut().for_each(Transaction::abort);
         self.reply(error).await;
     }
@@ -145,17 +168,29 @@ impl Session {
             Command::OnKeys(command) if command.writes() => Scope::Write,
             _ => Scope::Read,
         };
-        match self.scope {
-            None => Err(Reply::Error("NOAUTH Authentication required.".into())),
-            Some(scope) if scope < needed => {
-                Err(Reply::Error(format!("NOPERM this {scope} key has no permissions to run the '{name}' command")))
+        let caller = self.caller.as_ref().ok_or_else(|| Reply::Error("NOAUTH Authentication required.".into()))?;
+        if caller.check_scope(needed).is_err() {
+            let role = caller.role();
+            return Err(Reply::Error(format!("NOPERM this {role} key has no permissions to run the '{name}' command")));
+        }
+        match command {
+            Command::OnKeys(command) if !caller.reaches_keys_of(command, &self.port.engine)? => {
+                Err(KeyError::OutOfReach.into())
             }
-            Some(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 
+    /// Commands get this far only once there is a caller.
     fn script(&self, commands: Vec<KeyCommand>, is_atomic: bool) -> Arc<Script> {
-        Arc::new(Script { commands, is_atomic, is_admin: self.scope == Some(Scope::Admin) })
+        let caller = self.caller.as_ref().expect("commands on keys need a caller");
+        let (is_admin, restrictions) = (caller.role() == Role::Admin, caller.restrictions().clone());
+        Arc::new(Script { commands, is_atomic, is_admin, restrictions })
+    }
+
+    async fn run_script(&self, script: &Arc<Script>, first: usize) -> Result<Vec<Answer>, EngineError> {
+        let actor = self.caller.as_ref().map(Caller::actor).unwrap_or_default();
+        actor.does(self.port.engine.run_script(script, first)).await
     }
 
     pub async fn run_waiting(&mut self) {
@@ -165,7 +200,7 @@ impl Session {
         let commands = std::mem::take(&mut self.waiting);
         let (script, mut done) = (self.script(commands, false), 0);
         while done < script.commands.len() {
-            match self.port.engine.run_script(&script, done).await {
+            match self.run_script(&script, done).await {
                 Ok(answers) => {
                     done += answers.len();
                     answers.into_iter().for_each(|answer| self.output.push(Reply::Answer(answer)));
@@ -182,55 +217,75 @@ impl Session {
             return Reply::Error("EXECABORT Transaction discarded because of previous errors.".into());
         }
         let script = self.script(transaction.commands, true);
-        let outcome =
-            if script.commands.is_empty() { Ok(Vec::new()) } else { self.port.engine.run_script(&script, 0).await };
+        let outcome = if script.commands.is_empty() { Ok(Vec::new()) } else { self.run_script(&script, 0).await };
         let mut answers = match outcome {
             Ok(answers) => answers.into_iter(),
             Err(error) => return error.into(),
         };
-        let reply = |queued| match queued {
-            Queued::OnKeys => answers.next().map_or_else(|| EngineError::Panicked.into(), Reply::Answer),
-            Queued::OnSession(command) => self.run_on_session(command),
-        };
-        Reply::List(transaction.queued.into_iter().map(reply).collect())
+        let mut replies = Vec::with_capacity(transaction.queued.len());
+        for queued in transaction.queued {
+            replies.push(match queued {
+                Queued::OnKeys => answers.next().map_or_else(|| EngineError::Panicked.into(), Reply::Answer),
+                Queued::OnSession(command) => self.run_on_session(command).await,
+            });
+        }
+        Reply::List(replies)
     }
 
-    fn run_on_session(&mut self, command: SessionCommand) -> Reply {
+    async fn run_on_session(&mut self, command: SessionCommand) -> Reply {
         match command {
             SessionCommand::Reply(reply) => reply,
             SessionCommand::Ping(reply) => self.port.engine.read_local(|_, _| Ok(reply)).unwrap_or_else(Reply::from),
             SessionCommand::Auth { user, password } => {
-                self.authenticate(user.as_deref(), &password).err().unwrap_or(Reply::OK)
+                self.authenticate(user.as_deref(), &password).await.err().unwrap_or(Reply::OK)
             }
-            SessionCommand::Hello(hello) => self.hello(hello).unwrap_or_else(|error| error),
+            SessionCommand::Hello(hello) => self.hello(hello).await.unwrap_or_else(|error| error),
             SessionCommand::SetName(name) => {
-                self.name = Some(name).filter(|name| !name.is_empty());
+                self.set_name(name);
                 Reply::OK
             }
             SessionCommand::GetName => self.name.clone().map_or(Reply::NIL, Reply::Bytes),
             SessionCommand::Id => Reply::integer(self.id as i64),
-            SessionCommand::Info(sections) => Reply::Text(info::sections(self.port, &sections)),
+            SessionCommand::Info(sections) => {
+                let is_restricted = self.caller.as_ref().is_none_or(|caller| caller.check_unrestricted().is_err());
+                Reply::Text(info::sections(self.port, &sections, is_restricted))
+            }
             SessionCommand::ConfigGet(globs) => info::configuration(self.port, &globs),
         }
     }
 
-    fn authenticate(&mut self, user: Option<&[u8]>, password: &[u8]) -> Result<(), Reply> {
+    async fn authenticate(&mut self, user: Option<&[u8]>, password: &[u8]) -> Result<(), Reply> {
         let wrong = || Reply::Error("WRONGPASS invalid username-password pair or user is disabled.".into());
-        match user {
-            _ if !self.port.keys.is_empty() => self.scope = Some(self.port.keys.scope_of(password).ok_or_else(wrong)?),
-            Some(_) => {}
-            None => {
+        self.caller = Some(match self.port.keys.recognize(password) {
+            Presented::FlagKey(role) => Caller::Unrestricted(role),
+            Presented::Stored(digest) => {
+                match Caller::with_stored_key(&digest, || self.address, &self.port.engine).await {
+                    Ok(caller) => caller,
+                    Err(Denied::UnknownKey) => return Err(wrong()),
+                    Err(Denied::Forbidden(why)) => return Err(Reply::Error(format!("NOPERM {why}"))),
+                    Err(Denied::Unavailable(error)) => return Err(error.into()),
+                }
+            }
+            Presented::Unknown if !self.is_keyless => return Err(wrong()),
+            Presented::Unknown if user.is_some() => return Ok(()),
+            Presented::Unknown => {
                 return Err(Reply::error(
                     "AUTH <password> called without any password configured for the default user. Are you sure your \
                      configuration is correct?",
                 ));
             }
-        }
+        });
         Ok(())
     }
 
-    fn hello(&mut self, Hello { protocol, credentials, name }: Hello) -> Result<Reply, Reply> {
-        credentials.into_iter().try_for_each(|(user, password)| self.authenticate(Some(&user), &password))?;
+    fn set_name(&mut self, name: Vec<u8>) {
+        self.name = Some(name).filter(|name| !name.is_empty());
+    }
+
+    async fn hello(&mut self, Hello { protocol, credentials, name }: Hello) -> Result<Reply, Reply> {
+        if let Some((user, password)) = credentials {
+            self.authenticate(Some(&user), &password).await?;
+        }
         if !self.is_authenticated() {
             return Err(Reply::Error(
                 "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH \
@@ -239,7 +294,7 @@ impl Session {
                     .into(),
             ));
         }
-        name.into_iter().for_each(|name| _ = self.run_on_session(SessionCommand::SetName(name)));
+        name.into_iter().for_each(|name| self.set_name(name));
         self.output.protocol = protocol.unwrap_or(self.output.protocol);
         Ok(info::hello(self.id, self.output.protocol))
     }

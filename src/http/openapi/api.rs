@@ -8,9 +8,9 @@ use super::spec::{self, Operation};
 use crate::{
     access::Scope,
     http::{
-        App,
+        App, Reach,
         authorization::RouteKind,
-        guard::{GuardLayer, RouteGuard},
+        guard::{Demands, GuardLayer, RouteGuard},
     },
 };
 
@@ -33,17 +33,17 @@ impl ApiBuilder {
         self
     }
 
-    /// Adds a route that needs a key of `scope`.
-    pub fn route(&mut self, scope: Scope, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
-        self.route_of_kind(RouteKind::Standard, scope, route)
+    /// Adds a route that needs a key of `scope`. `reach` says which restricted keys may call it.
+    pub fn route(&mut self, scope: Scope, reach: Reach, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+        self.add(Demands { scope, reach, kind: RouteKind::Standard }, route)
     }
 
-    /// As `route`, for one that follows the rules of [`RouteKind::Classic`].
+    /// As `route`, for one that follows the rules of [`RouteKind::Classic`], and acts on `sign`.
     pub fn classic_route(&mut self, scope: Scope, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
-        self.route_of_kind(RouteKind::Classic, scope, route)
+        self.add(Demands { scope, reach: Reach::Activity, kind: RouteKind::Classic }, route)
     }
 
-    fn route_of_kind(&mut self, kind: RouteKind, scope: Scope, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+    fn add(&mut self, demands: Demands, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
         let (schemas, paths, mut handler) = route;
         // The guard learns the path, the method and the query's names from the description, so the two always agree.
         let described = serde_json::to_value(&paths).unwrap_or_default();
@@ -53,14 +53,16 @@ impl ApiBuilder {
         let (method, operation) = first_entry(&item).expect("a route has a method");
         let parameters = operation["parameters"].as_array().into_iter().flatten();
         let in_query = parameters.filter(|parameter| parameter["in"] == "query");
-        let parameters = in_query.filter_map(|parameter| parameter["name"].as_str().map(String::from)).collect();
+        let parameters: Vec<String> =
+            in_query.filter_map(|parameter| parameter["name"].as_str().map(String::from)).collect();
+        demands.reach.assert_fits(&path, &parameters);
         let tag = self.tags.last().map_or("", |(name, _)| name);
         if let Some(app) = self.app {
             let method = Method::from_bytes(method.to_uppercase().as_bytes()).expect("utoipa names real methods");
-            let guard = RouteGuard::new(app, scope, method, path.clone(), kind, parameters);
+            let guard = RouteGuard::new(app, demands, method, path.clone(), parameters);
             handler = handler.route_layer(GuardLayer(Box::leak(Box::new(guard))));
         }
-        self.operations.push(Operation { path, method, tag, scope });
+        self.operations.push(Operation { path, method, tag, scope: demands.scope });
         self.router = std::mem::take(&mut self.router).routes((schemas, paths, handler));
         self
     }

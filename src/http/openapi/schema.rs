@@ -5,7 +5,9 @@ use utoipa::{
     openapi::{ObjectBuilder, RefOr, Schema, Type},
 };
 
-use crate::ledger::{ClockTime, Day, DayRef, Label, Month, Name, Status, UserId, Zone, commands::FieldType};
+use crate::ledger::{
+    AddressRange, ClockTime, Day, DayRef, KeyId, Label, Month, Name, Serial, Status, UserId, Zone, commands::FieldType,
+};
 
 macro_rules! text_schemas {
     ($($type:ty: $example:literal, $description:literal;)*) => {$(
@@ -28,6 +30,9 @@ text_schemas! {
     UserId: "42", "A user id: 1 to 128 bytes, compared exactly.";
     Name: "sign", "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot.";
     Label: "night", "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters.";
+    AddressRange: "192.168.1.0/24", "An IP address, or a CIDR range.";
+    KeyId: "0194694fa1c04e21", "A key's id, which is no secret.";
+    Serial: "CKJG201960001", "A terminal's serial number: 1 to 64 ASCII letters, digits or signs.";
     Status: "signed", "`signed`, `excused`, `off`, `absent`, `pending` or `frozen`. Later releases may add others.";
     FieldType: "u4", "`i1` to `i64`, or `u1` to `u63`.";
 }

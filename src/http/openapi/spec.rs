@@ -27,6 +27,8 @@ fn path_parameter(name: &str, example: Option<&str>) -> Value {
     let description = match name {
         "activity" => "The activity's name. `sign` always exists.",
         "bitmap" => "The bitmap's name.",
+        "id" => "The key's id.",
+        "serial" => "The terminal's serial number.",
         "day" => "`YYYY-MM-DD`, `YYYYMMDD` or `today`.",
         _ => "The user's id.",
     };
@@ -79,9 +81,9 @@ fn complete_operation(described: &mut Value, operation: &Operation, example: &Va
     let problem = json!({"$ref": "#/components/responses/Problem"});
     described["responses"]["4XX"] = problem.clone();
     described["responses"]["5XX"] = problem;
-    match operation.scope {
-        Scope::Public => described["security"] = json!([]),
-        scope => described["x-key"] = json!(scope.to_string()),
+    match operation.scope.least_role() {
+        None => described["security"] = json!([]),
+        Some(role) => described["x-key"] = json!(role),
     }
 }
 
@@ -125,6 +127,10 @@ fn complete_schemas(schemas: &mut Map<String, Value>) {
     let mut properties = json!({"name": {"$ref": "#/components/schemas/Name"}});
     settings["properties"].as_object().into_iter().flatten().for_each(|(key, field)| properties[key] = field.clone());
     schemas.insert("Activity".into(), json!({"type": "object", "properties": properties}));
+    // So is `NewKey`.
+    let mut new_key = json!({"type": "object", "properties": schemas["ApiKey"]["properties"]});
+    new_key["properties"]["secret"] = schemas["NewKey"]["allOf"][1]["properties"]["secret"].clone();
+    schemas.insert("NewKey".into(), new_key);
     // A schema that allows unknown fields is a reply, since every request refuses them. A reply always has all its
     // fields, even those that are null, so they are all marked as required.
     schemas.insert("Empty".into(), json!({"type": "object", "description": "An object with no fields."}));
@@ -170,7 +176,7 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
             "securitySchemes": {"key": {
                 "type": "http",
                 "scheme": "bearer",
-                "description": "Needed once any key is set. `x-key` names the least kind that an operation takes.",
+                "description": "Needed once any key is set. `x-key` names the least of `read`, `write` and `admin` that an operation takes. Stored keys can have other roles, and restrictions.",
             }},
         },
     });

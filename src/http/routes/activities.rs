@@ -9,9 +9,9 @@ use utoipa_axum::routes;
 
 use super::activity_update::ActivityUpdate;
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Empty, Json, Path, Reply},
         large_reply::{LargeReply, as_json},
         problem::Problem,
@@ -19,15 +19,15 @@ use crate::{
     },
     ledger::{
         self, Name, Settings, Version,
-        commands::{Configure, ConfigureWithViews, DeleteActivity},
+        commands::{Configure, ConfigureWithViews, DeleteActivity, DetachSomeKeys},
     },
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(list_activities))
-        .route(Scope::Read, routes!(get_activity))
-        .route(Scope::Admin, routes!(put_activity))
-        .route(Scope::Admin, routes!(delete_activity));
+    api.route(Scope::Read, Reach::AskedByHandler, routes!(list_activities))
+        .route(Scope::Read, Reach::Settings, routes!(get_activity))
+        .route(Scope::Admin, Reach::Activity, routes!(put_activity))
+        .route(Scope::Admin, Reach::Activity, routes!(delete_activity));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -57,8 +57,12 @@ struct ActivityList {
 
 /// List the activities
 #[utoipa::path(get, path = "/v1/activities", responses((status = 200, body = ActivityList)))]
-async fn list_activities(State(app): State<App>) -> LargeReply {
-    let activities = app.engine.read(|ledger, _| Ok(ledger.activities.iter().map(Activity::from).collect())).await?;
+async fn list_activities(State(app): State<App>, caller: Caller) -> LargeReply {
+    let is_reached = |activity: &&Arc<ledger::Activity>| caller.check_activity(activity.name.as_str()).is_ok();
+    let activities = app
+        .engine
+        .read(|ledger, _| Ok(ledger.activities.iter().filter(is_reached).map(Activity::from).collect()))
+        .await?;
     as_json(app, ActivityList { activities }).await
 }
 
@@ -76,6 +80,7 @@ async fn get_activity(State(app): State<App>, Path(name): Path<Name>) -> Result<
 async fn put_activity(
     State(app): State<App>,
     Path(name): Path<Name>,
+    caller: Caller,
     conditions: Conditions,
     Json(update): Json<ActivityUpdate>,
 ) -> Result<Response, Problem> {
@@ -85,15 +90,16 @@ async fn put_activity(
     let (activity, default_zone) = (name.clone(), app.engine.default_zone);
     let configure =
         Configure { activity, patch: update.into(), default_zone, audited: true, precondition: conditions.into() };
-    let settings = app.engine.execute_large(ConfigureWithViews(configure)).await?;
+    let settings = app.engine.execute_large(ConfigureWithViews(configure, caller.restrictions().clone())).await?;
     Activity { name, settings }.reply(app).await
 }
 
-/// Delete an activity with its days, roster and audit trail
+/// Delete an activity with its days, roster, audit trail and terminals
 ///
-/// `sign` is emptied, and stays with its settings.
+/// It is taken out of keys, and a key that is left with nothing is deleted. `sign` is emptied, and stays with its settings.
 #[utoipa::path(delete, path = "/v1/activities/{activity}", responses((status = 200, body = Empty)))]
 async fn delete_activity(State(app): State<App>, Path(name): Path<Name>, _: Json<Empty>) -> Reply<Empty> {
+    while app.engine.execute(DetachSomeKeys(name.clone())).await? {}
     app.engine.execute(DeleteActivity(name)).await?;
     Ok(Json(Empty {}))
 }

@@ -7,14 +7,14 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
-    engine::{AuditEntry, AuditKey},
+    engine::{AuditEntry, AuditFilter, AuditKey},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Path, Query},
         large_reply::{LargeReply, as_json},
         paging::{ENTRY_BYTES, PageQuery},
     },
-    ledger::{Name, UserId},
+    ledger::{Label, Name, UserId},
     limits,
 };
 
@@ -24,7 +24,7 @@ const ENTRIES_PER_STEP: usize = 32;
 const MOST_ENTRY_BYTES: usize = 2 * (ENTRY_BYTES + 4 * limits::REASON_CHARS + 2 * limits::AUDIT_STATE_BYTES);
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(list_audit_entries));
+    api.route(Scope::Manage, Reach::Group, routes!(list_audit_entries));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -32,6 +32,8 @@ pub fn register(api: &mut ApiBuilder) {
 struct AuditQuery {
     /// Only this user's entries.
     user: Option<UserId>,
+    /// Only the entries of those who are in this group now.
+    group: Option<Label>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -45,7 +47,7 @@ struct AuditTrail {
 async fn list_audit_entries(
     State(app): State<App>,
     Path(activity): Path<Name>,
-    Query(AuditQuery { user }): Query<AuditQuery>,
+    Query(AuditQuery { user, group }): Query<AuditQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
     // A cursor is a batch, and a place in it if the page before ended inside that batch.
@@ -55,21 +57,21 @@ async fn list_audit_entries(
         [seq, place, ..] => Some(AuditKey { seq, place }),
     };
     let (mut room, mut entries, wanted) = (app.engine.empty_reservation(), Vec::new(), page.limit()? + 1);
+    let filter = AuditFilter { user, group };
     while entries.len() < wanted {
-        let count = ENTRIES_PER_STEP.min(wanted - entries.len());
         let read_bytes = room.bytes();
-        room.grow((count * MOST_ENTRY_BYTES) as u64)?;
-        let step = app.engine.audit(activity.clone(), user.clone(), through, count).await?;
+        room.grow((ENTRIES_PER_STEP * MOST_ENTRY_BYTES) as u64)?;
+        let (step, next) = app.engine.audit(activity.clone(), filter.clone(), through, ENTRIES_PER_STEP).await?;
         let step_bytes = step.iter().map(|entry| ENTRY_BYTES + entry.text_bytes());
         room.shrink_to(read_bytes + step_bytes.sum::<usize>() as u64);
         room.mark_allocated();
-        let is_last = step.len() < count;
-        through = step.last().map(|oldest| oldest.key.previous());
         entries.extend(step);
-        if is_last {
+        through = next;
+        if next.is_none() {
             break;
         }
     }
+    entries.truncate(wanted);
     let split_at = match &entries[..] {
         [.., last, next] if last.key.seq == next.key.seq => format!("-{:x}", next.key.place),
         _ => String::new(),

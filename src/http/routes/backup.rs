@@ -5,11 +5,11 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
-    http::{ApiBuilder, App, download::download, problem::Problem, transfer::File},
+    http::{ApiBuilder, App, Reach, download::download, problem::Problem, transfer::File},
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(get_backup));
+    api.route(Scope::Backup, Reach::Everything, routes!(get_backup));
 }
 
 /// Download a backup of everything

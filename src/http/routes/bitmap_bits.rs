@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App, bounded,
+        ApiBuilder, App, Reach, bounded,
         extract::{Empty, Json, Path, Query, Reply},
         large_reply::{LargeReply, as_json, report_as_json},
         paging::{PageQuery, UserList},
@@ -21,12 +21,12 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(get_bit))
-        .route(Scope::Write, routes!(set_bit))
-        .route(Scope::Write, routes!(clear_bit))
-        .route(Scope::Read, routes!(list_bitmap_users))
-        .route(Scope::Write, routes!(change_bitmap_users))
-        .route(Scope::Write, routes!(run_bit_fields));
+    api.route(Scope::Read, Reach::Bitmap, routes!(get_bit))
+        .route(Scope::Write, Reach::Bitmap, routes!(set_bit))
+        .route(Scope::Write, Reach::Bitmap, routes!(clear_bit))
+        .route(Scope::Read, Reach::Bitmap, routes!(list_bitmap_users))
+        .route(Scope::Write, Reach::Bitmap, routes!(change_bitmap_users))
+        .route(Scope::Write, Reach::Bitmap, routes!(run_bit_fields));
 }
 
 #[derive(Serialize, ToSchema)]

@@ -9,11 +9,11 @@ use utoipa_axum::routes;
 
 use super::sets::Set;
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Empty, Json, Path, Query, Reply, clearable},
-        large_reply::{LargeReply, report_as_json},
+        large_reply::{LargeReply, as_json, report_as_json},
         paging::{ENTRY_BYTES, PageQuery},
         problem::Problem,
     },
@@ -24,12 +24,12 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(list_bitmaps))
-        .route(Scope::Read, routes!(get_bitmap))
-        .route(Scope::Read, routes!(find_bit))
-        .route(Scope::Write, routes!(store_bitmap))
-        .route(Scope::Write, routes!(set_bitmap_expiry))
-        .route(Scope::Write, routes!(delete_bitmap));
+    api.route(Scope::Read, Reach::AskedByHandler, routes!(list_bitmaps))
+        .route(Scope::Read, Reach::Bitmap, routes!(get_bitmap))
+        .route(Scope::Read, Reach::Bitmap, routes!(find_bit))
+        .route(Scope::Write, Reach::Bitmap, routes!(store_bitmap))
+        .route(Scope::Write, Reach::Bitmap, routes!(set_bitmap_expiry))
+        .route(Scope::Write, Reach::Bitmap, routes!(delete_bitmap));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -49,12 +49,15 @@ struct BitmapList {
 #[utoipa::path(get, path = "/v1/bitmaps", params(PrefixQuery, PageQuery), responses((status = 200, body = BitmapList)))]
 async fn list_bitmaps(
     State(app): State<App>,
+    caller: Caller,
     Query(query): Query<PrefixQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
+    let Some(prefix) = caller.narrow_prefix(query.prefix.unwrap_or_default())? else {
+        return as_json(app, BitmapList { bitmaps: Vec::new(), next: None }).await;
+    };
     let list = report_as_json(app, move |context| {
         let _room = app.engine.reserve((page.limit()? * ENTRY_BYTES) as u64)?;
-        let prefix = query.prefix.unwrap_or_default();
         let mut listed = context.ledger.bitmaps.listed(&prefix, page.after.as_deref(), context.now);
         let bitmaps: Vec<_> =
             listed.by_ref().take(page.limit()?).map(|(name, named)| BitmapInfo::new(&name, Some(named))).collect();
@@ -148,9 +151,10 @@ struct BitmapContents {
 async fn store_bitmap(
     State(app): State<App>,
     Path(bitmap): Path<Name>,
+    caller: Caller,
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
-    let set = set.into_expression()?;
+    let set = set.into_expression(&caller)?;
     app.engine.close_days_of(&set.judged_activities()).await?;
     Ok(Json(app.engine.execute_large(StoreSet { bitmap, set, ttl_seconds }).await?))
 }

@@ -6,10 +6,10 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App, bounded,
-        extract::{Json, Path, Reply},
+        ApiBuilder, App, Reach, bounded,
+        extract::{Json, Path, Reply, on_json_thread},
     },
     ledger::{
         Day, DayRef, Dictionary, GivenTimestamp, History, MergeCounts, Name, PlacedPunch, PunchCollector, Refusal,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(add_sign_ins));
+    api.route(Scope::Manage, Reach::AskedByHandler, routes!(add_sign_ins));
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -57,8 +57,11 @@ impl BulkSignIn {
 async fn add_sign_ins(
     State(app): State<App>,
     Path(activity): Path<Name>,
+    caller: Caller,
     Json(BulkSignIns { sign_ins }): Json<BulkSignIns>,
 ) -> Reply<MergeCounts> {
+    let check = move || Ok(caller.check_users(sign_ins.iter().map(|row| &row.user), &app.engine).map(|()| sign_ins)?);
+    let sign_ins = on_json_thread(check).await?;
     let merge = app.engine.report(move |context| {
         let (found, today) = context.activity(&activity)?;
         let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());

@@ -39,7 +39,7 @@ fn reply(reply: impl Into<Cow<'static, str>>) -> Result<PlainText, Problem> {
 #[utoipa::path(get, path = "/redis/bit/sign/{userId}", responses((status = 200, body = String)))]
 async fn classic_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
     let user = user.without_leading_zeros();
-    app.engine.sign_in(SignIn { activity: Name::SIGN, user, zone: None, day: None }).await?;
+    app.engine.sign_in(SignIn { activity: Name::SIGN, user, zone: None, day: None, members_only: false }).await?;
     reply("签到成功")
 }
 

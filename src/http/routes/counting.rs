@@ -12,7 +12,7 @@ use crate::{
     bits::Bits,
     engine::ReadContext,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Path, Query},
         large_reply::{LargeReply, report_as_json},
         problem::Problem,
@@ -23,10 +23,10 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(get_day_counts))
-        .route(Scope::Read, routes!(get_trend))
-        .route(Scope::Read, routes!(get_retention))
-        .route(Scope::Read, routes!(get_frequency));
+    api.route(Scope::Read, Reach::Group, routes!(get_day_counts))
+        .route(Scope::Read, Reach::Group, routes!(get_trend))
+        .route(Scope::Read, Reach::Group, routes!(get_retention))
+        .route(Scope::Read, Reach::Group, routes!(get_frequency));
 }
 
 #[derive(Deserialize, IntoParams)]

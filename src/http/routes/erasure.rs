@@ -6,14 +6,14 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Empty, Json, Path, Reply},
     },
     ledger::{UserId, commands::EraseUser},
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(erase_user));
+    api.route(Scope::Admin, Reach::Everything, routes!(erase_user));
 }
 
 /// Erase a user from every activity, bitmap, roster and audit entry

@@ -9,7 +9,7 @@ use crate::{
     access::Scope,
     files,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         download::download,
         extract::{Path, Query},
         problem::Problem,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(export_sign_ins));
+    api.route(Scope::Read, Reach::Group, routes!(export_sign_ins));
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
+use axum::{extract::State, http::HeaderMap};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     engine::{FeedEntry, FeedPlace, FeedQuery, FeedStart, FeedType, Position},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Path, Query},
         large_reply::{LargeReply, as_json},
     },
@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(read_feed));
+    api.route(Scope::Read, Reach::Activity, routes!(read_feed));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -67,6 +67,8 @@ async fn read_feed(
     State(app): State<App>,
     Path(activity): Path<Name>,
     Query(given): Query<FeedParameters>,
+    caller: Caller,
+    headers: HeaderMap,
 ) -> LargeReply {
     let (limit, wait_seconds) = (given.limit.unwrap_or(1_000), given.wait.unwrap_or(0));
     Refusal::check_limit(limit, limits::FEED_PAGE, "as `limit`")?;
@@ -75,6 +77,8 @@ async fn read_feed(
     }
     let query = FeedQuery { activity, start: start_of(given.after.as_deref())?, only: given.r#type, limit };
     let page = app.engine.feed(query, Duration::from_secs(wait_seconds), &app.stop).await?;
+    // The key may have been deleted during the wait.
+    caller.renewed(|| app.access.caller_address(&headers), &app.engine).await?;
     let FeedPlace { batch, place } = page.next;
     as_json(app, Feed { entries: page.entries, next: format!("{:x}-{place:x}-{:x}", batch.seq, batch.hash) }).await
 }

@@ -9,7 +9,7 @@ use crate::{
     access::Scope,
     files::{self, Holidays},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Json, Path, Query, Reply},
         transfer::{File, Upload},
     },
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(import_holidays));
+    api.route(Scope::Admin, Reach::Activity, routes!(import_holidays));
 }
 
 #[derive(Deserialize, IntoParams)]

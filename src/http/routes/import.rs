@@ -14,7 +14,7 @@ use crate::{
         Warning,
     },
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Json, Path, Query, Reply},
         problem::Problem,
         transfer::{File, Upload},
@@ -26,7 +26,11 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(import_sign_ins)).route(Scope::Admin, routes!(import_roster));
+    api.route(Scope::Admin, Reach::Activity, routes!(import_sign_ins)).route(
+        Scope::Admin,
+        Reach::Activity,
+        routes!(import_roster),
+    );
 }
 
 #[derive(Serialize, ToSchema)]

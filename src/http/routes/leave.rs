@@ -8,14 +8,18 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Empty, Json, Path, Query, Reply},
     },
     ledger::{DayRef, HalfDay, Label, Name, UserId, commands::SetLeave},
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(record_leave)).route(Scope::Admin, routes!(withdraw_leave));
+    api.route(Scope::Manage, Reach::User, routes!(record_leave)).route(
+        Scope::Manage,
+        Reach::User,
+        routes!(withdraw_leave),
+    );
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -12,7 +12,7 @@ use super::members::Member;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Path, Query},
         large_reply::{LargeReply, LazyList, as_json, report_as_json},
         paging::PageQuery,
@@ -22,7 +22,7 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(list_members)).route(Scope::Read, routes!(list_groups));
+    api.route(Scope::Read, Reach::Group, routes!(list_members)).route(Scope::Read, Reach::Group, routes!(list_groups));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -133,11 +133,23 @@ struct Group {
     members: u64,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct GroupQuery {
+    /// Only this group.
+    pub group: Option<Label>,
+}
+
 /// List the groups that have members
-#[utoipa::path(get, path = "/v1/activities/{activity}/groups", responses((status = 200, body = GroupList)))]
-async fn list_groups(State(app): State<App>, Path(name): Path<Name>) -> LargeReply {
+#[utoipa::path(get, path = "/v1/activities/{activity}/groups", params(GroupQuery), responses((status = 200, body = GroupList)))]
+async fn list_groups(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(GroupQuery { group }): Query<GroupQuery>,
+) -> LargeReply {
     let list = report_as_json(app, move |context| {
         let groups = context.ledger.activities.get(&name)?.roster.groups();
+        let groups = groups.filter(|(name, _)| group.as_ref().is_none_or(|only| only == *name));
         Ok(GroupList {
             groups: groups.map(|(name, members)| Group { name: name.clone(), members: members.len() }).collect(),
         })

@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App, bounded,
+        ApiBuilder, App, Reach, bounded,
         extract::{Empty, Json, Path, Reply, clearable},
         large_reply::as_json,
         problem::Problem,
@@ -22,10 +22,10 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(save_members))
-        .route(Scope::Read, routes!(get_member))
-        .route(Scope::Admin, routes!(put_member))
-        .route(Scope::Admin, routes!(delete_member));
+    api.route(Scope::Admin, Reach::Activity, routes!(save_members))
+        .route(Scope::Read, Reach::User, routes!(get_member))
+        .route(Scope::Admin, Reach::Activity, routes!(put_member))
+        .route(Scope::Admin, Reach::Activity, routes!(delete_member));
 }
 
 #[derive(Serialize, ToSchema)]

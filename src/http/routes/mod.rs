@@ -14,6 +14,7 @@ mod export;
 mod feed;
 mod holidays;
 mod import;
+mod keys;
 mod leave;
 mod member_lists;
 mod members;
@@ -26,6 +27,7 @@ mod sheet;
 mod signing;
 mod stats;
 mod swaps;
+mod terminals;
 mod user_days;
 
 pub use operations::install_metrics_recorder;
@@ -59,6 +61,8 @@ pub fn all(app: Option<App>) -> ApiBuilder {
     export::register(&mut api);
     backup::register(&mut api);
     erasure::register(&mut api);
+    keys::register(api.start_tag("doors", "Keys for one team, app or person, and punch terminals."));
+    terminals::register(&mut api);
     classic::register(
         api.start_tag("classic", "The routes of the usual Redis sign-in controller. They act on `sign`."),
     );

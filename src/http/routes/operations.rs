@@ -2,31 +2,27 @@
 
 use std::time::Duration;
 
-use axum::{
-    extract::State,
-    http::{HeaderMap, header},
-    response::IntoResponse,
-};
+use axum::{extract::State, http::header, response::IntoResponse};
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Empty, Json, Reply},
     },
-    ledger::{GivenTimestamp, Timestamp},
+    ledger::{GivenTimestamp, Restrictions, Timestamp},
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Public, routes!(check_alive))
-        .route(Scope::Public, routes!(check_ready))
-        .route(Scope::Read, routes!(get_metrics))
-        .route(Scope::Read, routes!(get_service))
-        .route(Scope::Admin, routes!(set_test_clock));
+    api.route(Scope::Public, Reach::Everything, routes!(check_alive))
+        .route(Scope::Public, Reach::Everything, routes!(check_ready))
+        .route(Scope::Read, Reach::Everything, routes!(get_metrics))
+        .route(Scope::AnyKey, Reach::AskedByHandler, routes!(get_service))
+        .route(Scope::Admin, Reach::Everything, routes!(set_test_clock));
 }
 
 /// Installs the recorder that `/metrics` reads.
@@ -77,19 +73,20 @@ async fn get_metrics(State(app): State<App>) -> impl IntoResponse {
 struct ServiceInfo {
     #[schema(example = "0.1.0")]
     version: &'static str,
-    /// What the caller may do: `read`, `write` or `admin`. With no keys set, it is `admin`.
+    /// The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage` or `backup`. With no keys set, it is `admin`.
     #[schema(example = "admin")]
     scope: String,
     /// The service's clock.
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
     now: Timestamp,
+    restrictions: Restrictions,
 }
 
 /// Read the version, the time, and what the caller's key may do
 #[utoipa::path(get, path = "/v1/service", responses((status = 200, body = ServiceInfo)))]
-async fn get_service(State(app): State<App>, headers: HeaderMap) -> Json<ServiceInfo> {
-    let scope = app.access.scope_of_caller(&headers).to_string();
-    Json(ServiceInfo { version: env!("CARGO_PKG_VERSION"), scope, now: app.engine.clock.now() })
+async fn get_service(State(app): State<App>, caller: Caller) -> Json<ServiceInfo> {
+    let (scope, restrictions) = (caller.role().to_string(), caller.restrictions().clone());
+    Json(ServiceInfo { version: env!("CARGO_PKG_VERSION"), scope, now: app.engine.clock.now(), restrictions })
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -9,7 +9,7 @@ use super::counting::ReportQuery;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Path, Query},
         large_reply::{LargeReply, report_on_as_json},
         paging,
@@ -20,7 +20,11 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(get_leaderboard)).route(Scope::Read, routes!(get_user_rank));
+    api.route(Scope::Read, Reach::Group, routes!(get_leaderboard)).route(
+        Scope::Read,
+        Reach::Group,
+        routes!(get_user_rank),
+    );
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]

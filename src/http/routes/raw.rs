@@ -15,7 +15,7 @@ use crate::{
         redis::raw::{self, RawFormat, RawSet},
     },
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         download::download,
         extract::{Json, Path, Query, Reply},
         problem::Problem,
@@ -28,10 +28,10 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(get_day_raw))
-        .route(Scope::Admin, routes!(add_day_raw))
-        .route(Scope::Read, routes!(get_bitmap_raw))
-        .route(Scope::Write, routes!(add_bitmap_raw));
+    api.route(Scope::Read, Reach::Activity, routes!(get_day_raw))
+        .route(Scope::Admin, Reach::Activity, routes!(add_day_raw))
+        .route(Scope::Read, Reach::Bitmap, routes!(get_bitmap_raw))
+        .route(Scope::Write, Reach::Bitmap, routes!(add_bitmap_raw));
 }
 
 #[derive(Deserialize, IntoParams)]

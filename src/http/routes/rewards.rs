@@ -8,9 +8,9 @@ use utoipa_axum::routes;
 
 use super::{sets::Set, user_days::ZoneQuery};
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Json, Path, Query, Reply},
         large_reply::{LargeReply, report_as_json},
     },
@@ -21,10 +21,10 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(preview_rewards))
-        .route(Scope::Read, routes!(list_grants))
-        .route(Scope::Write, routes!(add_freezes))
-        .route(Scope::Admin, routes!(record_earned));
+    api.route(Scope::ReadOwn, Reach::User, routes!(preview_rewards))
+        .route(Scope::ReadOwn, Reach::User, routes!(list_grants))
+        .route(Scope::Write, Reach::User, routes!(add_freezes))
+        .route(Scope::Admin, Reach::Activity, routes!(record_earned));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -120,9 +120,10 @@ struct EarnedAdded {
 async fn record_earned(
     State(app): State<App>,
     Path(activity): Path<Name>,
+    caller: Caller,
     Json(EarnedRequest { reward, set }): Json<EarnedRequest>,
 ) -> Reply<EarnedAdded> {
-    let set = set.into_expression()?;
+    let set = set.into_expression(&caller)?;
     app.engine.close_days_of(&set.judged_activities()).await?;
     Ok(Json(EarnedAdded { added: app.engine.execute_large(RecordEarned { activity, reward, set }).await? }))
 }

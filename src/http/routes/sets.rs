@@ -7,19 +7,24 @@ use utoipa_axum::routes;
 
 use super::counting::ReportQuery;
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App, bounded,
+        ApiBuilder, App, Reach, bounded,
         extract::{Json, Path, Query},
         large_reply::{LargeReply, report_on_as_json},
         paging::{PageQuery, UserList},
+        problem::Problem,
     },
     ledger::{Attendance, DayRef, Name, Quorum, Refusal, SetExpr},
     limits,
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(list_users)).route(Scope::Read, routes!(query_users));
+    api.route(Scope::Read, Reach::Group, routes!(list_users)).route(
+        Scope::Read,
+        Reach::AskedByHandler,
+        routes!(query_users),
+    );
 }
 
 /// On any of the range's calendar days, or on all of them.
@@ -131,9 +136,9 @@ struct RangeSet {
 }
 
 impl Set {
-    /// Checks the set against the limits and the rule of one field, and gives it in the ledger's terms.
-    pub fn into_expression(self) -> Result<SetExpr, Refusal> {
-        self.convert("set", 1)
+    /// Checks the set against the limits, the rule of one field and the caller's reach, and gives it in the ledger's terms.
+    pub fn into_expression(self, caller: &Caller) -> Result<SetExpr, Problem> {
+        Ok(caller.narrow_set(self.convert("set", 1)?)?)
     }
 
     /// `json_path` says where this set is in the request, for errors. The nodes were counted by the parser.
@@ -226,7 +231,11 @@ struct UserQuery {
 ///
 /// Days, streaks, rosters and named bitmaps combine with `and`, `or`, `xor` and `minus`.
 #[utoipa::path(post, path = "/v1/query", request_body = UserQuery, responses((status = 200, body = UserList)))]
-async fn query_users(State(app): State<App>, Json(UserQuery { set, limit, after }): Json<UserQuery>) -> LargeReply {
-    let (set, page) = (set.into_expression()?, PageQuery { limit, after });
+async fn query_users(
+    State(app): State<App>,
+    caller: Caller,
+    Json(UserQuery { set, limit, after }): Json<UserQuery>,
+) -> LargeReply {
+    let (set, page) = (set.into_expression(&caller)?, PageQuery { limit, after });
     report_on_as_json(app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "set", context)?)).await
 }

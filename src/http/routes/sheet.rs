@@ -10,7 +10,7 @@ use crate::{
     engine::ReadContext,
     files,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         download::download,
         extract::{Path, Query},
         large_reply::{LargeReply, LazyList, report_on_as_json},
@@ -24,9 +24,9 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(get_sheet))
-        .route(Scope::Read, routes!(get_sheet_csv))
-        .route(Scope::Read, routes!(get_sheet_xlsx));
+    api.route(Scope::Read, Reach::Group, routes!(get_sheet))
+        .route(Scope::Read, Reach::Group, routes!(get_sheet_csv))
+        .route(Scope::Read, Reach::Group, routes!(get_sheet_xlsx));
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,14 +1,15 @@
 //! A user's own sign-in and make-up.
 
 use axum::extract::State;
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Json, Path, Reply},
     },
     ledger::{
@@ -18,7 +19,7 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Write, routes!(sign_in)).route(Scope::Write, routes!(make_up));
+    api.route(Scope::SignIn, Reach::User, routes!(sign_in)).route(Scope::MakeUp, Reach::User, routes!(make_up));
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -57,15 +58,23 @@ struct SignInResult {
     streak: u32,
     /// The grants of that day, so that a retry after a lost reply still sees them.
     rewards: Vec<Grant>,
+    /// The member's name.
+    #[schema(value_type = Option<String>)]
+    name: Option<CompactString>,
 }
 
 /// Adds the streak and the grants to the writer's receipt. They are read here so that the writer spends no time on them.
 fn reply_to_receipt(app: App, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
     let Receipt { day, today, rank, late, new_rewards } = receipt;
-    let (streak, rewards) = app.engine.read_local(|ledger, _| {
-        ledger.history(activity, &user).map(|history| (history.streak(today), history.grants(day, &new_rewards)))
+    let (streak, rewards, name) = app.engine.read_local(|ledger, _| {
+        let history = ledger.history(activity, &user)?;
+        Ok((
+            history.streak(today),
+            history.grants(day, &new_rewards),
+            history.member.and_then(|member| member.name.clone()),
+        ))
     })?;
-    Ok(Json(SignInResult { user, day, first: rank.is_some(), rank, late, streak, rewards }))
+    Ok(Json(SignInResult { user, day, first: rank.is_some(), rank, late, streak, rewards, name }))
 }
 
 /// Sign a user in for today
@@ -75,9 +84,13 @@ fn reply_to_receipt(app: App, activity: &Name, user: UserId, receipt: Receipt) -
 async fn sign_in(
     State(app): State<App>,
     Path((activity, user)): Path<(Name, UserId)>,
+    caller: Caller,
     Json(SignInRequest { time_zone: zone, day }): Json<SignInRequest>,
 ) -> Reply<SignInResult> {
-    let receipt = app.engine.sign_in(SignIn { activity: activity.clone(), user: user.clone(), zone, day }).await?;
+    caller.check_may_choose("`time_zone`", zone.is_some())?;
+    let sign_in =
+        SignIn { activity: activity.clone(), user: user.clone(), zone, day, members_only: caller.signs_only_members() };
+    let receipt = app.engine.sign_in(sign_in).await?;
     reply_to_receipt(app, &activity, user, receipt)
 }
 
@@ -88,8 +101,11 @@ async fn sign_in(
 async fn make_up(
     State(app): State<App>,
     Path((activity, user)): Path<(Name, UserId)>,
+    caller: Caller,
     Json(MakeUpRequest { time_zone: zone, day, id, use_quota }): Json<MakeUpRequest>,
 ) -> Reply<SignInResult> {
+    caller.check_may_choose("`time_zone`", zone.is_some())?;
+    caller.check_may_choose("an order's `id`, or `use_quota: false`", id.is_some() || use_quota == Some(false))?;
     let make_up = MakeUp {
         activity: activity.clone(),
         user: user.clone(),

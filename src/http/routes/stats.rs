@@ -5,25 +5,39 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::member_lists::GroupQuery;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
-        extract::{Empty, Json, Path, Reply},
+        ApiBuilder, App, Reach,
+        extract::{Empty, Json, Path, Query, Reply},
     },
     ledger::{Name, Stats},
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(get_stats)).route(Scope::Admin, routes!(verify_rollups));
+    api.route(Scope::Read, Reach::Group, routes!(get_stats)).route(
+        Scope::Admin,
+        Reach::Activity,
+        routes!(verify_rollups),
+    );
 }
 
 /// Count the users of today, the last 7 and 30 days, and this month
 ///
-/// It takes the same time however many users there are.
-#[utoipa::path(get, path = "/v1/activities/{activity}/stats", responses((status = 200, body = Stats)))]
-async fn get_stats(State(app): State<App>, Path(activity): Path<Name>) -> Reply<Stats> {
-    Ok(Json(app.engine.stats(&activity).await?))
+/// It takes the same time however many users there are. For a `group`, it is counted anew.
+#[utoipa::path(get, path = "/v1/activities/{activity}/stats", params(GroupQuery), responses((status = 200, body = Stats)))]
+async fn get_stats(
+    State(app): State<App>,
+    Path(name): Path<Name>,
+    Query(GroupQuery { group }): Query<GroupQuery>,
+) -> Reply<Stats> {
+    let Some(group) = group else { return Ok(Json(app.engine.stats(&name).await?)) };
+    let stats = app.engine.report(move |context| {
+        let (activity, today) = context.activity(&name)?;
+        Ok(Stats::among(activity.roster.group(&group), activity, today, &context.stop))
+    });
+    Ok(Json(stats.await?))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 use crate::{
     access::Scope,
     http::{
-        ApiBuilder, App,
+        ApiBuilder, App, Reach,
         extract::{Empty, Json, Path, Reply},
     },
     ledger::{
@@ -18,7 +18,11 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Admin, routes!(set_day_shift)).route(Scope::Admin, routes!(reset_day_shift));
+    api.route(Scope::Manage, Reach::User, routes!(set_day_shift)).route(
+        Scope::Manage,
+        Reach::User,
+        routes!(reset_day_shift),
+    );
 }
 
 #[derive(Deserialize, ToSchema)]

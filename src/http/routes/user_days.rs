@@ -6,9 +6,9 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
-        ApiBuilder, App, bounded,
+        ApiBuilder, App, Reach, bounded,
         extract::{Empty, Json, Path, Query, Reply},
         large_reply::{LargeReply, as_json, report_on_as_json},
         problem::Problem,
@@ -20,13 +20,13 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, routes!(get_user))
-        .route(Scope::Read, routes!(get_summaries))
-        .route(Scope::Read, routes!(get_user_calendar))
-        .route(Scope::Read, routes!(get_user_day))
-        .route(Scope::Admin, routes!(correct_user_day))
-        .route(Scope::Admin, routes!(clear_user_day))
-        .route(Scope::Admin, routes!(add_note));
+    api.route(Scope::ReadOwn, Reach::User, routes!(get_user))
+        .route(Scope::Read, Reach::AskedByHandler, routes!(get_summaries))
+        .route(Scope::ReadOwn, Reach::User, routes!(get_user_calendar))
+        .route(Scope::ReadOwn, Reach::User, routes!(get_user_day))
+        .route(Scope::Manage, Reach::User, routes!(correct_user_day))
+        .route(Scope::Manage, Reach::User, routes!(clear_user_day))
+        .route(Scope::Manage, Reach::User, routes!(add_note));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -67,8 +67,10 @@ struct Summaries {
 async fn get_summaries(
     State(app): State<App>,
     Path(name): Path<Name>,
+    caller: Caller,
     Json(SummariesRequest { users }): Json<SummariesRequest>,
 ) -> LargeReply {
+    caller.check_users(&users, &app.engine)?;
     let judged = [name.clone()];
     report_on_as_json(app, &judged, move |context| {
         let (activity, numbers) = (context.activity(&name)?.0, app.engine.numbers_in(context, &users));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Action, AuditChange, AuditDetails, AuditNote, Command, Decision, LargeCommand, Prepared, closing::start_closing,
-    lock, swaps::check_removed_shifts,
+    lock, stored_keys::detaching, swaps::check_removed_shifts,
 };
 use crate::{
     ledger::{
@@ -62,7 +62,7 @@ impl Command for Configure {
     }
 }
 
-/// Deletes an activity. `sign` always exists, so it only loses its days, roster and audit trail, and keeps its settings.
+/// Deletes an activity with its terminals, and takes it out of keys. `sign` always exists, so it keeps its settings.
 pub struct DeleteActivity(pub Name);
 
 impl Command for DeleteActivity {
@@ -80,6 +80,9 @@ impl Command for DeleteActivity {
         let settings = &ledger.activities.get(&self.0)?.settings;
         lock::check_deletion(settings)?;
         let mut events = vec![Event::ActivityDeleted { activity: self.0.clone() }];
+        let terminals = ledger.doors.terminals().filter(|(_, terminal)| terminal.setup.activity == self.0);
+        events.extend(terminals.map(|(serial, _)| Event::TerminalSet { serial: serial.clone(), terminal: None }));
+        events.extend(detaching(ledger, &self.0));
         if self.0 == Name::SIGN {
             events.push(Event::Configured { activity: Name::SIGN, settings: settings.clone() });
             events.extend(start_closing(&Name::SIGN, None, settings, now));
@@ -173,7 +176,8 @@ impl LargeCommand for EraseUser {
 
     fn cost(&self, ledger: &Ledger) -> Cost {
         let sets_of_activities: usize = ledger.activities.iter().map(|activity| activity.estimated_sets()).sum();
-        Cost::of_lookups(sets_of_activities + ledger.bitmaps.all.len())
+        let rejected_lines = ledger.doors.rejected.len() * limits::REJECTED_LINES / 16;
+        Cost::of_lookups(sets_of_activities + ledger.bitmaps.all.len() + rejected_lines)
     }
 
     fn target(&self) -> Option<&[u8]> {
@@ -193,6 +197,7 @@ impl LargeCommand for EraseUser {
         if ledger.dictionary.number(&self.0) != *number {
             return Err(Refusal::Outdated);
         }
-        Ok(Decision { audit: Vec::from_iter(number.map(AuditChange::ForgetUser)), ..Decision::new([], ()) })
+        let keys = ledger.doors.keys_of_user(&self.0).map(|id| Event::KeySet { id, key: None });
+        Ok(Decision { audit: Vec::from_iter(number.map(AuditChange::ForgetUser)), ..Decision::new(keys, ()) })
     }
 }

@@ -106,6 +106,12 @@ pub enum AuditChange {
 }
 
 impl AuditChange {
+    pub fn set_actor(&mut self, actor: &str) {
+        if let AuditChange::Add { details, .. } = self {
+            details.actor = Some(actor.into());
+        }
+    }
+
     pub(super) fn on_user(ledger: &Ledger, history: &History, note: AuditNote, details: AuditDetails) -> AuditChange {
         // Such a command runs alone, so a new id is sure to get the next number.
         let user = history.number.unwrap_or_else(|| ledger.dictionary.text_ids().next_number());

@@ -19,7 +19,9 @@ mod moving;
 mod punching;
 mod redis_views;
 mod signing;
+mod stored_keys;
 mod swaps;
+mod terminals;
 
 pub use activities::{Configure, DeleteActivity, DropOldDays, EraseUser};
 pub(super) use audit::Action;
@@ -41,7 +43,9 @@ pub use moving::preview_rewards_in;
 pub(super) use punching::punch;
 pub use redis_views::ConfigureWithViews;
 pub use signing::{MakeUp, Receipt, SignIn};
+pub use stored_keys::{CreateKey, DeleteKey, DetachSomeKeys};
 pub use swaps::{Swap, SwapShift};
+pub use terminals::{DeleteTerminal, NoteContact, SaveTerminal};
 
 use super::{Cost, Effect, Event, Ledger, Refusal, Timestamp, UserId};
 

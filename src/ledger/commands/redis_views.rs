@@ -4,11 +4,12 @@ use imbl::ordmap::DiffItem;
 
 use super::{Command, Configure, Decision, LargeCommand, Prepared};
 use crate::{
-    ledger::{Background, BitmapKey, Cost, Ledger, LedgerSnapshot, RedisView, Refusal, Timestamp},
+    ledger::{Background, BitmapKey, Cost, Ledger, LedgerSnapshot, RedisView, Refusal, Restrictions, Timestamp},
     limits,
 };
 
-pub struct ConfigureWithViews(pub Configure);
+/// With the restrictions of the caller, whose views must not reach, or tell of, what is outside them.
+pub struct ConfigureWithViews(pub Configure, pub Restrictions);
 
 impl ConfigureWithViews {
     fn views(&self) -> &[RedisView] {
@@ -20,7 +21,21 @@ impl ConfigureWithViews {
         let mut taken: Vec<_> = others.map(|(activity, view)| (activity, &view.pattern)).collect();
         Refusal::check_limit(taken.len() + self.views().len(), limits::REDIS_VIEWS, "`redis_views` in all activities")?;
         for (index, RedisView { pattern, .. }) in self.views().iter().enumerate() {
+            let is_new =
+                !ledger.views.iter().any(|(activity, view)| *activity == self.0.activity && view.pattern == *pattern);
+            let text = pattern.to_string();
+            if is_new && !self.1.reaches_bitmap(text.split('{').next().unwrap_or_default().as_bytes()) {
+                let why = format!(
+                    "redis_views[{index}].pattern: this key can only add patterns that start with its `bitmap_prefix`"
+                );
+                return Err(Refusal::OutOfReach(why));
+            }
             if let Some((activity, other)) = taken.iter().find(|(_, other)| pattern.overlaps(other)) {
+                if !self.1.reaches_activity(activity.as_str()) {
+                    return Err(Refusal::OutOfReach(format!(
+                        "redis_views[{index}].pattern: another activity has such keys"
+                    )));
+                }
                 return Err(Refusal::Invalid(format!(
                     "redis_views[{index}].pattern: `{pattern}` could match the same key as `{other}` of `{activity}`"
                 )));
@@ -32,6 +47,9 @@ impl ConfigureWithViews {
 
     fn check_plain_key(&self, key: &BitmapKey) -> Result<(), Refusal> {
         match self.views().iter().find(|view| view.contents_of(key.as_ref()).is_ok()) {
+            Some(_) if !self.1.reaches_bitmap(key.as_ref()) => {
+                Err(Refusal::OutOfReach("`redis_views` would hide a bitmap that this key does not reach".into()))
+            }
             Some(view) => Err(Refusal::ViewHidesKey { pattern: view.pattern.to_string(), key: key.clone() }),
             None => Ok(()),
         }

@@ -48,6 +48,8 @@ pub struct SignIn {
     pub zone: Option<Zone>,
     /// The day that the caller believes it is.
     pub day: Option<DayRef>,
+    /// Refuse anybody who is no member, whatever the activity's own setting.
+    pub members_only: bool,
 }
 
 impl SignIn {
@@ -78,6 +80,9 @@ impl Command for SignIn {
             return Err(Refusal::WrongDay { day, today: placed.day });
         }
         history.check_may_sign(placed.day)?;
+        if self.members_only {
+            history.check_member_on(placed.day)?;
+        }
         // Without days of their own, a user's today is the day of their punch.
         let today =
             if history.activity.has_own_days() { history.today(now, self.zone).max(placed.day) } else { placed.day };

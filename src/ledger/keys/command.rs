@@ -5,8 +5,9 @@ use std::ops::Range;
 use crate::{
     bits::Bits,
     ledger::{
-        BitOperation, BitmapKey, Name,
+        BitOperation, BitmapKey, Name, Restrictions,
         commands::{FieldAction, FieldOperation},
+        state::views::Views,
     },
 };
 
@@ -131,6 +132,34 @@ impl KeyCommand {
     }
 }
 
+impl Restrictions {
+    /// A view shows all the users of its activity, so a key for a group reaches none.
+    pub(super) fn reaches_views_of(&self, activity: &Name) -> bool {
+        self.group.is_none() && self.reaches_activity(activity.as_str())
+    }
+
+    /// True if the command names no key outside them. The commands that list keys leave such keys out themselves.
+    pub fn reaches_keys_of(&self, command: &KeyCommand, views: &Views) -> bool {
+        let reaches = |key: &BitmapKey| match views.find(key) {
+            Some(view) => self.reaches_views_of(view.activity),
+            None => self.reaches_bitmap(key.as_ref()),
+        };
+        match command {
+            _ if !self.narrows_data() => true,
+            KeyCommand::GetBit(key, _)
+            | KeyCommand::Get(key)
+            | KeyCommand::Read(key, _)
+            | KeyCommand::Write(key, _) => reaches(key),
+            KeyCommand::GetEach(keys) | KeyCommand::CountExisting(keys) | KeyCommand::Delete(keys) => {
+                keys.iter().all(reaches)
+            }
+            KeyCommand::BitOp { target, sources, .. } => reaches(target) && sources.iter().all(reaches),
+            KeyCommand::Keys(_) | KeyCommand::Scan { .. } | KeyCommand::CountAll => true,
+            KeyCommand::Flush => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Answer {
     Nil,
@@ -168,6 +197,8 @@ pub enum KeyError {
     IsView(Name),
     #[error("{0}")]
     NeedsAdmin(&'static str),
+    #[error("this key has no permissions to access one of the keys used as arguments")]
+    OutOfReach,
     #[error("command not allowed when used memory > 'maxmemory'.")]
     MemoryFull,
 }

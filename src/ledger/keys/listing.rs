@@ -1,11 +1,12 @@
-//! KEYS, SCAN and DBSIZE. They show the plain keys, and the views that have no user in them.
+//! KEYS, SCAN and DBSIZE. They show the plain keys, and the views that have no user in them, as far as the
+//! caller reaches them.
 
 use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Answer, Draft, KeyFilter, draft::Outcome, glob};
-use crate::ledger::{BitmapKey, Cost, DayRange, KeyLayout, Mark};
+use crate::ledger::{BitmapKey, Cost, DayRange, KeyLayout, Mark, Restrictions};
 
 /// A cursor is a place among the hashes of keys. Those are below this, so that a cursor fits any client's integers.
 const HASHES: u64 = 1 << 31;
@@ -13,9 +14,12 @@ const HASHES: u64 = 1 << 31;
 const MOST_SCAN_CALLS: u64 = 64;
 
 impl Draft<'_> {
-    fn view_keys(&mut self) -> Outcome<Vec<BitmapKey>> {
+    fn view_keys(&mut self, restrictions: &Restrictions) -> Outcome<Vec<BitmapKey>> {
         let (views, mut keys) = (self.base.views.clone(), Vec::new());
-        for (name, view) in views.iter().filter(|(_, view)| view.pattern.layout == KeyLayout::Day) {
+        for (name, view) in views
+            .iter()
+            .filter(|(name, view)| view.pattern.layout == KeyLayout::Day && restrictions.reaches_views_of(name))
+        {
             let activity = self.activities().get(name)?.clone();
             self.spend(Cost::of_ids(activity.estimated_sets()))?;
             let days = activity.marked_in(DayRange::ALL, Mark::Signed);
@@ -24,19 +28,31 @@ impl Draft<'_> {
         Ok(keys)
     }
 
-    pub(super) fn count_keys(&mut self) -> Outcome<u64> {
+    pub(super) fn count_keys(&mut self, restrictions: &Restrictions) -> Outcome<u64> {
+        if restrictions.narrows_data() {
+            return Ok(self.keys(&KeyFilter::default(), 0..HASHES, restrictions)?.len() as u64);
+        }
         self.catch_up();
         let (all, with_expiry) = self.bitmaps().counts();
         self.spend(Cost::of_lookups(with_expiry))?;
-        Ok((all - self.bitmaps().expired(self.now).count() + self.view_keys()?.len()) as u64)
+        Ok((all - self.bitmaps().expired(self.now).count() + self.view_keys(restrictions)?.len()) as u64)
     }
 
     /// The keys that pass the filter, and whose hashes lie in the range.
-    pub(super) fn keys(&mut self, filter: &KeyFilter, hashes: Range<u64>) -> Outcome<Vec<Answer>> {
+    pub(super) fn keys(
+        &mut self,
+        filter: &KeyFilter,
+        hashes: Range<u64>,
+        restrictions: &Restrictions,
+    ) -> Outcome<Vec<Answer>> {
         self.catch_up();
-        let (bitmaps, now, view_keys) = (self.bitmaps().clone(), self.now, self.view_keys()?);
+        let (bitmaps, now, view_keys) = (self.bitmaps().clone(), self.now, self.view_keys(restrictions)?);
         self.spend(Cost::of_lookups(bitmaps.all.len()))?;
-        let plain_keys = bitmaps.all.iter().filter(|(_, bitmap)| bitmap.is_live(now)).map(|(key, _)| key);
+        let plain_keys = bitmaps
+            .all
+            .iter()
+            .filter(|(key, bitmap)| bitmap.is_live(now) && restrictions.reaches_bitmap(key.as_ref()))
+            .map(|(key, _)| key);
         let mut found = Vec::new();
         for key in plain_keys.chain(&view_keys).filter(|key| hashes.contains(&(xxh3_64(key.as_ref()) % HASHES))) {
             let glob = filter.glob.as_deref().unwrap_or(b"*");
@@ -49,11 +65,17 @@ impl Draft<'_> {
     }
 
     /// A key's hash never changes, so one that exists throughout a scan is given exactly once, on whichever replica.
-    pub(super) fn scan(&mut self, cursor: u64, count: u64, filter: &KeyFilter) -> Outcome<Answer> {
-        let calls = self.count_keys()?.div_ceil(count).clamp(1, MOST_SCAN_CALLS);
+    pub(super) fn scan(
+        &mut self,
+        cursor: u64,
+        count: u64,
+        filter: &KeyFilter,
+        restrictions: &Restrictions,
+    ) -> Outcome<Answer> {
+        let calls = self.count_keys(restrictions)?.div_ceil(count).clamp(1, MOST_SCAN_CALLS);
         let end = cursor.saturating_add(HASHES.div_ceil(calls));
         let next = if end < HASHES { end } else { 0 };
-        let keys = self.keys(filter, cursor..end)?;
+        let keys = self.keys(filter, cursor..end, restrictions)?;
         Ok(Answer::List(vec![Answer::Key(next.to_string().as_bytes().into()), Answer::List(keys)]))
     }
 }

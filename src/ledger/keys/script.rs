@@ -4,7 +4,7 @@ use super::{
     Answer, Draft, KeyCommand, KeyError,
     draft::{Failure, Outcome},
 };
-use crate::ledger::{Cost, Refusal};
+use crate::ledger::{Cost, Refusal, Restrictions};
 
 #[derive(Debug)]
 pub struct Script {
@@ -13,6 +13,7 @@ pub struct Script {
     pub is_atomic: bool,
     /// The caller has an admin key, or none is needed.
     pub is_admin: bool,
+    pub restrictions: Restrictions,
 }
 
 impl Script {
@@ -28,7 +29,7 @@ impl Script {
             let outcome = if memory_is_full && command.adds_data() {
                 Err(KeyError::MemoryFull.into())
             } else {
-                draft.run(command, self.is_admin)
+                draft.run(command, self)
             };
             match outcome {
                 Ok(answer) => answers.push(answer),
@@ -53,7 +54,7 @@ impl Script {
 
     /// Runs `part_at(index)`, whatever it costs. The answers are incomplete if the draft was stopped.
     pub fn run_costly(&self, index: usize, draft: &mut Draft) -> Result<Vec<Answer>, Refusal> {
-        let answer = |command| match draft.run(command, self.is_admin) {
+        let answer = |command| match draft.run(command, self) {
             Ok(answer) => Some(Ok(answer)),
             Err(Failure::Refused(error)) => Some(Ok(Answer::Error(error))),
             Err(Failure::DayNotClosed(activity)) => Some(Err(Refusal::DayNotClosed(activity))),
@@ -65,9 +66,14 @@ impl Script {
 
 impl Draft<'_> {
     /// A command that is refused has recorded nothing.
-    fn run(&mut self, command: &KeyCommand, is_admin: bool) -> Outcome<Answer> {
+    fn run(&mut self, command: &KeyCommand, script: &Script) -> Outcome<Answer> {
         self.spend(Cost::SMALL)?;
-        let views = self.base.views.clone();
+        let (views, Script { is_admin, restrictions, .. }) = (self.base.views.clone(), script);
+        let is_admin = *is_admin;
+        // The session has asked this too, but a key may have become a view since.
+        if !restrictions.reaches_keys_of(command, &views) {
+            return Err(KeyError::OutOfReach.into());
+        }
         match command {
             KeyCommand::GetBit(key, offset) => Ok(self.read_bit(key, *offset).into()),
             KeyCommand::Get(key) => self.whole_string(key),
@@ -94,9 +100,9 @@ impl Draft<'_> {
                 deleted.sum::<Outcome<u64>>().map(Answer::from)
             }
             KeyCommand::BitOp { operation, target, sources } => self.bit_op(*operation, target, sources),
-            KeyCommand::Keys(filter) => self.keys(filter, 0..u64::MAX).map(Answer::List),
-            KeyCommand::Scan { cursor, count, filter } => self.scan(*cursor, *count, filter),
-            KeyCommand::CountAll => self.count_keys().map(Answer::from),
+            KeyCommand::Keys(filter) => self.keys(filter, 0..u64::MAX, restrictions).map(Answer::List),
+            KeyCommand::Scan { cursor, count, filter } => self.scan(*cursor, *count, filter, restrictions),
+            KeyCommand::CountAll => self.count_keys(restrictions).map(Answer::from),
             KeyCommand::Flush if !is_admin => Err(KeyError::NeedsAdmin("flushing needs an admin key").into()),
             KeyCommand::Flush => self.flush(),
         }

@@ -75,7 +75,11 @@ impl<'a> History<'a> {
     /// Refuses somebody who may not sign the day themselves.
     pub(in crate::ledger) fn check_may_sign(&self, day: Day) -> Result<(), Refusal> {
         self.activity.settings.check_unlocked(day)?;
-        if self.activity.settings.members_only && !(self.member.is_some() && self.roster_dates.contains(day)) {
+        if self.activity.settings.members_only { self.check_member_on(day) } else { Ok(()) }
+    }
+
+    pub(in crate::ledger) fn check_member_on(&self, day: Day) -> Result<(), Refusal> {
+        if self.member.is_none() || !self.roster_dates.contains(day) {
             return Err(Refusal::NotAMember { activity: self.activity.name.clone(), user: self.id.clone(), day });
         }
         Ok(())

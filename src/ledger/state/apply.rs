@@ -9,7 +9,7 @@ use crate::{
     bits::{Bits, tile_of},
     ledger::{
         Activity, BitmapKey, Correction, Event, FIRST_TEXT_NUMBER, LastingSet, Ledger, Mark, MergeCounts, Name,
-        RecordKey, SetKey, Settings, TextIds, UserId, Zone,
+        RecordKey, RejectedLine, SetKey, Settings, TextIds, UserId, Zone,
     },
 };
 
@@ -144,6 +144,20 @@ impl Ledger {
                 self.changes.note_bitmap(bitmap, []);
             }
             Event::BitmapDeleted { bitmap } => self.delete_bitmap(bitmap),
+            Event::KeySet { id, key } => {
+                // With a number, the key's user can be erased even if nothing else is known of them.
+                event.ids_to_number().for_each(|user| _ = self.intern(&user));
+                self.doors_mut().set_key(*id, key.clone());
+                self.changes.note(RecordKey::StoredKey(*id));
+            }
+            Event::TerminalSet { serial, terminal } => self.set_terminal(serial, terminal.clone()),
+            Event::LinesRejected { serial, lines } => {
+                let numbered = lines.iter().cloned().map(|RejectedLine { user, line, reason }| {
+                    Arc::new(RejectedLine { user: user.map(|user| self.intern(&user)), line, reason })
+                });
+                let numbered: Vec<_> = numbered.collect();
+                self.edit_rejected_lines(serial, |kept| kept.extend(numbered));
+            }
             Event::Erased { user } => {
                 let holders = Holders::find(&self.snapshot(), *user);
                 self.erase(*user, holders);
@@ -198,6 +212,9 @@ impl Ledger {
         for name in &holders.bitmaps {
             self.bitmaps.bits_mut(name).set(user, false);
             self.changes.note_bitmap(name, [tile_of(user)]);
+        }
+        for serial in &holders.terminals {
+            self.edit_rejected_lines(serial, |lines| lines.retain(|line| line.user != Some(user)));
         }
         if user >= FIRST_TEXT_NUMBER {
             self.dictionary.erase(user);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{changes::Changes, named_bitmaps::NamedBitmaps, snapshot::Activities, views::Views};
+use super::{changes::Changes, doors::Doors, named_bitmaps::NamedBitmaps, snapshot::Activities, views::Views};
 use crate::ledger::{
     Activity, Day, Dictionary, History, LedgerSnapshot, Name, Refusal, Rollups, Stats, Timestamp, Totals, UserId,
 };
@@ -12,6 +12,7 @@ pub struct Ledger {
     pub activities: Activities,
     pub bitmaps: NamedBitmaps,
     pub views: Views,
+    pub doors: Arc<Doors>,
     pub dictionary: Dictionary,
     pub(in crate::ledger) changes: Changes,
     pub garbage: Garbage,
@@ -38,6 +39,7 @@ impl Ledger {
             activities: self.activities.clone(),
             bitmaps: self.bitmaps.clone(),
             views: self.views.clone(),
+            doors: self.doors.clone(),
             text_ids,
         }
     }

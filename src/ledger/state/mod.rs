@@ -7,6 +7,7 @@ pub mod combination;
 pub mod day_marks;
 pub mod day_times;
 pub mod dictionary;
+pub mod doors;
 pub mod editor;
 mod excerpt;
 pub mod large_events;

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
 
-use crate::ledger::{Activity, BitmapKey, DayRange, LedgerSnapshot, Name};
+use crate::ledger::{Activity, BitmapKey, DayRange, LedgerSnapshot, Name, Serial};
 
-/// The activities and the named bitmaps that hold a user.
+/// The activities, the named bitmaps and the terminals that hold a user.
 pub(super) struct Holders {
     pub activities: Vec<Name>,
     pub bitmaps: Vec<BitmapKey>,
+    pub terminals: Vec<Serial>,
 }
 
 fn holds(activity: &Activity, user: u64) -> bool {
@@ -26,6 +27,7 @@ impl Holders {
         Holders {
             activities: activities.map(|activity| activity.name.clone()).collect(),
             bitmaps: bitmaps.map(|(name, _)| name.clone()).collect(),
+            terminals: ledger.doors.rejecting(user).cloned().collect(),
         }
     }
 }
@@ -56,6 +58,11 @@ impl PrecomputedErasure {
         Holders {
             activities: activities.map(|activity| activity.name.clone()).collect(),
             bitmaps: self.holders.bitmaps.iter().chain(written).filter(holds_user).cloned().collect(),
+            terminals: if self.before.doors.rejected.ptr_eq(&current.doors.rejected) {
+                self.holders.terminals.clone()
+            } else {
+                current.doors.rejecting(user).cloned().collect()
+            },
         }
     }
 }

@@ -6,11 +6,12 @@ use chrono::DateTime;
 
 use crate::bits::{Tile, TileNo, tile_of};
 use crate::ledger::{
-    Activity, BitmapKey, Day, DayRange, Ledger, LedgerSnapshot, Member, Name, Order, SetKey, Settings, TextIds, Totals,
-    Zones,
+    Activity, BitmapKey, Day, DayRange, KeyId, Ledger, LedgerSnapshot, Member, Name, Order, Serial, SetKey, Settings,
+    StoredKey, Terminal, TextIds, Totals, Zones,
     state::{
         day_times::{PageNo, TimesPage, page_of},
         dictionary::{LAST_NUMBER, TextIdChunk},
+        doors::RejectedLines,
     },
 };
 
@@ -30,6 +31,9 @@ pub enum RecordKey {
     Times(Name, Day, PageNo),
     Bitmap(BitmapKey),
     BitmapTile(BitmapKey, TileNo),
+    StoredKey(KeyId),
+    Terminal(Serial),
+    RejectedLines(Serial),
 }
 
 #[derive(Debug)]
@@ -41,6 +45,9 @@ pub enum Record {
     Zones(Zones),
     Orders(Vec<(u64, Order)>),
     Times(Arc<TimesPage>),
+    StoredKey(Arc<StoredKey>),
+    Terminal(Arc<Terminal>),
+    RejectedLines(RejectedLines),
     /// The last day that the carried totals count.
     Carried {
         through: Day,
@@ -54,6 +61,7 @@ pub enum Record {
 
 impl Record {
     /// True if it is of the kind that `Ledger::load` takes under this key, and holds only what a command could store.
+    /// It is asked of backups, which hold no keys.
     pub fn is_valid_under(&self, key: &RecordKey) -> bool {
         match (key, self) {
             (RecordKey::TextIds(chunk), Record::TextIds(_)) => *chunk <= TextIds::chunk_of(LAST_NUMBER),
@@ -64,6 +72,8 @@ impl Record {
             (RecordKey::Times(.., page), Record::Times(_)) => *page <= page_of(LAST_NUMBER),
             (RecordKey::Zones(_), Record::Zones(zones)) => zones.place_of(None) == Some(0),
             (RecordKey::Orders(..), Record::Orders(orders)) => orders.iter().all(|(user, _)| *user <= LAST_NUMBER),
+            (RecordKey::Terminal(_), Record::Terminal(terminal)) => terminal.setup.check().is_ok(),
+            (RecordKey::RejectedLines(_), Record::RejectedLines(_)) => true,
             (RecordKey::Activity(_), Record::Activity(settings)) => settings.check().is_ok(),
             (RecordKey::Bitmap(_), Record::Bitmap { .. }) | (RecordKey::Carried(_), Record::Carried { .. }) => true,
             _ => false,
@@ -100,6 +110,9 @@ impl std::fmt::Display for RecordKey {
             RecordKey::Orders(name, page) => write!(f, "page {page} of the orders of activity `{name}`"),
             RecordKey::Times(name, day, page) => write!(f, "page {page} of the times of {day} in activity `{name}`"),
             RecordKey::Carried(name) => write!(f, "the last dropped day of activity `{name}`"),
+            RecordKey::StoredKey(id) => write!(f, "key {id}"),
+            RecordKey::Terminal(serial) => write!(f, "terminal `{serial}`"),
+            RecordKey::RejectedLines(serial) => write!(f, "the rejected lines of terminal `{serial}`"),
             RecordKey::Bitmap(name) => write!(f, "bitmap `{name}`"),
             RecordKey::BitmapTile(name, tile) => write!(f, "tile {tile} of bitmap `{name}`"),
         }
@@ -143,7 +156,10 @@ impl LedgerSnapshot {
             [RecordKey::Bitmap(name.clone())].into_iter().chain(tiles)
         });
         let text_ids = (0..self.text_ids.chunks().len() as u32).map(RecordKey::TextIds);
-        text_ids.chain(self.activities.iter().flat_map(|activity| activity.record_keys())).chain(bitmaps)
+        text_ids
+            .chain(self.activities.iter().flat_map(|activity| activity.record_keys()))
+            .chain(bitmaps)
+            .chain(self.doors.record_keys())
     }
 
     /// `None` if the state has no such record.
@@ -170,6 +186,9 @@ impl LedgerSnapshot {
             }
             RecordKey::ActivityTile(name, set, tile) => Record::Tile(activity(name)?.set(set).tile(*tile)?.clone()),
             RecordKey::Times(name, day, page) => Record::Times(activity(name)?.times(*day)?.page(*page)?.clone()),
+            RecordKey::StoredKey(id) => Record::StoredKey(self.doors.key(*id)?.clone()),
+            RecordKey::Terminal(serial) => Record::Terminal(self.doors.terminal(serial)?.clone()),
+            RecordKey::RejectedLines(serial) => Record::RejectedLines(self.doors.rejected.get(serial)?.clone()),
             RecordKey::Bitmap(name) => {
                 let bitmap = bitmap(name)?;
                 let expires_at_millis = bitmap.expires_at.map(|end| end.timestamp_millis());
@@ -206,6 +225,13 @@ impl Ledger {
             }
             (RecordKey::Times(name, day, number), Record::Times(page)) => {
                 self.activity_or_new(name).edit_times(*day, |times| times.set_page(*number, page));
+            }
+            (RecordKey::StoredKey(id), Record::StoredKey(key)) => self.doors_mut().set_key(*id, Some(key)),
+            (RecordKey::Terminal(serial), Record::Terminal(terminal)) => {
+                self.doors_mut().terminals.insert(serial.clone(), terminal);
+            }
+            (RecordKey::RejectedLines(serial), Record::RejectedLines(lines)) => {
+                self.doors_mut().rejected.insert(serial.clone(), lines);
             }
             (RecordKey::Bitmap(name), Record::Bitmap { expires_at_millis, least_length_bytes }) => {
                 self.bitmaps.set_least_length(name, least_length_bytes);

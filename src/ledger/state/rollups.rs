@@ -39,6 +39,18 @@ impl Stats {
         Stats { today: Scan::over([signed], stop).count(|block| signed.block(block).count()), ..stats }
     }
 
+    /// The same for some users only.
+    pub fn among(users: &Bits, activity: &Activity, today: Day, stop: &StopFlag) -> Stats {
+        let count = |window: Window| {
+            let days = Window { days: window.days.first.through(today), ..window };
+            Scan::over([users], stop).count(|block| days.combine(activity, block).count_and(&users.block(block)))
+        };
+        Stats {
+            today: activity.signed(today).and(users).len(),
+            ..Stats::new(activity, today, Window::all(today).map(count))
+        }
+    }
+
     pub fn fields(&self) -> [(&'static str, u64); 6] {
         [
             ("today", self.today),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::ledger::{
     Activity, Name, Refusal, TextIds,
-    state::{named_bitmaps::NamedBitmaps, views::Views},
+    state::{doors::Doors, named_bitmaps::NamedBitmaps, views::Views},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -25,5 +25,6 @@ pub struct LedgerSnapshot {
     pub activities: Activities,
     pub bitmaps: NamedBitmaps,
     pub views: Views,
+    pub doors: Arc<Doors>,
     pub text_ids: TextIds,
 }

@@ -1,5 +1,6 @@
 //! The plain values that everything else is made of: days, ids, marks, members and settings.
 
+pub mod addresses;
 pub mod bitmap_key;
 pub mod calendar;
 pub mod day;
@@ -19,6 +20,8 @@ pub mod reward;
 pub mod settings;
 mod settings_check;
 pub mod shifts;
+pub mod stored_key;
+pub mod terminal;
 pub mod total;
 pub mod zone;
 

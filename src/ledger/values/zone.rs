@@ -64,6 +64,11 @@ impl Zone {
         offset.and_then(|offset| utc.checked_add_offset(offset)).unwrap_or(utc)
     }
 
+    /// How far the wall clock is ahead of UTC.
+    pub fn offset_minutes(self, instant: Timestamp) -> i32 {
+        (self.wall_clock(instant) - instant.naive_utc()).num_minutes() as i32
+    }
+
     /// The first instant at which the wall clock has reached this time, even if it skips it or shows it twice.
     pub fn first_reaching(self, wall_clock: NaiveDateTime) -> Timestamp {
         let as_utc = wall_clock.and_utc();

@@ -62,6 +62,9 @@ impl Layout<domain::Event> for Event {
             Domain::Erased { user } => Event::Erased { user: *user },
             Domain::ZoneRemembered { .. }
             | Domain::MarksSet { .. }
+            | Domain::KeySet { .. }
+            | Domain::TerminalSet { .. }
+            | Domain::LinesRejected { .. }
             | Domain::TimesSet { .. }
             | Domain::ClosingPutOff { .. }
             | Domain::ShiftClosed { .. }

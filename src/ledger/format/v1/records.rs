@@ -16,7 +16,13 @@ impl Layout<domain::RecordKey> for RecordKey {
             Domain::ActivityTile(name, set, tile) => {
                 RecordKey::ActivityTile { activity: stored(name)?, set: stored(set)?, tile: *tile }
             }
-            Domain::Carried(_) | Domain::Zones(_) | Domain::Orders(..) | Domain::Times(..) => return None,
+            Domain::Carried(_)
+            | Domain::Zones(_)
+            | Domain::Orders(..)
+            | Domain::Times(..)
+            | Domain::StoredKey(_)
+            | Domain::Terminal(_)
+            | Domain::RejectedLines(_) => return None,
             Domain::Bitmap(name) => RecordKey::Bitmap(stored(name)?),
             Domain::BitmapTile(name, tile) => RecordKey::BitmapTile { bitmap: stored(name)?, tile: *tile },
         })
@@ -106,7 +112,10 @@ impl Layout<domain::Record> for Record {
             domain::Record::Carried { .. }
             | domain::Record::Zones(_)
             | domain::Record::Orders(_)
-            | domain::Record::Times(_) => return None,
+            | domain::Record::Times(_)
+            | domain::Record::StoredKey(_)
+            | domain::Record::Terminal(_)
+            | domain::Record::RejectedLines(_) => return None,
             domain::Record::Bitmap { least_length_bytes: 1.., .. } => return None,
             domain::Record::Bitmap { expires_at_millis, .. } => {
                 Record::Bitmap { expires_at_millis: *expires_at_millis }

@@ -118,6 +118,13 @@ impl Layout<domain::Event> for Event {
                 until_seconds: *until_seconds,
                 frozen: stored(frozen)?,
             },
+            domain::Event::KeySet { id, key } => Event::KeySet { id: id.0, key: stored(key)? },
+            domain::Event::TerminalSet { serial, terminal } => {
+                Event::TerminalSet { serial: stored(serial)?, terminal: stored(terminal)? }
+            }
+            domain::Event::LinesRejected { serial, lines } => {
+                Event::LinesRejected { serial: stored(serial)?, lines: stored(lines)? }
+            }
             _ => return None,
         })
     }
@@ -233,6 +240,13 @@ impl Layout<domain::Event> for Event {
                 until_seconds,
                 frozen: frozen.into_domain()?,
             },
+            Event::KeySet { id, key } => domain::Event::KeySet { id: domain::KeyId(id), key: key.into_domain()? },
+            Event::TerminalSet { serial, terminal } => {
+                domain::Event::TerminalSet { serial: serial.into_domain()?, terminal: terminal.into_domain()? }
+            }
+            Event::LinesRejected { serial, lines } => {
+                domain::Event::LinesRejected { serial: serial.into_domain()?, lines: lines.into_domain()? }
+            }
             Event::BitmapsFlushed => domain::Event::BitmapsFlushed,
             Event::DayUnsigned { activity, day } => {
                 domain::Event::DayUnsigned { activity: activity.into_domain()?, day: day.into_domain()? }

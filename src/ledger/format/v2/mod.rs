@@ -2,6 +2,7 @@
 //!
 //! Postcard stores fields and variants by position. Add variants at the end only, and none once this version is released.
 
+mod doors;
 mod events;
 mod feed;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::v1::{self, Bits, ClockTime, Day, Name, Tile, UserId, Weekday};
+use doors::{RejectedLine, StoredKey, Terminal, Text};
 pub use times::{PunchTimes, TimesPage};
 pub use workplace::{AuditDetails, Label, Mark, Member, Shift};
 
@@ -139,6 +141,9 @@ pub enum Event {
     MembersChanged { activity: Name, members: Vec<(UserId, Option<Member>)> },
     ClosingPutOff { activity: Name, day: Day, until_seconds: i64, members: Bits },
     ShiftClosed { activity: Name, day: Day, until_seconds: i64, frozen: Bits },
+    KeySet { id: u64, key: Option<StoredKey> },
+    TerminalSet { serial: Text, terminal: Option<Terminal> },
+    LinesRejected { serial: Text, lines: Vec<RejectedLine<UserId>> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -204,6 +209,9 @@ pub enum RecordKey {
     MarkTile { activity: Name, day: Day, mark: Mark, tile: u32 },
     StillAtWorkTile { activity: Name, day: Day, until_seconds: i64, tile: u32 },
     Times { activity: Name, day: Day, page: u32 },
+    StoredKey { id: u64 },
+    Terminal { serial: Text },
+    RejectedLines { serial: Text },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -215,4 +223,7 @@ pub enum Record {
     Orders(Vec<(u64, Order)>),
     Members(Vec<(u64, Member)>),
     Times(TimesPage),
+    StoredKey(StoredKey),
+    Terminal(Terminal),
+    RejectedLines(Vec<RejectedLine<u64>>),
 }

@@ -1,5 +1,7 @@
 //! Converts the records of checkpoints, and their keys, to and from version 2.
 
+use std::sync::Arc;
+
 use super::{Record, RecordKey, values::checked_length};
 use crate::ledger::{
     self as domain, LastingSet, Mark, SetKey,
@@ -40,6 +42,9 @@ impl Layout<domain::RecordKey> for RecordKey {
             Domain::Times(name, day, page) => {
                 RecordKey::Times { activity: stored(name)?, day: stored(day)?, page: *page }
             }
+            Domain::StoredKey(id) => RecordKey::StoredKey { id: id.0 },
+            Domain::Terminal(serial) => RecordKey::Terminal { serial: stored(serial)? },
+            Domain::RejectedLines(serial) => RecordKey::RejectedLines { serial: stored(serial)? },
             Domain::Zones(name) => RecordKey::Zones { activity: stored(name)? },
             Domain::Orders(name, page) => RecordKey::Orders { activity: stored(name)?, page: *page },
             Domain::Bitmap(key) => RecordKey::Bitmap(stored(key)?),
@@ -82,6 +87,9 @@ impl Layout<domain::RecordKey> for RecordKey {
             RecordKey::Times { activity, day, page } => {
                 Domain::Times(activity.into_domain()?, day.into_domain()?, page)
             }
+            RecordKey::StoredKey { id } => Domain::StoredKey(domain::KeyId(id)),
+            RecordKey::Terminal { serial } => Domain::Terminal(serial.into_domain()?),
+            RecordKey::RejectedLines { serial } => Domain::RejectedLines(serial.into_domain()?),
             RecordKey::Zones { activity } => Domain::Zones(activity.into_domain()?),
             RecordKey::Orders { activity, page } => Domain::Orders(activity.into_domain()?, page),
             RecordKey::Bitmap(key) => Domain::Bitmap(key.into_domain()?),
@@ -98,6 +106,9 @@ impl Layout<domain::Record> for Record {
             domain::Record::Orders(orders) => Record::Orders(all_stored(orders)?),
             domain::Record::Members(members) => Record::Members(all_stored(members)?),
             domain::Record::Times(page) => Record::Times(stored(page)?),
+            domain::Record::StoredKey(key) => Record::StoredKey(stored(key)?),
+            domain::Record::Terminal(terminal) => Record::Terminal(stored(terminal)?),
+            domain::Record::RejectedLines(lines) => Record::RejectedLines(all_stored(lines.iter().map(Arc::as_ref))?),
             domain::Record::Activity(settings) => Record::Activity(stored(settings)?),
             &domain::Record::Bitmap { expires_at_millis, least_length_bytes } => {
                 Record::Bitmap { expires_at_millis, least_length_bytes }
@@ -113,6 +124,12 @@ impl Layout<domain::Record> for Record {
             Record::Orders(orders) => domain::Record::Orders(all_into_domain(orders)?),
             Record::Members(members) => domain::Record::Members(all_into_domain(members)?),
             Record::Times(page) => domain::Record::Times(page.into_domain()?),
+            Record::StoredKey(key) => domain::Record::StoredKey(key.into_domain()?),
+            Record::Terminal(terminal) => domain::Record::Terminal(terminal.into_domain()?),
+            Record::RejectedLines(lines) => {
+                let lines = lines.into_iter().map(|line| line.into_domain().map(Arc::new));
+                domain::Record::RejectedLines(Arc::new(lines.collect::<Option<_>>()?))
+            }
             Record::Activity(settings) => domain::Record::Activity(settings.into_domain()?),
             Record::Bitmap { expires_at_millis, least_length_bytes } => {
                 domain::Record::Bitmap { expires_at_millis, least_length_bytes: checked_length(least_length_bytes)? }

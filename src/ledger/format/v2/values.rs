@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BitOperation, BitmapKey, Json, Order, Run, Source, UserNumber, ZoneEntry};
+use super::{BitOperation, BitmapKey, Json, Order, Run, Source, UserNumber, ZoneEntry, doors::Role};
 use crate::{
     ledger::{
         self as domain,
@@ -27,6 +27,7 @@ macro_rules! same_variants {
 }
 
 same_variants!(Run: Streak, Uncorrected);
+same_variants!(Role: Read, Write, Admin, Punch, Manage, Backup);
 same_variants!(UserNumber: Freezes, Zone);
 same_variants!(BitOperation: And, Or, Xor, Not, Diff, Diff1, AndOr, One);
 

@@ -1,0 +1,172 @@
+//! One caller, and every decision on what they may reach. A denial never tells whether what was asked for exists.
+
+use std::sync::Arc;
+
+use super::Scope;
+use crate::{
+    engine::{Actor, Engine, EngineError},
+    ledger::{Label, Name, Restrictions, Role, SetExpr, StoredKey, UserId, keys::KeyCommand},
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Denied {
+    /// There is no such key, or it has expired.
+    #[error("the key is not valid")]
+    UnknownKey,
+    #[error("{0}")]
+    Forbidden(String),
+    /// The keys could not be read.
+    #[error(transparent)]
+    Unavailable(#[from] EngineError),
+}
+
+#[derive(Clone)]
+pub enum Caller {
+    /// With a key from the flags, or with none where none is needed.
+    Unrestricted(Role),
+    Stored(Arc<StoredKey>),
+}
+
+fn allow_if(is_allowed: bool, why_not: impl FnOnce() -> String) -> Result<(), Denied> {
+    if is_allowed { Ok(()) } else { Err(Denied::Forbidden(why_not())) }
+}
+
+impl Caller {
+    pub fn role(&self) -> Role {
+        match self {
+            Caller::Unrestricted(role) => *role,
+            Caller::Stored(key) => key.role,
+        }
+    }
+
+    pub fn restrictions(&self) -> &Restrictions {
+        static NONE: Restrictions =
+            Restrictions { activities: None, bitmap_prefix: None, group: None, user: None, allow_from: None };
+        match self {
+            Caller::Unrestricted(_) => &NONE,
+            Caller::Stored(key) => &key.restrictions,
+        }
+    }
+
+    pub fn actor(&self) -> Actor {
+        match self {
+            Caller::Unrestricted(_) => Actor::default(),
+            Caller::Stored(key) => Actor::named(&key.name),
+        }
+    }
+
+    pub fn check_scope(&self, needed: Scope) -> Result<(), Denied> {
+        let role = self.role();
+        allow_if(needed.is_held_by(role, self.restrictions().user.is_some()), || {
+            format!("a key of kind `{role}` cannot do this: use `{}`", needed.least_role().unwrap_or(Role::Read))
+        })
+    }
+
+    /// For what concerns all data at once.
+    pub fn check_unrestricted(&self) -> Result<(), Denied> {
+        allow_if(!self.restrictions().narrows_data(), || "a restricted key cannot do this".into())
+    }
+
+    pub fn check_activity(&self, name: &str) -> Result<(), Denied> {
+        allow_if(self.restrictions().reaches_activity(name), || {
+            format!("this key does not reach the activity `{name:.80}`")
+        })
+    }
+
+    pub fn check_bitmap(&self, name: &str) -> Result<(), Denied> {
+        allow_if(self.restrictions().reaches_bitmap(name.as_bytes()), || {
+            format!("this key does not reach the bitmap `{name:.80}`")
+        })
+    }
+
+    /// The prefix of the bitmaps to list, when those with `wanted` are asked for. `None` if the key reaches no bitmap.
+    pub fn narrow_prefix(&self, wanted: String) -> Result<Option<String>, Denied> {
+        match &self.restrictions().bitmap_prefix {
+            Some(own) if own.starts_with(&wanted) => Ok(Some(own.clone())),
+            None if wanted.is_empty() && self.restrictions().narrows_data() => Ok(None),
+            _ => self.check_bitmap(&wanted).map(|()| Some(wanted)),
+        }
+    }
+
+    /// For what shows or changes any of an activity's users, and cannot be narrowed to some.
+    pub fn check_all_users(&self) -> Result<(), Denied> {
+        let Restrictions { group, user, .. } = self.restrictions();
+        allow_if(group.is_none() && user.is_none(), || "this key reaches only some users, and this concerns all".into())
+    }
+
+    /// The group that lists and reports must be narrowed to.
+    pub fn group(&self) -> Option<&Label> {
+        self.restrictions().group.as_ref()
+    }
+
+    pub fn check_group(&self, name: &str) -> Result<(), Denied> {
+        allow_if(self.group().is_none_or(|own| own.as_str() == name), || {
+            format!("this key does not reach the group `{name:.80}`")
+        })
+    }
+
+    /// For users of the key's own activity.
+    pub fn check_users<'a>(&self, users: impl IntoIterator<Item = &'a UserId>, engine: &Engine) -> Result<(), Denied> {
+        let Restrictions { activities, group, user: own, .. } = self.restrictions();
+        let Some(activity) = activities.iter().flatten().next().filter(|_| group.is_some() || own.is_some()) else {
+            return Ok(());
+        };
+        for user in users {
+            let is_reached = match own {
+                Some(own) => own == user,
+                None => engine.read_local(|ledger, _| {
+                    Ok(ledger
+                        .history(activity, user)
+                        .is_ok_and(|history| history.member.is_some_and(|member| member.group == *group)))
+                })?,
+            };
+            allow_if(is_reached, || format!("this key does not reach the user `{user}`"))?;
+        }
+        Ok(())
+    }
+
+    /// Refuses an expression with any operand outside the key's reach, and narrows its result to the key's group.
+    pub fn narrow_set(&self, set: SetExpr) -> Result<SetExpr, Denied> {
+        self.check_operands(&set)?;
+        let own_activity: Option<&Name> = self.restrictions().activities.iter().flatten().next();
+        Ok(match own_activity {
+            Some(activity) => set.in_group(activity, self.group().cloned()),
+            None => set,
+        })
+    }
+
+    fn check_operands(&self, set: &SetExpr) -> Result<(), Denied> {
+        match set {
+            SetExpr::Days { activity, .. }
+            | SetExpr::Streak { activity, .. }
+            | SetExpr::AtRisk { activity, .. }
+            | SetExpr::FirstDay { activity, .. }
+            | SetExpr::Roster { activity, .. } => self.check_activity(activity.as_str()),
+            SetExpr::Group { activity, group } => {
+                self.check_activity(activity.as_str()).and(self.check_group(group.as_str()))
+            }
+            SetExpr::Bitmap(name) => self.check_bitmap(name.as_str()),
+            SetExpr::Range { .. } => Ok(()),
+            SetExpr::And(sets) | SetExpr::Or(sets) | SetExpr::Xor(sets) | SetExpr::Minus(sets) => {
+                sets.iter().try_for_each(|set| self.check_operands(set))
+            }
+        }
+    }
+
+    /// Whether a command of the Redis port names only keys that are within reach.
+    pub fn reaches_keys_of(&self, command: &KeyCommand, engine: &Engine) -> Result<bool, EngineError> {
+        let restrictions = self.restrictions();
+        Ok(!restrictions.narrows_data()
+            || engine.read_local(|ledger, _| Ok(restrictions.reaches_keys_of(command, &ledger.views)))?)
+    }
+
+    /// A `punch` key is in the hands of those whose days it records, so it cannot choose what the rules would decide.
+    pub fn check_may_choose(&self, field: &str, is_given: bool) -> Result<(), Denied> {
+        allow_if(!is_given || self.role() != Role::Punch, || format!("a key of kind `punch` cannot give {field}"))
+    }
+
+    /// A tablet's key signs only members. A user's own key signs that user, member or not.
+    pub fn signs_only_members(&self) -> bool {
+        self.role() == Role::Punch && self.restrictions().user.is_none()
+    }
+}

@@ -1,0 +1,52 @@
+//! Secrets and their digests. Only a digest is kept, so a secret cannot reach a log or the database.
+
+use std::{fmt::Write, str::FromStr};
+
+use sha2::{Digest, Sha256};
+
+use crate::ledger::KeyDigest;
+
+/// Every stored key's secret starts with this, which also lets scanners find one that has leaked.
+pub(super) const STORED_PREFIX: &str = "dbk_";
+
+/// A stored key's secret is too long to guess, so a fast hash is enough.
+pub(super) fn digest_of(secret: &[u8]) -> KeyDigest {
+    Sha256::digest(secret).into()
+}
+
+/// A key that was given in a flag.
+#[derive(Clone)]
+pub struct FlagKey(pub(super) KeyDigest);
+
+impl FromStr for FlagKey {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<FlagKey, Self::Err> {
+        let text = text.trim();
+        let is_sendable = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic());
+        is_sendable
+            .then(|| FlagKey(digest_of(text.as_bytes())))
+            .ok_or("a key is one or more ASCII letters, digits or signs")
+    }
+}
+
+/// The secret of a new stored key.
+pub struct Secret(String);
+
+impl Secret {
+    /// 192 bits from the system's random source.
+    pub fn new() -> Result<Secret, getrandom::Error> {
+        let (mut bytes, mut text) = ([0; 24], STORED_PREFIX.to_string());
+        getrandom::fill(&mut bytes)?;
+        bytes.iter().for_each(|byte| _ = write!(text, "{byte:02x}"));
+        Ok(Secret(text))
+    }
+
+    pub fn digest(&self) -> KeyDigest {
+        digest_of(self.0.as_bytes())
+    }
+
+    pub fn reveal(self) -> String {
+        self.0
+    }
+}

@@ -1,0 +1,78 @@
+//! Records a terminal's batch of punches. A line that can never count is acknowledged too, or it would come for ever.
+
+use std::collections::VecDeque;
+
+use axum::body::Body;
+
+use super::Visit;
+use crate::{
+    engine::{Actor, ReadContext},
+    files::punch_log::{self, LogLine},
+    http::{App, extract::whole_body, problem::Problem},
+    ledger::{
+        Activity, Day, Dictionary, History, PlacedPunch, PunchCollector, Refusal, RejectedLine, UserId,
+        commands::{MergePunches, NoteContact},
+    },
+    limits,
+};
+
+/// Gives the number of lines, once all that they changed is durable.
+pub(super) async fn receive(app: App, visit: Visit, body: Body) -> Result<u64, Problem> {
+    let body = whole_body(app, body).await?;
+    let read = app.engine.report(move |context| read_batch(app, context, &visit, &body).map(|batch| (visit, batch)));
+    let (visit, (merge, contact)) = read.await?;
+    let lines = contact.punches + contact.rejected;
+    if contact.punches > 0 {
+        Actor::named(&visit.serial.to_string()).does(app.engine.execute_large(merge)).await?;
+    }
+    visit.note(app, contact).await.map(|()| lines)
+}
+
+fn read_batch(
+    app: App,
+    context: &ReadContext,
+    visit: &Visit,
+    body: &[u8],
+) -> Result<(MergePunches, NoteContact), Refusal> {
+    let (activity, today) = context.activity(&visit.terminal.setup.activity)?;
+    // Only a schedule or a swap makes it matter who a user is.
+    let number_of = |user: &UserId| {
+        activity.has_own_days().then(|| app.engine.numbers_in(context, std::slice::from_ref(user))[0])?
+    };
+    let (mut ids, mut punches, mut rejected) = (Dictionary::default(), PunchCollector::default(), VecDeque::new());
+    let mut contact = NoteContact::plain(visit.serial.clone());
+    for line in punch_log::lines(body) {
+        match place(&line, visit, activity, today, number_of) {
+            Ok((user, placed)) => {
+                punches.add_placed(&mut ids, user, placed);
+                contact.punches += 1;
+            }
+            Err(reason) => {
+                let text = String::from_utf8_lossy(line.bytes).chars().take(limits::REJECTED_LINE_CHARS).collect();
+                rejected.push_back(RejectedLine { user: line.user, line: text, reason });
+                rejected.drain(..rejected.len().saturating_sub(limits::REJECTED_LINES));
+                contact.rejected += 1;
+            }
+        }
+    }
+    let merge =
+        MergePunches { activity: activity.name.clone(), punches: punches.finish(&ids), only_without_history: false };
+    Ok((merge, NoteContact { rejected_lines: rejected.into(), ..contact }))
+}
+
+/// The error says why the line can never count.
+fn place<'a>(
+    line: &'a LogLine,
+    visit: &Visit,
+    activity: &Activity,
+    today: Day,
+    number_of: impl Fn(&UserId) -> Option<u64>,
+) -> Result<(&'a UserId, PlacedPunch), String> {
+    let (time, user) = (line.time.clone()?, line.user.as_ref().ok_or("it has no id")?);
+    let placed = History::new(activity, user, number_of(user)).place_punch(visit.zone.first_reaching(time), None);
+    match visit.terminal.setup.since {
+        Some(since) if placed.day < since => Err(format!("{} is before `since`, {since}", placed.day)),
+        _ if placed.made_on > today => Err(Refusal::FutureDay { day: placed.made_on, today }.to_string()),
+        _ => Ok((user, placed)),
+    }
+}

@@ -1,0 +1,86 @@
+//! How each route narrows itself for a restricted key. A route that declares nothing is closed to such keys.
+//!
+//! The guard checks every path and query parameter that names data. What a body names is left to the handler, which
+//! has to ask the `Caller`.
+
+use axum::{extract::Request, http::Uri};
+use percent_encoding::percent_decode_str;
+
+use super::{App, problem::Problem};
+use crate::{
+    access::Caller,
+    ledger::{Name, UserId},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    /// It concerns all data, so no restricted key may call it.
+    Everything,
+    /// It concerns the activity in its path, or `sign` if it is a classic route, and any of its users.
+    Activity,
+    /// It concerns the activity in its path, and none of its users.
+    Settings,
+    /// It concerns the activity in its path, and has a parameter `group`, which is set for a key that has one.
+    Group,
+    /// It concerns the activity and the user in its path.
+    User,
+    /// It concerns the bitmap in its path.
+    Bitmap,
+    /// Its handler asks the `Caller` about whatever the path does not name.
+    AskedByHandler,
+}
+
+impl Reach {
+    /// Fails at start-up for a route that lacks what its reach is checked by.
+    pub fn assert_fits(self, route: &str, query_names: &[String]) {
+        let fits = match self {
+            Reach::Everything | Reach::AskedByHandler | Reach::Activity => true,
+            Reach::Settings => route.contains("{activity}"),
+            Reach::Group => route.contains("{activity}") && query_names.iter().any(|name| name == "group"),
+            Reach::User => route.contains("{activity}") && route.contains("{user}"),
+            Reach::Bitmap => route.contains("{bitmap}"),
+        };
+        assert!(fits, "{route} cannot have the reach {self:?}");
+    }
+
+    /// Refuses a request that names anything outside the caller's reach, and narrows it to their group.
+    pub fn narrow(self, route: &str, request: &mut Request, caller: &Caller, app: App) -> Result<(), Problem> {
+        if caller.check_unrestricted().is_ok() {
+            return Ok(());
+        }
+        match self {
+            Reach::Everything => caller.check_unrestricted()?,
+            Reach::Activity if !route.contains("{activity}") => {
+                caller.check_activity(Name::SIGN.as_str()).and(caller.check_all_users())?
+            }
+            Reach::Activity => caller.check_all_users()?,
+            Reach::Settings | Reach::Group | Reach::User | Reach::Bitmap | Reach::AskedByHandler => {}
+        }
+        let in_path = route.split('/').zip(request.uri().path().split('/')).filter_map(|(part, given)| {
+            Some((part.strip_prefix('{')?.strip_suffix('}')?.into(), percent_decode_str(given).decode_utf8_lossy()))
+        });
+        let mut has_group = false;
+        for (name, value) in in_path.chain(form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes()))
+        {
+            has_group |= name == "group";
+            match &*name {
+                "activity" | "return_to" => caller.check_activity(&value)?,
+                "bitmap" | "segment" => caller.check_bitmap(&value)?,
+                "group" => caller.check_group(&value)?,
+                // An id that cannot be read is refused by the handler.
+                "user" if self != Reach::Bitmap => caller.check_users(&value.parse::<UserId>().ok(), &app.engine)?,
+                "users" => {
+                    caller.check_users(&Vec::from_iter(value.lines().filter_map(|id| id.parse().ok())), &app.engine)?
+                }
+                _ => {}
+            }
+        }
+        if let Some(group) = caller.group().filter(|_| self == Reach::Group && !has_group) {
+            let query = request.uri().query().unwrap_or_default().to_string();
+            let query = form_urlencoded::Serializer::for_suffix(query, 0).append_pair("group", group.as_str()).finish();
+            let narrowed = format!("{}?{query}", request.uri().path()).parse::<Uri>();
+            *request.uri_mut() = narrowed.map_err(|_| Problem::too_large("the query is too long"))?;
+        }
+        Ok(())
+    }
+}
