@@ -169,7 +169,12 @@ mod tests {
         let options = Options { clock: Clock::Real, default_zone: Default::default(), max_memory_bytes: u64::MAX };
         let app: App = Box::leak(Box::new(AppState {
             engine: Engine::new(store, options),
-            access: AccessPolicy { keys: Default::default(), keyless_classic: false, keyless_hosts: None },
+            access: AccessPolicy {
+                keys: Default::default(),
+                keyless_classic: false,
+                keyless_hosts: None,
+                trusted_proxies: Vec::new(),
+            },
             metrics: PrometheusBuilder::new().build_recorder().handle(),
             header_timeout: Duration::from_secs(60),
             body_timeout: Duration::from_secs(60),
@@ -184,7 +189,7 @@ mod tests {
             (0..2_048).for_each(|_| file.read_exact(&mut buffer).unwrap());
             file.read(&mut buffer)
         });
-        let problem = with_holdings(refused).await.unwrap_err();
+        let problem = with_holdings(None, refused).await.unwrap_err();
         assert!(problem.to_string().contains("2 GiB"), "{problem}");
         assert_eq!(problem.into_response().status(), 413);
     }

@@ -87,7 +87,7 @@ async fn shown(engine: &Engine, case: &str) -> BTreeSet<Task> {
     for (days_ago, expected) in (0..).zip(counts) {
         assert_eq!(count(engine, today() - days_ago).await, expected, "{case}");
     }
-    let entries = engine.audit(Name::SIGN, None, None, 100).await.unwrap();
+    let (entries, _) = engine.audit(Name::SIGN, Default::default(), None, 100).await.unwrap();
     let entries: Vec<_> = entries.into_iter().rev().map(|entry| (entry.action, entry.user, entry.reason)).collect();
     assert_eq!(entries, trail, "{case}");
     tasks

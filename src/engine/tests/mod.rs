@@ -79,7 +79,15 @@ async fn checkpoint(engine: &Engine, scrub: bool) -> Result<()> {
 }
 
 async fn sign_in(engine: &Engine, user: &str) -> Result<Receipt> {
-    engine.sign_in(SignIn { activity: Name::SIGN, user: user.parse().unwrap(), zone: None, day: None }).await
+    engine
+        .sign_in(SignIn {
+            activity: Name::SIGN,
+            user: user.parse().unwrap(),
+            zone: None,
+            day: None,
+            members_only: false,
+        })
+        .await
 }
 
 async fn is_signed(engine: &Engine, user: &str, day: Day) -> bool {

@@ -7,7 +7,7 @@ use compact_str::ToCompactString;
 
 use crate::{
     files::formula,
-    ledger::{Activity, DayRange, History, Mark, Status, TextIds},
+    ledger::{Activity, DayRange, History, Label, Mark, Status, TextIds},
 };
 
 /// Import knows an export by this header.
@@ -17,7 +17,13 @@ pub const HEADER: [&str; 5] = ["user", "day", "status", "late", "made_up"];
 pub const TIME_HEADER: [&str; 2] = ["first_at", "last_at"];
 
 /// Writes a row for each signed or excused day, in the order of the days.
-pub fn write(activity: &Activity, text_ids: &TextIds, range: DayRange, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    activity: &Activity,
+    text_ids: &TextIds,
+    range: DayRange,
+    group: Option<&Label>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     let has_times_on = |(day, _)| activity.times(day).is_some_and(|times| !times.is_empty());
     let has_times = activity.settings.keep_times || activity.recorded_days(DayRange::ALL).any(has_times_on);
@@ -30,6 +36,7 @@ pub fn write(activity: &Activity, text_ids: &TextIds, range: DayRange, out: &mut
         }
         let date = day.to_string();
         for (status, users) in [(Status::Signed, signed), (Status::Excused, excused)] {
+            let users = group.map_or_else(|| users.clone(), |group| users.and(activity.roster.group(group)));
             for user in users.iter() {
                 let id = text_ids.id(user);
                 let late = activity.marked(day, &Mark::Late).contains(user)

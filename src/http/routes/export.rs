@@ -14,7 +14,7 @@ use crate::{
         extract::{Path, Query},
         problem::Problem,
     },
-    ledger::{Day, DayRef, Name},
+    ledger::{Day, DayRef, Label, Name},
 };
 
 pub fn register(api: &mut ApiBuilder) {
@@ -28,6 +28,8 @@ struct ExportQuery {
     from: Option<DayRef>,
     /// The last day. By default the latest, which may be an excused day to come.
     to: Option<DayRef>,
+    /// Only the members of this group.
+    group: Option<Label>,
 }
 
 /// Download the signed and excused days as CSV
@@ -49,7 +51,7 @@ async fn export_sign_ins(
     });
     let (activity, text_ids, range) = exported.await?;
     download(app, "text/csv; charset=utf-8", format!("{name}.csv"), move |out| {
-        files::export::days::write(&activity, &text_ids, range, out)
+        files::export::days::write(&activity, &text_ids, range, days.group.as_ref(), out)
     })
     .await
 }

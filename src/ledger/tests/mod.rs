@@ -97,7 +97,8 @@ fn a_huge_id_signed_for_a_year_costs_kilobytes() {
             )
             .unwrap();
         for day in 0..365 {
-            let sign_in = SignIn { activity: Name::SIGN, user: user.clone(), zone: None, day: None };
+            let sign_in =
+                SignIn { activity: Name::SIGN, user: user.clone(), zone: None, day: None, members_only: false };
             stored.execute(sign_in, start + TimeDelta::days(day)).unwrap();
         }
         stored.take_checkpoint();

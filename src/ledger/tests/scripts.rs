@@ -80,7 +80,7 @@ fn command(dice: &mut Dice) -> KeyCommand {
 }
 
 fn script(commands: Vec<KeyCommand>) -> Arc<Script> {
-    Arc::new(Script { commands, is_atomic: true, is_admin: true })
+    Arc::new(Script { commands, is_atomic: true, is_admin: true, restrictions: Default::default() })
 }
 
 /// Scripts that share a batch, as the writer runs them.

@@ -149,7 +149,7 @@ impl Workplace {
     }
 
     pub fn punch(&mut self, user: UserId, zone: Option<Zone>) {
-        _ = self.stored.execute(SignIn { activity: Name::SIGN, user, zone, day: None }, self.now);
+        _ = self.stored.execute(SignIn { activity: Name::SIGN, user, zone, day: None, members_only: false }, self.now);
     }
 
     pub fn add_freezes(&mut self, user: UserId) {
