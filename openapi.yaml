@@ -24,6 +24,8 @@ tags:
   description: "Named sets of users: tags, segments, who is online, feature flags."
 - name: data
   description: Files in and out, backup and erasure.
+- name: doors
+  description: Keys for one team, app or person, and punch terminals.
 - name: classic
   description: The routes of the usual Redis sign-in controller. They act on `sign`.
 - name: operations
@@ -607,8 +609,10 @@ paths:
       - activities
       x-key: admin
     delete:
-      summary: Delete an activity with its days, roster and audit trail
-      description: "`sign` is emptied, and stays with its settings."
+      summary: Delete an activity with its days, roster, audit trail and terminals
+      description: >-
+        It is taken out of keys, and a key that is left with nothing is deleted. `sign`
+        is emptied, and stays with its settings.
       operationId: delete_activity
       responses:
         "200":
@@ -655,6 +659,13 @@ paths:
           type: string
           description: "A user id: 1 to 128 bytes, compared exactly."
         example: "43"
+      - name: group
+        in: query
+        description: Only the entries of those who are in this group now.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: limit
         in: query
         description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
@@ -974,6 +985,13 @@ paths:
           type: string
           description: A day, as `YYYY-MM-DD`, `YYYYMMDD` or `today`.
         example: "2025-01-15"
+      - name: group
+        in: query
+        description: Only the members of this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       responses:
         "200":
           content:
@@ -1155,6 +1173,21 @@ paths:
     get:
       summary: List the groups that have members
       operationId: list_groups
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: group
+        in: query
+        description: Only this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       responses:
         "200":
           content:
@@ -1172,14 +1205,6 @@ paths:
           $ref: "#/components/responses/Problem"
       tags:
       - attendance
-      parameters:
-      - name: activity
-        in: path
-        required: true
-        description: The activity's name. `sign` always exists.
-        schema:
-          type: string
-        example: sign
       x-key: read
   "/v1/activities/{activity}/holidays/import":
     post:
@@ -2645,8 +2670,25 @@ paths:
   "/v1/activities/{activity}/stats":
     get:
       summary: Count the users of today, the last 7 and 30 days, and this month
-      description: It takes the same time however many users there are.
+      description: >-
+        It takes the same time however many users there are. For a `group`, it is
+        counted anew.
       operationId: get_stats
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: sign
+      - name: group
+        in: query
+        description: Only this group.
+        required: false
+        schema:
+          type: string
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       responses:
         "200":
           content:
@@ -2668,14 +2710,6 @@ paths:
           $ref: "#/components/responses/Problem"
       tags:
       - counting
-      parameters:
-      - name: activity
-        in: path
-        required: true
-        description: The activity's name. `sign` always exists.
-        schema:
-          type: string
-        example: sign
       x-key: read
   "/v1/activities/{activity}/summaries":
     post:
@@ -4378,6 +4412,89 @@ paths:
       tags:
       - bitmaps
       x-key: write
+  /v1/keys:
+    get:
+      summary: List the stored keys
+      operationId: list_keys
+      parameters:
+      - name: limit
+        in: query
+        description: "The most entries to answer: 1,000 if left out, and 100,000 at most. 0 gives the count alone."
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KeyList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      x-key: admin
+    post:
+      summary: Make a key
+      description: "409 `no_admin_key` unless the service was started with an admin key."
+      operationId: create_key
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/KeyRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NewKey"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters: []
+      x-key: admin
+  "/v1/keys/{id}":
+    delete:
+      summary: Delete a key
+      description: From the reply on, every replica refuses it, on open Redis connections too.
+      operationId: delete_key
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The key's id.
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Empty"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      x-key: admin
   /v1/query:
     post:
       summary: List the users in a set expression
@@ -4451,6 +4568,109 @@ paths:
       - operations
       parameters: []
       x-key: read
+  /v1/terminals:
+    get:
+      summary: List the terminals, by serial
+      operationId: list_terminals
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TerminalList"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters: []
+      x-key: admin
+  "/v1/terminals/{serial}":
+    put:
+      summary: Add a punch terminal, or change it
+      description: >-
+        A terminal cannot send a key, so it is known by its serial and its address
+        alone.
+      operationId: put_terminal
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TerminalUpdate"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Terminal"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters:
+      - name: serial
+        in: path
+        required: true
+        description: The terminal's serial number.
+        schema:
+          type: string
+      x-key: admin
+    delete:
+      summary: Delete a terminal
+      description: The punches that it has sent stay.
+      operationId: delete_terminal
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Empty"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters:
+      - name: serial
+        in: path
+        required: true
+        description: The terminal's serial number.
+        schema:
+          type: string
+      x-key: admin
+  "/v1/terminals/{serial}/rejected":
+    get:
+      summary: List the lines of a terminal's log that could not count
+      operationId: list_rejected_lines
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RejectedLines"
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters:
+      - name: serial
+        in: path
+        required: true
+        description: The terminal's serial number.
+        schema:
+          type: string
+      x-key: admin
   /v1/test-clock:
     put:
       summary: Move the test clock, forward or back
@@ -4821,6 +5041,72 @@ components:
           - boolean
           - "null"
       additionalProperties: false
+    ApiKey:
+      type: object
+      description: A restriction that the key does not have is null.
+      required:
+      - id
+      - name
+      - role
+      - activities
+      - bitmap_prefix
+      - group
+      - user
+      - allow_from
+      - expires_at
+      properties:
+        id:
+          type: string
+          description: A key's id, which is no secret.
+          examples:
+          - "0194694fa1c04e21"
+        name:
+          type: string
+        role:
+          type: string
+          description: "`read`, `write`, `admin`, `punch`, `manage` or `backup`. Later releases may add others."
+          example: punch
+        activities:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+            examples:
+            - sign
+        bitmap_prefix:
+          type:
+          - string
+          - "null"
+        group:
+          type:
+          - string
+          - "null"
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        user:
+          type:
+          - string
+          - "null"
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        allow_from:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: An IP address, or a CIDR range.
+            examples:
+            - "192.168.1.0/24"
+        expires_at:
+          type:
+          - string
+          - "null"
+          format: date-time
     AtRiskSet:
       type: object
       description: >-
@@ -5848,6 +6134,81 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/ImportWarning"
+    KeyList:
+      type: object
+      required:
+      - keys
+      - next
+      properties:
+        keys:
+          type: array
+          items:
+            $ref: "#/components/schemas/ApiKey"
+          description: From the oldest on, with those that have expired.
+        next:
+          type:
+          - string
+          - "null"
+    KeyRequest:
+      type: object
+      required:
+      - name
+      - role
+      properties:
+        name:
+          type: string
+          description: The audit trail shows it as the `actor`.
+        role:
+          $ref: "#/components/schemas/Role"
+        activities:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+            examples:
+            - sign
+          description: >-
+            The key reaches these activities, and no bitmap unless it has a prefix too.
+            `punch` and `group` need exactly one.
+        bitmap_prefix:
+          type:
+          - string
+          - "null"
+          description: >-
+            It reaches the bitmaps and plain Redis keys whose names start with this, and no
+            activity unless it lists some.
+        group:
+          type:
+          - string
+          - "null"
+          description: "For `read` and `manage`: it reaches only the members of this group."
+          examples:
+          - night
+        user:
+          type:
+          - string
+          - "null"
+          description: "For `punch`: it reaches only this user, whose days it may then also read and make up."
+          examples:
+          - "42"
+        allow_from:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: An IP address, or a CIDR range.
+            examples:
+            - "192.168.1.0/24"
+          description: It reaches nothing from any other address.
+        expires_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+      additionalProperties: false
     Leader:
       type: object
       required:
@@ -6214,6 +6575,75 @@ components:
           type: integer
           format: int64
           minimum: 0
+    NewKey:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A key's id, which is no secret.
+          examples:
+          - "0194694fa1c04e21"
+        name:
+          type: string
+        role:
+          type: string
+          description: "`read`, `write`, `admin`, `punch`, `manage` or `backup`. Later releases may add others."
+          example: punch
+        activities:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+            examples:
+            - sign
+        bitmap_prefix:
+          type:
+          - string
+          - "null"
+        group:
+          type:
+          - string
+          - "null"
+          description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+          examples:
+          - night
+        user:
+          type:
+          - string
+          - "null"
+          description: "A user id: 1 to 128 bytes, compared exactly."
+          examples:
+          - "42"
+        allow_from:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: An IP address, or a CIDR range.
+            examples:
+            - "192.168.1.0/24"
+        expires_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        secret:
+          type: string
+          description: Only its hash is stored, so it is shown this once.
+      required:
+      - id
+      - name
+      - role
+      - activities
+      - bitmap_prefix
+      - group
+      - user
+      - allow_from
+      - expires_at
+      - secret
     Note:
       type: object
       required:
@@ -6394,6 +6824,78 @@ components:
           - "null"
           description: Lets a write key sign other days than today, and unsign days.
       additionalProperties: false
+    RejectedLine:
+      type: object
+      required:
+      - line
+      - reason
+      properties:
+        line:
+          type: string
+          description: Its first 200 characters.
+        reason:
+          type: string
+    RejectedLines:
+      type: object
+      required:
+      - lines
+      properties:
+        lines:
+          type: array
+          items:
+            $ref: "#/components/schemas/RejectedLine"
+          description: The last 1,000, from the oldest on.
+    Restrictions:
+      type: object
+      description: Each is null if the key is not restricted in that way.
+      properties:
+        activities:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+            examples:
+            - sign
+          description: The key reaches these activities, and no bitmap unless it has a prefix too.
+        bitmap_prefix:
+          type:
+          - string
+          - "null"
+          description: >-
+            It reaches the bitmaps and plain Redis keys whose names start with this, and no
+            activity unless it lists some.
+        group:
+          type:
+          - string
+          - "null"
+          description: It reaches only the members of this group.
+          examples:
+          - night
+        user:
+          type:
+          - string
+          - "null"
+          description: It reaches only this user.
+          examples:
+          - "42"
+        allow_from:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+            description: An IP address, or a CIDR range.
+            examples:
+            - "192.168.1.0/24"
+          description: It reaches nothing from any other address.
+      required:
+      - activities
+      - bitmap_prefix
+      - group
+      - user
+      - allow_from
     Retention:
       type: object
       required:
@@ -6583,6 +7085,15 @@ components:
           - "null"
           description: "`week` makes a `streak` reward count `week_streak`."
       additionalProperties: false
+    Role:
+      type: string
+      enum:
+      - read
+      - write
+      - admin
+      - punch
+      - manage
+      - backup
     RosterImported:
       type: object
       required:
@@ -6715,19 +7226,22 @@ components:
       - version
       - scope
       - now
+      - restrictions
       properties:
         version:
           type: string
           example: "0.1.0"
         scope:
           type: string
-          description: "What the caller may do: `read`, `write` or `admin`. With no keys set, it is `admin`."
+          description: "The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage` or `backup`. With no keys set, it is `admin`."
           example: admin
         now:
           type: string
           format: date-time
           description: The service's clock.
           example: "2025-01-15T09:30:00Z"
+        restrictions:
+          $ref: "#/components/schemas/Restrictions"
     Sheet:
       type: object
       required:
@@ -6951,6 +7465,7 @@ components:
       - late
       - streak
       - rewards
+      - name
       properties:
         user:
           type: string
@@ -6984,6 +7499,11 @@ components:
           items:
             $ref: "#/components/schemas/Grant"
           description: The grants of that day, so that a retry after a lost reply still sees them.
+        name:
+          type:
+          - string
+          - "null"
+          description: The member's name.
     Stats:
       type: object
       description: >-
@@ -7188,6 +7708,118 @@ components:
           format: int32
           description: Null without `days_per_week`.
           minimum: 0
+    Terminal:
+      type: object
+      required:
+      - serial
+      - activity
+      - allow_from
+      - name
+      - time_zone
+      - since
+      - last_seen
+      - punches
+      - rejected
+      properties:
+        serial:
+          type: string
+          description: "A terminal's serial number: 1 to 64 ASCII letters, digits or signs."
+          examples:
+          - CKJG201960001
+        activity:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        allow_from:
+          type: array
+          items:
+            type: string
+            description: An IP address, or a CIDR range.
+            examples:
+            - "192.168.1.0/24"
+        name:
+          type:
+          - string
+          - "null"
+        time_zone:
+          type:
+          - string
+          - "null"
+          description: Null for the activity's.
+          examples:
+          - Asia/Shanghai
+        since:
+          type:
+          - string
+          - "null"
+          description: A day, as `YYYY-MM-DD`.
+          examples:
+          - "2025-01-15"
+        last_seen:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: To within a minute. Null until it has called.
+        punches:
+          type: integer
+          format: int64
+          description: Lines that were taken. One that is sent again counts again.
+          minimum: 0
+        rejected:
+          type: integer
+          format: int64
+          description: Lines that can never count.
+          minimum: 0
+    TerminalList:
+      type: object
+      required:
+      - terminals
+      properties:
+        terminals:
+          type: array
+          items:
+            $ref: "#/components/schemas/Terminal"
+    TerminalUpdate:
+      type: object
+      description: An optional field that is left out is kept, and null clears it.
+      required:
+      - activity
+      - allow_from
+      properties:
+        activity:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        allow_from:
+          type: array
+          items:
+            type: string
+            description: An IP address, or a CIDR range.
+            examples:
+            - "192.168.1.0/24"
+          description: The addresses that the terminal calls from. It cannot be empty.
+        name:
+          type:
+          - string
+          - "null"
+        time_zone:
+          type:
+          - string
+          - "null"
+          description: The zone of its clock. By default, the activity's.
+          examples:
+          - Asia/Shanghai
+        since:
+          type:
+          - string
+          - "null"
+          description: Punches of earlier days are rejected, such as those of a clock that was reset.
+          examples:
+          - "2025-01-15"
+      additionalProperties: false
     TestClock:
       type: object
       required:
@@ -7437,7 +8069,7 @@ components:
 
             400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
             405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-            `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`.
+            `make_up_quota_used`, `already_signed`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`, `no_admin_key`.
             410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
             `bad_encoding`, `unknown_columns`, `not_numeric`, and under `strict` the code of an import's warning.
             500 `internal`. 503 `overloaded`, `storage_unavailable`.
@@ -7472,5 +8104,5 @@ components:
       type: http
       scheme: bearer
       description: >-
-        Needed once any key is set. `x-key` names the least kind that an operation
-        takes.
+        Needed once any key is set. `x-key` names the least of `read`, `write` and
+        `admin` that an operation takes. Stored keys can have other roles, and restrictions.
