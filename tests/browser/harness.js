@@ -38,19 +38,29 @@ async function startDaybit(t, hasKeys) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exit = once(server, "exit");
+  const controls = {
+    async stop() {
+      server.kill("SIGKILL");
+      await exit;
+    },
+    /** It then takes connections, and answers nothing. */
+    freeze: () => server.kill("SIGSTOP"),
+    thaw: () => server.kill("SIGCONT"),
+  };
   t.after(async () => {
-    server.kill();
-    await exit;
+    await controls.stop();
     rmSync(folder, { recursive: true });
   });
-  for await (const line of createInterface(server.stdout)) return /http:\/\/[\d.:]+/.exec(line)[0];
+  for await (const line of createInterface(server.stdout))
+    return { url: /http:\/\/[\d.:]+/.exec(line)[0], server: controls };
   assert.fail("daybit did not start");
 }
 
-/** `refusals` are the statuses that the story provokes, which Chromium logs as errors. Other options are the tab's. */
-export function story(name, { hasKeys, refusals = [], ...options }, body) {
+/** `refusals` are the statuses that the story provokes, which Chromium logs as errors, as it does the requests
+ * that a story with `losesRequests` lets fail. Other options are the tab's. */
+export function story(name, { hasKeys, refusals = [], losesRequests, ...options }, body) {
   test(name, async (t) => {
-    const url = await startDaybit(t, hasKeys);
+    const { url, server } = await startDaybit(t, hasKeys);
     // The tab is on another date than the service, so that a day read in local time would show.
     const context = await browser.newContext({ locale: "en-US", timezoneId: "Pacific/Pago_Pago", ...options });
     const page = await context.newPage();
@@ -60,7 +70,8 @@ export function story(name, { hasKeys, refusals = [], ...options }, body) {
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => {
       const isProvoked = refusals.some((status) => message.text().includes(`responded with a status of ${status}`));
-      if (message.type() === "error" && !isProvoked) faults.push(message.text());
+      const isLost = losesRequests && message.text().includes("net::ERR_");
+      if (message.type() === "error" && !isProvoked && !isLost) faults.push(message.text());
     });
     context.on("request", (request) => {
       const { origin, pathname } = new URL(request.url());
@@ -93,7 +104,7 @@ export function story(name, { hasKeys, refusals = [], ...options }, body) {
     const figure = (label) => page.getByRole("group", { name: label, exact: true }).locator("strong");
     const click = (label, within = page) => within.getByRole("button", { name: label, exact: true }).click();
     try {
-      await body({ page, api, open, card, figure, click });
+      await body({ page, url, server, api, open, card, figure, click });
     } finally {
       await context.close();
       assert.deepEqual(faults, []);
