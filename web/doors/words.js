@@ -1,0 +1,26 @@
+// The two pages' texts and times, in the chosen language.
+
+import { language, number } from "../language.js";
+import en from "./texts/en.js";
+import zh from "./texts/zh.js";
+
+/** @import { DoorText } from "./types.js" */
+
+/** A text, with its `{places}` filled. Of `one|many`, `values.n` picks one.
+ * @param {DoorText} key @param {Record<string, string | number>} [values] */
+export function say(key, values = {}) {
+  const [one, many = one] = (language.startsWith("zh") ? zh : en)[key].split("|");
+  return (values.n === 1 ? one : many).replace(/\{(\w+)\}/g, (_, name) => {
+    const value = values[name];
+    return typeof value === "number" ? number(value) : value;
+  });
+}
+
+/** For codes and statuses, to which a later release may add. @param {string} key */
+export const sayIfAny = (key) => (key in en ? say(/** @type {DoorText} */ (key)) : undefined);
+
+/** @param {string} code A problem's code. */
+export const reason = (code) => sayIfAny(`reason.${code}`) ?? say("reason.other");
+
+/** In the device's zone, since these keys cannot read the activity's. @param {number | string} at */
+export const timeOfDay = (at) => new Date(at).toLocaleTimeString(language, { timeStyle: "short" });
