@@ -7,7 +7,7 @@ const NOW: &str = "2025-03-12T10:00:00Z";
 #[test]
 fn a_repeat_is_not_first_and_has_no_rank() {
     let app = TestApp::at(NOW);
-    let reply = |first, rank: Value| json!({"user": "ana", "day": "2025-03-12", "first": first, "rank": rank, "late": false, "streak": 1, "rewards": []});
+    let reply = |first, rank: Value| json!({"user": "ana", "day": "2025-03-12", "first": first, "rank": rank, "late": false, "streak": 1, "rewards": [], "name": null});
     assert_eq!(app.sign_in("ana"), reply(true, json!(1)));
     assert_eq!(app.sign_in("ana"), reply(false, Value::Null));
 }
