@@ -113,6 +113,13 @@ doorStory(
     await page.clock.fastForward(120_000);
     await says(".result");
     assert.equal(await isSigned("2"), false, "nothing is queued for later");
+
+    await page.route(SIGN_IN, (route) => route.fetch().then(() => route.abort()));
+    await scan("3");
+    await says(".result strong", "punch.unknown");
+    await page.unroute(SIGN_IN);
+    await scan("3");
+    await says(".result strong", "punch.recorded");
   },
 );
 
@@ -236,5 +243,45 @@ doorStory(
     await server.stop();
     await press("me.signIn");
     await says(".outcome strong", "punch.unknown");
+  },
+);
+
+doorStory(
+  "me",
+  "an office's month shows each status, and today's first and last punch",
+  {},
+  async ({ page, api, press, says }) => {
+    await api("PUT", "/v1/activities/sign", {
+      late_after: "09:00",
+      keep_times: true,
+      workdays: ["mon", "tue", "wed", "thu", "fri"],
+    });
+    await api("POST", "sign-ins", {
+      sign_ins: ["04", "05", "11"].map((day) => ({ user: "1", day: `2025-03-${day}` })),
+    });
+    await api("PUT", "users/1/days/2025-03-06", { status: "excused" });
+    await press("me.signIn");
+    await says(".outcome strong", "punch.firstLate");
+    await api("PUT", "/v1/test-clock", { now: "2025-03-12T11:30:00Z" });
+    await press("me.again");
+    await page.locator(".today-status", { hasText: /10:00.* – 11:30/ }).waitFor();
+    await says(".own-legend li", "mark.signed", "mark.late", "mark.excused", "mark.absent");
+  },
+);
+
+doorStory(
+  "kiosk",
+  "a link that is opened while the service is away works once it is back",
+  { losesRequests: true },
+  async ({ page, key, follow, says, stored }) => {
+    await page.evaluate(() => localStorage.clear());
+    await page.reload();
+    await page.route("**/v1/service", (route) => route.abort());
+    await follow(key.secret);
+    await says("h1", "key.unreachable");
+    assert.deepEqual(await stored(), []);
+    await page.unroute("**/v1/service");
+    await page.clock.fastForward(6000);
+    await hasFocus(page);
   },
 );

@@ -1,13 +1,12 @@
 // The page for a tablet at the door: a clock, a field for an id, and what became of each punch.
 
-import { language } from "../language.js";
 import { Icon } from "../ui/icon.js";
 import { html, useEffect, useState } from "../vendor/htm-preact.js";
 import { start } from "./door.js";
 import { IdField } from "./id-field.js";
 import { describe, Warning } from "./parts.js";
 import { hasFailed, useScans } from "./scans.js";
-import { reason, say, timeOfDay } from "./words.js";
+import { dayInWords, reason, say, timeOfDay } from "./words.js";
 
 /** @import { Scan } from "./types.js" */
 
@@ -21,8 +20,7 @@ function Clock({ offsetMs }) {
     return () => clearInterval(timer);
   }, []);
   const now = Date.now() + offsetMs;
-  const day = new Date(now).toLocaleDateString(language, { weekday: "long", month: "long", day: "numeric" });
-  return html`<p class="wall-clock"><time>${timeOfDay(now)}</time><span>${day}</span></p>`;
+  return html`<p class="wall-clock"><time>${timeOfDay(now)}</time><span>${dayInWords(now)}</span></p>`;
 }
 
 /** @param {{ scan: Scan }} props */

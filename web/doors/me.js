@@ -8,7 +8,7 @@ import { Month } from "./month.js";
 import { describe, Question, Warning } from "./parts.js";
 import { punch } from "./request.js";
 import { useStanding } from "./standing.js";
-import { reason, say, timeOfDay } from "./words.js";
+import { dayInWords, reason, say, timeOfDay } from "./words.js";
 
 /** @import { Outcome, OwnDay, OwnSummary, RewardPreview } from "./types.js" */
 /** @typedef {{ outcome: Outcome, missedDay?: string }} Attempt */
@@ -30,7 +30,7 @@ function Notice({ attempt: { outcome, missedDay } }) {
     <div ref=${element} class="outcome ${tone}" role=${receipt ? undefined : "alert"}>
       <span class="emblem"><${Icon} name=${icon} /></span>
       <div>
-        <strong>${title}</strong>
+        <strong>${missedDay && !receipt ? `${date(missedDay, "short")} · ${title}` : title}</strong>
         ${text && html`<p>${text}</p>`}
         ${earned.length > 0 && html`<p>${say("reward.earned", { names: earned.join(" · ") })}</p>`}
       </div>
@@ -41,7 +41,7 @@ function Notice({ attempt: { outcome, missedDay } }) {
 function todayInWords({ status, late, first_at, last_at }) {
   if (status !== "signed") return say(status === "off" || status === "excused" ? "me.notNeeded" : "me.notYet");
   const times = [first_at, last_at].flatMap((at) => (at ? [timeOfDay(at)] : [])).join(" – ");
-  return [say(late ? "me.signedLate" : "me.signed"), times].filter(Boolean).join(" · ");
+  return html`${say(late ? "me.signedLate" : "me.signed")} ${times && html`<time>${times}</time>`}`;
 }
 
 /** @param {{ summary: OwnSummary }} props */
@@ -110,7 +110,7 @@ function Me({ access }) {
     <main>
       <section class="panel own-today">
         <p class="who"><${Icon} name="user" /><bdi>${user}</bdi></p>
-        <h1>${fresh ? date(fresh.summary.today, "full") : say("me.title")}</h1>
+        <h1>${fresh ? dayInWords(fresh.summary.today, "UTC") : say("me.title")}</h1>
         <p class="today-status">${fresh ? todayInWords(fresh.today) : !problem && say("loading")}</p>
         <button type="button" class="punch ${isSigned ? "" : "primary"}" aria-busy=${String(isSending)} onClick=${() => send()}>
           <${Icon} name=${isSigned ? "clock" : "check"} />${isSending ? say("punch.sending") : verb}

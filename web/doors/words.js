@@ -22,5 +22,9 @@ export const sayIfAny = (key) => (key in en ? say(/** @type {DoorText} */ (key))
 /** @param {string} code A problem's code. */
 export const reason = (code) => sayIfAny(`reason.${code}`) ?? say("reason.other");
 
+/** @param {number | string} at @param {string} [timeZone] `UTC` for a day, as `YYYY-MM-DD`. */
+export const dayInWords = (at, timeZone) =>
+  new Date(at).toLocaleDateString(language, { weekday: "long", month: "long", day: "numeric", timeZone });
+
 /** In the device's zone, since these keys cannot read the activity's. @param {number | string} at */
 export const timeOfDay = (at) => new Date(at).toLocaleTimeString(language, { timeStyle: "short" });
