@@ -4,6 +4,8 @@ use chrono::NaiveDateTime;
 
 use crate::ledger::{Day, UserId};
 
+pub const OUTSIDE_THE_YEARS: &str = "the time is outside the years 1970 to 2199";
+
 pub struct LogLine<'a> {
     pub bytes: &'a [u8],
     /// Whom it names, even if the rest cannot be read.
@@ -25,8 +27,8 @@ pub fn lines(body: &[u8]) -> impl Iterator<Item = LogLine<'_>> {
 
 fn read_line(bytes: &[u8]) -> LogLine<'_> {
     // Fields are parted by tabs, and on some terminals by spaces. Those after the time are not needed.
-    let separator = if bytes.contains(&b'\t') { b'\t' } else { b' ' };
-    let mut fields = bytes.trim_ascii_end().splitn(2, |byte| *byte == separator);
+    let (separator, text) = if bytes.contains(&b'\t') { (b'\t', bytes) } else { (b' ', bytes.trim_ascii_start()) };
+    let mut fields = text.trim_ascii_end().splitn(2, |byte| *byte == separator);
     let (id, rest) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
     let user =
         str::from_utf8(id).map_err(|_| "the id is not UTF-8".to_string()).and_then(|id| id.trim().parse::<UserId>());
@@ -38,7 +40,7 @@ fn read_time(fields: &str) -> Result<NaiveDateTime, String> {
     let parsed = NaiveDateTime::parse_and_remainder(fields.trim_start_matches(' '), "%Y-%m-%d %H:%M:%S").ok();
     let time = parsed.filter(|(_, rest)| rest.as_bytes().first().is_none_or(is_blank)).map(|(time, _)| time);
     let time = time.ok_or("the second field is not a time such as 2025-01-15 08:55:00")?;
-    Day::checked(time.date()).map(|_| time).ok_or_else(|| "the time is outside the years 1970 to 2199".into())
+    Day::checked(time.date()).map(|_| time).ok_or_else(|| OUTSIDE_THE_YEARS.into())
 }
 
 #[cfg(test)]
@@ -52,11 +54,12 @@ mod tests {
 
     #[test]
     fn only_the_first_two_fields_are_needed() {
-        let forms: [&[u8]; 5] = [
+        let forms: [&[u8]; 6] = [
             b"007\t2025-05-05 08:55:00",
             b"007\t2025-05-05 08:55:00\t0\t1\t\t\t\t0\t0\t\r\n",
             b"\n007\t2025-05-05 08:55:00\t255\t15\t\xff\n\n\0",
             b"007 2025-05-05 08:55:00 0 1\n",
+            b"   007  2025-05-05 08:55:00\n",
             "\u{feff}007 \t 2025-05-05 08:55:00\0".as_bytes(),
         ];
         forms.into_iter().for_each(|form| assert_eq!(read(form), ["007 2025-05-05 08:55:00"], "{form:?}"));

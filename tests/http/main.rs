@@ -61,6 +61,7 @@ mod signing;
 mod start_up;
 mod stats;
 mod streaks;
+mod terminals;
 mod timeouts;
 mod workplace;
 mod workplace_files;

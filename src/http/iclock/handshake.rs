@@ -28,8 +28,8 @@ pub(super) async fn shake_hands(State(app): State<App>, visit: Visit) -> Result<
 /// `CHECK` has the terminal read its options again. It is repeated until the terminal has done so.
 pub(super) async fn poll(State(app): State<App>, visit: Visit) -> String {
     visit.note_plainly(app).await;
-    let is_outdated =
-        visit.terminal.status.offset_given.is_some_and(|given| given != visit.zone.offset_minutes(visit.now));
+    // One that polls without having shaken hands here has its offset from elsewhere, or from an earlier setup.
+    let is_outdated = visit.terminal.status.offset_given != Some(visit.zone.offset_minutes(visit.now));
     if is_outdated { format!("C:{}:CHECK\n", visit.now.timestamp().unsigned_abs()) } else { "OK".into() }
 }
 

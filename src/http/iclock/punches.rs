@@ -69,7 +69,10 @@ fn place<'a>(
     number_of: impl Fn(&UserId) -> Option<u64>,
 ) -> Result<(&'a UserId, PlacedPunch), String> {
     let (time, user) = (line.time.clone()?, line.user.as_ref().ok_or("it has no id")?);
-    let placed = History::new(activity, user, number_of(user)).place_punch(visit.zone.first_reaching(time), None);
+    let instant = visit.zone.first_reaching(time);
+    // East of Greenwich, a clock that was reset to the start of 1970 shows an instant of 1969.
+    Day::checked(instant.date_naive()).ok_or(punch_log::OUTSIDE_THE_YEARS)?;
+    let placed = History::new(activity, user, number_of(user)).place_punch(instant, None);
     match visit.terminal.setup.since {
         Some(since) if placed.day < since => Err(format!("{} is before `since`, {since}", placed.day)),
         _ if placed.made_on > today => Err(Refusal::FutureDay { day: placed.made_on, today }.to_string()),

@@ -17,6 +17,7 @@ mod faults;
 mod large_writes;
 mod proxy;
 mod read_only;
+mod terminals;
 mod urls;
 
 use self::servers::{PASSWORD, Server};
