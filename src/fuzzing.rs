@@ -13,14 +13,15 @@ use crate::{
     engine::{Backup, backup::MAGIC, codec},
     files::{
         self, ImportOptions, Importing,
+        punch_log::LogLine,
         redis::{
             offsets,
             raw::{self, RawFormat, RawSet},
         },
     },
     ledger::{
-        Activity, ClockTime, Day, DayRef, Event, KeyContents, KeyPattern, Ledger, Member, Month, Name, RedisView,
-        Schedule, Schedules, Settings, Shift, UserId,
+        Activity, ClockTime, Day, DayRef, Event, History, KeyContents, KeyPattern, Ledger, Member, Month, Name,
+        RedisView, Schedule, Schedules, Settings, Shift, UserId,
         format::{self, LATEST_VERSION},
     },
     store::seal,
@@ -127,6 +128,23 @@ pub fn holidays(input: &[u8]) -> bool {
     read.inspect(|file| assert!((1..=crate::limits::CALENDAR_DAYS).contains(&file.days.len()))).is_ok()
 }
 
+/// The lines that a terminal pushes. Each reads the same alone as in its batch, and any time in one can be placed.
+pub fn punch_log(input: &[u8]) -> bool {
+    static WITH_SHIFTS: LazyLock<Arc<Activity>> = LazyLock::new(activity_with_shifts);
+    let is_punch = |line: LogLine| {
+        // After a line break, since only a body's first bytes can be a byte order mark.
+        let alone = [b"\n", line.bytes].concat();
+        let again = files::punch_log::lines(&alone).map(|again| (again.user, again.time));
+        assert!(again.eq([(line.user.clone(), line.time.clone())]));
+        let Ok(time) = line.time else { return false };
+        let user = line.user.expect("a line with a time has a user");
+        let placed = History::new(&WITH_SHIFTS, &user, numeric_only(&user)).place_wall_clock(time);
+        assert!((placed.made_on.date() - time.date()).num_days().abs() <= 1);
+        true
+    };
+    files::punch_log::lines(input).map(is_punch).filter(|is_punch| !is_punch).count() == 0
+}
+
 /// A line with a pattern, a line with a key, and then the key's string.
 pub fn redis(input: &[u8]) -> bool {
     let (pattern, rest) = first_line(input);
@@ -220,8 +238,9 @@ mod tests {
     /// A seed that is refused would leave the fuzzer short of the code that it is meant for.
     #[test]
     fn every_seed_is_accepted() {
-        let names = ["text", "xlsx", "xls", "dates", "redis", "resp", "roaring", "journal", "backup", "holidays"];
-        let targets = [text, xlsx, xls, dates, redis, resp, roaring, journal, backup, holidays];
+        let names =
+            ["text", "xlsx", "xls", "dates", "redis", "resp", "roaring", "journal", "backup", "holidays", "punch_log"];
+        let targets = [text, xlsx, xls, dates, redis, resp, roaring, journal, backup, holidays, punch_log];
         for (name, target) in names.into_iter().zip(targets) {
             for seed in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name)).unwrap() {
                 let seed = seed.unwrap().path();

@@ -8,6 +8,8 @@ mod feed;
 #[cfg(test)]
 mod golden;
 #[cfg(test)]
+mod golden_doors;
+#[cfg(test)]
 mod golden_workplace;
 mod records;
 mod settings;
