@@ -30,8 +30,9 @@ def noon(day: date) -> str:
 
 
 class Daybit(Server):
-    def __init__(self, run: Run, database: str = "daybit.db") -> None:
-        self.database = database
+    def __init__(self, run: Run, database: str = "daybit.db", admin_key: str | None = None) -> None:
+        self.database, self.admin_key = database, admin_key
+        self.headers = {"Authorization": f"Bearer {admin_key}"} if admin_key else {}
         super().__init__(run)
 
     def command(self) -> list[str | Path]:
@@ -40,7 +41,8 @@ class Daybit(Server):
 
     def environment(self) -> dict[str, str]:
         # The caller's own settings, such as keys, are not this server's.
-        return {name: value for name, value in os.environ.items() if not name.startswith("DAYBIT_")}
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("DAYBIT_")}
+        return inherited | ({"DAYBIT_ADMIN_KEY": self.admin_key} if self.admin_key else {})
 
     def is_ready(self) -> bool:
         try:
@@ -52,7 +54,7 @@ class Daybit(Server):
     @contextmanager
     def open(self, method: str, path: str, body: bytes | BinaryIO | None = None) -> Iterator[HTTPResponse]:
         with closing(HTTPConnection(HOST, self.port, timeout=300, blocksize=1 << 20)) as connection:
-            connection.request(method, path, body)
+            connection.request(method, path, body, self.headers)
             reply = connection.getresponse()
             if reply.status != 200:
                 raise BenchError(f"{method} {path} answered {reply.status}: {reply.read().decode()}")

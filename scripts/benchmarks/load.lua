@@ -16,7 +16,7 @@ end
 function init(args)
   population, turn, step = tonumber(args[3]), tonumber(args[4]) + place, tonumber(args[5])
   for choice = 1, math.max(1, #args - 5) do
-    local text = wrk.format(args[1], args[2], {}, args[5 + choice])
+    local text = wrk.format(args[1], args[2], wrk.headers, args[5 + choice])
     befores[choice], afters[choice] = text:match("^(.*){user}(.*)$")
     if not befores[choice] then
       request = function() return text end

@@ -36,6 +36,7 @@ class Load:
         self.next_turn = 0
         self.bodies: Sequence[str] = ()
         """If there are any, a user's requests always have the same one of them."""
+        self.key: str | None = None
 
     def run(self, seconds: float) -> Round:
         return self.during(lambda: time.sleep(seconds))
@@ -64,6 +65,8 @@ class Load:
         share = len(range(place, CONNECTIONS, len(self.servers)))
         script = Path(__file__).with_name("load.lua")
         flags = [f"-t{THREADS}", f"-c{share}", f"-d{LONGEST_SECONDS}", "--timeout=60", f"--script={script}"]
+        if self.key:
+            flags.append(f"--header=Authorization: Bearer {self.key}")
         turns = [self.users, self.next_turn + place * THREADS, len(self.servers) * THREADS]
         # Line buffering shows when it has started. Until then, SIGINT would end it with no report.
         command = ["stdbuf", "-oL", str(tools.debian("wrk")), *flags, self.servers[place].url, "--"]
