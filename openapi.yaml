@@ -7485,7 +7485,9 @@ components:
           - integer
           - "null"
           format: int64
-          description: If `first`, the user's place on that day. 1 is the earliest.
+          description: >-
+            If `first`, the user's place on that day. 1 is the earliest. Null for a key
+            with a `user`.
           minimum: 0
         late:
           type: boolean

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Scope;
 use crate::{
     engine::{Actor, Engine, EngineError},
-    ledger::{Label, Name, Restrictions, Role, SetExpr, StoredKey, UserId, keys::KeyCommand},
+    ledger::{Activity, DayRange, Label, Name, Restrictions, Role, SetExpr, StoredKey, UserId, keys::KeyCommand},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -73,8 +73,14 @@ impl Caller {
         })
     }
 
-    pub fn check_bitmap(&self, name: &str) -> Result<(), Denied> {
-        allow_if(self.restrictions().reaches_bitmap(name.as_bytes()), || {
+    /// A name that is a view of an activity outside the key's reach is outside too, whatever it starts with.
+    pub fn check_bitmap(&self, name: &str, engine: &Engine) -> Result<(), Denied> {
+        let own = self.restrictions();
+        let is_others_view = own.narrows_data()
+            && engine.read_local(|ledger, _| {
+                Ok(ledger.views.find(name).is_some_and(|view| !own.reaches_activity(view.activity.as_str())))
+            })?;
+        allow_if(own.reaches_bitmap(name.as_bytes()) && !is_others_view, || {
             format!("this key does not reach the bitmap `{name:.80}`")
         })
     }
@@ -84,7 +90,8 @@ impl Caller {
         match &self.restrictions().bitmap_prefix {
             Some(own) if own.starts_with(&wanted) => Ok(Some(own.clone())),
             None if wanted.is_empty() && self.restrictions().narrows_data() => Ok(None),
-            _ => self.check_bitmap(&wanted).map(|()| Some(wanted)),
+            _ if self.restrictions().reaches_bitmap(wanted.as_bytes()) => Ok(Some(wanted)),
+            _ => Err(Denied::Forbidden(format!("this key does not reach the bitmaps that start with `{wanted:.80}`"))),
         }
     }
 
@@ -125,9 +132,17 @@ impl Caller {
         Ok(())
     }
 
+    /// Whether the caller may learn that the user with this number exists. All activities and bitmaps share their ids, so
+    /// a restricted key knows only those whom the activity that it works on has met.
+    pub fn may_know_of(&self, number: u64, activity: &Activity) -> bool {
+        !self.restrictions().narrows_data()
+            || activity.roster.get(number).is_some()
+            || activity.signed_in(DayRange::ALL).any(|users| users.contains(number))
+    }
+
     /// Refuses an expression with any operand outside the key's reach, and narrows its result to the key's group.
-    pub fn narrow_set(&self, set: SetExpr) -> Result<SetExpr, Denied> {
-        self.check_operands(&set)?;
+    pub fn narrow_set(&self, set: SetExpr, engine: &Engine) -> Result<SetExpr, Denied> {
+        self.check_operands(&set, engine)?;
         let own_activity: Option<&Name> = self.restrictions().activities.iter().flatten().next();
         Ok(match own_activity {
             Some(activity) => set.in_group(activity, self.group().cloned()),
@@ -135,7 +150,7 @@ impl Caller {
         })
     }
 
-    fn check_operands(&self, set: &SetExpr) -> Result<(), Denied> {
+    fn check_operands(&self, set: &SetExpr, engine: &Engine) -> Result<(), Denied> {
         match set {
             SetExpr::Days { activity, .. }
             | SetExpr::Streak { activity, .. }
@@ -145,10 +160,10 @@ impl Caller {
             SetExpr::Group { activity, group } => {
                 self.check_activity(activity.as_str()).and(self.check_group(group.as_str()))
             }
-            SetExpr::Bitmap(name) => self.check_bitmap(name.as_str()),
+            SetExpr::Bitmap(name) => self.check_bitmap(name.as_str(), engine),
             SetExpr::Range { .. } => Ok(()),
             SetExpr::And(sets) | SetExpr::Or(sets) | SetExpr::Xor(sets) | SetExpr::Minus(sets) => {
-                sets.iter().try_for_each(|set| self.check_operands(set))
+                sets.iter().try_for_each(|set| self.check_operands(set, engine))
             }
         }
     }

@@ -11,4 +11,4 @@ mod secret;
 pub use caller::{Caller, Denied};
 pub use keys::{Keys, Presented};
 pub use scope::Scope;
-pub use secret::{FlagKey, Secret};
+pub use secret::{FlagKey, Secret, without_secrets};

@@ -8,10 +8,22 @@ use crate::ledger::KeyDigest;
 
 /// Every stored key's secret starts with this, which also lets scanners find one that has leaked.
 pub(super) const STORED_PREFIX: &str = "dbk_";
+const SECRET_BYTES: usize = 24;
 
 /// A stored key's secret is too long to guess, so a fast hash is enough.
 pub(super) fn digest_of(secret: &[u8]) -> KeyDigest {
     Sha256::digest(secret).into()
+}
+
+/// The text with every stored key's secret left out, for logging what a caller wrote.
+pub fn without_secrets(text: &str) -> String {
+    let mut parts = text.split(STORED_PREFIX);
+    let start = parts.next().unwrap_or_default().to_string();
+    parts.fold(start, |text, part| {
+        let rest = part.trim_start_matches(|digit: char| digit.is_ascii_hexdigit());
+        let is_secret = part.len() - rest.len() >= 2 * SECRET_BYTES;
+        text + STORED_PREFIX + &if is_secret { format!("…{rest}") } else { part.into() }
+    })
 }
 
 /// A key that was given in a flag.
@@ -36,7 +48,7 @@ pub struct Secret(String);
 impl Secret {
     /// 192 bits from the system's random source.
     pub fn new() -> Result<Secret, getrandom::Error> {
-        let (mut bytes, mut text) = ([0; 24], STORED_PREFIX.to_string());
+        let (mut bytes, mut text) = ([0; SECRET_BYTES], STORED_PREFIX.to_string());
         getrandom::fill(&mut bytes)?;
         bytes.iter().for_each(|byte| _ = write!(text, "{byte:02x}"));
         Ok(Secret(text))

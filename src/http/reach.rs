@@ -65,7 +65,7 @@ impl Reach {
             has_group |= name == "group";
             match &*name {
                 "activity" | "return_to" => caller.check_activity(&value)?,
-                "bitmap" | "segment" => caller.check_bitmap(&value)?,
+                "bitmap" | "segment" => caller.check_bitmap(&value, &app.engine)?,
                 "group" => caller.check_group(&value)?,
                 // An id that cannot be read is refused by the handler.
                 "user" if self != Reach::Bitmap => caller.check_users(&value.parse::<UserId>().ok(), &app.engine)?,

@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use tower::Service as _;
 
 use super::{App, AppState, header_timer::HeaderTimer, holdings::with_holdings, iclock, pages, problem::Problem};
-use crate::{engine::EngineError, limits, listen};
+use crate::{access::without_secrets, engine::EngineError, limits, listen};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -70,8 +70,8 @@ fn handle_request(
 ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
     let id = request_id(request.headers().get(REQUEST_ID));
     // The path is left out of the usual log, since it holds user ids.
-    let debug_line =
-        tracing::enabled!(tracing::Level::DEBUG).then(|| format!("{} {}", request.method(), request.uri().path()));
+    let debug_line = tracing::enabled!(tracing::Level::DEBUG)
+        .then(|| format!("{} {}", request.method(), without_secrets(request.uri().path())));
     AssertUnwindSafe(with_holdings(peer, router.call(request))).catch_unwind().map(move |outcome| {
         let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));
         let status = response.status().as_u16();

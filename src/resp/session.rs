@@ -120,6 +120,10 @@ impl Session {
             Err(BadCommand::Arguments(reply)) => Command::OnSession(SessionCommand::Reply(reply)),
         };
         if let Err(refusal) = self.check_scope(name, &command) {
+            // Otherwise a connection whose key has ended could never leave its transaction, to give another key.
+            if matches!(command, Command::Exec | Command::Discard) {
+                self.transaction = None;
+            }
             return self.refuse(refusal).await;
         }
         let reply = match (command, &mut self.transaction) {

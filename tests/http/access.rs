@@ -57,7 +57,7 @@ pub fn operations() -> Vec<(String, String, Kind)> {
 }
 
 pub fn with_key(client: &Client, key: &str) -> Client {
-    client.with_header("authorization", &format!("Bearer {key}"))
+    client.without_header("authorization").with_header("authorization", &format!("Bearer {key}"))
 }
 
 fn clients(app: &TestApp) -> [(Kind, Client); 5] {

@@ -165,6 +165,12 @@ impl TestApp {
         TestApp { client, process, database, temporary_files, greeting, flags, now: Mutex::new(now.map(String::from)) }
     }
 
+    /// Its own client sends this key, until a restart.
+    pub fn using_key(mut self, key: &str) -> TestApp {
+        self.client = crate::access::with_key(&self.client, key);
+        self
+    }
+
     /// What this process has written to standard error.
     pub fn log(&self) -> String {
         self.process.log()

@@ -30,6 +30,12 @@ impl Client {
         client
     }
 
+    pub fn without_header(&self, name: &str) -> Client {
+        let mut client = self.clone();
+        client.headers.retain(|(sent, _)| sent != name);
+        client
+    }
+
     /// Fails only if no reply comes.
     pub fn try_send(&self, method: &str, path: &str, body: impl AsRef<[u8]>) -> Result<Reply, ureq::Error> {
         let path = match path.chars().next() {

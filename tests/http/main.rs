@@ -26,6 +26,7 @@ mod cross_site;
 mod daily_job;
 mod dashboard;
 mod description;
+mod doors;
 mod durability;
 mod erasure;
 mod export;

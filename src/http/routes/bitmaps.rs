@@ -154,7 +154,7 @@ async fn store_bitmap(
     caller: Caller,
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
-    let set = set.into_expression(&caller)?;
+    let set = set.into_expression(&caller, app)?;
     app.engine.close_days_of(&set.judged_activities()).await?;
     Ok(Json(app.engine.execute_large(StoreSet { bitmap, set, ttl_seconds }).await?))
 }

@@ -75,10 +75,12 @@ async fn read_feed(
     if wait_seconds > limits::FEED_WAIT_SECONDS {
         return Err(Refusal::Invalid(format!("`wait` is at most {} seconds", limits::FEED_WAIT_SECONDS)).into());
     }
-    let query = FeedQuery { activity, start: start_of(given.after.as_deref())?, only: given.r#type, limit };
-    let page = app.engine.feed(query, Duration::from_secs(wait_seconds), &app.stop).await?;
-    // The key may have been deleted during the wait.
-    caller.renewed(|| app.access.caller_address(&headers), &app.engine).await?;
+    let query =
+        FeedQuery { activity: activity.clone(), start: start_of(given.after.as_deref())?, only: given.r#type, limit };
+    let page = app.engine.feed(query, Duration::from_secs(wait_seconds), &app.stop).await;
+    // During the wait, the key may have ended, or lost the activity.
+    caller.renewed(|| app.access.caller_address(&headers), &app.engine).await?.check_activity(activity.as_str())?;
+    let page = page?;
     let FeedPlace { batch, place } = page.next;
     as_json(app, Feed { entries: page.entries, next: format!("{:x}-{place:x}-{:x}", batch.seq, batch.hash) }).await
 }

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     files::{
         self, BadRow, ColumnUse, FileError, ImportOptions, Importing, MakeRoom, PreviewDay, PreviewMember, StatusUse,
         Warning,
@@ -87,6 +87,8 @@ struct RosterImported {
 /// look for an answer until they have sent everything.
 async fn read_file<T: Send + 'static>(
     app: App,
+    caller: Caller,
+    activity: Name,
     upload: Upload,
     options: ImportOptions,
     read: impl FnOnce(&mut Upload, Importing) -> Result<T, FileError> + Send + 'static,
@@ -94,7 +96,14 @@ async fn read_file<T: Send + 'static>(
     let read_all = move |mut input: Upload, make_room: MakeRoom| {
         let number_of = |id: &UserId| match id {
             UserId::Numeric(number) => Some(u64::from(*number)),
-            UserId::Text(_) => app.engine.read_local(|ledger, _| Ok(ledger.dictionary.number(id))).ok().flatten(),
+            UserId::Text(text) => {
+                let number = app.engine.read_local(|ledger, _| {
+                    // Whether such an id keeps its apostrophe shows whether it is known. Other numbers show nothing.
+                    let (is_telling, found) = (text.starts_with('\''), ledger.activities.get(&activity)?);
+                    Ok(ledger.dictionary.number(id).filter(|number| !is_telling || caller.may_know_of(*number, found)))
+                });
+                number.ok().flatten()
+            }
         };
         read(&mut input, Importing { options: &options, make_room, number_of: &number_of }).inspect_err(|error| {
             if !matches!(error, FileError::Upload(_)) {
@@ -115,6 +124,7 @@ async fn import_sign_ins(
     State(app): State<App>,
     Path(activity): Path<Name>,
     Query(options): Query<ImportOptions>,
+    caller: Caller,
     upload: Upload,
 ) -> Reply<Imported> {
     let snapshot = app.engine.read(|ledger, now| {
@@ -127,7 +137,7 @@ async fn import_sign_ins(
         ))
     });
     let ((found, now), dry_run) = (snapshot.await?, options.dry_run);
-    let file = read_file(app, upload, options, move |input, importing| {
+    let file = read_file(app, caller, activity.clone(), upload, options, move |input, importing| {
         files::read_sign_ins(input, importing, &found, found.settings.today(now, None))
     });
     let file = file.await?;
@@ -168,12 +178,13 @@ async fn import_roster(
     State(app): State<App>,
     Path(activity): Path<Name>,
     Query(options): Query<ImportOptions>,
+    caller: Caller,
     upload: Upload,
 ) -> Reply<RosterImported> {
     let (settings, now) =
         app.engine.read(|ledger, now| Ok((ledger.activities.get(&activity)?.settings.clone(), now))).await?;
     let dry_run = options.dry_run;
-    let file = read_file(app, upload, options, move |input, importing| {
+    let file = read_file(app, caller, activity.clone(), upload, options, move |input, importing| {
         files::read_roster(input, importing, &settings, settings.today(now, None))
     })
     .await?;

@@ -123,7 +123,7 @@ async fn record_earned(
     caller: Caller,
     Json(EarnedRequest { reward, set }): Json<EarnedRequest>,
 ) -> Reply<EarnedAdded> {
-    let set = set.into_expression(&caller)?;
+    let set = set.into_expression(&caller, app)?;
     app.engine.close_days_of(&set.judged_activities()).await?;
     Ok(Json(EarnedAdded { added: app.engine.execute_large(RecordEarned { activity, reward, set }).await? }))
 }

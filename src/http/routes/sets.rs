@@ -137,8 +137,8 @@ struct RangeSet {
 
 impl Set {
     /// Checks the set against the limits, the rule of one field and the caller's reach, and gives it in the ledger's terms.
-    pub fn into_expression(self, caller: &Caller) -> Result<SetExpr, Problem> {
-        Ok(caller.narrow_set(self.convert("set", 1)?)?)
+    pub fn into_expression(self, caller: &Caller, app: App) -> Result<SetExpr, Problem> {
+        Ok(caller.narrow_set(self.convert("set", 1)?, &app.engine)?)
     }
 
     /// `json_path` says where this set is in the request, for errors. The nodes were counted by the parser.
@@ -236,6 +236,6 @@ async fn query_users(
     caller: Caller,
     Json(UserQuery { set, limit, after }): Json<UserQuery>,
 ) -> LargeReply {
-    let (set, page) = (set.into_expression(&caller)?, PageQuery { limit, after });
+    let (set, page) = (set.into_expression(&caller, app)?, PageQuery { limit, after });
     report_on_as_json(app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "set", context)?)).await
 }

@@ -51,7 +51,7 @@ struct SignInResult {
     day: Day,
     /// True for exactly one of any number of concurrent or repeated calls.
     first: bool,
-    /// If `first`, the user's place on that day. 1 is the earliest.
+    /// If `first`, the user's place on that day. 1 is the earliest. Null for a key with a `user`.
     rank: Option<u64>,
     late: bool,
     /// The current streak.
@@ -64,7 +64,7 @@ struct SignInResult {
 }
 
 /// Adds the streak and the grants to the writer's receipt. They are read here so that the writer spends no time on them.
-fn reply_to_receipt(app: App, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
+fn reply_to_receipt(app: App, caller: &Caller, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
     let Receipt { day, today, rank, late, new_rewards } = receipt;
     let (streak, rewards, name) = app.engine.read_local(|ledger, _| {
         let history = ledger.history(activity, &user)?;
@@ -74,7 +74,9 @@ fn reply_to_receipt(app: App, activity: &Name, user: UserId, receipt: Receipt) -
             history.member.and_then(|member| member.name.clone()),
         ))
     })?;
-    Ok(Json(SignInResult { user, day, first: rank.is_some(), rank, late, streak, rewards, name }))
+    // A place is a count of other users.
+    let (first, rank) = (rank.is_some(), rank.filter(|_| caller.check_all_users().is_ok()));
+    Ok(Json(SignInResult { user, day, first, rank, late, streak, rewards, name }))
 }
 
 /// Sign a user in for today
@@ -91,7 +93,7 @@ async fn sign_in(
     let sign_in =
         SignIn { activity: activity.clone(), user: user.clone(), zone, day, members_only: caller.signs_only_members() };
     let receipt = app.engine.sign_in(sign_in).await?;
-    reply_to_receipt(app, &activity, user, receipt)
+    reply_to_receipt(app, &caller, &activity, user, receipt)
 }
 
 /// Make up a missed day
@@ -115,5 +117,5 @@ async fn make_up(
         uses_quota: use_quota.unwrap_or(true),
     };
     let receipt = app.engine.execute(make_up).await?;
-    reply_to_receipt(app, &activity, user, receipt)
+    reply_to_receipt(app, &caller, &activity, user, receipt)
 }

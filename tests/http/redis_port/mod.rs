@@ -24,7 +24,7 @@ const NOW: &str = "2025-03-12T10:00:00Z";
 const KEYS: [&str; 3] = ["--read-key=secret-r", "--write-key=secret-w", "--admin-key=secret-a"];
 
 /// Without `now`, on the real clock.
-fn serve_on(database: Database, now: Option<&str>, flags: &[&str]) -> TestApp {
+pub fn serve_on(database: Database, now: Option<&str>, flags: &[&str]) -> TestApp {
     TestApp::start(database, now, &[&["--redis-listen=127.0.0.1:0"], flags].concat())
 }
 
@@ -36,11 +36,11 @@ fn address(app: &TestApp) -> &str {
     app.greeting.lines().find_map(|line| line.trim().strip_prefix("redis:")).unwrap().trim()
 }
 
-fn connect(app: &TestApp) -> Connection {
+pub fn connect(app: &TestApp) -> Connection {
     Connection::open(address(app))
 }
 
-fn connect_with_key(app: &TestApp, key: &str) -> Connection {
+pub fn connect_with_key(app: &TestApp, key: &str) -> Connection {
     let mut connection = connect(app);
     connection.expect(&format!("AUTH {key} => OK"));
     connection

@@ -14,6 +14,7 @@ mod connecting;
 mod exactness;
 mod failover;
 mod faults;
+mod keys;
 mod large_writes;
 mod proxy;
 mod read_only;
