@@ -1,7 +1,10 @@
 //! The requests of the walk: every operation in `openapi.yaml`, aimed at each part of the data and at what is missing.
 
 use super::world::Part::{self, *};
-use crate::prelude::*;
+use crate::{
+    client::{Client, Reply},
+    prelude::*,
+};
 
 pub struct Call {
     pub operation: &'static str,
@@ -10,6 +13,14 @@ pub struct Call {
     pub body: String,
     /// The parts that the path names, or that would hold what it names.
     pub aims: Vec<Part>,
+}
+
+impl Call {
+    /// The service may hang up after it refuses a body unread, so a connection that carried one is not used again.
+    pub fn send(&self, client: &Client) -> Reply {
+        let connection = if self.body.is_empty() { "keep-alive" } else { "close" };
+        client.with_header("connection", connection).send(&self.method, &self.path, &self.body)
+    }
 }
 
 /// The first of each list is inside the most keys' reach.

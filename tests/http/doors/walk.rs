@@ -32,7 +32,7 @@ fn text_of(reply: &Reply) -> String {
 
 /// All that a call shows, with its further pages and its `HEAD`.
 fn shown_by(client: &Client, call: &Call) -> (u16, String) {
-    let reply = client.send(&call.method, &call.path, &call.body);
+    let reply = call.send(client);
     let mut shown = ["content-type", "content-disposition", "etag"].map(|name| reply.header(name)).join(" ");
     match serde_json::from_slice::<Value>(&reply.body) {
         Ok(mut page @ Value::Object(_)) => loop {
@@ -161,7 +161,7 @@ fn allowed(fields: Option<Value>, flags: &[&str]) -> (BTreeSet<&'static str>, Ve
     let app = service_with(EVERYTHING, flags);
     let secret = fields.map_or("secret-flag".into(), |fields| app.make_key(fields).secret);
     let (client, commands, mut connection) = (with_key(&app, &secret), commands::all(&app), connect(&app));
-    let is_allowed = |call: &Call| ![401, 403].contains(&client.send(&call.method, &call.path, &call.body).status);
+    let is_allowed = |call: &Call| ![401, 403].contains(&call.send(&client).status);
     let operations = calls::all().into_iter().filter(is_allowed).map(|call| call.operation).collect();
     connection.run(&format!("AUTH {secret}"));
     let replies = connection.pipeline(commands.clone()).into_iter().map(|reply| reply.to_string());
@@ -208,7 +208,7 @@ fn from_another_address_a_key_of_any_role_reaches_nothing() {
 fn the_walks_requests_are_good_enough_for_every_operation_to_answer_one() {
     let (app, calls) = (service_with(EVERYTHING, &[]), calls::all());
     let mut unanswered = BTreeSet::from_iter(calls.iter().map(|call| call.operation));
-    for call in calls.iter().filter(|call| app.send(&call.method, &call.path, &call.body).status == 200) {
+    for call in calls.iter().filter(|call| call.send(&app).status == 200) {
         unanswered.remove(call.operation);
     }
     // A key's id is not known beforehand, and the demo's history goes only where there is none.
