@@ -157,6 +157,24 @@ class GeneratedClient(unittest.TestCase):
             activities.put_activity(self.activity, daybit.ActivityUpdate(keep_times=False), if_match=headers["etag"])
         self.assertEqual(refused.exception.status, 412)
 
+    def test_a_key_is_made_listed_and_deleted(self) -> None:
+        doors = daybit.DoorsApi(client)
+        key = doors.create_key(daybit.KeyRequest(name="Door", role=daybit.Role.PUNCH, activities=[self.activity]))
+        tablet = daybit.ApiClient(daybit.Configuration(host=os.environ["DAYBIT_URL"], access_token=key.secret))
+        service = daybit.OperationsApi(tablet).get_service()
+        self.assertEqual((service.scope, service.restrictions.activities), ("punch", [self.activity]))
+        self.assertEqual([each.id for each in doors.list_keys().keys], [key.id])
+        doors.delete_key(key.id)
+        self.assertEqual(doors.list_keys().keys, [])
+
+    def test_a_terminal_is_set_up_and_deleted(self) -> None:
+        doors = daybit.DoorsApi(client)
+        terminal = doors.put_terminal("T1", daybit.TerminalUpdate(activity=self.activity, allow_from=["192.0.2.0/24"]))
+        self.assertEqual((doors.list_terminals().terminals, terminal.last_seen), ([terminal], None))
+        self.assertEqual(doors.list_rejected_lines("T1").lines, [])
+        doors.delete_terminal("T1")
+        self.assertEqual(doors.list_terminals().terminals, [])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -173,3 +173,18 @@ test("a stale save is refused", async () => {
   await save(true);
   await assert.rejects(save(false), (error) => error instanceof daybit.ResponseError && error.response.status === 412);
 });
+
+test("a key and a terminal are made, listed and deleted", async () => {
+  const [doors, serial] = [new daybit.DoorsApi(configuration), "T1"];
+  const { secret, ...key } = await doors.createKey({
+    keyRequest: { name: "Door", role: "punch", activities: [activity] },
+  });
+  const tablet = new daybit.Configuration({ basePath: process.env.DAYBIT_URL, accessToken: secret });
+  assert.deepEqual((await new daybit.OperationsApi(tablet).getService()).restrictions.activities, [activity]);
+  assert.deepEqual((await doors.listKeys()).keys, [key]);
+  const terminal = await doors.putTerminal({ serial, terminalUpdate: { activity, allowFrom: ["192.0.2.0/24"] } });
+  assert.deepEqual((await doors.listTerminals()).terminals, [terminal]);
+  assert.deepEqual((await doors.listRejectedLines({ serial })).lines, []);
+  await Promise.all([doors.deleteKey({ id: key.id }), doors.deleteTerminal({ serial })]);
+  assert.deepEqual([(await doors.listKeys()).keys, (await doors.listTerminals()).terminals], [[], []]);
+});

@@ -108,7 +108,7 @@ impl Drop for Process {
 
 /// It derefs to its `Client`, and `story` gives it verbs.
 pub struct TestApp {
-    client: Client,
+    pub client: Client,
     /// Before `database`, so that it is dropped first.
     process: Process,
     pub database: Database,

@@ -14,7 +14,26 @@ fn method_and_target(example: &Value) -> (&str, &str) {
     example["request"].as_str().unwrap().split_once(' ').unwrap()
 }
 
+/// Stored keys need an admin key beside them.
+fn service_at(now: &str) -> TestApp {
+    let mut app = TestApp::start(Database::fresh(), Some(now), &["--admin-key", "admin"]);
+    app.client = app.with_header("authorization", "Bearer admin");
+    app
+}
+
+/// A key's id and secret are random, so the example's stand in for them.
+fn with_the_examples_key(mut key: Value) -> Value {
+    let shown = &examples()["create_key"]["reply"];
+    ["id", "secret"]
+        .into_iter()
+        .for_each(|field| key.get_mut(field).into_iter().for_each(|value| *value = shown[field].clone()));
+    key
+}
+
 fn call(app: &TestApp, operation: &str, example: &Value) -> Reply {
+    if operation == "delete_key" {
+        return app.delete(&format!("/v1/keys/{}", app.get("/v1/keys").json()["keys"][0]["id"].as_str().unwrap()));
+    }
     if operation == "classic_init" {
         // It takes only an empty history, so it comes last.
         app.delete("").json();
@@ -50,7 +69,7 @@ fn every_operation_has_an_example_that_calls_it() {
 
 #[test]
 fn the_examples_show_what_the_service_answers() {
-    let app = TestApp::at("2025-01-15T09:30:00Z");
+    let app = service_at("2025-01-15T09:30:00Z");
     for (operation, example) in examples() {
         let reply = call(&app, &operation, &example);
         match &example["reply"] {
@@ -67,6 +86,10 @@ fn the_examples_show_what_the_service_answers() {
                     json!({"entries": fields["entries"], "next": reply.json()["next"].as_str().unwrap()})
                 );
             }
+            fields if operation == "create_key" => assert_eq!(&with_the_examples_key(reply.json()), fields),
+            fields if operation == "list_keys" => {
+                assert_eq!(with_the_examples_key(reply.json()["keys"][0].clone()), fields["keys"][0]);
+            }
             fields => assert_eq!(&reply.json(), fields, "{operation}"),
         }
     }
@@ -74,7 +97,7 @@ fn the_examples_show_what_the_service_answers() {
 
 #[test]
 fn the_examples_can_be_tried_years_later() {
-    let app = TestApp::at("2031-06-20T22:00:00Z");
+    let app = service_at("2031-06-20T22:00:00Z");
     for (operation, example) in examples() {
         let reply = call(&app, &operation, &example);
         match operation.as_str() {

@@ -103,6 +103,12 @@ fn the_attendance_guide_is_true() {
 
 #[test]
 #[ignore = "needs bash and curl"]
+fn the_doors_guide_is_true() {
+    follow(include_str!("../../docs/doors.md"));
+}
+
+#[test]
+#[ignore = "needs bash and curl"]
 fn the_reports_guide_is_true() {
     follow(include_str!("../../docs/reports.md"));
 }
