@@ -1,15 +1,13 @@
 // Calls to the public API, and the key that they carry. Paths are relative, so a proxy can serve daybit in a folder.
+// Every call has a time limit, and a write that got no answer fails as uncertain.
+
+import { Problem } from "./problems.js";
 
 const KEY = "daybit.key";
-
-/** A refusal from the service, or a failure to reach it. */
-export class Problem extends Error {
-  /** @param {string} code @param {string} [detail] */
-  constructor(code, detail = "") {
-    super(detail);
-    this.code = code;
-  }
-}
+/** How long an answer may take. */
+const ANSWER_MS = 30_000;
+/** How long the service may work on a whole file. */
+const FILE_MS = 600_000;
 
 export const storedKey = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 
@@ -30,70 +28,150 @@ export function withQuery(path, params = {}) {
   return query ? `${path}?${query}` : path;
 }
 
-/** @param {number} status @param {string} body */
-function problemOf(status, body) {
+/** @param {string} code @param {boolean} writes @param {string} [detail] */
+const unanswered = (code, writes, detail) => Object.assign(new Problem(code, detail), { isUncertain: writes });
+
+/** @param {number} status @param {string} body @param {boolean} writes */
+function problemOf(status, body, writes) {
+  // Of the service's own failures, only a full memory is sure to have changed nothing.
+  const isUncertain = writes && status >= 500 && status !== 507;
   try {
-    const { code, detail } = JSON.parse(body);
+    const { code, detail, bad_rows = [] } = JSON.parse(body);
     // The detail of a 401 tells a programmer which header to send.
-    return new Problem(code, code === "unauthorized" ? "" : detail);
+    return Object.assign(new Problem(code, code === "unauthorized" ? "" : detail), { isUncertain, badRows: bad_rows });
   } catch {
     // A proxy's error page.
-    return new Problem("unreachable", `HTTP ${status}`);
+    return unanswered("unreachable", isUncertain, `HTTP ${status}`);
   }
 }
 
-/** @param {string} url @param {RequestInit} [init] @param {string | null} [key] */
-async function request(url, init, key = storedKey()) {
-  const response = await fetch(url, { ...init, headers: headersFor(key) }).catch(() => {
-    throw new Problem("unreachable");
-  });
-  if (!response.ok) throw problemOf(response.status, await response.text());
-  return response;
+/**
+ * @template T
+ * @param {string} url
+ * @param {(response: Response) => Promise<T>} read The time limit also holds for this.
+ * @param {{ method?: string, body?: string, headers?: Record<string, string>, signal?: AbortSignal, key?: string | null,
+ *   limitMs?: number, writes?: boolean }} options
+ */
+async function request(
+  url,
+  read,
+  { key = storedKey(), limitMs = ANSWER_MS, writes = false, headers, signal, ...init },
+) {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), limitMs);
+  try {
+    const either = signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;
+    const response = await fetch(url, { ...init, headers: { ...headersFor(key), ...headers }, signal: either });
+    if (!response.ok) throw problemOf(response.status, await response.text(), writes);
+    return await read(response);
+  } catch (error) {
+    throw error instanceof Problem ? error : unanswered(limit.signal.aborted ? "no_answer" : "unreachable", writes);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
-/** @template T @param {string} path @param {Params} [params] @param {AbortSignal} [signal] @returns {Promise<T>} */
-export const get = async (path, params, signal) => (await request(withQuery(path, params), { signal })).json();
+/** @param {Response} response */
+const json = (response) => response.json();
 
-/** @param {"POST" | "PUT" | "DELETE"} method @param {string} path @param {object} [body] @returns {Promise<unknown>} */
-export const send = async (method, path, body) => (await request(path, { method, body: JSON.stringify(body) })).json();
+/** @param {Response} response */
+const versioned = async (response) => ({ value: await response.json(), etag: response.headers.get("ETag") ?? "" });
+
+/** @template T @param {string} path @param {Params} [params] @param {AbortSignal} [signal] @param {number} [limitMs]
+ * @returns {Promise<T>} */
+export const get = (path, params, signal, limitMs) => request(withQuery(path, params), json, { signal, limitMs });
+
+/** A read that needs a body. @template T @param {string} path @param {object} body @param {AbortSignal} [signal] @returns {Promise<T>} */
+export const ask = (path, body, signal) => request(path, json, { method: "POST", body: JSON.stringify(body), signal });
+
+/** @template [T=unknown] @param {"POST" | "PUT" | "DELETE"} method @param {string} path @param {object} [body] @returns {Promise<T>} */
+export const send = (method, path, body) => request(path, json, { method, body: JSON.stringify(body), writes: true });
+
+/** An activity or a member, with the tag that `putVersioned` needs.
+ * @template T @param {string} path @param {AbortSignal} [signal] @returns {Promise<Versioned<T>>} */
+export const getVersioned = (path, signal) => request(path, versioned, { signal });
+
+/** Fails with `precondition_failed` if somebody has changed it since `etag` was read. With null, it fails if it exists.
+ * @template T @param {string} path @param {object} body @param {string | null} etag @returns {Promise<Versioned<T>>} */
+export function putVersioned(path, body, etag) {
+  const headers = { [etag === null ? "If-None-Match" : "If-Match"]: etag ?? "*" };
+  return request(path, versioned, { method: "PUT", body: JSON.stringify(body), headers, writes: true });
+}
 
 /** Fails unless the service takes this key. @param {string} key */
 export async function checkKey(key) {
   // Nothing else fits in a header.
   if (!/^[!-~]+$/.test(key)) throw new Problem("unauthorized");
-  await request("v1/service", {}, key);
+  await request("v1/service", json, { key });
 }
 
-/** A plain link could not carry the key. @param {string} path @param {Params} params @param {string} name */
-export async function download(path, params, name) {
-  const href = URL.createObjectURL(await (await request(withQuery(path, params))).blob());
+/** Has the browser save a file. @param {Blob} contents @param {string} name */
+export function saveFile(contents, name) {
+  const href = URL.createObjectURL(contents);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** Saves it under the name that the service gives. A plain link could not carry the key. @param {string} path @param {Params} [params] */
+export function download(path, params) {
+  /** @param {Response} response */
+  async function save(response) {
+    const disposition = response.headers.get("Content-Disposition") ?? "";
+    const [, plain = "daybit", encoded] = /filename="(.*?)"(?:; filename\*=UTF-8''(.*))?/.exec(disposition) ?? [];
+    saveFile(await response.blob(), encoded ? decodeURIComponent(encoded) : plain);
+  }
+  return request(withQuery(path, params), save, { limitMs: FILE_MS });
+}
+
 /**
- * `fetch` does not report an upload's progress.
+ * `fetch` does not report an upload's progress. With `dry_run` in the URL it writes nothing.
  * @template T
  * @param {string} url @param {Blob} file @param {(share: number) => void} onProgress @param {AbortSignal} [signal]
  * @returns {Promise<T>}
  */
 export function upload(url, file, onProgress, signal) {
+  const writes = !/[?&]dry_run=true/.test(url);
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
+    let timer = 0;
+    /** @param {number} share */
+    function progress(share) {
+      clearTimeout(timer);
+      // The service reads about as fast as the file arrives, so a small file is answered as soon as any request.
+      timer = setTimeout(giveUp, share < 1 ? ANSWER_MS : Math.min(ANSWER_MS + file.size / 100, FILE_MS));
+      onProgress(share);
+    }
+    function giveUp() {
+      reject(unanswered("no_answer", writes));
+      xhr.abort();
+    }
     xhr.open("POST", url);
     for (const [name, value] of Object.entries(headersFor(storedKey()))) xhr.setRequestHeader(name, value);
-    xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    xhr.onload = () =>
-      xhr.status === 200 ? resolve(JSON.parse(xhr.responseText)) : reject(problemOf(xhr.status, xhr.responseText));
-    xhr.onerror = xhr.onabort = () => reject(new Problem("unreachable"));
+    xhr.upload.onprogress = (event) => progress(event.loaded / event.total);
+    xhr.onload = () => {
+      try {
+        if (xhr.status === 200) resolve(JSON.parse(xhr.responseText));
+        else reject(problemOf(xhr.status, xhr.responseText, writes));
+      } catch {
+        reject(unanswered("unreachable", writes));
+      }
+    };
+    xhr.onerror = xhr.onabort = () => reject(unanswered("unreachable", writes));
+    xhr.onloadend = () => clearTimeout(timer);
     signal?.addEventListener("abort", () => xhr.abort());
-    onProgress(0);
+    progress(0);
     xhr.send(file);
   });
 }
 
 /** @param {string} name */
 export const activityPath = (name) => `v1/activities/${encodeURIComponent(name)}`;
+
+/** @param {string} base The activity's path. @param {string} user */
+export const userPath = (base, user) => `${base}/users/${encodeURIComponent(user)}`;
+
+/** @param {string} base @param {string} user */
+export const memberPath = (base, user) => `${base}/members/${encodeURIComponent(user)}`;
 
 /** Those of these users who are on the roster, in one request.
  * @param {string} base @param {string[]} users @param {AbortSignal} signal @returns {Promise<Map<string, Member>>} */

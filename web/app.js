@@ -1,105 +1,112 @@
 // Starts the dashboard: finds out what the key may do, and shows the view that the URL names.
 
-import { activityPath, get, Problem, storeKey } from "./api.js";
-import { useListener, useLoad } from "./hooks.js";
+import { abilitiesOf } from "./abilities.js";
+import { activityPath, get, storeKey } from "./api.js";
+import { useLoad } from "./hooks.js";
 import { language, t } from "./language.js";
-import { currentRoute } from "./route.js";
+import { OpenActivity } from "./open-activity.js";
+import { hasCode } from "./problems.js";
+import { link, useRoute } from "./route.js";
 import { Blank, Failure, Loaded } from "./ui/cards.js";
+import { DiscardQuestion } from "./ui/dialogs.js";
 import { usePreferences } from "./ui/preferences.js";
 import { Shell } from "./ui/shell.js";
-import { html, render, useEffect, useState } from "./vendor/htm-preact.js";
-import { ImportView } from "./views/import.js";
-import { KeyPrompt } from "./views/key.js";
-import { SettingsView } from "./views/settings.js";
-import { SheetView } from "./views/sheet.js";
-import { TodayView } from "./views/today.js";
-import { TrendsView } from "./views/trends.js";
-import { UserView } from "./views/user.js";
+import { hasUnsaved } from "./unsaved.js";
+import { html, render, useEffect, useRef, useState } from "./vendor/htm-preact.js";
+import { KeyPrompt, KeyWithoutViews } from "./views/key.js";
 
-const LIVE_MS = 5_000;
-const VIEWS = /** @type {const} */ ([
-  { name: "today", View: TodayView, needsAdmin: false },
-  { name: "trends", View: TrendsView, needsAdmin: false },
-  { name: "user", View: UserView, needsAdmin: false },
-  { name: "sheet", View: SheetView, needsAdmin: false },
-  { name: "import", View: ImportView, needsAdmin: true },
-  { name: "settings", View: SettingsView, needsAdmin: true },
-]);
+const LAST_ACTIVITY = "daybit.activity";
+/** How many activities are looked at to find one with sign-ins. */
+const MOST_CANDIDATES = 8;
 
 /** @param {AbortSignal} signal @returns {Promise<{ service: Service, activities: Activity[] }>} */
 async function readService(signal) {
   /** @type {Service} */
   const service = await get("v1/service", {}, signal);
   /** @type {{ activities: Activity[] }} */
-  const { activities } = await get("v1/activities", {}, signal);
+  const { activities } = abilitiesOf(service).read ? await get("v1/activities", {}, signal) : { activities: [] };
   return { service, activities };
 }
 
-/** Keeps the stats, and so today's date, fresh. They cost the service the same however many users it has.
- * @param {{ View: (session: Session) => Children, session: Omit<Session, "stats" | "today"> }} props */
-function Live({ View, session }) {
-  const stats = useLoad((signal) => /** @type {Promise<Stats>} */ (get(`${session.base}/stats`, {}, signal)), []);
-  useEffect(() => {
-    const timer = stats.isLoading ? undefined : setInterval(() => document.hidden || stats.reload(), LIVE_MS);
-    return () => clearInterval(timer);
-  }, [stats.isLoading]);
-  useEffect(() => {
-    if (isUnauthorized(stats.error)) session.refresh();
-  }, [stats.error]);
-  if (!stats.data) return html`<${Loaded} load=${stats} />`;
-  const refresh = () => {
-    session.refresh();
-    stats.reload();
-  };
-  return html`
-    <${Failure} error=${stats.error} retry=${stats.reload} />
-    <${View} ...${session} stats=${stats.data} today=${stats.data.day} refresh=${refresh} />`;
+/** The one that was open last, or else the busiest. `sign` always exists, so it comes first only if it is in use.
+ * @param {Activity[]} activities @param {AbortSignal} signal */
+async function activityToOpen(activities, signal) {
+  const names = activities.map(({ name }) => name).sort((a, b) => Number(b === "sign") - Number(a === "sign"));
+  const last = names.find((name) => name === localStorage.getItem(LAST_ACTIVITY) && name !== "sign");
+  if (last || names.length === 1) return last ?? names[0];
+  const candidates = names.slice(0, MOST_CANDIDATES);
+  /** @type {Stats[]} */
+  const stats = await Promise.all(candidates.map((name) => get(`${activityPath(name)}/stats`, {}, signal)));
+  const users = stats.map(({ any_30_days }) => any_30_days);
+  const most = Math.max(...users);
+  const isOwnChoice = users[0] > 0 && localStorage.getItem(LAST_ACTIVITY) === names[0];
+  return isOwnChoice
+    ? names[0]
+    : most > 0
+      ? candidates[users.indexOf(most)]
+      : (names.find((name) => name !== "sign") ?? "sign");
 }
 
-/** @param {Error} [error] */
-const isUnauthorized = (error) => error instanceof Problem && error.code === "unauthorized";
+/** @param {{ activities: Activity[], route: ReturnType<typeof useRoute> }} props */
+function ChooseActivity({ activities, route: { view, query, show } }) {
+  const load = useLoad((signal) => activityToOpen(activities, signal), []);
+  useEffect(() => {
+    if (load.data) show(link(view, { ...Object.fromEntries(query), activity: load.data }));
+  }, [load.data]);
+  return html`<main class="gate"><${Loaded} load=${{ ...load, data: undefined }} /></main>`;
+}
 
-function App() {
-  const [{ view, query }, setRoute] = useState(currentRoute);
-  useListener(window, "hashchange", () => setRoute(currentRoute()));
+/** Everything that was read with one key. @param {{ forgetKey: () => void, onKey: () => void, wasForgotten: boolean }} props */
+function Dashboard({ forgetKey, onKey, wasForgotten }) {
+  const route = useRoute();
   const { isDark, switches } = usePreferences();
-  const name = query.get("activity") ?? "sign";
-  const start = useLoad(readService, [name]);
-  const shown = VIEWS.find((entry) => entry.name === view) ?? VIEWS[0];
+  const [isForgetting, setForgetting] = useState(false);
+  const name = route.query.get("activity");
+  const start = useLoad(readService, []);
+  // Another admin may have changed the settings, or the list of activities.
+  const hasOpened = useRef(false);
+  useEffect(() => {
+    if (name === null) return;
+    if (hasOpened.current) start.reload();
+    hasOpened.current = true;
+    localStorage.setItem(LAST_ACTIVITY, name);
+  }, [name, route.view]);
   useEffect(() => {
     document.documentElement.lang = language;
-    document.title = `${t(`view.${shown.name}`)} · ${name} · daybit`;
   });
 
-  if (isUnauthorized(start.error)) return html`<${KeyPrompt} onKey=${start.reload} switches=${switches} />`;
+  const needsKey = hasCode(start.error, "unauthorized") || (wasForgotten && !start.data);
+  if (needsKey) return html`<${KeyPrompt} onKey=${onKey} switches=${switches} />`;
   if (!start.data) return html`<main class="gate"><${Loaded} load=${start} /></main>`;
   const { service, activities } = start.data;
-  const isAdmin = service.scope === "admin";
-  const views = VIEWS.filter((entry) => isAdmin || !entry.needsAdmin);
-  const activity = activities.find((entry) => entry.name === name);
-  const forgetKey = () => {
-    storeKey(null);
-    start.reload();
-  };
+  const can = abilitiesOf(service);
+  if (activities.length === 0) return html`<${KeyWithoutViews} ...${{ service, can, switches, forgetKey }} />`;
+  if (name === null) return html`<${ChooseActivity} activities=${activities} route=${route} />`;
 
-  function content() {
-    if (!activity && (start.isLoading || start.error)) return html`<${Loaded} load=${{ ...start, data: undefined }} />`;
-    if (!activity) return html`<${Blank} icon="search" title=${t("error.unknown_activity")} text=${name} />`;
-    if (!views.includes(shown)) return html`<${Blank} icon="key" title=${t("error.forbidden")} />`;
-    const session = {
-      service,
-      activities,
-      activity,
-      base: activityPath(name),
-      isAdmin,
-      isDark,
-      query,
-      refresh: start.reload,
-    };
-    return html`<${Live} key=${name} View=${shown.View} session=${session} />`;
+  const activity = activities.find((entry) => entry.name === name);
+  const askToForget = () => (hasUnsaved() ? setForgetting(true) : forgetKey());
+  const shell = { service, activities, name, switches, forgetKey: askToForget };
+  const missing = html`
+    <${Shell} ...${shell} views=${["today"]} view=${route.view}>
+      <${Failure} error=${start.error} retry=${start.reload} />
+      ${start.isLoading ? html`<${Loaded} load=${{ ...start, data: undefined }} />` : start.error ? null : html`<${Blank} icon="search" title=${t("error.unknown_activity")} text=${name} />`}
+    <//>`;
+  const given = { service, activities, activity, base: activityPath(name), can, isDark, query: route.query };
+  return html`
+    ${activity ? html`<${OpenActivity} key=${name} view=${route.view} shell=${shell} given=${given} reloadService=${start.reload} />` : missing}
+    ${route.isHeldBack && html`<${DiscardQuestion} onDiscard=${route.leave} onClose=${route.stay} />`}
+    ${isForgetting && html`<${DiscardQuestion} onDiscard=${forgetKey} onClose=${() => setForgetting(false)} />`}`;
+}
+
+/** Each change of the key starts from nothing, so that no data stays on the screen, whether or not the service answers. */
+function App() {
+  const [{ round, wasForgotten }, setState] = useState({ round: 0, wasForgotten: false });
+  function forgetKey() {
+    storeKey(null);
+    setState({ round: round + 1, wasForgotten: true });
   }
-  const names = views.map((entry) => entry.name);
-  return html`<${Shell} ...${{ service, activities, name, switches, forgetKey }} views=${names} view=${shown.name}>${content()}<//>`;
+  const onKey = () => setState({ round: round + 1, wasForgotten: false });
+  return html`<${Dashboard} key=${round} ...${{ forgetKey, onKey, wasForgotten }} />`;
 }
 
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

@@ -34,5 +34,7 @@ export function chosenMonth({ query, today }) {
 }
 
 /** @param {Activity} activity @param {string} day */
-export const isWorkday = ({ workdays, holidays, extra_workdays }, day) =>
-  extra_workdays.includes(day) || (workdays.includes(WEEKDAYS[weekday(day)]) && !holidays.includes(day));
+export function isWorkday({ workdays, earlier_workdays, holidays, extra_workdays }, day) {
+  const week = earlier_workdays.find(({ until }) => day <= until)?.workdays ?? workdays;
+  return extra_workdays.includes(day) || (week.includes(WEEKDAYS[weekday(day)]) && !holidays.includes(day));
+}

@@ -1,8 +1,7 @@
 // The chosen language, and texts, numbers and dates in it.
 
 import { addDays } from "./days.js";
-import en from "./texts/en.js";
-import zh from "./texts/zh.js";
+import { en, zh } from "./texts/all.js";
 
 const STORED = "daybit.language";
 const wanted =
@@ -70,3 +69,7 @@ export const instant = (at, timeZone) =>
   formatter(Intl.DateTimeFormat, /** @type {const} */ ({ dateStyle: "medium", timeStyle: "short", timeZone })).format(
     new Date(at),
   );
+
+/** The time of day on a zone's wall clock. @param {string | number} at @param {string} [timeZone] */
+export const time = (at, timeZone) =>
+  formatter(Intl.DateTimeFormat, /** @type {const} */ ({ timeStyle: "short", timeZone })).format(new Date(at));

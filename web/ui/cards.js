@@ -1,7 +1,7 @@
 // The pieces that views are laid out with, and the look of loading, failure and nothing to show.
 
-import { Problem } from "../api.js";
-import { number, t, textIfAny } from "../language.js";
+import { number, t } from "../language.js";
+import { explain, Problem } from "../problems.js";
 import { link } from "../route.js";
 import { html } from "../vendor/htm-preact.js";
 import { Icon } from "./icon.js";
@@ -31,31 +31,37 @@ export const Figure = ({ label, value, note }) => html`
 export const Blank = ({ icon, title, text }) => html`
   <div class="blank"><${Icon} name=${icon} /><strong>${title}</strong>${text && html`<p>${text}</p>`}</div>`;
 
-/** The service writes in English, and quotes cells and names in backticks. @param {{ error: Error }} props */
-export function Cause({ error }) {
-  const parts = error.message.split(/`([^`]*)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
-  return error.message ? html`<p lang="en">${parts}</p>` : null;
+/** Why a request failed, in the reader's language. Where there is no text for it, the service's own English is folded away.
+ * @param {{ error: Error, isAlone?: boolean }} props Alone, with no title above it, it always says something. */
+export function Cause({ error, isAlone }) {
+  const { title, text = isAlone ? title : "", original } = explain(error);
+  const parts = original?.split(/`([^`]*)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+  return html`
+    ${text && html`<p>${text}</p>`}
+    ${original && html`<details><summary>${t("error.details")}</summary><p lang="en">${parts}</p></details>`}`;
 }
 
-/** What went wrong, in the reader's language, above the service's own account of the cause.
- * @param {{ error?: Error, retry?: () => void }} props */
+/** @param {{ kind?: "failure" | "question", title: string, tools?: Children, children?: Children }} props */
+export const Notice = ({ kind = "question", title, tools, children }) => html`
+  <div class="notice ${kind}" role="alert"><${Icon} name="alert" /><div><strong>${title}</strong>${children}</div>${tools}</div>`;
+
+/** @param {{ error?: Error, retry?: () => void }} props */
 export function Failure({ error, retry }) {
   if (!error) return null;
-  const title = (error instanceof Problem && textIfAny(`error.${error.code}`)) || t("error.other");
-  return html`
-    <div class="notice failure" role="alert">
-      <${Icon} name="alert" />
-      <div><strong>${title}</strong><${Cause} error=${error} /></div>
-      ${retry && html`<button type="button" onClick=${retry}>${t("retry")}</button>`}
-    </div>`;
+  const kind = error instanceof Problem && error.isUncertain ? "question" : "failure";
+  const tools = retry && html`<button type="button" onClick=${retry}>${t("retry")}</button>`;
+  return html`<${Notice} kind=${kind} title=${explain(error).title} tools=${tools}><${Cause} error=${error} /><//>`;
 }
 
-/** @template T @param {{ load: import("../hooks.js").Load<T>, children?: (data: T) => Children }} props */
+/** When reading the same again fails, the old data stays below the error, and so does any form in it.
+ * @template T @param {{ load: import("../hooks.js").Load<T>, children?: (data: T) => Children }} props */
 export function Loaded({ load: { data, error, isLoading, reload }, children }) {
-  if (error && !isLoading) return html`<${Failure} error=${error} retry=${reload} />`;
-  if (data === undefined)
-    return html`<div class="skeleton" role="status" aria-busy="true" aria-label=${t("loading")} />`;
-  return html`<div class="loaded" aria-busy=${String(isLoading)}>${children?.(data)}</div>`;
+  const failure = html`<${Failure} error=${isLoading ? undefined : error} retry=${reload} />`;
+  if (data !== undefined)
+    return html`<div class="loaded" aria-busy=${String(isLoading)}>${failure}${children?.(data)}</div>`;
+  return error && !isLoading
+    ? failure
+    : html`<div class="skeleton" role="status" aria-busy="true" aria-label=${t("loading")} />`;
 }
 
 /** A link to a user, by name if they have one. @param {{ user: string, name?: string | null, month?: string }} props */

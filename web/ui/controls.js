@@ -1,37 +1,18 @@
-// Buttons, fields and dialogs that several views share.
+// Buttons and pickers that several views share.
 
-import { get } from "../api.js";
+import { download, get } from "../api.js";
 import { addMonths, isDay } from "../days.js";
 import { useAction, useLoad } from "../hooks.js";
 import { date, t } from "../language.js";
 import { choose } from "../route.js";
 import { html, useLayoutEffect, useRef } from "../vendor/htm-preact.js";
 import { Failure } from "./cards.js";
+import { Field, Input, Select } from "./forms.js";
 import { Icon } from "./icon.js";
 
 /** @param {{ icon: import("./icon.js").IconName, label: string, disabled?: boolean, onClick: () => void }} props */
 export const IconButton = ({ icon, label, ...rest }) => html`
   <button type="button" class="quiet square" aria-label=${label} title=${label} ...${rest}><${Icon} name=${icon} /></button>`;
-
-/** @param {{ label: string, hint?: string, children: Children }} props */
-export const Field = ({ label, hint, children }) => html`
-  <div class="field"><label><span>${label}</span>${children}</label>${hint && html`<small>${hint}</small>`}</div>`;
-
-/** A field that its form reads when it is sent. @param {{ label: string, hint?: string, initial?: string | number | null }} props */
-export const Input = ({ label, hint, initial, ...rest }) => html`
-  <${Field} label=${label} hint=${hint}><input autocomplete="off" defaultValue=${initial ?? ""} ...${rest} /><//>`;
-
-/** @param {{ label: string, value: string, options: [string, string][], onChange: (value: string) => void }} props */
-export const Select = ({ label, value, options, onChange }) => html`
-  <${Field} label=${label}>
-    <select aria-label=${label} value=${value} onChange=${(/** @type {FieldEvent} */ event) => onChange(event.currentTarget.value)}>
-      ${options.map(([option, text]) => html`<option key=${option} value=${option}>${text}</option>`)}
-    </select>
-  <//>`;
-
-/** @param {{ label: string }} props */
-export const Check = ({ label, ...rest }) =>
-  html`<label class="check"><input type="checkbox" ...${rest} />${label}</label>`;
 
 /** @param {{ label: string, value: string, options: [string, string][], onChange: (value: string) => void }} props */
 export const Tabs = ({ label, value, options, onChange }) => html`
@@ -68,6 +49,7 @@ export function SegmentPicker({ segment }) {
   );
   const names = data?.bitmaps.map((bitmap) => bitmap.name) ?? [];
   const onChange = (/** @type {string} */ value) => choose({ segment: value.trim() });
+  if (names.length === 0 && !segment) return null;
   if (!data?.next) {
     const options = [...new Set(["", ...names, segment])].map((name) => [name, name || t("segment.all")]);
     return html`<${Select} label=${t("segment")} value=${segment} options=${options} onChange=${onChange} />`;
@@ -90,26 +72,55 @@ export function Pager({ pages, size, count, next }) {
     </div>`;
 }
 
-/** A form in a modal dialog. The browser keeps the focus in it, and gives it back.
- * @param {{ title: string, text?: string, verb: string, isDangerous?: boolean, children?: Children, onClose: () => void,
- *   onSubmit: (fields: Record<string, string>) => Promise<unknown> }} props */
-export function Dialog({ title, text, verb, isDangerous, onSubmit, onClose, children }) {
-  const action = useAction();
-  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const close = () => dialog.current?.close();
+/** It is not shown unless there are groups to choose from. @param {{ session: Session }} props */
+export function GroupPicker({ session: { groups, query, service } }) {
+  if (groups.length === 0 || service.restrictions.group !== null) return null;
+  const group = query.get("group") ?? "";
+  const options = [...new Set(["", ...groups.map(({ name }) => name), group])].map((name) => [
+    name,
+    name || t("group.all"),
+  ]);
+  return html`<${Select} label=${t("group")} value=${group} options=${options} onChange=${(/** @type {string} */ value) => choose({ group: value })} />`;
+}
+
+/** A day that takes effect only when the field is left or Enter is pressed, so that a half-typed one never does.
+ * @param {{ label: string, value: string, onChange: (day: string) => void }} props Others go to the `<input>`. */
+export function DayPicker({ label, value, onChange, ...rest }) {
+  const isTyping = useRef(false);
+  /** @param {FieldEvent} event */
+  function commit({ currentTarget: input }) {
+    isTyping.current = false;
+    if (!isDay(input.value) || !input.validity.valid) input.value = value;
+    else if (input.value !== value) onChange(input.value);
+  }
+  /** @param {FieldEvent & KeyboardEvent} event */
+  function onKeyDown(event) {
+    if (event.key === "Enter") commit(event);
+    else isTyping.current = true;
+  }
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = value;
+  }, [value]);
+  // A day from the browser's own calendar is whole, and comes with no key.
   return html`
-    <dialog ref=${dialog} aria-label=${title} onClose=${onClose}>
-      <form class="stack" onSubmit=${action.submit((fields) => onSubmit(fields).then(close))}>
-        <div><h2>${title}</h2>${text && html`<p class="muted">${text}</p>`}</div>
-        ${children}
-        <${Failure} error=${action.error} />
-        <div class="row end">
-          <button type="button" onClick=${close}>${t("cancel")}</button>
-          <button class=${isDangerous ? "danger" : "primary"} aria-busy=${String(!!action.isBusy)}>${verb}</button>
-        </div>
-      </form>
-    </dialog>`;
+    <${Field} label=${label}>
+      <input ref=${input} type="date" min="1970-01-01" max="2199-12-31" onKeyDown=${onKeyDown} onBlur=${commit}
+        onPointerDown=${() => {
+          isTyping.current = false;
+        }}
+        onChange=${(/** @type {FieldEvent} */ event) => isTyping.current || commit(event)} ...${rest} />
+    <//>`;
+}
+
+/** @param {{ path: string, params?: Params, children: Children }} props */
+export function DownloadButton({ path, params, children }) {
+  const action = useAction();
+  return html`
+    <button type="button" aria-busy=${String(!!action.isBusy)} onClick=${() => action.run(() => download(path, params))}>
+      <${Icon} name="download" />${children}
+    </button>
+    <${Failure} error=${action.error} />`;
 }
 
 /** @param {{ share: number, label: string }} props */

@@ -12,6 +12,9 @@ const PATHS = {
   import: "M12 15V4M7.5 8.5 12 4l4.5 4.5M4 15v5h16v-5",
   download: "M12 4v11M7.5 10.5 12 15l4.5-4.5M4 15v5h16v-5",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
+  audit: "M7 3h7l4 4v14H7zM10 11h5M10 15h5",
+  service: "M4 5h16v6H4zM4 13h16v6H4zM7.5 8v.1M7.5 16v.1",
+  lock: "M6 11h12v9H6zM8.5 11V7.5a3.5 3.5 0 0 1 7 0V11",
   search: "M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l4.5 4.5",
   key: "M8 12a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM11 13l9-9M16 8l3 3",
   light:

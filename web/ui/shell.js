@@ -11,7 +11,12 @@ import { Icon } from "./icon.js";
 /** `/` goes to the search for a user. @param {Event} event */
 function onKey(event) {
   const { key, target, ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
-  if (key !== "/" || ctrlKey || metaKey || (target instanceof Element && target.closest("input, select, dialog")))
+  if (
+    key !== "/" ||
+    ctrlKey ||
+    metaKey ||
+    (target instanceof Element && target.closest("input, select, textarea, dialog"))
+  )
     return;
   event.preventDefault();
   const search = document.getElementById("search");
@@ -45,7 +50,7 @@ export function Shell({ service, activities, name, views, view, switches, forget
             ${activities.map((activity) => html`<option key=${activity.name} value=${activity.name}>${activity.name}</option>`)}
           </select>
         </div>
-        <nav>
+        <nav aria-label=${t("views")}>
           ${views.map(
             (entry) => html`
             <a href=${link(entry)} aria-current=${entry === view ? "page" : undefined}>

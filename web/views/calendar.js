@@ -4,7 +4,9 @@ import { send, withQuery } from "../api.js";
 import { WEEKDAYS, weekday } from "../days.js";
 import { date, t, weekdayName } from "../language.js";
 import { GLYPHS, MarkLegend } from "../ui/cards.js";
-import { Check, Dialog, Input, Tabs } from "../ui/controls.js";
+import { Tabs } from "../ui/controls.js";
+import { Dialog } from "../ui/dialogs.js";
+import { Check, Input } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { html, useState } from "../vendor/htm-preact.js";
 

@@ -6,33 +6,34 @@ import { useAction } from "../hooks.js";
 import { t } from "../language.js";
 import { go, link } from "../route.js";
 import { Card, Failure, Heading } from "../ui/cards.js";
-import { Input, Progress } from "../ui/controls.js";
+import { Progress } from "../ui/controls.js";
+import { Form, FormFailure, Input, useForm } from "../ui/forms.js";
 import { html, useState } from "../vendor/htm-preact.js";
 
 /** @param {Session} session */
 export function EmptyView(session) {
-  const { activity, base, service, isAdmin, refresh } = session;
-  const action = useAction();
+  const { activity, base, can, refresh } = session;
   const key = storedKey() ? ' -H "Authorization: Bearer $DAYBIT_KEY"' : "";
-  const onSubmit = action.submit(({ user }) =>
-    send("POST", `${base}/users/${encodeURIComponent(user.trim())}/sign-in`).then(refresh),
+  const form = useForm(
+    ({ user }) => send("POST", `${base}/users/${encodeURIComponent(user.trim())}/sign-in`).then(refresh),
+    { holdsWork: false },
   );
   return html`
     <${Heading} title=${t("empty.title")} text=${t("empty.text", { name: activity.name })} />
     <${Card} title=${t("empty.first")} text=${t("empty.firstText")}>
       <pre tabindex="0">curl -X POST${key} ${new URL(`${base}/users/42/sign-in`, location.href).href}</pre>
       ${
-        service.scope !== "read" &&
+        can.sign &&
         html`
-        <form class="row bottom" onSubmit=${onSubmit}>
+        <${Form} form=${form} class="row bottom">
           <${Input} label=${t("empty.tryIt")} name="user" initial="42" required />
-          <button aria-busy=${String(!!action.isBusy)}>${t("empty.signIn")}</button>
-        </form>`
+          <button aria-busy=${String(form.isBusy)}>${t("empty.signIn")}</button>
+        <//>`
       }
-      <${Failure} error=${action.error} />
+      <${FormFailure} form=${form} />
     <//>
     ${
-      isAdmin &&
+      can.runService &&
       html`
       <div class="columns">
         <${DemoOffer} ...${session} />

@@ -1,11 +1,13 @@
 // Import: choose a file, see the dry run, settle what is ambiguous, and confirm.
 
-import { Problem, upload, withQuery } from "../api.js";
+import { upload, withQuery } from "../api.js";
 import { useAction, useLoad } from "../hooks.js";
 import { date, number, percent, t, textIfAny } from "../language.js";
+import { Problem } from "../problems.js";
 import { choose, link } from "../route.js";
 import { Card, Cause, Failure, Figure, Heading } from "../ui/cards.js";
-import { Check, Input, Progress, Select, Tabs } from "../ui/controls.js";
+import { Progress, Tabs } from "../ui/controls.js";
+import { Check, Input, Select } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { html, useState } from "../vendor/htm-preact.js";
 

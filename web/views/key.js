@@ -1,31 +1,48 @@
-// Asks for a key, when the service has some.
+// Asks for a key when the service has some, and tells one that has no view here.
 
 import { checkKey, storeKey } from "../api.js";
-import { useAction } from "../hooks.js";
 import { t } from "../language.js";
-import { Failure } from "../ui/cards.js";
-import { Check, Input } from "../ui/controls.js";
+import { DownloadButton } from "../ui/controls.js";
+import { Check, Form, FormFailure, Input, useForm } from "../ui/forms.js";
 import { html, useEffect } from "../vendor/htm-preact.js";
+
+/** @param {{ switches: Children, children: Children }} props */
+const Gate = ({ switches, children }) => html`
+  <main class="gate">
+    <div class="brand"><img src="web/logo.svg" alt="" />daybit</div>
+    ${children}
+    <div class="row">${switches}</div>
+  </main>`;
 
 /** @param {{ onKey: () => void, switches: Children }} props */
 export function KeyPrompt({ onKey, switches }) {
-  const action = useAction();
-  useEffect(() => document.getElementById("key")?.focus(), []);
-  const onSubmit = action.submit(async ({ key, remember }) => {
+  /** @param {Record<string, string>} fields */
+  async function enter({ key, remember }) {
     await checkKey(key.trim());
     storeKey(key.trim(), !!remember);
     onKey();
-  });
+  }
+  const form = useForm(enter, { holdsWork: false });
+  useEffect(() => document.getElementById("key")?.focus(), []);
   return html`
-    <main class="gate">
-      <div class="brand"><img src="web/logo.svg" alt="" />daybit</div>
-      <form class="card stack" onSubmit=${onSubmit}>
+    <${Gate} switches=${switches}>
+      <${Form} form=${form} class="card stack">
         <div><h1>${t("key.title")}</h1><p class="muted">${t("key.text")}</p></div>
         <${Input} label=${t("key.label")} id="key" name="key" type="password" autocomplete="current-password" required />
         <${Check} label=${t("key.remember")} name="remember" />
-        <${Failure} error=${action.error} />
-        <button class="primary" aria-busy=${String(!!action.isBusy)}>${t("key.submit")}</button>
-      </form>
-      <div class="row">${switches}</div>
-    </main>`;
+        <${FormFailure} form=${form} />
+        <button class="primary" aria-busy=${String(form.isBusy)}>${t("key.submit")}</button>
+      <//>
+    <//>`;
 }
+
+/** For a key that cannot read any activity.
+ * @param {{ service: Service, can: Session["can"], switches: Children, forgetKey: () => void }} props */
+export const KeyWithoutViews = ({ service, can, switches, forgetKey }) => html`
+  <${Gate} switches=${switches}>
+    <div class="card stack">
+      <h1>${t(can.backUp ? "scope.backup" : "key.noViews")}</h1>
+      ${can.backUp ? html`<${DownloadButton} path="v1/backup">${t("backup.download")}<//>` : html`<p class="muted">${t(service.scope === "punch" ? "key.forDoors" : "key.noActivities")}</p>`}
+      <button type="button" onClick=${forgetKey}>${t("key.forget")}</button>
+    </div>
+  <//>`;

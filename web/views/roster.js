@@ -5,7 +5,9 @@ import { useLoad, usePages } from "../hooks.js";
 import { date, t } from "../language.js";
 import { link } from "../route.js";
 import { Blank, Card, Loaded, Person } from "../ui/cards.js";
-import { Dialog, IconButton, Input, Pager } from "../ui/controls.js";
+import { IconButton, Pager } from "../ui/controls.js";
+import { Dialog } from "../ui/dialogs.js";
+import { Input } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { html, useState } from "../vendor/htm-preact.js";
 

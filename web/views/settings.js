@@ -1,12 +1,14 @@
 // Settings: an activity's rules and roster, and making and deleting activities.
 
-import { activityPath, get, Problem, send } from "../api.js";
+import { activityPath, get, send } from "../api.js";
 import { WEEKDAYS } from "../days.js";
-import { useAction } from "../hooks.js";
 import { date, t, weekdayName } from "../language.js";
+import { Problem } from "../problems.js";
 import { go } from "../route.js";
-import { Card, Failure, Heading } from "../ui/cards.js";
-import { Check, Dialog, IconButton, Input, Select } from "../ui/controls.js";
+import { Card, Heading } from "../ui/cards.js";
+import { IconButton } from "../ui/controls.js";
+import { Dialog } from "../ui/dialogs.js";
+import { Check, Form, Input, SaveRow, Select, useForm } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { html, useRef, useState } from "../vendor/htm-preact.js";
 import { DemoOffer } from "./empty.js";
@@ -71,19 +73,12 @@ export function SettingsView(session) {
 /** Each part is saved by itself, so that it sends only its own fields and shows its own errors.
  * @param {{ part: "time" | "calendar" | "makeUps" | "rewards", onSave: (fields: Record<string, string>) => Promise<void>, children: Children }} props */
 function Section({ part, onSave, children }) {
-  const action = useAction();
+  const form = useForm(onSave);
   return html`
-    <form class="card setting" aria-label=${t(`settings.${part}`)} onSubmit=${action.submit(onSave)} onInput=${action.reset} onClick=${() => action.isDone && action.reset()}>
+    <${Form} form=${form} class="card setting" aria-label=${t(`settings.${part}`)}>
       <div><h2>${t(`settings.${part}`)}</h2><p class="muted">${t(`settings.${part}Text`)}</p></div>
-      <div class="stack">
-        ${children}
-        <${Failure} error=${action.error} />
-        <div class="row end">
-          <span class="saved" role="status">${action.isDone && html`<${Icon} name="check" />${t("saved")}`}</span>
-          <button class="primary" aria-busy=${String(!!action.isBusy)}>${t("save")}</button>
-        </div>
-      </div>
-    </form>`;
+      <div class="stack">${children}<${SaveRow} form=${form} /></div>
+    <//>`;
 }
 
 /** @param {PartProps} props */

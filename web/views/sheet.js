@@ -20,7 +20,7 @@ export function SheetView(session) {
   /** @param {string} format @param {string} label */
   const saver = (format, label) => html`
     <button type="button" aria-busy=${String(!!saving.isBusy)}
-      onClick=${() => saving.run(() => download(`${base}/sheet.${format}`, { month, segment }, `${activity.name}-${month}.${format}`))}>
+      onClick=${() => saving.run(() => download(`${base}/sheet.${format}`, { month, segment }))}>
       <${Icon} name="download" />${label}
     </button>`;
   return html`

@@ -7,7 +7,8 @@ import { date, number, t } from "../language.js";
 import { choose } from "../route.js";
 import { Bars } from "../ui/bars.js";
 import { Blank, Card, Figure, Heading, Loaded } from "../ui/cards.js";
-import { Input, SegmentPicker, Tabs } from "../ui/controls.js";
+import { SegmentPicker, Tabs } from "../ui/controls.js";
+import { Input } from "../ui/forms.js";
 import { html, useEffect } from "../vendor/htm-preact.js";
 import { periodName, Retention } from "./retention.js";
 

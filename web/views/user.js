@@ -63,7 +63,7 @@ function Directory({ base }) {
 
 /** @param {Session & { user: string }} props */
 function Profile(props) {
-  const { base, user, today, activity, isAdmin, refresh } = props;
+  const { base, user, today, activity, can, refresh } = props;
   const month = chosenMonth(props);
   const path = `${base}/users/${encodeURIComponent(user)}`;
   const [changes, setChanges] = useState(0);
@@ -101,12 +101,12 @@ function Profile(props) {
       <${Figure} label=${t("user.total")} value=${summary.total_days} note=${summary.first_day && t("user.since", { day: date(summary.first_day) })} />
     </div>
     <div class="split">
-      <${Card} title=${t("user.calendar")} text=${isAdmin && t("user.calendarText")} tools=${html`<${MonthPicker} month=${month} />`}>
-        <${Calendar} days=${days} today=${today} onPick=${isAdmin ? setEdited : undefined} />
+      <${Card} title=${t("user.calendar")} text=${can.manage && t("user.calendarText")} tools=${html`<${MonthPicker} month=${month} />`}>
+        <${Calendar} days=${days} today=${today} onPick=${can.manage ? setEdited : undefined} />
       <//>
       <div class="stack">
         <${Rewards} days=${days} />
-        ${isAdmin && html`<${Audit} key=${changes} base=${base} user=${user} zone=${activity.time_zone} />`}
+        ${can.manage && html`<${Audit} key=${changes} base=${base} user=${user} zone=${activity.time_zone} />`}
       </div>
     </div>`;
   return html`
