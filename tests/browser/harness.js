@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
+import { startLine } from "./line.js";
 
 /** A Wednesday, and not the browser's today. */
 const NOW = "2025-03-12T10:00:00Z";
@@ -20,7 +21,7 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-async function startDaybit(t, hasKeys) {
+async function startDaybit(t, hasKeys, moreFlags) {
   const folder = mkdtempSync(join(tmpdir(), "daybit-"));
   const flags = [
     "--listen",
@@ -31,6 +32,7 @@ async function startDaybit(t, hasKeys) {
     "UTC",
     "--test-clock",
     NOW,
+    ...moreFlags,
   ];
   if (hasKeys) flags.push("--admin-key", KEYS.admin, "--read-key", KEYS.read);
   const server = spawn(process.env.DAYBIT_BIN ?? "target/debug/daybit", [...flags, "--log-level", "error"], {
@@ -56,28 +58,56 @@ async function startDaybit(t, hasKeys) {
   assert.fail("daybit did not start");
 }
 
+/** A tab of its own, as on another computer. What goes wrong in it is added to `faults`. */
+async function openTab(url, faults, { refusals = [], losesRequests, ...options }) {
+  // The tab is on another date than the service, so that a day read in local time would show.
+  const context = await browser.newContext({ locale: "en-US", timezoneId: "Pacific/Pago_Pago", ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(15_000);
+  let requests = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => {
+    const isProvoked = refusals.some((status) => message.text().includes(`responded with a status of ${status}`));
+    const isLost = losesRequests && message.text().includes("net::ERR_");
+    if (message.type() === "error" && !isProvoked && !isLost) faults.push(message.text());
+  });
+  context.on("request", (request) => {
+    const { origin, pathname } = new URL(request.url());
+    if (origin !== url) faults.push(`an outside request: ${request.url()}`);
+    if (pathname.startsWith("/v1/")) requests.push(pathname);
+  });
+
+  /** Loads the page anew, and answers the API requests that drew it, but for those that keep the count live. */
+  async function open(route) {
+    await page.goto("about:blank");
+    requests = [];
+    await page.goto(`${url}/#/${route}`);
+    await page.locator("main:not(:has([aria-busy=true]))").waitFor();
+    return requests.filter((path) => !path.endsWith("/stats"));
+  }
+  async function enterKey(key) {
+    await page.getByLabel("Key", { exact: true }).fill(key);
+    await click("Continue");
+  }
+  const card = (label) => page.getByRole("region", { name: label, exact: true });
+  const figure = (label) => page.getByRole("group", { name: label, exact: true }).locator("strong");
+  const click = (label, within = page) => within.getByRole("button", { name: label, exact: true }).click();
+  return { page, open, enterKey, card, figure, click };
+}
+
 /** `refusals` are the statuses that the story provokes, which Chromium logs as errors, as it does the requests
- * that a story with `losesRequests` lets fail. Other options are the tab's. */
-export function story(name, { hasKeys, refusals = [], losesRequests, ...options }, body) {
+ * that a story with `losesRequests` lets fail. With `hasLine`, the tabs reach daybit through a `line` that can be
+ * made bad. `flags` go to daybit. Other options are the tab's. */
+export function story(name, { hasKeys, hasLine, flags = [], ...options }, body) {
   test(name, async (t) => {
-    const { url, server } = await startDaybit(t, hasKeys);
-    // The tab is on another date than the service, so that a day read in local time would show.
-    const context = await browser.newContext({ locale: "en-US", timezoneId: "Pacific/Pago_Pago", ...options });
-    const page = await context.newPage();
-    page.setDefaultTimeout(15_000);
-    const faults = [];
-    let requests = [];
-    page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("console", (message) => {
-      const isProvoked = refusals.some((status) => message.text().includes(`responded with a status of ${status}`));
-      const isLost = losesRequests && message.text().includes("net::ERR_");
-      if (message.type() === "error" && !isProvoked && !isLost) faults.push(message.text());
-    });
-    context.on("request", (request) => {
-      const { origin, pathname } = new URL(request.url());
-      if (origin !== url) faults.push(`an outside request: ${request.url()}`);
-      if (pathname.startsWith("/v1/")) requests.push(pathname);
-    });
+    const { url: serviceUrl, server } = await startDaybit(t, hasKeys, flags);
+    const line = hasLine ? await startLine(t, serviceUrl) : undefined;
+    const url = line?.url ?? serviceUrl;
+    const [faults, tabs] = [[], []];
+    async function otherTab() {
+      tabs.push(await openTab(url, faults, { losesRequests: hasLine, ...options }));
+      return tabs.at(-1);
+    }
 
     /** A path with no slash before it is under the activity `sign`. */
     async function api(method, path, json) {
@@ -86,27 +116,15 @@ export function story(name, { hasKeys, refusals = [], losesRequests, ...options 
         body: JSON.stringify(json),
         headers: hasKeys ? { Authorization: `Bearer ${KEYS.admin}` } : {},
       };
-      const reply = await fetch(new URL(path, `${url}/v1/activities/sign/`), init);
+      const reply = await fetch(new URL(path, `${serviceUrl}/v1/activities/sign/`), init);
       assert.equal(reply.status, 200, await reply.clone().text());
       return reply.json();
     }
 
-    /** Loads the page anew, and answers the API requests that drew it, but for those that keep the count live. */
-    async function open(route) {
-      await page.goto("about:blank");
-      requests = [];
-      await page.goto(`${url}/#/${route}`);
-      await page.locator("main:not(:has([aria-busy=true]))").waitFor();
-      return requests.filter((path) => !path.endsWith("/stats"));
-    }
-
-    const card = (label) => page.getByRole("region", { name: label, exact: true });
-    const figure = (label) => page.getByRole("group", { name: label, exact: true }).locator("strong");
-    const click = (label, within = page) => within.getByRole("button", { name: label, exact: true }).click();
     try {
-      await body({ page, url, server, api, open, card, figure, click });
+      await body({ ...(await otherTab()), otherTab, url, server, line, api });
     } finally {
-      await context.close();
+      for (const { page } of tabs) await page.context().close();
       assert.deepEqual(faults, []);
     }
   });

@@ -14,7 +14,7 @@ const TOTALS = /** @type {const} */ (["required", "signed", "late", "excused", "
 
 /** @param {Session} session */
 export function SheetView(session) {
-  const { base, activity, today, query } = session;
+  const { base, today, query } = session;
   const [month, segment] = [chosenMonth(session), query.get("segment") ?? ""];
   const saving = useAction();
   /** @param {string} format @param {string} label */

@@ -1,0 +1,54 @@
+// The line between a tab and daybit, on which a story slows, fails or loses the requests that it names.
+
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+
+/** A rule holds for the requests whose method and URL, as in `PUT /v1/activities/sign`, match its pattern. */
+export async function startLine(t, target) {
+  let rules = [];
+  const proxy = createServer(async (incoming, outgoing) => {
+    const rule = rules.find(({ pattern }) => pattern.test(`${incoming.method} ${incoming.url}`));
+    rule?.onRequest();
+    if (rule?.status) return outgoing.writeHead(rule.status, { Connection: "close" }).end("A proxy's error page");
+    await rule?.wait;
+    const { method, headers } = incoming;
+    const forwarded = request(target + incoming.url, { method, headers, agent: false }, (reply) => {
+      outgoing.writeHead(reply.statusCode, reply.headers);
+      if (!rule?.losesReply) return reply.pipe(outgoing);
+      // A browser would send a request again by itself if it got nothing at all.
+      outgoing.flushHeaders();
+      reply.resume().on("end", () => outgoing.socket?.end());
+    });
+    forwarded.on("error", () => outgoing.destroy());
+    incoming.pipe(forwarded);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  t.after(() => proxy.close().closeAllConnections());
+
+  /** `reached` settles with the first such request, and `end` makes the line good again. */
+  function add(pattern, fault, onEnd) {
+    const rule = { pattern, ...fault };
+    const reached = new Promise((resolve) => Object.assign(rule, { onRequest: resolve }));
+    rules.push(rule);
+    function end() {
+      rules = rules.filter((other) => other !== rule);
+      onEnd?.();
+    }
+    return { reached, end };
+  }
+  return {
+    url: `http://127.0.0.1:${proxy.address().port}`,
+    /** The service gets them only at the `end`. */
+    hold(pattern) {
+      let release;
+      const wait = new Promise((resolve) => {
+        release = resolve;
+      });
+      return add(pattern, { wait }, release);
+    },
+    /** The service never gets them. */
+    fail: (pattern, status = 503) => add(pattern, { status }),
+    /** The service does the work, and its reply breaks off. */
+    loseReply: (pattern) => add(pattern, { losesReply: true }),
+  };
+}
