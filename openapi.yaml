@@ -3618,6 +3618,7 @@ paths:
                   is_new: true
                   payload:
                     coins: 50
+                name: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3799,6 +3800,7 @@ paths:
                 late: false
                 streak: 3
                 rewards: []
+                name: Ana
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4436,6 +4438,20 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/KeyList"
+              example:
+                keys:
+                - id: "01946949e1c04e21"
+                  name: Main door
+                  role: punch
+                  activities:
+                  - gym
+                  bitmap_prefix: null
+                  group: null
+                  user: null
+                  allow_from:
+                  - "192.168.1.0/24"
+                  expires_at: null
+                next: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4453,6 +4469,13 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/KeyRequest"
+            example:
+              name: Main door
+              role: punch
+              activities:
+              - gym
+              allow_from:
+              - "192.168.1.0/24"
         required: true
       responses:
         "200":
@@ -4460,6 +4483,19 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/NewKey"
+              example:
+                id: "01946949e1c04e21"
+                name: Main door
+                role: punch
+                activities:
+                - gym
+                bitmap_prefix: null
+                group: null
+                user: null
+                allow_from:
+                - "192.168.1.0/24"
+                expires_at: null
+                secret: dbk_…
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4481,12 +4517,14 @@ paths:
         description: The key's id.
         schema:
           type: string
+        example: "01946949e1c04e21"
       responses:
         "200":
           content:
             application/json:
               schema:
                 $ref: "#/components/schemas/Empty"
+              example: {}
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4559,6 +4597,12 @@ paths:
                 version: "0.1.0"
                 scope: admin
                 now: "2025-01-15T09:30:00Z"
+                restrictions:
+                  activities: null
+                  bitmap_prefix: null
+                  group: null
+                  user: null
+                  allow_from: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4578,6 +4622,18 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/TerminalList"
+              example:
+                terminals:
+                - serial: CKJG201960001
+                  activity: gym
+                  allow_from:
+                  - "192.168.1.20"
+                  name: Gate
+                  time_zone: null
+                  since: "2025-01-01"
+                  last_seen: null
+                  punches: 0
+                  rejected: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4599,6 +4655,12 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/TerminalUpdate"
+            example:
+              activity: gym
+              allow_from:
+              - "192.168.1.20"
+              name: Gate
+              since: "2025-01-01"
         required: true
       responses:
         "200":
@@ -4606,6 +4668,17 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Terminal"
+              example:
+                serial: CKJG201960001
+                activity: gym
+                allow_from:
+                - "192.168.1.20"
+                name: Gate
+                time_zone: null
+                since: "2025-01-01"
+                last_seen: null
+                punches: 0
+                rejected: 0
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4620,6 +4693,7 @@ paths:
         description: The terminal's serial number.
         schema:
           type: string
+        example: CKJG201960001
       x-key: admin
     delete:
       summary: Delete a terminal
@@ -4631,6 +4705,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Empty"
+              example: {}
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4645,6 +4720,7 @@ paths:
         description: The terminal's serial number.
         schema:
           type: string
+        example: CKJG201960001
       x-key: admin
   "/v1/terminals/{serial}/rejected":
     get:
@@ -4656,6 +4732,8 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/RejectedLines"
+              example:
+                lines: []
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -4670,6 +4748,7 @@ paths:
         description: The terminal's serial number.
         schema:
           type: string
+        example: CKJG201960001
       x-key: admin
   /v1/test-clock:
     put:
