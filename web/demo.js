@@ -110,3 +110,12 @@ export async function createDemo({ time_zone, day_starts_at }, today, onProgress
   for (const user of staff.slice(0, REWARDED)) await send("POST", `${base}/users/${user}/sign-in`);
   return name;
 }
+
+/** The segments that the demo made for this activity, as far as they still exist. @param {string} activityName */
+export async function segmentsOfDemo(activityName) {
+  if (!/^demo(-\d+)?$/.test(activityName)) return [];
+  /** @type {{ bitmaps: { name: string }[] }} */
+  const { bitmaps } = await get("v1/bitmaps", { prefix: `${activityName}:` });
+  const made = ["staff", "subscribers"].map((segment) => `${activityName}:${segment}`);
+  return made.filter((segment) => bitmaps.some(({ name }) => name === segment));
+}
