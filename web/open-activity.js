@@ -9,6 +9,7 @@ import { Blank, Failure, Loaded } from "./ui/cards.js";
 import { Shell } from "./ui/shell.js";
 import { html, useEffect } from "./vendor/htm-preact.js";
 import { ImportView } from "./views/import.js";
+import { ServiceView } from "./views/service/index.js";
 import { SettingsView } from "./views/settings.js";
 import { SheetView } from "./views/sheet.js";
 import { TodayView } from "./views/today.js";
@@ -29,6 +30,7 @@ const VIEWS = [
   { name: "sheet", View: SheetView, needs: "read", about: "attendance" },
   { name: "import", View: ImportView, needs: "configure" },
   { name: "settings", View: SettingsView, needs: "configure" },
+  { name: "service", View: ServiceView, needs: "runService" },
 ];
 
 /** @param {string} base @param {AbortSignal} signal */

@@ -74,7 +74,6 @@ export const en = {
   underWay: "This is under way, and can no longer be cancelled.",
   stale: "Not live: the figures are from {time}",
   "key.noViews": "This key has no view here",
-  "key.forDoors": "It is for the kiosk, or for a personal page. Open the link that came with it.",
   "key.noActivities": "It reaches no activity.",
   "backup.download": "Download a backup",
 };
@@ -154,7 +153,6 @@ export const zh = {
   underWay: "操作正在进行，已无法取消。",
   stale: "非实时：数据截至 {time}",
   "key.noViews": "此密钥没有可用的页面",
-  "key.forDoors": "它用于打卡机页面或个人页面，请打开随附的链接。",
   "key.noActivities": "它无权访问任何活动。",
   "backup.download": "下载备份",
 };

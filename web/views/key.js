@@ -1,10 +1,11 @@
 // Asks for a key when the service has some, and tells one that has no view here.
 
-import { checkKey, storeKey } from "../api.js";
+import { checkKey, storedKey, storeKey } from "../api.js";
 import { t } from "../language.js";
 import { DownloadButton } from "../ui/controls.js";
 import { Check, Form, FormFailure, Input, useForm } from "../ui/forms.js";
 import { html, useEffect } from "../vendor/htm-preact.js";
+import { doorLink } from "./service/shared.js";
 
 /** @param {{ switches: Children, children: Children }} props */
 const Gate = ({ switches, children }) => html`
@@ -38,11 +39,22 @@ export function KeyPrompt({ onKey, switches }) {
 
 /** For a key that cannot read any activity.
  * @param {{ service: Service, can: Session["can"], switches: Children, forgetKey: () => void }} props */
-export const KeyWithoutViews = ({ service, can, switches, forgetKey }) => html`
-  <${Gate} switches=${switches}>
-    <div class="card stack">
-      <h1>${t(can.backUp ? "scope.backup" : "key.noViews")}</h1>
-      ${can.backUp ? html`<${DownloadButton} path="v1/backup">${t("backup.download")}<//>` : html`<p class="muted">${t(service.scope === "punch" ? "key.forDoors" : "key.noActivities")}</p>`}
-      <button type="button" onClick=${forgetKey}>${t("key.forget")}</button>
-    </div>
-  <//>`;
+export function KeyWithoutViews({ service: { scope, restrictions }, can, switches, forgetKey }) {
+  function content() {
+    if (can.backUp)
+      return html`
+        <div><h1>${t("scope.backup")}</h1><p class="muted">${t("data.backupText")}</p></div>
+        <${DownloadButton} path="v1/backup">${t("backup.download")}<//>`;
+    if (scope === "punch")
+      return html`
+        <div><h1>${t("scope.punch")}</h1><p class="muted">${t("keys.hasOwnPage")}</p></div>
+        <a class="button primary" href=${doorLink(storedKey() ?? "", restrictions.user)}>
+          ${t(restrictions.user === null ? "keys.openKiosk" : "keys.openOwnPage")}
+        </a>`;
+    return html`<div><h1>${t("key.noViews")}</h1><p class="muted">${t("key.noActivities")}</p></div>`;
+  }
+  return html`
+    <${Gate} switches=${switches}>
+      <div class="card stack">${content()}<button type="button" onClick=${forgetKey}>${t("key.forget")}</button></div>
+    <//>`;
+}
