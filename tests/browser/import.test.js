@@ -1,48 +1,119 @@
 // Importing a file from the page.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { shows, story } from "./harness.js";
 
-story("a doubted file is written only once its warning is seen", {}, async ({ page, api, open, click }) => {
-  await open("import");
-  const buffer = Buffer.from("user,day,status\ndoubted,2025-02-03,QZ\n");
-  await page.locator("input[type=file]").setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer });
-  await page.getByRole("alert").getByText("QZ", { exact: true }).waitFor();
-  assert.equal((await api("GET", "users/doubted")).total_days, 0);
-  await click("Import despite the warnings");
-  await page.getByRole("heading", { name: "The file is imported" }).waitFor();
-});
+const chooseFile = (page, text, encoding) =>
+  page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer: Buffer.from(text, encoding) });
+const question = (page, name) => page.getByRole("group", { name, exact: true });
 
 story(
-  "an ambiguous file is settled in the form, and written only once confirmed",
-  { refusals: [422] },
-  async ({ page, api, open, figure, click }) => {
+  "a doubted file asks what a status means, and a dry run for an older answer cannot be confirmed",
+  { hasLine: true },
+  async ({ page, api, line, open, card, figure, click }) => {
     await open("import");
-    const buffer = Buffer.from("Wer,Wann\nZoë,1/2/2025\n7,3/2/2025\n", "latin1");
-    await page.locator("input[type=file]").setInputFiles({ name: "log.csv", mimeType: "text/csv", buffer });
-    await page.locator(".asked").getByLabel("User column").fill("Wer");
-    await page.keyboard.press("Enter");
-    await page.locator(".asked").getByLabel("Date order").selectOption("dmy");
-    await page.locator(".asked").getByLabel("Encoding").selectOption("windows-1252");
+    await chooseFile(page, "user,day,status,desk\nana,2025-02-03,QZ,7\nana,2025-02-04,late,7\n");
+    await shows(card("What each column was taken for").locator("dd"), "User", "Date", "Status", "Passed over");
+    await shows(card("Preview").locator("tbody tr"), "ana Feb 3, 2025 ✓ Signed", "ana Feb 4, 2025 ! Late");
+    await page.getByRole("button", { name: "Import despite the warnings" }).waitFor();
+
+    const slow = line.hold(/dry_run/);
+    await question(page, "What do these statuses mean?").getByLabel("QZ").selectOption("excused");
+    await slow.reached;
+    assert.equal(await page.getByRole("button", { name: /Confirm|despite/ }).count(), 0);
+    assert.equal(await figure("New days").or(card("Preview")).count(), 0);
+    slow.end();
+    await card("What each status was taken for").getByLabel("late", { exact: true }).selectOption("skip");
+    await shows(card("Preview").locator("tbody tr"), "ana Feb 3, 2025 – Excused");
+    await click("Confirm the import");
+    await card("The file is imported").waitFor();
+    const { days } = await api("GET", "users/ana/days?from=2025-02-03&to=2025-02-04");
+    assert.deepEqual([days[0].status, days[1].status], ["excused", "absent"]);
+  },
+);
+
+story(
+  "an ambiguous file is settled by questions, and written only once confirmed",
+  { refusals: [422] },
+  async ({ page, api, open, card, figure, click }) => {
+    await open("import");
+    await chooseFile(page, "Wer,Wann\nZoë,1/2/2025\n7,3/2/2025\n", "latin1");
+    await question(page, "Which column holds what?").getByLabel("User column").selectOption("Wer");
+    await question(page, "Which comes first in the dates?").getByLabel("Date order").selectOption("dmy");
+    await question(page, "How is the text encoded?").getByLabel("Encoding").selectOption("windows-1252");
     await shows(figure("New days"), "2");
     assert.equal((await api("GET", "users/Zoë")).total_days, 0);
     await click("Confirm the import");
-    await page.getByRole("heading", { name: "The file is imported" }).waitFor();
+    await card("The file is imported").waitFor();
     assert.equal((await api("GET", "users/Zoë")).first_day, "2025-02-01");
   },
 );
 
-story("a roster that is dropped on the page is imported", {}, async ({ page, api, open, card, figure, click }) => {
+story("a dropped roster asks about its column of groups", {}, async ({ page, api, open, card, figure, click }) => {
   await open("import?kind=roster");
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();
-    transfer.items.add(new File(["user,name\n1,Member 1\n2,Member 2\n"], "roster.csv"));
+    transfer.items.add(new File(["user,name,Team\n1,Member 1,Shop\n2,Member 2,Desk\n"], "roster.csv"));
     return transfer;
   });
   await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
   await shows(figure("Members"), "2");
+  await question(page, "Should the column “Team” be read?").getByLabel("Group column").selectOption("Team");
+  await shows(card("Preview").locator("tbody tr"), "1 Member 1 Shop", "2 Member 2 Desk");
   assert.equal((await api("GET", "members")).count, 0);
   await click("Confirm the import");
   await card("The file is imported").waitFor();
-  assert.equal((await api("GET", "members/2")).name, "Member 2");
+  assert.equal((await api("GET", "members/2")).group, "Desk");
 });
+
+story(
+  "bad rows are all listed, and download as text",
+  { refusals: [422] },
+  async ({ page, open, card, figure, click }) => {
+    await open("import");
+    const good = "ana,2025-02-03\n".repeat(1_100);
+    await chooseFile(page, `user,day\n${good}ana,"=1+""2"""\nana,2026-01-01\n${"ana,soon\n".repeat(1_000)}`);
+    const list = card("Rows that cannot be read");
+    await list.getByText("The first 1,000 of 1,002.").waitFor();
+    assert.equal(await list.locator("tbody tr").count(), 1_000);
+    const [download] = await Promise.all([page.waitForEvent("download"), click("Download the list")]);
+    const lines = readFileSync(await download.path(), "utf8")
+      .trimEnd()
+      .split("\r\n");
+    assert.equal(lines.length, 1_001);
+    assert.deepEqual(lines.slice(1, 3), [
+      '"1102","“=1+""2""” cannot be read as a date."',
+      '"1103","Jan 1, 2026 has not come yet."',
+    ]);
+    await page.getByLabel("Skip rows that cannot be read").check();
+    await shows(figure("New days"), "1");
+    await card("Rows that are left out").getByText("There may be more.").waitFor();
+  },
+);
+
+story(
+  "a chosen file is unsaved work, and a lost reply leaves open whether it was written",
+  { hasLine: true },
+  async ({ page, api, line, open, card, figure, click }) => {
+    await open("import");
+    await chooseFile(page, "user,day\nana,2025-02-03\n");
+    await shows(figure("New days"), "1");
+    await page.getByRole("link", { name: "Today" }).click();
+    await click("Keep editing");
+
+    const lost = line.loseReply(/POST .*\/import$/);
+    await click("Confirm the import");
+    await page.getByText("It is not known whether the file was written").waitFor();
+    await shows(figure("Already there"), "1");
+    assert.equal(await page.getByText("Nothing has been written").count(), 0);
+    lost.end();
+    await click("Confirm the import");
+    await card("The file is imported").waitFor();
+    assert.equal((await api("GET", "users/ana")).total_days, 1);
+    await page.getByRole("link", { name: "See the sheet" }).click();
+    await page.getByRole("heading", { name: "Sheet" }).waitFor();
+  },
+);

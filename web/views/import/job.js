@@ -1,0 +1,158 @@
+// One file's way from its dry runs to the import.
+
+import { upload, withQuery } from "../../api.js";
+import { useAction, useLoad } from "../../hooks.js";
+import { number, percent, t } from "../../language.js";
+import { Problem } from "../../problems.js";
+import { link } from "../../route.js";
+import { Card, Failure, Notice } from "../../ui/cards.js";
+import { Progress } from "../../ui/controls.js";
+import { DiscardQuestion } from "../../ui/dialogs.js";
+import { useUnsaved } from "../../unsaved.js";
+import { html, useRef, useState } from "../../vendor/htm-preact.js";
+import { BadRows } from "./bad-rows.js";
+import { parametersOf } from "./choices.js";
+import { columnNamesIn, questionOf } from "./doubts.js";
+import { Counts, Preview } from "./outcome.js";
+import { Questions } from "./questions.js";
+import { Reading } from "./reading.js";
+
+const HEAD_BYTES = 4_096;
+const HEAD_LINES = 6;
+const STEPS = /** @type {const} */ (["choose", "check", "done"]);
+
+/** @param {{ at: number }} props */
+export const Steps = ({ at }) => html`
+  <ol class="steps">
+    ${STEPS.map((step, index) => html`<li class=${index <= at ? "reached" : ""} aria-current=${index === at ? "step" : undefined}>${t(`import.step.${step}`)}</li>`)}
+  </ol>`;
+
+/** A browser cannot read a file that has changed since it was chosen, and an upload would blame the network. @param {File} file */
+const readHead = (file) =>
+  file
+    .slice(0, HEAD_BYTES)
+    .arrayBuffer()
+    .catch(() => Promise.reject(new Problem("file_changed")));
+
+/** @param {{ file: File, isRoster: boolean, session: Session, onLeave: () => void }} props */
+export function Job({ file, isRoster, session, onLeave }) {
+  const [choices, setChoices] = useState(/** @type {ImportChoices} */ ({}));
+  const [share, setShare] = useState(0);
+  const [imported, setImported] = useState(/** @type {ImportOutcome | null} */ (null));
+  const [mayBeWritten, setMayBeWritten] = useState(false);
+  const [isLeaving, setLeaving] = useState(false);
+  const writing = useAction();
+  useUnsaved(() => !imported);
+
+  const parameters = parametersOf(choices);
+  /** @param {boolean} dry_run @param {AbortSignal} [signal] @returns {Promise<ImportOutcome>} */
+  async function send(dry_run, signal) {
+    await readHead(file);
+    signal?.throwIfAborted();
+    const path = `${session.base}/${isRoster ? "roster/import" : "import"}`;
+    return upload(withQuery(path, { ...parameters, dry_run }), file, setShare, signal);
+  }
+  const trial = useLoad((signal) => send(true, signal), [parameters]);
+  async function confirm() {
+    try {
+      setImported(await send(false));
+    } catch (error) {
+      if (!(error instanceof Problem && error.isUncertain)) throw error;
+      setMayBeWritten(true);
+      trial.reload();
+    } finally {
+      session.refresh();
+    }
+  }
+
+  // Nothing of a dry run for other choices is shown, so none can be confirmed.
+  const error = trial.isLoading ? undefined : trial.error;
+  const outcome = trial.isLoading || error ? undefined : trial.data;
+  const refusal = error instanceof Problem ? error : undefined;
+  const names = useRef(/** @type {string[]} */ ([]));
+  if (outcome) names.current = outcome.columns.map(({ name }) => name);
+  else if (refusal) names.current = columnNamesIn(refusal.message) ?? names.current;
+  if (imported) return html`<${Done} ...${{ file, imported, onLeave }} />`;
+
+  /** @type {ImportReading} */
+  const reading = {
+    choices,
+    outcome,
+    names: names.current,
+    set(name, value) {
+      writing.reset();
+      setChoices((old) => ({ ...old, [name]: value }));
+    },
+  };
+  const isWorkbook = /\.xlsx?$/i.test(file.name);
+  const doubts = refusal ? [{ code: refusal.code, detail: refusal.message }] : (outcome?.warnings ?? []);
+  const badRows = refusal?.badRows ?? outcome?.bad_rows ?? [];
+  const questions = doubts.flatMap((doubt) => questionOf(doubt, outcome, badRows) ?? []);
+  const isWaiting = trial.isLoading || writing.isBusy;
+  const waitingFor =
+    share < 1
+      ? t("import.sending", { share: percent(share) })
+      : t(writing.isBusy ? "import.writing" : "import.reading");
+  const size = number(Math.ceil(file.size / 1_000), { style: "unit", unit: "kilobyte" });
+  const leave = () => (Object.values(choices).some(Boolean) ? setLeaving(true) : onLeave());
+  return html`
+    <${Steps} at=${1} />
+    <${Card} title=${file.name} text=${size}
+      tools=${html`<button type="button" disabled=${writing.isBusy} onClick=${leave}>${t("import.another")}</button>`}>
+      ${!isWorkbook && html`<${Head} file=${file} encoding=${choices.encoding} />`}
+    <//>
+    <fieldset class="split import" disabled=${writing.isBusy}>
+      <div class="stack">
+        <${Card} title=${t("import.dryRun")} text=${!writing.isBusy && !mayBeWritten && t("import.dryRunText")}>
+          ${mayBeWritten && html`<${Notice} title=${t("import.uncertain")}><p>${t("import.uncertainText")}</p><//>`}
+          <${Questions} open=${questions} isLoading=${trial.isLoading} reading=${reading} />
+          ${questions.length === 0 && html`<${Failure} error=${error} retry=${trial.reload} />`}
+          ${outcome && html`<${Counts} outcome=${outcome} />`}
+          <${Failure} error=${writing.error} />
+          ${isWaiting && html`<${Progress} share=${share} label=${waitingFor} />`}
+          ${
+            outcome &&
+            html`
+            <div class="row">
+              <button type="button" class=${questions.length ? "" : "primary"} onClick=${() => writing.run(confirm)}>
+                ${t(questions.length ? "import.confirmAnyway" : "import.confirm")}
+              </button>
+            </div>`
+          }
+        <//>
+        <${BadRows} rows=${badRows} refusal=${refusal} fileName=${file.name} />
+        ${outcome && html`<${Preview} outcome=${outcome} />`}
+      </div>
+      <${Reading} ...${{ reading, isRoster, isWorkbook }} uses=${session.uses} />
+    </fieldset>
+    ${isLeaving && html`<${DiscardQuestion} onDiscard=${onLeave} onClose=${() => setLeaving(false)} />`}`;
+}
+
+/** The first lines of a text file. @param {{ file: File, encoding?: string }} props */
+function Head({ file, encoding }) {
+  const { data } = useLoad(async () => {
+    const bytes = new Uint8Array(await readHead(file));
+    const hasUtf16Mark = bytes[0] === 0xff && bytes[1] === 0xfe;
+    const text = new TextDecoder(hasUtf16Mark ? "utf-16le" : encoding || "utf-8").decode(bytes);
+    return text.split(/\r\n?|\n/, HEAD_LINES).join("\n");
+  }, [encoding]);
+  return data && html`<pre tabindex="0" role="group" aria-label=${t("import.head")}>${data.trimEnd()}</pre>`;
+}
+
+/** @param {{ file: File, imported: ImportOutcome, onLeave: () => void }} props */
+function Done({ file, imported, onLeave }) {
+  const month = "last_day" in imported ? imported.last_day?.slice(0, 7) : null;
+  return html`
+    <${Steps} at=${2} />
+    <${Card} title=${t("import.done")} text=${file.name}>
+      <${Counts} outcome=${imported} />
+      <div class="row">
+        <a class="button primary" ref=${focusOnce} href=${link("sheet", { month })}>${t("import.see")}</a>
+        <button type="button" onClick=${onLeave}>${t("import.another")}</button>
+      </div>
+    <//>
+    <${BadRows} rows=${imported.bad_rows} fileName=${file.name} />`;
+}
+
+/** The button that had the focus is gone. @param {HTMLElement | null} element */
+const focusOnce = (element) => element?.focus();

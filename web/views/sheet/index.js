@@ -1,0 +1,88 @@
+// The attendance sheet of a month or a pay period: its filters, its pages and its downloads.
+
+import { get } from "../../api.js";
+import { useLoad, usePages, useSettled } from "../../hooks.js";
+import { t } from "../../language.js";
+import { Blank, Heading, Loaded, MarkLegend } from "../../ui/cards.js";
+import { DownloadButton, GroupPicker, Pager, SegmentPicker } from "../../ui/controls.js";
+import { Field } from "../../ui/forms.js";
+import { html, useState } from "../../vendor/htm-preact.js";
+import { Lock } from "./lock.js";
+import { chosenPeriod, PeriodPicker } from "./period.js";
+import { SheetTable } from "./table.js";
+
+const PAGE = 50;
+/** The API cannot search a sheet, so this many of its rows are read and searched here. */
+const SEARCHED_ROWS = 2_000;
+
+/** @param {Session} session */
+export function SheetView(session) {
+  const { base, query, service } = session;
+  const period = chosenPeriod(session);
+  const segment = query.get("segment") ?? "";
+  const days = period.month ? { month: period.month } : { from: period.from, to: period.to };
+  const params = { ...days, segment, group: query.get("group") };
+  const [typed, setTyped] = useState("");
+  const search = useSettled(typed.trim().toLowerCase());
+  const reachesSegments = service.restrictions.activities === null && service.restrictions.group === null;
+  /** @param {string} format @param {string} label */
+  const download = (format, label) =>
+    html`<${DownloadButton} path="${base}/sheet.${format}" params=${params}>${label}<//>`;
+  return html`
+    <${Heading} title=${t("view.sheet")} text=${t("sheet.text")}>
+      ${search ? html`<span class="muted">${t("sheet.noDownload")}</span>` : [download("csv", "CSV"), download("xlsx", "Excel")]}
+    <//>
+    <div class="row bottom filters sheet-filters">
+      <${PeriodPicker} period=${period} />
+      <${GroupPicker} session=${session} />
+      ${(reachesSegments || segment) && html`<${SegmentPicker} segment=${segment} />`}
+      <${Field} label=${t("sheet.search")}>
+        <input type="search" value=${typed} onInput=${(/** @type {FieldEvent} */ event) => setTyped(event.currentTarget.value)} />
+      <//>
+    </div>
+    <${Lock} session=${session} period=${period} />
+    <${Rows} key=${JSON.stringify([params, !search])} ...${{ session, period, params, search }} />`;
+}
+
+/** @param {{ session: Session, period: SheetPeriod, params: Params, search: string }} props */
+function Rows({ session, period, params, search }) {
+  const { base, today, activity, uses } = session;
+  const pages = usePages([search]);
+  const page = search ? { limit: SEARCHED_ROWS } : { limit: PAGE, after: pages.after };
+  /** @type {import("../../hooks.js").Load<Sheet>} */
+  const load = useLoad(
+    (signal) => get(`${base}/sheet`, { ...params, ...page }, signal),
+    // What is shown as locked must be what was locked.
+    [page, today, activity.locked_through],
+  );
+
+  /** @param {Sheet} sheet */
+  function pageOf(sheet) {
+    if (!search) return sheet;
+    const found = sheet.rows.filter(({ user, name }) => `${user}\n${name ?? ""}`.toLowerCase().includes(search));
+    const [start, end] = [pages.index * PAGE, (pages.index + 1) * PAGE];
+    return {
+      ...sheet,
+      count: found.length,
+      rows: found.slice(start, end),
+      next: end < found.length ? String(end) : null,
+    };
+  }
+  /** @param {Sheet} sheet */
+  function content(sheet) {
+    const { days, rows, count, next } = pageOf(sheet);
+    const cut =
+      search && sheet.next && html`<p class="muted" role="status">${t("sheet.searchCut", { n: SEARCHED_ROWS })}</p>`;
+    if (count === 0) return html`${cut}<${Blank} icon="sheet" title=${t(search ? "sheet.notFound" : "sheet.none")} />`;
+    const hasLateness = uses.lateness || rows.some((row) => row.late > 0);
+    const marks = ["signed", ...(hasLateness ? ["late"] : []), "excused", "frozen", "absent", "pending", "off"];
+    return html`
+      ${cut}
+      <${SheetTable} key=${rows[0]?.user} ...${{ session, period, days, rows, count, hasLateness }} />
+      <div class="row between">
+        <${MarkLegend} marks=${marks} drawn=${rows.flatMap((row) => row.statuses)} />
+        <${Pager} pages=${pages} size=${PAGE} count=${count} next=${next} />
+      </div>`;
+  }
+  return html`<section class="card"><${Loaded} load=${load}>${content}<//></section>`;
+}

@@ -1,0 +1,118 @@
+// The sheet's table: a mark for each day, the totals, and on request one person's times and leave.
+
+import { get, userPath } from "../../api.js";
+import { useLoad } from "../../hooks.js";
+import { date, number, t } from "../../language.js";
+import { Failure, GLYPHS, Person } from "../../ui/cards.js";
+import { IconButton } from "../../ui/controls.js";
+import { html, useState } from "../../vendor/htm-preact.js";
+
+/** @typedef {{ label: string, of: (row: SheetRow) => number, show?: (value: number) => string }} Total */
+/** @typedef {{ session: Session, period: SheetPeriod, days: string[], totals: Total[] }} Layout */
+
+/** @param {number} minutes */
+const hoursAndMinutes = (minutes) => `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
+
+/** Those that the activity uses, or that a row has from the time when it did.
+ * @param {Session} session @param {SheetRow[]} rows @param {boolean} hasLateness @returns {Total[]} */
+function totalsOf({ activity, uses }, rows, hasLateness) {
+  /** @type {[Total, boolean][]} */
+  const counts = [
+    [{ label: t("mark.required"), of: (row) => row.required }, true],
+    [{ label: t("mark.signed"), of: (row) => row.signed }, true],
+    [{ label: t("sheet.onDaysOff"), of: (row) => row.signed_off_days }, false],
+    [{ label: t("mark.late"), of: (row) => row.late }, hasLateness],
+    [{ label: t("mark.excused"), of: (row) => row.excused }, true],
+    [{ label: t("mark.absent"), of: (row) => row.absent }, true],
+    [{ label: t("sheet.lateMinutes"), of: (row) => row.late_minutes }, uses.times && uses.lateness],
+    [
+      { label: t("sheet.leftEarly"), of: (row) => row.left_early },
+      uses.times && (uses.shifts || !!activity.early_before),
+    ],
+    [{ label: t("sheet.present"), of: (row) => row.minutes_present, show: hoursAndMinutes }, uses.times],
+  ];
+  const taken = rows.flatMap((row) => row.leave.map(({ kind }) => kind));
+  const kinds = new Set([...activity.leave_kinds, ...taken.filter((kind) => kind !== null || uses.leave)]);
+  return [
+    ...counts.filter(([total, isUsed]) => isUsed || rows.some(total.of)).map(([total]) => total),
+    ...[...kinds].map((kind) => ({
+      label: kind === null ? t("sheet.otherLeave") : t("sheet.leaveOf", { kind }),
+      of: (/** @type {SheetRow} */ row) => row.leave.find((leave) => leave.kind === kind)?.days ?? 0,
+    })),
+  ];
+}
+
+/** @param {{ session: Session, period: SheetPeriod, days: string[], rows: SheetRow[], count: number, hasLateness: boolean }} props */
+export function SheetTable({ session, period, days, rows, count, hasLateness }) {
+  const totals = totalsOf(session, rows, hasLateness);
+  /** @param {string} day @param {number} index */
+  function dayHeader(day, index) {
+    const startsMonth = !period.month && (index === 0 || day.endsWith("-01"));
+    return html`
+      <th scope="col" aria-label=${date(day)} aria-current=${day === session.today ? "date" : undefined}>
+        ${startsMonth && html`<small><b>${date(day, "monthName")}</b></small>`}<small>${date(day, "initial")}</small>${Number(day.slice(8))}
+      </th>`;
+  }
+  return html`
+    <div class="scroll tall" tabindex="0" role="region" aria-label=${t("sheet.table", { from: date(period.from), to: date(period.to) })}>
+      <table class="sheet">
+        <thead>
+          <tr>
+            <th scope="col">${t("users", { n: count })}</th>
+            ${days.map(dayHeader)}
+            ${totals.map(({ label }) => html`<th scope="col" class="total">${label}</th>`)}
+          </tr>
+        </thead>
+        <tbody>${rows.map((row) => html`<${Row} key=${row.user} ...${{ row, session, period, days, totals }} />`)}</tbody>
+      </table>
+    </div>`;
+}
+
+/** @param {Layout & { row: SheetRow }} props */
+function Row(props) {
+  const { row, session, period, days, totals } = props;
+  const [isOpen, setOpen] = useState(false);
+  const hasDetails = session.uses.times || session.uses.leave || session.uses.shifts;
+  /** @param {Status} status @param {number} index */
+  function cell(status, index) {
+    const mark = row.late_days.includes(days[index]) ? "late" : status;
+    const label = `${date(days[index], "short")} · ${t(`mark.${mark}`)}`;
+    return html`<td><i class="mark ${mark}" role="img" aria-label=${label} title=${label}>${GLYPHS[mark]}</i></td>`;
+  }
+  return html`
+    <tr class=${isOpen ? "is-open" : ""}>
+      <th scope="row">
+        <div class="who">
+          ${hasDetails && html`<${IconButton} icon="forward" label=${t("sheet.details", { name: row.name || row.user })} aria-expanded=${String(isOpen)} onClick=${() => setOpen(!isOpen)} />`}
+          <${Person} user=${row.user} name=${row.name} month=${period.to.slice(0, 7)} />
+        </div>
+      </th>
+      ${row.statuses.map(cell)}
+      ${totals.map(({ of, show = number }) => html`<td class=${of(row) ? "total" : "total muted"}>${show(of(row))}</td>`)}
+    </tr>
+    ${isOpen && html`<${Details} ...${props} />`}`;
+}
+
+/** A sheet has only each day's status, so the rest takes a request for this person. @param {Layout & { row: SheetRow }} props */
+function Details({ row, session: { base, activity }, period: { from, to }, days, totals }) {
+  /** @type {import("../../hooks.js").Load<{ days: DayRow[] }>} */
+  const load = useLoad((signal) => get(`${userPath(base, row.user)}/days`, { from, to }, signal), [row]);
+  const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short", timeZone: activity.time_zone });
+  /** @param {DayRow} day */
+  const cell = ({ shift, first_at, last_at, late_minutes, left_early, leave }) => html`
+    <td>
+      ${shift && html`<bdi class="muted">${shift}</bdi>`}
+      ${[first_at, last_at].map((at) => at && html`<time>${clock.format(new Date(at))}</time>`)}
+      ${late_minutes > 0 && html`<span class="late">${t("sheet.minutesLate", { n: late_minutes })}</span>`}
+      ${left_early && html`<span class="late">${t("sheet.leftEarly")}</span>`}
+      ${leave && html`<span class="excused"><bdi>${leave.kind ?? t("mark.excused")}</bdi>${leave.part && html`<br />${t(`sheet.half.${leave.part}`)}`}</span>`}
+    </td>`;
+  const waiting =
+    load.error && !load.isLoading ? html`<${Failure} error=${load.error} retry=${load.reload} />` : t("loading");
+  return html`
+    <tr class="details" aria-busy=${String(load.isLoading)}>
+      <th scope="row"><bdi class="muted">${row.group}</bdi></th>
+      ${load.data ? load.data.days.map(cell) : html`<td class="waiting" colspan=${days.length}>${waiting}</td>`}
+      <td colspan=${totals.length} />
+    </tr>`;
+}
