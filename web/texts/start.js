@@ -25,10 +25,24 @@ export const en = {
   "template.counting": "Plain counting",
   "template.counting.text": "Active users and retention, with no rules",
   "demo.title": "Look around with demo data",
-  "demo.text": "A made-up year of thousands of users and a roster, in a new activity of its own.",
   "demo.create": "Create demo data",
   "demo.busy": "Making a year of sign-ins…",
   "demo.member": "Member {id}",
+  "demo.text":
+    "Two new activities of made-up data: an app with thousands of users and rewards, and a workplace with shifts and leave.",
+  "demo.partial": "The demo is only partly made",
+  "demo.partialText":
+    "What it made so far is listed here, and can be deleted in its settings. Another try makes new activities.",
+  "demo.group.sales": "Sales",
+  "demo.group.product": "Product",
+  "demo.group.plant": "Plant",
+  "empty.historyText": "From a punch clock's log, a spreadsheet or another system's export.",
+  "template.leave.annual": "annual",
+  "template.leave.sick": "sick",
+  "template.leave.unpaid": "unpaid",
+  "template.shift.early": "early",
+  "template.shift.evening": "evening",
+  "template.shift.night": "night",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -57,10 +71,22 @@ export const zh = {
   "template.counting": "仅计数",
   "template.counting.text": "活跃用户与留存，不设规则",
   "demo.title": "用演示数据体验",
-  "demo.text": "在单独的新活动中生成一年的虚构数据，包含数千名用户和一份花名册。",
   "demo.create": "生成演示数据",
   "demo.busy": "正在生成一年的签到记录…",
   "demo.member": "成员 {id}",
+  "demo.text": "新建两个含虚构数据的活动：一个有数千名用户和奖励的应用，一个有班次和请假的单位。",
+  "demo.partial": "演示数据只生成了一部分",
+  "demo.partialText": "已创建的活动如下，可在其设置中删除。再次生成会另建新的活动。",
+  "demo.group.sales": "销售部",
+  "demo.group.product": "产品部",
+  "demo.group.plant": "车间",
+  "empty.historyText": "可来自打卡机记录、电子表格或其他系统的导出文件。",
+  "template.leave.annual": "年假",
+  "template.leave.sick": "病假",
+  "template.leave.unpaid": "事假",
+  "template.shift.early": "早班",
+  "template.shift.evening": "中班",
+  "template.shift.night": "夜班",
 };
 
 /** @type {Causes} */

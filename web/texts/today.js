@@ -18,10 +18,18 @@ export const en = {
   "today.allIn": "Nobody is missing",
   "today.dayOff": "Today is a day off",
   "today.noneLate": "Nobody is late",
-  "today.noLateRule": "No time is set for being late",
   "today.streaks": "Longest streaks",
   "today.streaksText": "Runs that are still unbroken",
   "today.noStreaks": "Nobody has a streak",
+  "today.lateForShift": "Came after their work began",
+  "today.minutes": "{n} min",
+  "today.leave": "On leave",
+  "today.leaveText": "Excused for the whole day",
+  "today.noLeave": "Nobody is on leave",
+  "today.risk": "Streaks at risk",
+  "today.riskText": "{days} days or more, with a sign-in due within {hours} hours",
+  "today.noRisk": "No streak is at risk",
+  "today.freezes": "{n} freeze|{n} freezes",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -43,10 +51,18 @@ export const zh = {
   "today.allIn": "全部到齐",
   "today.dayOff": "今天是休息日",
   "today.noneLate": "无人迟到",
-  "today.noLateRule": "尚未设置迟到时间",
   "today.streaks": "连续签到榜",
   "today.streaksText": "目前仍未中断的连续签到",
   "today.noStreaks": "暂无连续签到",
+  "today.lateForShift": "晚于上班时间签到",
+  "today.minutes": "{n} 分钟",
+  "today.leave": "请假",
+  "today.leaveText": "全天请假的人",
+  "today.noLeave": "无人请假",
+  "today.risk": "即将中断的连续签到",
+  "today.riskText": "已连续 {days} 天及以上，须在 {hours} 小时内签到",
+  "today.noRisk": "没有即将中断的连续签到",
+  "today.freezes": "{n} 张冻结卡",
 };
 
 /** @type {Causes} */

@@ -7,7 +7,7 @@ import { go } from "../route.js";
 import { Dialog } from "../ui/dialogs.js";
 import { Input } from "../ui/forms.js";
 import { html, useRef } from "../vendor/htm-preact.js";
-import { TEMPLATE_NAMES, TEMPLATES } from "./templates.js";
+import { TEMPLATE_NAMES, templates } from "./templates.js";
 
 /** @typedef {import("./templates.js").TemplateName} TemplateName */
 
@@ -15,7 +15,7 @@ const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 
 /** @param {Record<string, string>} fields */
 async function create({ name, time_zone, template }) {
-  const settings = { ...TEMPLATES[/** @type {TemplateName} */ (template)], time_zone: time_zone.trim() };
+  const settings = { ...templates()[/** @type {TemplateName} */ (template)], time_zone: time_zone.trim() };
   try {
     await putVersioned(activityPath(name), settings, null);
   } catch (error) {

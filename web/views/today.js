@@ -1,129 +1,104 @@
-// Today: the live count, the roster's state, the year, and the longest streaks.
+// Today: the live count, the year, and those lists of people that the activity has a use for.
 
-import { get, membersAmong } from "../api.js";
-import { addDays, isWorkday, weekday } from "../days.js";
-import { useLoad, usePages } from "../hooks.js";
-import { date, number, t } from "../language.js";
-import { Blank, Card, Figure, Heading, Loaded, Person } from "../ui/cards.js";
-import { Pager } from "../ui/controls.js";
+import { get } from "../api.js";
+import { addDays, weekday } from "../days.js";
+import { useLoad } from "../hooks.js";
+import { date, t } from "../language.js";
+import { Card, Figure, Heading, Loaded } from "../ui/cards.js";
+import { GroupPicker } from "../ui/controls.js";
 import { Heatmap } from "../ui/heatmap.js";
-import { html } from "../vendor/htm-preact.js";
+import { html, useEffect } from "../vendor/htm-preact.js";
 import { EmptyView } from "./empty.js";
+import { Late, OnLeave, YetToCome } from "./today/roll-call.js";
+import { LongestStreaks, StreaksAtRisk } from "./today/streaks.js";
 
-const PAGE = 10;
+/** A group's count that takes longer than this to come is not live. */
+const GROUP_LIMIT_MS = 4_000;
+
+/** @param {DayCount[]} days */
+const signIns = (days) => days.reduce((sum, { count }) => sum + count, 0);
 
 /** @param {Session} session */
 export function TodayView(session) {
-  const { base, today, stats, activity } = session;
+  const { base, today, stats, activity, uses, query, service } = session;
+  const ownGroup = service.restrictions.group;
+  // The service narrows every request of a key that has a group.
+  const group = ownGroup === null ? (query.get("group") ?? "") : "";
   const year = useLoad(
     async (signal) => {
-      /** @type {[{ days: DayCount[] }, MemberList]} */
-      const [{ days }, roster] = await Promise.all([
-        get(`${base}/days`, { from: addDays(today, -364 - weekday(today)), to: today }, signal),
-        get(`${base}/members`, { limit: 0 }, signal),
-      ]);
-      return { past: days.slice(0, -1), hasRoster: roster.count > 0 };
+      /** @type {{ days: DayCount[] }} */
+      const { days } = await get(
+        `${base}/days`,
+        { from: addDays(today, -364 - weekday(today)), to: today, group },
+        signal,
+      );
+      return { past: days.slice(0, -1), group };
     },
-    [today],
+    [today, group],
   );
+  if (!year.data && !uses.roster) return html`<${Loaded} load=${year} />`;
+  const isUnused = !uses.roster && !group && ownGroup === null && stats.today + signIns(year.data?.past ?? []) === 0;
+  if (isUnused) return html`<${EmptyView} ...${session} />`;
 
-  /** @param {{ past: DayCount[], hasRoster: boolean }} data */
-  function content({ past, hasRoster }) {
-    const days = [...past, { day: today, count: stats.today }];
-    const total = days.reduce((sum, { count }) => sum + count, 0);
-    if (total === 0 && !hasRoster) return html`<${EmptyView} ...${session} />`;
-    return html`
-      <${Heading} title=${t("view.today")} text="${date(today, "full")} · ${activity.time_zone}" />
-      <div class="overview">
-        <${LiveCount} days=${days.slice(-14)} />
-        <div class="figures">
-          <${Figure} label=${t("today.any7")} value=${stats.any_7_days} note=${t("today.everyDay", { n: stats.all_7_days })} />
-          <${Figure} label=${t("today.anyMonth")} value=${stats.any_month} note=${t("today.everyDay", { n: stats.all_month })} />
-          <${Figure} label=${t("today.any30")} value=${stats.any_30_days}
-            note=${t("today.average", { n: Math.round(days.slice(-30).reduce((sum, { count }) => sum + count, 0) / 30) })} />
-        </div>
-      </div>
-      <${Card} title=${t("today.year")} text=${t("signIns", { n: total })}><${Heatmap} days=${days} /><//>
-      <div class="columns">${hasRoster && html`<${RollCall} ...${session} />`}<${Streaks} ...${session} /></div>`;
-  }
-  return html`<${Loaded} load=${year}>${content}<//>`;
+  /** @param {NonNullable<typeof year.data>} data */
+  const content = (data) => html`<${data.group ? GroupReport : Report} key=${data.group} ...${session} ...${data} />`;
+  return html`
+    <${Heading} title=${t("view.today")} text=${[date(today, "full"), activity.time_zone, ownGroup].filter(Boolean).join(" · ")}>
+      <${GroupPicker} session=${session} />
+    <//>
+    <${Loaded} load=${year}>${content}<//>`;
 }
 
-/** @param {{ days: DayCount[] }} props The last is today. */
-function LiveCount({ days }) {
+/** The session's stats are everybody's, so the group's are read each time that those arrive.
+ * @param {GroupSession & { past: DayCount[] }} props */
+function GroupReport(props) {
+  const { base, group } = props;
+  /** @type {import("../hooks.js").Load<Stats>} */
+  const load = useLoad((signal) => get(`${base}/stats`, { group }, signal, load.data && GROUP_LIMIT_MS), []);
+  useEffect(() => {
+    if (!load.isLoading) load.reload();
+  }, [props.stats]);
+  return html`
+    <${Loaded} load=${{ ...load, isLoading: load.isLoading && !load.data }}>
+      ${(/** @type {Stats} */ stats) => html`<${Report} ...${props} stats=${stats} isLive=${props.isLive && !load.error} />`}
+    <//>`;
+}
+
+/** @param {GroupSession & { past: DayCount[] }} props */
+function Report({ past, ...session }) {
+  const { today, stats, uses, isLive } = session;
+  const days = [...past, { day: today, count: stats.today }];
+  // In a workplace a streak only says who has not been ill, unless something is earned by it.
+  const showsStreaks = uses.checkIn || !uses.attendance;
+  const lists = [
+    uses.checkIn && StreaksAtRisk,
+    showsStreaks && LongestStreaks,
+    uses.roster && YetToCome,
+    uses.attendance && Late,
+    uses.leave && OnLeave,
+  ];
+  return html`
+    <div class="overview">
+      <${LiveCount} days=${days.slice(-14)} isLive=${isLive} />
+      <div class="figures">
+        <${Figure} label=${t("today.any7")} value=${stats.any_7_days} note=${t("today.everyDay", { n: stats.all_7_days })} />
+        <${Figure} label=${t("today.anyMonth")} value=${stats.any_month} note=${t("today.everyDay", { n: stats.all_month })} />
+        <${Figure} label=${t("today.any30")} value=${stats.any_30_days}
+          note=${t("today.average", { n: Math.round(signIns(days.slice(-30)) / 30) })} />
+      </div>
+    </div>
+    <${Card} title=${t("today.year")} text=${t("signIns", { n: signIns(days) })}><${Heatmap} days=${days} /><//>
+    <div class="columns lists">${lists.map((List) => List && html`<${List} ...${session} />`)}</div>`;
+}
+
+/** @param {{ days: DayCount[], isLive: boolean }} props The last day is today. */
+function LiveCount({ days, isLive }) {
   const [yesterday, today] = days.slice(-2);
   const most = Math.max(1, ...days.map(({ count }) => count));
   return html`
     <div class="hero">
       <${Figure} label=${t("today.count")} value=${today.count} note=${t("today.yesterday", { n: yesterday.count })} />
-      <span class="live">${t("today.live")}</span>
+      ${isLive && html`<span class="live">${t("today.live")}</span>`}
       <div class="spark" aria-hidden="true">${days.map(({ count }) => html`<i style=${{ height: `${(count / most) * 100}%` }} />`)}</div>
     </div>`;
-}
-
-/** Who has yet to come, and who was late. @param {Session} session */
-function RollCall({ base, today, stats, activity }) {
-  const pages = { pending: usePages(), late: usePages() };
-  const load = useLoad(
-    async (signal) => {
-      /** @param {"pending" | "late"} mark @returns {Promise<UserList>} */
-      const list = (mark) =>
-        get(`${base}/users`, { from: today, to: today, mark, limit: PAGE, after: pages[mark].after }, signal);
-      const [pending, late] = await Promise.all([list("pending"), list("late")]);
-      return { pending, late, members: await membersAmong(base, [...pending.users, ...late.users], signal) };
-    },
-    [today, stats.today, pages.pending.after, pages.late.after],
-  );
-  const nobody = {
-    pending: t(isWorkday(activity, today) ? "today.allIn" : "today.dayOff"),
-    late: t(activity.late_after ? "today.noneLate" : "today.noLateRule"),
-  };
-  const notes = {
-    pending: t("today.pendingText"),
-    late: activity.late_after && t("today.lateText", { time: activity.late_after }),
-  };
-
-  return /** @type {const} */ (["pending", "late"]).map((mark) => {
-    const count = load.data && html`<span class="badge ${mark}">${number(load.data[mark].count)}</span>`;
-    /** @param {NonNullable<typeof load.data>} data */
-    const content = ({ [mark]: list, members }) => html`
-      ${list.count === 0 && html`<${Blank} icon="check" title=${nobody[mark]} />`}
-      <ul class="people">${list.users.map((user) => html`<li key=${user}><${Person} user=${user} name=${members.get(user)?.name} /></li>`)}</ul>
-      <${Pager} pages=${pages[mark]} size=${PAGE} count=${list.count} next=${list.next} />`;
-    return html`<${Card} title=${t(`today.${mark}`)} text=${notes[mark]} tools=${count}><${Loaded} load=${load}>${content}<//><//>`;
-  });
-}
-
-/** @param {Session} session */
-function Streaks({ base, today, stats }) {
-  // Ranking everyone is the dearest read here, so it follows the live count only while that is small.
-  const load = useLoad(
-    async (signal) => {
-      /** @type {{ leaders: Leader[] }} */
-      const { leaders } = await get(`${base}/leaderboard`, { limit: PAGE }, signal);
-      return {
-        leaders,
-        members: await membersAmong(
-          base,
-          leaders.map(({ user }) => user),
-          signal,
-        ),
-      };
-    },
-    [today, Math.min(stats.today, 1_000)],
-  );
-
-  /** @param {NonNullable<typeof load.data>} data */
-  const content = ({ leaders, members }) => html`
-    ${leaders.length === 0 && html`<${Blank} icon="star" title=${t("today.noStreaks")} />`}
-    <ol class="people ranked">
-      ${leaders.map(
-        ({ user, value }) => html`
-        <li key=${user}>
-          <${Person} user=${user} name=${members.get(user)?.name} />
-          <span class="meter"><i style=${{ width: `${(value / leaders[0].value) * 100}%` }} /></span><b>${t("days", { n: value })}</b>
-        </li>`,
-      )}
-    </ol>`;
-  return html`<${Card} title=${t("today.streaks")} text=${t("today.streaksText")}><${Loaded} load=${load}>${content}<//><//>`;
 }

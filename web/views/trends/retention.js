@@ -1,0 +1,89 @@
+// The retention triangle of the Trends view, with the average of its cohorts.
+
+import { get } from "../../api.js";
+import { useLoad } from "../../hooks.js";
+import { number, percent, t } from "../../language.js";
+import { choose } from "../../route.js";
+import { Blank, Card, Loaded } from "../../ui/cards.js";
+import { Tabs } from "../../ui/controls.js";
+import { Select } from "../../ui/forms.js";
+import { html } from "../../vendor/htm-preact.js";
+import { periodStart, periodTick } from "./periods.js";
+
+/** The table grows with the square of this, and so does the service's work. */
+const MOST_COHORTS = 54;
+
+/** @param {{ session: Session, scope: TrendScope, period: Period }} props */
+export function Retention({ session: { activity, activities, base, query, today }, scope, period }) {
+  const cohort = query.get("cohort") === "active" ? "active" : "first";
+  const others = activities.map(({ name }) => name).filter((name) => name !== activity.name);
+  const returnTo = others.find((name) => name === query.get("return_to")) ?? "";
+  const earliest = periodStart(scope.to, period, 1 - MOST_COHORTS, activity.week_starts);
+  const isCut = scope.from < earliest;
+  const params = { ...scope, from: isCut ? earliest : scope.from, period, cohort, return_to: returnTo };
+  const load = useLoad(
+    async (signal) => {
+      /** @type {RetentionTable} */
+      const table = await get(`${base}/retention`, params, signal);
+      return { ...table, period, openFrom: periodStart(today, period, 0, activity.week_starts) };
+    },
+    [params, today],
+  );
+
+  const targets = [["", t("retention.same")], ...others.map((name) => [name, name])];
+  const tools = html`
+    <div class="row bottom filters">
+      ${others.length > 0 && html`<${Select} label=${t("retention.returnTo")} value=${returnTo} options=${targets} onChange=${(/** @type {string} */ value) => choose({ return_to: value })} />`}
+      <${Tabs} label=${t("cohort")} value=${cohort} options=${[["first", t("kind.first_time")], ["active", t("cohort.active")]]}
+        onChange=${(/** @type {string} */ value) => choose({ cohort: value })} />
+    </div>`;
+  const text = t(returnTo ? "retention.otherText" : "retention.text", {
+    name: returnTo,
+    periods: t(`periods.${period}`),
+  });
+  return html`
+    <${Card} title=${t("retention")} text=${text} tools=${tools}>
+      <${Loaded} load=${load}>${(/** @type {object} */ data) => html`<${Triangle} ...${data} />`}<//>
+      ${isCut && html`<p class="caption">${t("retention.cut", { n: MOST_COHORTS })}</p>`}
+    <//>`;
+}
+
+/** @param {{ count: number, size: number, isOpen?: boolean }} props An open cell's period is unfinished. */
+function Share({ count, size, isOpen }) {
+  if (size === 0) return html`<td class="muted">–</td>`;
+  const title = t("retention.cell", { count, size }) + (isOpen ? ` · ${t("unfinished")}` : "");
+  return html`
+    <td class=${isOpen ? "share open" : "share"} title=${title} style=${{ "--share": String(count / size) }}>${percent(count / size)}${isOpen && "*"}</td>`;
+}
+
+/** @param {RetentionTable & { period: Period, openFrom: string }} props The periods from `openFrom` on are unfinished. */
+function Triangle({ cohorts, average, period, openFrom }) {
+  if (cohorts.every(({ size }) => size === 0)) return html`<${Blank} icon="sheet" title=${t("retention.none")} />`;
+  // Row and column add up to a cell's period.
+  const firstOpen = cohorts.filter(({ start }) => start < openFrom).length;
+  return html`
+    <div class="scroll" tabindex="0" role="group" aria-label=${t("retention.table")}>
+      <table class="triangle">
+        <thead>
+          <tr>
+            <th scope="col">${t("cohort")}</th><th scope="col">${t("trends.users")}</th>
+            ${average.map((_, later) => html`<th scope="col">${t(`retention.after.${period}`, { n: later })}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          <tr class="average">
+            <th scope="row">${t("retention.average")}</th><td />
+            ${average.map(({ users, retained }) => html`<${Share} count=${retained} size=${users} />`)}
+          </tr>
+          ${cohorts.map(
+            ({ start, size, retained }, row) => html`
+            <tr>
+              <th scope="row">${periodTick(start, period)}</th><td>${number(size)}</td>
+              ${retained.map((count, later) => html`<${Share} count=${count} size=${size} isOpen=${row + later >= firstOpen} />`)}
+            </tr>`,
+          )}
+        </tbody>
+      </table>
+    </div>
+    <p class="caption">${firstOpen < cohorts.length && `* ${t("unfinished")} · `}${t("retention.averageText")}</p>`;
+}
