@@ -8,13 +8,14 @@ import { hasCode } from "./problems.js";
 import { Blank, Failure, Loaded } from "./ui/cards.js";
 import { Shell } from "./ui/shell.js";
 import { html, useEffect } from "./vendor/htm-preact.js";
+import { AuditView } from "./views/audit/index.js";
 import { ImportView } from "./views/import/index.js";
 import { ServiceView } from "./views/service/index.js";
 import { SettingsView } from "./views/settings.js";
 import { SheetView } from "./views/sheet/index.js";
 import { TodayView } from "./views/today.js";
 import { TrendsView } from "./views/trends.js";
-import { UserView } from "./views/user.js";
+import { UserView } from "./views/user/index.js";
 
 /** The stats cost the service the same however many users it has. */
 const LIVE_MS = 5_000;
@@ -28,6 +29,7 @@ const VIEWS = [
   { name: "trends", View: TrendsView, needs: "read" },
   { name: "user", View: UserView, needs: "read" },
   { name: "sheet", View: SheetView, needs: "read", about: "attendance" },
+  { name: "audit", View: AuditView, needs: "manage" },
   { name: "import", View: ImportView, needs: "configure" },
   { name: "settings", View: SettingsView, needs: "configure" },
   { name: "service", View: ServiceView, needs: "runService" },

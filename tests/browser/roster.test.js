@@ -1,0 +1,95 @@
+// The roster, in the Users view.
+
+import assert from "node:assert/strict";
+import { office, shows, story } from "./harness.js";
+
+const closed = (page) => page.getByRole("dialog").waitFor({ state: "detached" });
+
+story(
+  "a member is added to an empty roster, a taken id changes nothing, and removing asks",
+  { refusals: [412] },
+  async ({ page, api, open, card, click }) => {
+    await open("user");
+    const dialog = page.getByRole("dialog");
+    async function add(name) {
+      await click("Add a member");
+      await dialog.getByLabel("User id").fill("9");
+      await dialog.getByLabel("Name").fill(name);
+      await click("Save");
+    }
+    await add("Ada");
+    await shows(card("Roster").locator(".person"), "Ada 9");
+    await add("Grace");
+    await shows(
+      dialog.locator("[data-field=user] .field-error"),
+      "A member has this id already, so nothing has changed",
+    );
+    assert.equal((await api("GET", "members/9")).name, "Ada");
+    await click("Cancel");
+    await click("Discard");
+
+    await click("Remove Ada");
+    await click("Remove", dialog);
+    await card("Roster").getByText("No members yet").waitFor();
+  },
+);
+
+story("a long roster is paged, searched and narrowed to a group", {}, async ({ page, api, open, card, click }) => {
+  const member = (_, index) => ({ user: `${index}`, name: `Member ${index}`, group: index < 2 ? "Desk" : "Plant" });
+  await api("POST", "members", { members: Array.from({ length: 102 }, member) });
+  await open("user");
+  const people = card("Roster").locator(".person bdi:not(small *)");
+  await click("Next page");
+  await shows(people, "Member 100", "Member 101");
+  await page.locator("#search").fill("ber 10");
+  await shows(people, "Member 10", "Member 100", "Member 101");
+  await page.locator("#search").fill("");
+  await page.getByLabel("Group").selectOption("Desk");
+  await shows(people, "Member 0", "Member 1");
+});
+
+story(
+  "two admins edit one member, and neither's change is lost",
+  { refusals: [412] },
+  async ({ page, api, open, click, otherTab }) => {
+    await office(api);
+    await open("user");
+    await click("Edit Member 1");
+    await page.getByRole("dialog").getByLabel("Name").fill("Ada");
+
+    const other = await otherTab();
+    await other.open("user?id=1");
+    await other.click("Edit the member");
+    await other.page.getByLabel("Group").fill("Desk");
+    await other.click("Save");
+    await closed(other.page);
+
+    await click("Save");
+    await shows(page.locator("dialog .changes dd"), "none → Desk");
+    assert.equal((await api("GET", "members/1")).name, "Member 1");
+    await click("Save");
+    await closed(page);
+    const { name, group } = await api("GET", "members/1");
+    assert.deepEqual([name, group], ["Ada", "Desk"]);
+  },
+);
+
+story("a member gets their own workdays, and later a cycle", {}, async ({ page, api, open, click }) => {
+  await office(api);
+  await api("PUT", "/v1/activities/sign", { shifts: [{ name: "day", starts: "08:00", ends: "16:00" }] });
+  await open("user");
+  await click("Edit Member 1");
+  await click("Add a schedule");
+  await page.getByLabel("Fri").uncheck();
+  await click("Add a schedule");
+  const later = page.getByRole("group", { name: "Schedule" }).last();
+  await later.getByLabel("From").fill("2025-03-18");
+  await later.getByLabel("Works by").selectOption("cycle");
+  await later.getByLabel("Days in the cycle").fill("3");
+  await later.getByLabel("Day 2").selectOption("");
+  await click("Save");
+  await page.getByRole("cell", { name: "day: Mon Tue Wed Thu" }).waitFor();
+  const { days } = await api("GET", "users/1/days?from=2025-03-13&to=2025-03-21");
+  const worked = days.filter(({ shift }) => shift).map(({ day }) => day.slice(8));
+  assert.deepEqual(worked, ["13", "17", "18", "21"]);
+});

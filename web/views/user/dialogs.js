@@ -1,0 +1,99 @@
+// The dialogs for a user's leave, their freezes and their erasure.
+
+import { send, withQuery } from "../../api.js";
+import { t } from "../../language.js";
+import { Problem } from "../../problems.js";
+import { Dialog } from "../../ui/dialogs.js";
+import { Input, Select } from "../../ui/forms.js";
+import { html, useState } from "../../vendor/htm-preact.js";
+import { FormTabs } from "./day-dialog.js";
+
+/** Has the page read anew however the write ends, and say how if it went well.
+ * @param {UserDialogProps["onChanged"]} onChanged @param {(fields: Record<string, string>) => Promise<string>} write */
+const reporting = (onChanged, write) => async (/** @type {Record<string, string>} */ fields) => {
+  let outcome;
+  try {
+    outcome = await write(fields);
+  } finally {
+    onChanged(outcome);
+  }
+};
+
+/** @param {UserDialogProps} props */
+export function LeaveDialog({ session: { activity }, subject, onChanged, onClose }) {
+  const [mode, setMode] = useState("give");
+  const [kind, setKind] = useState(activity.leave_kinds[0]);
+  const [part, setPart] = useState("");
+  const isGiving = mode === "give";
+  /** @param {Record<string, string>} fields */
+  async function save(fields) {
+    const url = `${subject.path}/leave`;
+    const range = { from: fields.from, to: fields.to || fields.from, reason: fields.reason.trim() || undefined };
+    /** @type {{ days: number }} */
+    const { days } = await (isGiving
+      ? send("POST", url, { ...range, kind, part: part || undefined })
+      : send("DELETE", withQuery(url, range)));
+    if (days === 0) throw new Problem(isGiving ? "no_working_day" : "no_leave", "", "from");
+    return t(isGiving ? "user.leaveGiven" : "user.leaveWithdrawn", { n: days });
+  }
+  const modes = [
+    ["give", t("user.give")],
+    ["withdraw", t("user.withdraw")],
+  ];
+  const parts = [
+    ["", t("user.part.whole")],
+    ["am", t("user.part.am")],
+    ["pm", t("user.part.pm")],
+  ];
+  return html`
+    <${Dialog} title=${t("user.leave")} text=${subject.name} verb=${t("save")} onSubmit=${reporting(onChanged, save)} onClose=${onClose}>
+      <${FormTabs} label=${t("user.leave")} value=${mode} options=${modes} onChange=${setMode} />
+      <div class="pair">
+        <${Input} label=${t("user.leaveFrom")} name="from" type="date" required />
+        <${Input} label=${t("user.leaveTo")} name="to" type="date" />
+        <small>${t(isGiving ? "user.giveHint" : "user.withdrawHint")}</small>
+      </div>
+      ${
+        isGiving &&
+        html`
+        <div class="pair">
+          <${Select} label=${t("user.leaveKind")} field="kind" value=${kind} options=${activity.leave_kinds.map((name) => [name, name])} onChange=${setKind} />
+          <${Select} label=${t("user.part")} value=${part} options=${parts} onChange=${setPart} />
+        </div>`
+      }
+      <${Input} key="reason" label=${t("correct.reason")} hint=${t("correct.noteHint")} name="reason" maxlength="1000" />
+    <//>`;
+}
+
+/** @param {UserDialogProps} props */
+export function FreezeDialog({ session: { activity }, subject, onChanged, onClose }) {
+  // Trying again after a lost reply repeats this order, which the service then does not fill twice.
+  const [order] = useState(() => `dashboard-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`);
+  const most = activity.max_freezes;
+  /** @param {Record<string, string>} fields */
+  async function give({ add }) {
+    /** @type {{ freezes: number }} */
+    const { freezes } = await send("POST", `${subject.path}/freezes`, { id: `${order}-${add}`, add: Number(add) });
+    return t("user.freezesHeld", { n: freezes });
+  }
+  return html`
+    <${Dialog} title=${t("user.giveFreezes")} text=${t("user.freezesText", { name: subject.name, n: subject.summary.freezes ?? 0, most })}
+      verb=${t("save")} onSubmit=${reporting(onChanged, give)} onClose=${onClose}>
+      <${Input} label=${t("user.howMany")} hint=${t("user.freezesHint")} name="add" type="number" initial=${1} min=${-most} max=${most} required />
+    <//>`;
+}
+
+/** @param {UserDialogProps} props */
+export function EraseDialog({ subject: { user, name }, onChanged, onClose }) {
+  /** @param {Record<string, string>} fields */
+  async function erase({ confirmation }) {
+    if (confirmation.trim() !== user) throw new Problem("not_confirmed", "", "confirmation");
+    await send("DELETE", `v1/users/${encodeURIComponent(user)}`);
+    return t("user.erased");
+  }
+  return html`
+    <${Dialog} title=${t("user.eraseTitle", { name })} text=${t("user.eraseText")} verb=${t("user.eraseVerb")} isDangerous holdsWork=${false}
+      onSubmit=${reporting(onChanged, erase)} onClose=${onClose}>
+      <${Input} label=${t("user.eraseConfirm", { user })} name="confirmation" autocapitalize="off" required />
+    <//>`;
+}

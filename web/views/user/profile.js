@@ -1,0 +1,146 @@
+// A user's page: who they are, their figures and month, and what a key may do about them.
+
+import { get, membersAmong, userPath } from "../../api.js";
+import { chosenMonth, lastDayOf } from "../../days.js";
+import { useLoad } from "../../hooks.js";
+import { date, t } from "../../language.js";
+import { link } from "../../route.js";
+import { Blank, Card, Heading, Loaded } from "../../ui/cards.js";
+import { MonthPicker } from "../../ui/controls.js";
+import { html, useState } from "../../vendor/htm-preact.js";
+import { Trail } from "../audit/trail.js";
+import { MemberDialog } from "../roster/member-dialog.js";
+import { Calendar } from "./calendar.js";
+import { DayDialog } from "./day-dialog.js";
+import { EraseDialog, FreezeDialog, LeaveDialog } from "./dialogs.js";
+import { PunchTable } from "./punches.js";
+import { Search, showsRecord } from "./search.js";
+import { Figures, Rewards } from "./standing.js";
+
+const TRAIL_PAGE = 6;
+
+/** @param {Session} session @param {string} user @param {string} month @param {AbortSignal} signal */
+async function readUser({ base, activity, uses, can }, user, month, signal) {
+  const path = userPath(base, user);
+  /** @type {[Summary, { days: DayRow[] }, Map<string, Member>, { rewards: RewardProgress[] }]} */
+  const [summary, { days }, members, { rewards }] = await Promise.all([
+    get(path, {}, signal),
+    get(`${path}/days`, { from: `${month}-01`, to: lastDayOf(month) }, signal),
+    membersAmong(base, [user], signal),
+    uses.rewards ? get(`${path}/rewards`, {}, signal) : { rewards: [] },
+  ]);
+  const member = members.get(user);
+  async function isInTrail() {
+    /** @type {AuditPage} */
+    const { entries } = await get(`${base}/audit`, { user, limit: 1 }, signal);
+    return entries.length > 0;
+  }
+  const exists =
+    !!member || showsRecord(summary) || days.some((row) => row.leave !== null) || (can.manage && (await isInTrail()));
+  // Shifts follow the activity's clock, wherever the user is.
+  const zone = (!uses.shifts && summary.time_zone) || activity.time_zone;
+  /** @type {Subject} */
+  const subject = { user, path, name: member?.name || user, member, summary, zone };
+  return { subject, days, rewards, exists };
+}
+
+/** @param {Subject} subject */
+function factsOf({ user, member, summary }) {
+  const facts = [
+    member?.name && `${t("userId")} ${user}`,
+    member?.group,
+    member?.joined && `${t("member.joined")} ${date(member.joined)}`,
+    member?.left && `${t("member.left")} ${date(member.left)}`,
+    summary.time_zone && t("user.zone", { zone: summary.time_zone }),
+    summary.last_day ? t("user.last", { day: date(summary.last_day) }) : t("user.never"),
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+/** @param {{ session: Session, user: string }} props */
+export function Profile({ session, user }) {
+  const { today, activity, can, uses } = session;
+  const month = chosenMonth(session);
+  const [changes, setChanges] = useState(0);
+  const [dialog, setDialog] = useState(/** @type {"member" | "leave" | "freezes" | "erase" | DayRow | null} */ (null));
+  const [isWantedAnyway, setWantedAnyway] = useState(false);
+  const [outcome, setOutcome] = useState("");
+  const load = useLoad((signal) => readUser(session, user, month, signal), [month, today]);
+  const subject = load.data?.subject;
+
+  /** Also called after a write that failed, since one with no answer may have taken effect. @param {string} [said] */
+  function onChanged(said = "") {
+    setOutcome(said);
+    setChanges((count) => count + 1);
+    load.reload();
+    session.refresh();
+  }
+  /** @param {typeof dialog} name @param {TextKey} label @param {string} [look] */
+  const opener = (name, label, look) =>
+    html`<button type="button" class=${look} onClick=${() => setDialog(name)}>${t(label)}</button>`;
+
+  const missing = () => html`
+    <div class="card nobody">
+      <span class="saved" role="status">${outcome}</span>
+      <${Blank} icon="search" title=${t("user.unknown")} text=${t("user.unknownText")} />
+      <div class="row">
+        <a class="button" href=${link("user", { q: user })}>${t("user.searchNames")}</a>
+        ${can.configure && opener("member", "user.enrol")}
+        ${can.manage && html`<button type="button" onClick=${() => setWantedAnyway(true)}>${t("user.anyway")}</button>`}
+        ${can.runService && opener("erase", "user.erase", "quiet")}
+      </div>
+    </div>`;
+
+  /** @param {NonNullable<typeof load.data>} data */
+  function content({ subject, days, rewards, exists }) {
+    if (!exists && !isWantedAnyway) return missing();
+    const lock = activity.locked_through;
+    const hints = [
+      can.manage && t("user.calendarText"),
+      lock && lock >= days[0].day && t("user.lockedThrough", { day: date(lock) }),
+    ];
+    const hasRewards = uses.rewards || days.some((row) => row.rewards.length > 0);
+    const trailLink = html`<a class="button quiet" href=${link("audit", { user })}>${t("audit.open")}</a>`;
+    return html`
+      <${Figures} session=${session} summary=${subject.summary} />
+      <div class="row user-actions">
+        ${can.manage && uses.leave && opener("leave", "user.leave")}
+        ${can.sign && uses.freezes && opener("freezes", "user.giveFreezes")}
+        ${can.configure && (subject.member ? opener("member", "roster.edit") : uses.attendance && opener("member", "user.enrol"))}
+        <span class="saved grow" role="status">${outcome}</span>
+        ${can.runService && opener("erase", "user.erase", "quiet")}
+      </div>
+      <div class=${hasRewards || can.manage ? "split" : "stack"}>
+        <div class="stack">
+          <${Card} title=${t("user.calendar")} text=${hints.filter(Boolean).join(" · ")} tools=${html`<${MonthPicker} month=${month} />`}>
+            <${Calendar} activity=${activity} subject=${subject} days=${days} onPick=${can.manage ? setDialog : undefined} />
+          <//>
+          <${PunchTable} days=${days} zone=${subject.zone} />
+        </div>
+        <div class="stack">
+          ${hasRewards && html`<${Rewards} days=${days} progress=${rewards} />`}
+          ${
+            can.manage &&
+            html`
+            <${Card} title=${t("audit")} tools=${trailLink}>
+              <${Trail} key=${changes} session=${session} user=${user} size=${TRAIL_PAGE} isOnUsersPage />
+            <//>`
+          }
+        </div>
+      </div>`;
+  }
+
+  function openDialog() {
+    if (!dialog || !subject) return null;
+    const props = { session, subject, onChanged, onClose: () => setDialog(null) };
+    if (dialog === "member") return html`<${MemberDialog} ...${props} user=${user} isNew=${!subject.member} />`;
+    if (dialog === "leave") return html`<${LeaveDialog} ...${props} />`;
+    if (dialog === "freezes") return html`<${FreezeDialog} ...${props} />`;
+    if (dialog === "erase") return html`<${EraseDialog} ...${props} />`;
+    return html`<${DayDialog} ...${props} row=${dialog} />`;
+  }
+  return html`
+    <${Heading} title=${subject?.name ?? user} text=${subject && load.data?.exists && factsOf(subject)}><${Search} session=${session} /><//>
+    <${Loaded} load=${load}>${content}<//>
+    ${openDialog()}`;
+}

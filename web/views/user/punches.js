@@ -1,0 +1,29 @@
+// The month's punch times, minutes late and leave, as a table.
+
+import { date, t } from "../../language.js";
+import { Card } from "../../ui/cards.js";
+import { html } from "../../vendor/htm-preact.js";
+import { punchesText, remarksOf } from "./day-facts.js";
+
+/** It is not shown unless a day has some. @param {{ days: DayRow[], zone: string }} props */
+export function PunchTable({ days, zone }) {
+  const rows = days.filter((row) => row.first_at || remarksOf(row).length > 0);
+  if (rows.length === 0) return null;
+  const hasTimes = rows.some((row) => row.first_at);
+  /** @param {DayRow} row */
+  const line = (row) => html`
+    <tr key=${row.day}>
+      <th scope="row">${date(row.day, "short")} <small>${date(row.day, "weekday")}</small></th>
+      ${hasTimes && html`<td>${punchesText(row, zone)} <small>${row.shift}</small></td>`}
+      <td>${remarksOf(row).join(" · ")}</td>
+    </tr>`;
+  return html`
+    <${Card} title=${t("user.details")} text=${hasTimes && t("audit.zone", { zone })}>
+      <table class="listing">
+        <thead>
+          <tr><th>${t("user.day")}</th>${hasTimes && html`<th>${t("user.punches")}</th>`}<th>${t("user.remarks")}</th></tr>
+        </thead>
+        <tbody>${rows.map(line)}</tbody>
+      </table>
+    <//>`;
+}
