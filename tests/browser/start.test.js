@@ -68,6 +68,13 @@ story(
       page.locator("[data-field=time_zone] [role=alert]"),
       "Choose a time zone from the list, such as Asia/Shanghai.",
     );
+
+    await page.getByLabel("Time zone").fill("Asia/Tokyo");
+    await page.getByRole("radio", { name: "Shift work" }).check();
+    await click("Create");
+    await page.waitForURL(/activity=pool/);
+    const { time_zone, shifts } = await api("GET", "/v1/activities/pool");
+    assert.deepEqual([time_zone, shifts.length], ["Asia/Tokyo", 3]);
   },
 );
 

@@ -32,7 +32,7 @@ export function Retention({ session: { activity, activities, base, query, today 
 
   const targets = [["", t("retention.same")], ...others.map((name) => [name, name])];
   const tools = html`
-    <div class="row bottom filters">
+    <div class="row bottom">
       ${others.length > 0 && html`<${Select} label=${t("retention.returnTo")} value=${returnTo} options=${targets} onChange=${(/** @type {string} */ value) => choose({ return_to: value })} />`}
       <${Tabs} label=${t("cohort")} value=${cohort} options=${[["first", t("kind.first_time")], ["active", t("cohort.active")]]}
         onChange=${(/** @type {string} */ value) => choose({ cohort: value })} />
