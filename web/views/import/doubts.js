@@ -47,7 +47,7 @@ export function columnNamesIn(detail) {
 }
 
 /** Null for a refusal that no choice settles.
- * @param {ImportWarning} doubt @param {ImportOutcome | undefined} outcome @param {BadRow[]} badRows
+ * @param {ImportWarning} doubt @param {ImportOutcome | undefined} outcome @param {BadRow[]} badRows Those of a refusal.
  * @returns {ImportQuestion | null} */
 export function questionOf({ code, detail }, outcome, badRows) {
   const account = `${code}: ${detail}`;
@@ -61,6 +61,8 @@ export function questionOf({ code, detail }, outcome, badRows) {
   // Each account names the parameters that settle it. A header may be called like one, so those are left out.
   const hints = [detail.replace(/Line \d+ has .*?\. Set /s, ""), ...badRows.map((row) => row.detail)];
   const controls = hints.flatMap(quotedIn).filter((name) => isChoice(name) && (name !== "user" || !outcome));
+  // The service does not offer this while the other rows are in doubt. Here the next dry run asks about those doubts.
+  if (code === "bad_rows") controls.push("skip_bad_rows");
   if (groups?.word !== undefined) controls.push(STATUS + groups.word);
   else if (code === "unknown_statuses" && outcome && "statuses" in outcome) {
     const named = quotedIn(detail);

@@ -87,7 +87,7 @@ export function Job({ file, isRoster, session, onLeave }) {
   const isWorkbook = /\.xlsx?$/i.test(file.name);
   const doubts = refusal ? [{ code: refusal.code, detail: refusal.message }] : (outcome?.warnings ?? []);
   const badRows = refusal?.badRows ?? outcome?.bad_rows ?? [];
-  const questions = doubts.flatMap((doubt) => questionOf(doubt, outcome, badRows) ?? []);
+  const questions = doubts.flatMap((doubt) => questionOf(doubt, outcome, refusal?.badRows ?? []) ?? []);
   const isWaiting = trial.isLoading || writing.isBusy;
   const waitingFor =
     share < 1

@@ -3,9 +3,10 @@
 import { get } from "../../api.js";
 import { useLoad, usePages, useSettled } from "../../hooks.js";
 import { t } from "../../language.js";
+import { choose } from "../../route.js";
 import { Blank, Heading, Loaded, MarkLegend } from "../../ui/cards.js";
 import { DownloadButton, GroupPicker, Pager, SegmentPicker } from "../../ui/controls.js";
-import { Field } from "../../ui/forms.js";
+import { Check, Field } from "../../ui/forms.js";
 import { html, useState } from "../../vendor/htm-preact.js";
 import { Lock } from "./lock.js";
 import { chosenPeriod, PeriodPicker } from "./period.js";
@@ -46,7 +47,8 @@ export function SheetView(session) {
 
 /** @param {{ session: Session, period: SheetPeriod, params: Params, search: string }} props */
 function Rows({ session, period, params, search }) {
-  const { base, today, activity, uses } = session;
+  const { base, today, activity, uses, query } = session;
+  const isTotalsOnly = query.has("totals");
   const pages = usePages([search]);
   const page = search ? { limit: SEARCHED_ROWS } : { limit: PAGE, after: pages.after };
   /** @type {import("../../hooks.js").Load<Sheet>} */
@@ -78,9 +80,10 @@ function Rows({ session, period, params, search }) {
     const marks = ["signed", ...(hasLateness ? ["late"] : []), "excused", "frozen", "absent", "pending", "off"];
     return html`
       ${cut}
-      <${SheetTable} key=${rows[0]?.user} ...${{ session, period, days, rows, count, hasLateness }} />
+      <div class="row"><${Check} label=${t("sheet.totalsOnly")} checked=${isTotalsOnly} onChange=${() => choose({ totals: !isTotalsOnly })} /></div>
+      <${SheetTable} key=${rows[0]?.user} days=${isTotalsOnly ? [] : days} ...${{ session, period, rows, count, hasLateness }} />
       <div class="row between">
-        <${MarkLegend} marks=${marks} drawn=${rows.flatMap((row) => row.statuses)} />
+        ${!isTotalsOnly && html`<${MarkLegend} marks=${marks} drawn=${rows.flatMap((row) => row.statuses)} />`}
         <${Pager} pages=${pages} size=${PAGE} count=${count} next=${next} />
       </div>`;
   }

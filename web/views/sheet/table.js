@@ -72,25 +72,25 @@ export function SheetTable({ session, period, days, rows, count, hasLateness }) 
 function Row(props) {
   const { row, session, period, days, totals } = props;
   const [isOpen, setOpen] = useState(false);
-  const hasDetails = session.uses.times || session.uses.leave || session.uses.shifts;
-  /** @param {Status} status @param {number} index */
-  function cell(status, index) {
-    const mark = row.late_days.includes(days[index]) ? "late" : status;
-    const label = `${date(days[index], "short")} · ${t(`mark.${mark}`)}`;
+  const hasDetails = days.length > 0 && (session.uses.times || session.uses.leave || session.uses.shifts);
+  /** @param {string} day @param {number} index */
+  function cell(day, index) {
+    const mark = row.late_days.includes(day) ? "late" : row.statuses[index];
+    const label = `${date(day, "short")} · ${t(`mark.${mark}`)}`;
     return html`<td><i class="mark ${mark}" role="img" aria-label=${label} title=${label}>${GLYPHS[mark]}</i></td>`;
   }
   return html`
-    <tr class=${isOpen ? "is-open" : ""}>
+    <tr class=${hasDetails && isOpen ? "is-open" : ""}>
       <th scope="row">
         <div class="who">
           ${hasDetails && html`<${IconButton} icon="forward" label=${t("sheet.details", { name: row.name || row.user })} aria-expanded=${String(isOpen)} onClick=${() => setOpen(!isOpen)} />`}
           <${Person} user=${row.user} name=${row.name} month=${period.to.slice(0, 7)} />
         </div>
       </th>
-      ${row.statuses.map(cell)}
+      ${days.map(cell)}
       ${totals.map(({ of, show = number }) => html`<td class=${of(row) ? "total" : "total muted"}>${show(of(row))}</td>`)}
     </tr>
-    ${isOpen && html`<${Details} ...${props} />`}`;
+    ${hasDetails && isOpen && html`<${Details} ...${props} />`}`;
 }
 
 /** A sheet has only each day's status, so the rest takes a request for this person. @param {Layout & { row: SheetRow }} props */
