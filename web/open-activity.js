@@ -11,7 +11,7 @@ import { html, useEffect } from "./vendor/htm-preact.js";
 import { AuditView } from "./views/audit/index.js";
 import { ImportView } from "./views/import/index.js";
 import { ServiceView } from "./views/service/index.js";
-import { SettingsView } from "./views/settings.js";
+import { SettingsView } from "./views/settings/view.js";
 import { SheetView } from "./views/sheet/index.js";
 import { TodayView } from "./views/today.js";
 import { TrendsView } from "./views/trends.js";

@@ -1,80 +1,271 @@
 // An activity's settings.
 
 import assert from "node:assert/strict";
-import { shows, story } from "./harness.js";
+import { office, shows, story } from "./harness.js";
+
+const SIGN = "/v1/activities/sign";
+const SAVE = /PUT \/v1\/activities\/sign$/;
+
+const form = (page, name) => page.getByRole("form", { name, exact: true });
+const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+const field = (within, label) => within.getByLabel(label, { exact: true });
+
+async function save(card) {
+  await press(card, "Save");
+  await shows(card.getByRole("status"), "Saved");
+}
+
+/** The day is only typed, since that is meant too. */
+const typeHoliday = (page, day) => page.getByRole("group", { name: "Holidays" }).locator("input").fill(day);
 
 story(
-  "settings change the rules and the roster, and make an activity",
-  { refusals: [400] },
-  async ({ page, api, open, card, click }) => {
+  "every setting is out of sight until it is set up, and can then be saved",
+  {},
+  async ({ page, api, open, click }) => {
     await open("settings");
-    const form = (name) => page.getByRole("form", { name });
-    await page.getByLabel("Time zone").fill("Mars/Olympus");
-    await click("Save", form("Time"));
-    await form("Time").getByRole("alert").waitFor();
-    await page.getByLabel("Time zone").fill("Asia/Shanghai");
-    await page.getByLabel("Sun").uncheck();
-    await form("Work calendar").locator("[name=holiday]").fill("2025-05-01");
-    await page.getByLabel("How many days back").fill("5");
-    await click("Add a reward");
-    await form("Rewards").getByLabel("Name").fill("week");
-    for (const name of ["Time", "Work calendar", "Make-ups", "Rewards"]) {
-      await click("Save", form(name));
-      await shows(form(name).getByRole("status"), "Saved");
+    await shows(page.locator(".settings-sections a"), "General", "Calendar");
+    const cards = {
+      Attendance: {
+        "Hours and punches": {
+          "Late after": "09:00",
+          "Left early before": "17:00",
+          "Keep punch times": true,
+          "Members only": true,
+        },
+        Shifts: { Name: "night", Starts: "22:00", Ends: "06:00", "Minutes of grace": "5" },
+        "Kinds of leave": { Name: "sick" },
+      },
+      "Check-in": {
+        "Make-ups": { "How many days back": "5" },
+        "Streak freezes": {},
+        Weeks: { "Days that a week needs": "3" },
+        "Users' time zones": {},
+      },
+      Connections: {
+        "Redis views": { "Key pattern": "seen:{user}", "The day of the first bit": "2025-01-01" },
+        Feed: {},
+      },
+    };
+    for (const [section, parts] of Object.entries(cards)) {
+      await page.getByRole("link", { name: "General" }).click();
+      await click(`Set up: ${section}`);
+      for (const [name, values] of Object.entries(parts)) {
+        await click(`Set up: ${name}`);
+        for (const [label, value] of Object.entries(values)) {
+          const control = field(form(page, name), label);
+          await (value === true ? control.check() : control.fill(value));
+        }
+      }
+      for (const name of Object.keys(parts)) await save(form(page, name));
     }
-    const { time_zone, workdays, holidays, make_up, rewards } = await api("GET", "/v1/activities/sign");
-    assert.deepEqual(
-      [time_zone, workdays.at(-1), holidays, make_up.window_days],
-      ["Asia/Shanghai", "sat", ["2025-05-01"], 5],
-    );
-    const unset = { from: null, to: null, within_days: null, payload: null, freezes: 0, unit: null };
-    assert.deepEqual(rewards, [{ name: "week", when: "streak", reaches: 7, every: null, once: false, ...unset }]);
-
-    const dialog = page.getByRole("dialog");
-    await click("Add a member");
-    await dialog.getByLabel("User id").fill("9");
-    await dialog.getByLabel("Name").fill("Member 9");
-    await click("Save", dialog);
-    await shows(card("Roster").locator(".person"), "Member 9 9");
-
-    await click("New activity");
-    await dialog.getByLabel("Name").fill("sign");
-    await click("Create");
-    await shows(dialog.getByRole("alert"), "An activity has this name already");
-    await dialog.getByLabel("Name").fill("gym");
-    await click("Create");
-    await shows(page.locator(".heading p"), "The rules of “gym”");
-    await click("Delete this activity");
-    await dialog.getByRole("textbox").fill("gym");
-    await page.keyboard.press("Enter");
-    await shows(page.locator("#activity option"), "sign");
+    await shows(page.locator(".settings-sections a"), "General", "Calendar", "Attendance", "Check-in", "Connections");
+    const stored = await api("GET", SIGN);
+    assert.deepEqual(stored, {
+      ...stored,
+      late_after: "09:00",
+      early_before: "17:00",
+      keep_times: true,
+      members_only: true,
+      shifts: [{ name: "night", starts: "22:00", ends: "06:00", grace_minutes: 5 }],
+      leave_kinds: ["sick"],
+      make_up: { window_days: 5, per_month: 3, after_first_day: true },
+      max_freezes: 2,
+      days_per_week: 3,
+      remember_zones: true,
+      redis_views: [{ pattern: "seen:{user}", first_offset: 0, epoch: "2025-01-01", backfill: false }],
+      feed_days: 7,
+    });
   },
 );
 
 story(
-  "a frozen day is drawn, and saving the settings keeps what the forms lack",
-  {},
-  async ({ page, api, open, click }) => {
-    const before = await api("PUT", "/v1/activities/sign", {
-      max_freezes: 2,
-      days_per_week: 3,
-      make_up: { after_first_day: true },
-      rewards: [{ name: "weeks", when: "streak", unit: "week", reaches: 2, payload: { coins: 5 }, to: "2025-12-31" }],
-    });
-    await api("POST", "users/7/sign-in");
-    await api("POST", "users/7/freezes", { id: "order", add: 1 });
-    await api("PUT", "/v1/test-clock", { now: "2025-03-14T10:00:00Z" });
-    await open("user?id=7");
-    await page.getByRole("button", { name: /Mar 13.*Frozen/ }).waitFor();
+  "only what was stored is called saved, and the rest is not left without a question",
+  { hasLine: true },
+  async ({ page, api, open, click, line }) => {
+    await api("PUT", "/v1/activities/gym", {});
+    await open("settings?activity=sign");
+    const [card, zone] = [form(page, "Time"), field(page, "Time zone")];
+    await zone.fill("Europe/Berlin");
+    const slow = line.hold(SAVE);
+    await click("Save");
+    await slow.reached;
+    await zone.fill("Europe/Paris");
+    slow.end();
+    await card.locator("[aria-busy=false]").waitFor();
+    await shows(card.getByRole("status"), "Not saved yet");
 
+    await page.getByRole("link", { name: "Today" }).click();
+    await click("Keep editing");
+    await page.locator("#activity").selectOption("gym");
+    await click("Keep editing");
+    assert.equal(await zone.inputValue(), "Europe/Paris");
+
+    const lost = line.loseReply(SAVE);
+    await click("Save");
+    await card.getByText("It is not known whether this was saved").waitFor();
+    lost.end();
+    await zone.fill("Europe/Rome");
+    await save(card);
+    assert.equal((await api("GET", SIGN)).time_zone, "Europe/Rome");
+  },
+);
+
+story(
+  "an earlier tab overwrites no holiday, even one that comes while it saves",
+  { hasLine: true, refusals: [412] },
+  async ({ page, api, open, click, line, otherTab }) => {
+    await open("settings?section=calendar");
+    const other = await otherTab();
+    await other.open("settings?section=calendar");
+    await typeHoliday(other.page, "2025-05-01");
+    await save(form(other.page, "Work calendar"));
+
+    const card = form(page, "Work calendar");
+    await typeHoliday(page, "2025-12-25");
+    await click("Save");
+    await card.getByText("Holidays: added May 1, 2025").waitFor();
+    await click("Combine both");
+    await shows(card.locator(".chips li"), "May 1, 2025", "Dec 25, 2025");
+
+    const slow = line.hold(SAVE);
+    await click("Save");
+    await slow.reached;
+    await api("PUT", SIGN, { holidays: ["2025-10-03"] });
+    slow.end();
+    await card.getByText("Holidays: added Oct 3, 2025; removed May 1, 2025").waitFor();
+    await click("Combine both");
+    await api("PUT", SIGN, { late_after: "09:00" });
+    await save(card);
+    const { holidays, late_after } = await api("GET", SIGN);
+    assert.deepEqual([holidays, late_after], [["2025-10-03", "2025-12-25"], "09:00"]);
+  },
+);
+
+story("keeping fewer days and a new work week ask first, and say how much", {}, async ({ page, api, open, click }) => {
+  await office(api);
+  const dialog = page.getByRole("dialog");
+  await open("settings");
+  await field(page, "Days to keep").fill("8");
+  await click("Save");
+  await dialog.getByText("This deletes 4 sign-ins on 3 days, from Feb 25, 2025 to Mar 4, 2025").waitFor();
+  await click("Cancel");
+  await shows(form(page, "Time").getByRole("status"), "Not saved yet");
+  assert.equal((await api("GET", SIGN)).keep_days, null);
+
+  await page.getByRole("link", { name: "Calendar" }).click();
+  await click("Discard");
+  await field(page, "Fri").uncheck();
+  await click("Save");
+  await field(dialog, "For the past too").check();
+  await dialog.getByText("2 past workdays, with 1 sign-in, become days off").waitFor();
+  await dialog.getByText("in 2 months, from Feb 28, 2025 on").waitFor();
+  await field(dialog, "From a date on").check();
+  await field(dialog, "First day of the new week").fill("2025-03-10");
+  await dialog.getByText("No day between the first sign-in and today changes").waitFor();
+  await click("Save", dialog);
+  await shows(form(page, "Work calendar").getByRole("status"), "Saved");
+  const { workdays, earlier_workdays } = await api("GET", SIGN);
+  assert.deepEqual(workdays, ["mon", "tue", "wed", "thu"]);
+  assert.deepEqual(earlier_workdays, [{ until: "2025-03-09", workdays: [...workdays, "fri"] }]);
+});
+
+story("a calendar file is previewed, and adds the days that were listed", {}, async ({ page, api, open, click }) => {
+  await office(api);
+  const events = [
+    "SUMMARY:Carnival\nDTSTART;VALUE=DATE:20250304",
+    "SUMMARY:Easter\\, long\nDTSTART;VALUE=DATE:20250418\nDTEND;VALUE=DATE:20250422",
+    "SUMMARY:Meeting\nDTSTART:20250402T090000Z",
+  ];
+  const text = [
+    "BEGIN:VCALENDAR",
+    ...events.map((event) => `BEGIN:VEVENT\n${event}\nEND:VEVENT`),
+    "END:VCALENDAR\n",
+  ].join("\n");
+  await open("settings?section=calendar");
+  await page
+    .getByLabel("Calendar file")
+    .setInputFiles({ name: "days.ics", mimeType: "text/calendar", buffer: Buffer.from(text) });
+  await shows(
+    page.locator(".settings-events li"),
+    "Carnival Mar 4, 2025 Left out",
+    "Easter, long Apr 18, 2025 – Apr 21, 2025 New",
+  );
+  await field(page, "Leave out the days before").fill("2025-01-01");
+  await page.getByText("5 new holidays are listed").waitFor();
+  await page.getByText("1 past workday, with 2 sign-ins, becomes a day off").waitFor();
+  assert.deepEqual((await api("GET", SIGN)).holidays, []);
+  await click("Add the holidays");
+  await page.getByText("5 holidays were added").waitFor();
+  await shows(page.locator(".chips li"), "Mar 4, 2025", ...[18, 19, 20, 21].map((day) => `Apr ${day}, 2025`));
+});
+
+story(
+  "an error stands at its field, in Chinese too",
+  { refusals: [400], locale: "zh-CN" },
+  async ({ page, api, open, click }) => {
+    await api("PUT", SIGN, { leave_kinds: ["sick", "annual"], redis_views: [{ pattern: "dau:{yyyyMMdd}" }] });
+    const mistakes = [
+      ["general", "time_zone", "Mars/Olympus", "请从列表中选择时区，例如 Asia/Shanghai。"],
+      ["attendance", "leave_kinds[1]", "sick", "“sick”重复了。"],
+      [
+        "connections",
+        "redis_views[0].pattern",
+        "dau",
+        "模式须包含完整日期，或用户加年月、用户加年份、仅用户。请参考示例。",
+      ],
+    ];
     await open("settings");
-    const form = (name) => page.getByRole("form", { name });
-    await form("Rewards").getByLabel("Name").fill("renamed");
-    for (const name of ["Time", "Work calendar", "Make-ups", "Rewards"]) {
-      await click("Save", form(name));
-      await shows(form(name).getByRole("status"), "Saved");
+    for (const [index, [section, name, value, text]] of mistakes.entries()) {
+      await page.evaluate((hash) => location.assign(hash), `#/settings?activity=sign&section=${section}`);
+      if (index > 0) await click("放弃");
+      const box = page.locator(`[data-field="${name}"]`);
+      await box.locator("input").fill(value);
+      await click("保存");
+      await shows(box.getByRole("alert"), text);
     }
-    const renamed = { ...before.rewards[0], name: "renamed" };
-    assert.deepEqual(await api("GET", "/v1/activities/sign"), { ...before, rewards: [renamed] });
+  },
+);
+
+story(
+  "deleting the demo takes its segments, and cannot be cancelled once under way",
+  { hasLine: true },
+  async ({ page, api, open, click, line }) => {
+    await api("PUT", "/v1/activities/demo", {});
+    for (const name of ["demo:subscribers", "demo:mine"])
+      await api("POST", `/v1/bitmaps/${name}/users`, { add: ["1"] });
+    await open("settings?activity=demo");
+    await field(page, "Days to keep").fill("30");
+    const dialog = page.getByRole("dialog");
+    await click("Delete this activity");
+    await dialog.getByText("The demo's segments are deleted with it: demo:subscribers.").waitFor();
+    await dialog.getByRole("textbox").fill("demo");
+    const slow = line.hold(/DELETE \/v1\/activities/);
+    await page.keyboard.press("Enter");
+    await slow.reached;
+    await page.keyboard.press("Escape");
+    await shows(dialog.getByRole("status"), "This is under way, and can no longer be cancelled.");
+    assert.ok(await dialog.getByRole("button", { name: "Cancel" }).isDisabled());
+    slow.end();
+    await shows(page.locator("#activity option"), "sign");
+    const { bitmaps } = await api("GET", "/v1/bitmaps");
+    assert.deepEqual(
+      bitmaps.map(({ name }) => name),
+      ["demo:mine"],
+    );
+  },
+);
+
+story(
+  "an admin of one activity is offered no new activity, demo or Redis view",
+  { hasKeys: true, refusals: [401] },
+  async ({ page, api, open, click, enterKey }) => {
+    const { secret } = await api("POST", "/v1/keys", { name: "hr", role: "admin", activities: ["sign"] });
+    await open("settings");
+    await enterKey(secret);
+    await form(page, "Time").waitFor();
+    await shows(page.locator("main h2"), "Time", "Not in use", "Empty this activity");
+    await shows(page.locator(".heading button"));
+    await click("Set up: Connections");
+    await shows(page.locator(".settings-offers strong"), "Feed");
   },
 );

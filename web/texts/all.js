@@ -8,6 +8,7 @@ import * as imports from "./import.js";
 import * as members from "./members.js";
 import * as rewards from "./rewards.js";
 import * as service from "./service.js";
+import * as settingFields from "./setting-fields.js";
 import * as settings from "./settings.js";
 import * as sheet from "./sheet.js";
 import * as start from "./start.js";
@@ -23,6 +24,7 @@ export const en = {
   ...members.en,
   ...rewards.en,
   ...service.en,
+  ...settingFields.en,
   ...settings.en,
   ...sheet.en,
   ...start.en,
@@ -39,6 +41,7 @@ export const zh = {
   ...members.zh,
   ...rewards.zh,
   ...service.zh,
+  ...settingFields.zh,
   ...settings.zh,
   ...sheet.zh,
   ...start.zh,

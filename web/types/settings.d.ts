@@ -1,0 +1,33 @@
+// What the parts of the view Settings share.
+
+type Settings = Partial<Activity>;
+type SettingName = keyof Activity;
+type PartName =
+  | "time"
+  | "calendar"
+  | "hours"
+  | "shifts"
+  | "leave"
+  | "makeUps"
+  | "freezes"
+  | "weeks"
+  | "zones"
+  | "rewards"
+  | "redis"
+  | "feed";
+/** What a part's fields are given. `draft` is the activity with the part's unsaved changes. */
+type PartProps = { draft: Activity; change: (settings: Settings) => void; session: Session };
+/** A card of settings that is saved by itself. */
+type SettingsPart = {
+  name: PartName;
+  Fields: (props: PartProps) => Children;
+  /** Shown below the card, outside its form. */
+  Below?: (props: PartProps) => Children;
+  /** Without it, the part is always shown. */
+  isUsed?: (activity: Activity) => boolean;
+  /** What the form starts from when the part is switched on. */
+  start?: Settings;
+};
+/** What a save would do to the past. `history` has the days with sign-ins, from the first on. */
+type Impact = { before: Activity; after: Activity; today: string; history: DayCount[] };
+type CalendarEntry = { name: string; days: string[]; repeats: boolean };

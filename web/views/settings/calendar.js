@@ -1,0 +1,91 @@
+// The card of the work calendar: the week, the weeks before it, holidays and extra workdays.
+
+import { addDays, isDay, WEEKDAYS } from "../../days.js";
+import { date, t, weekdayName } from "../../language.js";
+import { IconButton } from "../../ui/controls.js";
+import { Check, Field, FieldBox } from "../../ui/forms.js";
+import { html, useLayoutEffect, useRef, useState } from "../../vendor/htm-preact.js";
+import { binder, Rows, Value } from "./fields.js";
+import { HolidayFile } from "./holiday-file.js";
+
+/** @param {{ label: string, value: string[], onValue: (days: string[]) => void }} props */
+function Week({ label, value, onValue }) {
+  const toggle = (/** @type {string} */ day) =>
+    onValue(WEEKDAYS.filter((other) => value.includes(other) !== (other === day)));
+  return html`
+    <div class="field" role="group" aria-label=${label}>
+      <span>${label}</span>
+      <div class="row weekdays">
+        ${WEEKDAYS.map((day, index) => html`<${Check} label=${weekdayName(index)} checked=${value.includes(day)} onInput=${() => toggle(day)} />`)}
+      </div>
+    </div>`;
+}
+
+/** A day that was typed and not added is meant too, so sending the form adds it.
+ * @param {{ label: string, field: string, value: string[], onValue: (days: string[]) => void, session: Session }} props */
+function DayList({ label, field, value: days, onValue, session: { activity, today } }) {
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const [showsAll, setShowsAll] = useState(false);
+  function add() {
+    const day = input.current?.value ?? "";
+    if (!input.current || !isDay(day)) return;
+    input.current.value = "";
+    // A day that is added out of sight would seem to be lost.
+    if (day < today) setShowsAll(true);
+    onValue([...new Set([...days, day])].sort());
+  }
+  const latestAdd = useRef(add);
+  latestAdd.current = add;
+  useLayoutEffect(() => {
+    const form = input.current?.form;
+    const listener = () => latestAdd.current();
+    form?.addEventListener("submit", listener, { capture: true });
+    return () => form?.removeEventListener("submit", listener, { capture: true });
+  }, []);
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    add();
+  }
+  const isLocked = (/** @type {string} */ day) => day <= (activity.locked_through ?? "");
+  const shown = showsAll ? days : days.filter((day) => day.slice(0, 4) >= today.slice(0, 4));
+  const chip = (/** @type {string} */ day) => html`
+    <li key=${day}>
+      ${date(day)}
+      ${!isLocked(day) && html`<${IconButton} icon="close" label=${t("removeOne", { name: date(day) })} onClick=${() => onValue(days.filter((other) => other !== day))} />`}
+    </li>`;
+  return html`
+    <${FieldBox} class="days settings-days" field=${field} role="group" aria-label=${label}>
+      <div class="row bottom">
+        <${Field} label=${label}><input ref=${input} type="date" min="1970-01-01" max="2199-12-31" onKeyDown=${onKeyDown} /><//>
+        <button type="button" onClick=${add}>${t("add")}</button>
+      </div>
+      <ul class="chips">${shown.map(chip)}</ul>
+      ${shown.length < days.length && html`<button type="button" class="quiet" onClick=${() => setShowsAll(true)}>${t("settings.earlierDays", { n: days.length - shown.length })}</button>`}
+    <//>`;
+}
+
+/** @type {SettingsPart} */
+export const calendar = {
+  name: "calendar",
+  Below: HolidayFile,
+  Fields({ draft, change, session }) {
+    const bind = binder(draft, change);
+    /** @typedef {Activity["earlier_workdays"][number]} EarlierWeek */
+    /** @param {EarlierWeek} week @param {(week: EarlierWeek) => void} replace @param {string} path */
+    function earlierWeek(week, replace, path) {
+      const own = binder(week, (changes) => replace({ ...week, ...changes }), `${path}.`, "setting.earlier");
+      return html`<div class="row settings-week"><${Value} ...${own("until")} type="date" required /><${Week} ...${own("workdays")} /></div>`;
+    }
+    return html`
+      <${Week} ...${bind("workdays")} />
+      <${Rows} field="earlier_workdays" entries=${draft.earlier_workdays} onValue=${bind("earlier_workdays").onValue}
+        blank=${{ until: addDays(session.today, -1), workdays: session.activity.workdays }} addLabel=${t("settings.addWeek")}
+        nameOf=${(/** @type {EarlierWeek} */ { until }) => (isDay(until) ? t("settings.weekUntil", { day: date(until) }) : "")}>${earlierWeek}<//>
+      <div class="fields">
+        <${DayList} ...${bind("holidays")} session=${session} />
+        <${DayList} ...${bind("extra_workdays")} session=${session} />
+      </div>`;
+  },
+};

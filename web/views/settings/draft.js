@@ -1,0 +1,119 @@
+// The unsaved changes of one card, and saving them without overwriting another admin's.
+
+import { getVersioned, putVersioned } from "../../api.js";
+import { WEEKDAYS } from "../../days.js";
+import { hasCode, Problem } from "../../problems.js";
+import { useRef, useState } from "../../vendor/htm-preact.js";
+import { isSame, merge } from "./merge.js";
+
+/** How often a save starts anew because the activity changed between its read and its write. */
+const MOST_TRIES = 3;
+
+/** Somebody else has changed settings that the form has changed too. */
+export class Conflict extends Error {
+  /** @param {{ name: SettingName, before: unknown, after: unknown }[]} changes */
+  constructor(changes) {
+    super();
+    this.changes = changes;
+  }
+}
+
+/** @param {Settings} settings */
+const namesIn = (settings) => /** @type {SettingName[]} */ (Object.keys(settings));
+
+/** Puts lists in the order in which the service keeps them. @param {Settings} settings */
+function inOrder(settings) {
+  const sorted = structuredClone(settings);
+  sorted.holidays?.sort();
+  sorted.extra_workdays?.sort();
+  sorted.workdays?.sort((a, b) => WEEKDAYS.indexOf(a) - WEEKDAYS.indexOf(b));
+  sorted.earlier_workdays?.sort((a, b) => a.until.localeCompare(b.until));
+  return sorted;
+}
+
+/** The service keeps a payload that is left out. Sending it back would round its numbers above 2^53.
+ * @param {Settings} settings @param {Activity} stored */
+function withoutKeptPayloads(settings, stored) {
+  const isKept = (/** @type {Reward} */ { name, payload }) =>
+    stored.rewards.some((old) => old.name === name && isSame(old.payload, payload));
+  const rewards = settings.rewards?.map((reward) => (isKept(reward) ? { ...reward, payload: undefined } : reward));
+  return { ...settings, rewards };
+}
+
+/** A setting that the form has not changed follows `stored`, and is never sent.
+ * @param {string} base @param {Activity} stored @param {(activity: Activity) => void} onStored */
+export function useDraft(base, stored, onStored) {
+  /** `origins` has what each edited setting was when it was first edited. `unanswered` has the saves that got no
+   * reply, so that what they stored is not taken for somebody else's work.
+   * @type {{ edits: Settings, origins: Settings, unanswered: Settings[] }} */
+  const state = useRef({ edits: {}, origins: {}, unanswered: [] }).current;
+  const [, setRound] = useState(0);
+  const redraw = () => setRound((round) => round + 1);
+
+  /** @param {Settings} settings */
+  function change(settings) {
+    const origins = Object.fromEntries(namesIn(settings).map((name) => [name, stored[name]]));
+    state.origins = { ...origins, ...state.origins };
+    state.edits = { ...state.edits, ...settings };
+    redraw();
+  }
+
+  /** @param {Settings} wanted @param {Activity} latest */
+  function checkOrigins(wanted, latest) {
+    const own = [state.origins, wanted, ...state.unanswered];
+    const changes = namesIn(wanted)
+      .filter((name) => !own.some((settings) => isSame(settings[name], latest[name])))
+      .map((name) => ({ name, before: state.origins[name], after: latest[name] }));
+    if (changes.length > 0) throw new Conflict(changes);
+  }
+
+  /** What was edited while the save was under way stays unsaved. @param {Settings} sent @param {Activity} saved */
+  function settle(sent, saved) {
+    const later = namesIn(state.edits).filter((name) => state.edits[name] !== sent[name]);
+    const originOf = (/** @type {SettingName} */ name) => (name in sent ? saved : state.origins)[name];
+    state.origins = Object.fromEntries(later.map((name) => [name, originOf(name)]));
+    state.edits = Object.fromEntries(later.map((name) => [name, state.edits[name]]));
+    state.unanswered = [];
+    onStored(saved);
+  }
+
+  /** A tag covers the whole activity. So this takes the latest, once it has seen that the edited settings are still
+   * what the form started from. Changes to other settings, one's own too, are then no conflict.
+   * @param {(before: Activity, after: Activity) => Promise<Settings>} confirm Asks, and gives what to save besides. */
+  async function save(confirm) {
+    const sent = state.edits;
+    for (let tries = 1; ; tries++) {
+      /** @type {Versioned<Activity>} */
+      const { value: latest, etag } = await getVersioned(base);
+      const edits = inOrder(sent);
+      if (!isSame(latest, stored)) onStored(latest);
+      checkOrigins(edits, latest);
+      const wanted = { ...edits, ...(await confirm(latest, { ...latest, ...edits })) };
+      try {
+        /** @type {Versioned<Activity>} */
+        const saved = await putVersioned(base, withoutKeptPayloads(wanted, latest), etag);
+        return settle(sent, saved.value);
+      } catch (error) {
+        if (error instanceof Problem && error.isUncertain) state.unanswered.push(wanted);
+        if (!hasCode(error, "precondition_failed") || tries === MOST_TRIES) throw error;
+      }
+    }
+  }
+
+  /** Brings the other admin's changes into the form. */
+  function combine() {
+    const { edits, origins } = state;
+    const names = namesIn(edits);
+    state.edits = inOrder(
+      Object.fromEntries(names.map((name) => [name, merge(origins[name], edits[name], stored[name])])),
+    );
+    state.origins = Object.fromEntries(names.map((name) => [name, stored[name]]));
+    redraw();
+  }
+
+  function drop() {
+    Object.assign(state, { edits: {}, origins: {} });
+    redraw();
+  }
+  return { draft: { ...stored, ...state.edits }, change, save, combine, drop };
+}

@@ -1,0 +1,110 @@
+// The card of rewards.
+
+import { t } from "../../language.js";
+import { Field, Select } from "../../ui/forms.js";
+import { html, useLayoutEffect, useRef, useState } from "../../vendor/htm-preact.js";
+import { MOST_FREEZES } from "./check-in.js";
+import { binder, NAME_CHARS, Rows, Switch, Value } from "./fields.js";
+import { isSame } from "./merge.js";
+import { RewardPreview } from "./reward-preview.js";
+
+const MOST_NEWCOMER_DAYS = 3_660;
+const EXAMPLE_PAYLOAD = '{"coins": 10}';
+const MEASURES = /** @type {const} */ (["streak", "weeks", "month_days", "total_days"]);
+
+/** @type {Reward} */
+const NEW_REWARD = {
+  name: "",
+  when: "streak",
+  reaches: 7,
+  every: null,
+  once: false,
+  from: null,
+  to: null,
+  within_days: null,
+  payload: null,
+  freezes: 0,
+  unit: null,
+};
+
+/** Undefined if it is no JSON. @param {string} text @returns {unknown} */
+function parsed(text) {
+  try {
+    return text.trim() ? JSON.parse(text) : null;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The draft gets only valid JSON, and the form cannot be sent while the text is none.
+ * @param {{ label: string, hint: string, field: string, value: unknown, onValue: (value: unknown) => void }} props */
+function Payload({ label, hint, field, value, onValue }) {
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const [typed, setTyped] = useState({ text: "", value: /** @type {unknown} */ (null) });
+  const text = isSame(typed.value, value) ? typed.text : value === null ? "" : JSON.stringify(value);
+  const fault = parsed(text) === undefined ? t("reward.notJson") : "";
+  useLayoutEffect(() => input.current?.setCustomValidity(fault), [fault]);
+  /** @param {FieldEvent} event */
+  function onInput({ currentTarget: { value: text } }) {
+    const next = parsed(text);
+    setTyped({ text, value: next === undefined ? value : next });
+    if (next !== undefined) onValue(next);
+  }
+  return html`
+    <${Field} label=${label} hint=${fault || hint} field=${field}>
+      <input ref=${input} value=${text} onInput=${onInput} aria-invalid=${String(!!fault)} placeholder=${EXAMPLE_PAYLOAD} autocomplete="off" spellcheck=${false} />
+    <//>`;
+}
+
+/** @param {{ reward: Reward, replace: (reward: Reward) => void, path: string, activity: Activity }} props */
+function RewardFields({ reward, replace, path, activity }) {
+  const bind = binder(reward, (changes) => replace({ ...reward, ...changes }), `${path}.`, "reward");
+  const [wantsDays, setWantsDays] = useState(false);
+  const hasDays = !!(reward.from || reward.to || reward.within_days);
+  // Once they are in sight they stay, so that emptying a field does not take it away.
+  useLayoutEffect(() => void (hasDays && setWantsDays(true)), [hasDays]);
+  const measures = MEASURES.filter((measure) => measure !== "weeks" || reward.unit || activity.days_per_week !== null);
+  /** @param {string} measure */
+  const count = (measure) =>
+    replace({ ...reward, ...(measure === "weeks" ? { when: "streak", unit: "week" } : { when: measure, unit: null }) });
+  const gives = html`
+    <${Value} ...${bind("freezes")} type="number" max=${MOST_FREEZES} required />`;
+  return html`
+    <div class="settings-grid">
+      <${Value} ...${bind("name")} maxlength=${NAME_CHARS} required />
+      <${Select} label=${t("reward.when")} field="${path}.unit" value=${reward.unit ? "weeks" : reward.when}
+        options=${measures.map((measure) => [measure, t(`measure.${measure}`)])} onChange=${count} />
+      <${Value} ...${bind("reaches")} type="number" min="1" required />
+      <${Value} ...${bind("every")} type="number" min="1" />
+      <div class="settings-wide"><${Payload} ...${bind("payload")} /></div>
+      ${(activity.max_freezes > 0 || reward.freezes !== 0) && gives}
+    </div>
+    ${
+      (wantsDays || hasDays) &&
+      html`
+      <div class="settings-grid">
+        <${Value} ...${bind("from")} type="date" />
+        <${Value} ...${bind("to")} type="date" />
+        <div class="settings-wide"><${Value} ...${bind("within_days")} type="number" min="1" max=${MOST_NEWCOMER_DAYS} /></div>
+      </div>`
+    }
+    <div class="row between">
+      <${Switch} ...${bind("once")} />
+      ${!hasDays && html`<button type="button" class="quiet" aria-expanded=${String(wantsDays)} onClick=${() => setWantsDays(!wantsDays)}>${t("reward.limitDays")}</button>`}
+    </div>`;
+}
+
+/** @type {SettingsPart} */
+export const rewards = {
+  name: "rewards",
+  isUsed: (activity) => activity.rewards.length > 0,
+  Below: RewardPreview,
+  Fields({ draft, change }) {
+    /** @param {Reward} reward @param {(reward: Reward) => void} replace @param {string} path */
+    const fields = (reward, replace, path) =>
+      html`<${RewardFields} ...${{ reward, replace, path }} activity=${draft} />`;
+    return html`
+      <${Rows} field="rewards" entries=${draft.rewards} onValue=${binder(draft, change)("rewards").onValue} blank=${NEW_REWARD}
+        addLabel=${t("reward.add")} nameOf=${(/** @type {Reward} */ reward) => reward.name}>${fields}<//>`;
+  },
+};
