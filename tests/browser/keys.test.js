@@ -85,7 +85,7 @@ story(
     await shows(page.locator("dialog"));
     await page.goto(link);
     await page.getByRole("button", { name: "Sign in" }).click();
-    await page.getByText("Member 3").waitFor();
+    await page.getByText("Signed in late today").waitFor();
     assert.equal((await api("GET", "users/3")).signed_today, true);
   },
 );

@@ -6,7 +6,7 @@ import * as terminals from "./terminals.js";
 export const en = {
   ...keys.en,
   ...terminals.en,
-  "service.text": "For all activities",
+  "service.text": "For all activities. Times are in {zone}.",
   "service.sections": "Parts of the service",
   "service.keys": "Keys",
   "service.terminals": "Terminals",
@@ -47,7 +47,7 @@ export const en = {
 export const zh = {
   ...keys.zh,
   ...terminals.zh,
-  "service.text": "适用于所有活动",
+  "service.text": "适用于所有活动，时间按 {zone} 显示。",
   "service.sections": "服务的各部分",
   "service.keys": "密钥",
   "service.terminals": "考勤机",

@@ -7,6 +7,7 @@ import { Tabs } from "../../ui/controls.js";
 import { html } from "../../vendor/htm-preact.js";
 import { DataSection } from "./data.js";
 import { KeysSection } from "./keys.js";
+import { DEVICE_ZONE } from "./shared.js";
 import { TerminalsSection } from "./terminals.js";
 
 const SECTIONS = /** @type {const} */ ([
@@ -19,7 +20,7 @@ const SECTIONS = /** @type {const} */ ([
 export function ServiceView(session) {
   const [section, Section] = SECTIONS.find(([name]) => name === session.query.get("section")) ?? SECTIONS[0];
   return html`
-    <${Heading} title=${t("view.service")} text=${t("service.text")}>
+    <${Heading} title=${t("view.service")} text=${t("service.text", { zone: DEVICE_ZONE })}>
       <${Tabs} label=${t("service.sections")} value=${section} options=${SECTIONS.map(([name]) => [name, t(`service.${name}`)])}
         onChange=${(/** @type {string} */ name) => go("service", { section: name })} />
     <//>
