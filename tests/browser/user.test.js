@@ -117,6 +117,13 @@ story(
   },
 );
 
+story("a member's days that are no longer kept are not absences", {}, async ({ page, api, open }) => {
+  await office(api);
+  await settings(api, { keep_days: 7 });
+  await open("user?id=3");
+  await shows(page.locator(".day.absent b"), "6", "7", "11");
+});
+
 story("a user is erased only once their id is typed", {}, async ({ page, api, open, click }) => {
   await office(api);
   await open("user?id=1");

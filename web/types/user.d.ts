@@ -29,6 +29,8 @@ type Subject = {
   summary: Summary;
   /** The zone in which their punches are shown. */
   zone: string;
+  /** Null if the activity keeps all days. */
+  firstKeptDay: string | null;
 };
 type UserDialogProps = {
   session: Session;

@@ -41,7 +41,7 @@ export function Trail({ session: { base, activity, uses }, user, group, size, is
   /** @param {AuditEntry} entry @param {Map<string, Member>} members */
   function item(entry, members) {
     const { at, action, actor, reason, user: whose, day } = entry;
-    const who = actor ?? (action === "drop" ? "daybit" : t("audit.noActor"));
+    const who = actor ?? (action === "drop" ? "daybit" : null);
     return html`
       <li>
         <div>
@@ -49,7 +49,7 @@ export function Trail({ session: { base, activity, uses }, user, group, size, is
           ${whose && !isOnUsersPage && html`<${Person} user=${whose} name=${members.get(whose)?.name} month=${day?.slice(0, 7)} />`}
         </div>
         <div><${ChangeList} changes=${changesOf(entry, zone)} />${reason && html`<p class="reason">${reason}</p>`}</div>
-        <small><time datetime=${at}>${instant(at, zone)}</time> <span>${t("audit.by", { who })}</span></small>
+        <small><time datetime=${at}>${instant(at, zone)}</time> <span>${who ? t("audit.by", { who }) : t("audit.noActor")}</span></small>
       </li>`;
   }
   /** @param {NonNullable<typeof load.data>} data */

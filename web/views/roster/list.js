@@ -61,7 +61,7 @@ export function RosterCard({ session, text }) {
   function content({ members, count, next }) {
     if (count === 0) return html`<p class="muted">${t(uses.roster ? "roster.noMatch" : "roster.none")}</p>`;
     return html`
-      <table class="listing members">
+      <table class="user-table members">
         <thead>
           <tr>
             <th>${t("roster.count", { n: count })}</th>

@@ -5,7 +5,7 @@ import { date, t, weekdayName } from "../../language.js";
 import { GLYPHS, MarkLegend } from "../../ui/cards.js";
 import { Icon } from "../../ui/icon.js";
 import { html, useState } from "../../vendor/htm-preact.js";
-import { describeDay, isBeforeStart, isLocked, markOf } from "./day-facts.js";
+import { describeDay, isLocked, markOf, whyNotMissed } from "./day-facts.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
@@ -31,7 +31,7 @@ export function Calendar({ activity, subject, days, onPick }) {
 
   /** @param {DayRow} row @param {number} index */
   function cell(row, index) {
-    const mark = isBeforeStart(subject, row) ? "pending" : markOf(row);
+    const mark = whyNotMissed(subject, row) ? "pending" : markOf(row);
     const lock = isLocked(activity, row.day) ? [t("user.locked")] : [];
     const label = [date(row.day), describeDay(subject, row), ...row.rewards, ...lock].join(" · ");
     const note = row.leave?.kind ?? row.shift;

@@ -11,10 +11,13 @@ export function markOf({ status, late, made_up }) {
 /** @param {Activity} activity @param {string} day */
 export const isLocked = ({ locked_through }, day) => locked_through !== null && day <= locked_through;
 
-/** Nobody expects a user who is no member, so they miss nothing before their first sign-in.
- * @param {Subject} subject @param {DayRow} row */
-export const isBeforeStart = ({ member, summary: { first_day } }, row) =>
-  !member && row.status === "absent" && (first_day === null || row.day < first_day);
+/** Why a day that the service calls absent was not missed, if it was not. @param {Subject} subject @param {DayRow} row */
+export function whyNotMissed({ member, summary: { first_day }, firstKeptDay }, { day, status }) {
+  if (status !== "absent") return null;
+  if (firstKeptDay && day < firstKeptDay) return t("user.notKept");
+  // Nobody expects a user who is no member before they have first come.
+  return !member && (first_day === null || day < first_day) ? t("user.beforeStart") : null;
+}
 
 /** @param {Leave} leave */
 export function leaveText({ kind, part }) {
@@ -36,6 +39,6 @@ export const remarksOf = ({ late_minutes, left_early, leave }) =>
 
 /** @param {Subject} subject @param {DayRow} row */
 export function describeDay(subject, row) {
-  const state = isBeforeStart(subject, row) ? t("user.beforeStart") : t(`mark.${markOf(row)}`);
+  const state = whyNotMissed(subject, row) ?? t(`mark.${markOf(row)}`);
   return [state, row.shift, punchesText(row, subject.zone), ...remarksOf(row)].filter(Boolean).join(" · ");
 }

@@ -48,7 +48,7 @@ function OutsideRoster({ session: { base, can, stats }, text }) {
     return html`<${Card} title=${t("user.withId")}><ul class="people"><li><${Person} user=${text} /></li></ul><//>`;
   if (!load.data?.isNobody) return null;
   return html`
-    <div class="card nobody" role="status">
+    <div class="card not-found" role="status">
       <${Blank} icon="search" title=${t("user.notFound")} text=${t("user.notFoundText", { text })} />
       ${can.manage && html`<a class="button quiet" href=${link("user", { id: text })}>${t("user.takeAsId")}</a>`}
     </div>`;

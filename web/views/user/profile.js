@@ -1,7 +1,7 @@
 // A user's page: who they are, their figures and month, and what a key may do about them.
 
 import { get, membersAmong, userPath } from "../../api.js";
-import { chosenMonth, lastDayOf } from "../../days.js";
+import { addDays, chosenMonth, lastDayOf } from "../../days.js";
 import { useLoad } from "../../hooks.js";
 import { date, t } from "../../language.js";
 import { link } from "../../route.js";
@@ -20,7 +20,7 @@ import { Figures, Rewards } from "./standing.js";
 const TRAIL_PAGE = 6;
 
 /** @param {Session} session @param {string} user @param {string} month @param {AbortSignal} signal */
-async function readUser({ base, activity, uses, can }, user, month, signal) {
+async function readUser({ base, activity, uses, can, today }, user, month, signal) {
   const path = userPath(base, user);
   /** @type {[Summary, { days: DayRow[] }, Map<string, Member>, { rewards: RewardProgress[] }]} */
   const [summary, { days }, members, { rewards }] = await Promise.all([
@@ -39,8 +39,9 @@ async function readUser({ base, activity, uses, can }, user, month, signal) {
     !!member || showsRecord(summary) || days.some((row) => row.leave !== null) || (can.manage && (await isInTrail()));
   // Shifts follow the activity's clock, wherever the user is.
   const zone = (!uses.shifts && summary.time_zone) || activity.time_zone;
+  const firstKeptDay = activity.keep_days === null ? null : addDays(today, 1 - activity.keep_days);
   /** @type {Subject} */
-  const subject = { user, path, name: member?.name || user, member, summary, zone };
+  const subject = { user, path, name: member?.name || user, member, summary, zone, firstKeptDay };
   return { subject, days, rewards, exists };
 }
 
@@ -80,14 +81,13 @@ export function Profile({ session, user }) {
     html`<button type="button" class=${look} onClick=${() => setDialog(name)}>${t(label)}</button>`;
 
   const missing = () => html`
-    <div class="card nobody">
+    <div class="card not-found">
       <span class="saved" role="status">${outcome}</span>
       <${Blank} icon="search" title=${t("user.unknown")} text=${t("user.unknownText")} />
       <div class="row">
         <a class="button" href=${link("user", { q: user })}>${t("user.searchNames")}</a>
         ${can.configure && opener("member", "user.enrol")}
         ${can.manage && html`<button type="button" onClick=${() => setWantedAnyway(true)}>${t("user.anyway")}</button>`}
-        ${can.runService && opener("erase", "user.erase", "quiet")}
       </div>
     </div>`;
 

@@ -19,7 +19,7 @@ export function PunchTable({ days, zone }) {
     </tr>`;
   return html`
     <${Card} title=${t("user.details")} text=${hasTimes && t("audit.zone", { zone })}>
-      <table class="listing">
+      <table class="user-table">
         <thead>
           <tr><th>${t("user.day")}</th>${hasTimes && html`<th>${t("user.punches")}</th>`}<th>${t("user.remarks")}</th></tr>
         </thead>
