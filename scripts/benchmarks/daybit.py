@@ -30,14 +30,17 @@ def noon(day: date) -> str:
 
 
 class Daybit(Server):
-    def __init__(self, run: Run, database: str = "daybit.db", admin_key: str | None = None) -> None:
+    def __init__(
+        self, run: Run, database: str = "daybit.db", admin_key: str | None = None, numeric_ids: str | None = None
+    ) -> None:
         self.database, self.admin_key = database, admin_key
+        self.flags = ["--numeric-ids", numeric_ids] if numeric_ids else []
         self.headers = {"Authorization": f"Bearer {admin_key}"} if admin_key else {}
         super().__init__(run)
 
     def command(self) -> list[str | Path]:
         where = ["--listen", f"{HOST}:{self.port}", "--database", self.database]
-        return [tools.daybit(), "serve", *where, "--time-zone", "UTC", "--test-clock", noon(TODAY)]
+        return [tools.daybit(), "serve", *where, "--time-zone", "UTC", "--test-clock", noon(TODAY), *self.flags]
 
     def environment(self) -> dict[str, str]:
         # The caller's own settings, such as keys, are not this server's.

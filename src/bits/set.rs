@@ -41,6 +41,11 @@ impl Bits {
         self.len
     }
 
+    /// About how much memory it takes.
+    pub fn estimated_bytes(&self) -> u64 {
+        self.tile_numbers().filter_map(|number| self.tile(number)).map(Tile::estimated_bytes).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }

@@ -11,7 +11,9 @@ use super::{
     thin::Thin,
 };
 
-/// CRoaring spends about 70 bytes on each container, so a plain array is smaller up to this length.
+/// About what CRoaring spends on each container, besides its contents.
+const CONTAINER_BYTES: u64 = 70;
+/// A plain array is smaller than containers up to this length.
 const THIN_LEN: usize = 512;
 /// The portable Roaring format writes a container as a list up to this length, and as words above it.
 const PORTABLE_LIST_LEN: u64 = 4096;
@@ -86,6 +88,18 @@ impl Tile {
             (Tile::Roaring(a), Tile::Roaring(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
+    }
+
+    pub(super) fn estimated_bytes(&self) -> u64 {
+        /// Its place in the set's list, and the start of its allocation.
+        const TILE_BYTES: u64 = 40;
+        TILE_BYTES
+            + match self {
+                Tile::Thin(_) => 3 * self.len(),
+                Tile::Roaring(bitmap) => {
+                    bitmap.get_serialized_size_in_bytes::<Portable>() as u64 + CONTAINER_BYTES * BLOCKS_PER_TILE as u64
+                }
+            }
     }
 
     pub(super) fn len(&self) -> u64 {

@@ -13,6 +13,7 @@ use clap::Args;
 use super::client::Client;
 use crate::{
     engine::Backup,
+    ledger::NumericIds,
     store::{self, Store},
 };
 
@@ -49,13 +50,20 @@ pub struct Restore {
     /// A new SQLite file, or the postgres:// URL of a database that daybit has never served
     #[arg(long, env = "DAYBIT_DATABASE", value_name = "TARGET", hide_env_values = true)]
     database: String,
+    /// How the new database keeps numeric ids: dense or scattered [default: as the backup does]
+    #[arg(long, env = "DAYBIT_NUMERIC_IDS", value_name = "KIND")]
+    numeric_ids: Option<NumericIds>,
 }
 
 impl Restore {
     pub fn run(self) -> Result<()> {
         let (file, database) = (self.file.display(), store::describe(&self.database));
         let input = File::open(&self.file).with_context(|| format!("cannot read {file}"))?;
-        let backup = Backup::read(BufReader::new(input)).with_context(|| format!("cannot restore {file}"))?;
+        let unusable = || format!("cannot restore {file}");
+        let mut backup = Backup::read(BufReader::new(input)).with_context(unusable)?;
+        if let Some(numeric_ids) = self.numeric_ids {
+            backup = backup.with_numeric_ids(numeric_ids).with_context(unusable)?;
+        }
         let store = Store::open(&self.database).with_context(|| format!("cannot open the database {database}"))?;
         let restored = backup.restore(&store).with_context(|| format!("cannot write the database {database}"))?;
         ensure!(restored, "the database {database} is not empty: restore fills a new one, and overwrites nothing");

@@ -24,7 +24,7 @@ use crate::{
     access::{FlagKey, Keys},
     engine::{self, Clock, Engine},
     http::{self, AccessPolicy},
-    ledger::{AddressRange, GivenTimestamp, Name, Role, Zone},
+    ledger::{AddressRange, GivenTimestamp, Name, NumericIds, Role, Zone},
     limits, resp,
     store::{self, Store},
 };
@@ -52,6 +52,9 @@ pub struct Serve {
     /// The zone of activities that are created without one, such as Asia/Shanghai [default: the system's]
     #[arg(long, env = "DAYBIT_TIME_ZONE", value_name = "ZONE")]
     time_zone: Option<Zone>,
+    /// For a new database: dense if numeric ids count up, or scattered if they are random [default: as it was made, or dense]
+    #[arg(long, env = "DAYBIT_NUMERIC_IDS", value_name = "KIND")]
+    numeric_ids: Option<NumericIds>,
     /// Freeze the clock at an instant, such as 2025-01-15T09:00:00Z, and enable PUT /v1/test-clock
     #[arg(long, env = "DAYBIT_TEST_CLOCK", value_name = "INSTANT", value_parser = |text: &str| GivenTimestamp::try_from(text.to_string()))]
     test_clock: Option<GivenTimestamp>,
@@ -205,7 +208,10 @@ impl Serve {
         let store = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
         let clock = self.test_clock.map_or(Clock::Real, |now| Clock::frozen_at(now.0));
         let max_memory_bytes = self.max_memory.map_or_else(default_max_memory, |size| Ok(size.0))?;
-        let engine = Engine::new(store, engine::Options { clock, default_zone, max_memory_bytes });
+        let engine = Engine::new(
+            store,
+            engine::Options { clock, default_zone, max_memory_bytes, numeric_ids: self.numeric_ids },
+        );
         let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);
         let metrics = http::install_metrics_recorder();
         let redis_port = redis_listener.map(|listener| {

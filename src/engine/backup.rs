@@ -7,8 +7,9 @@ use std::io::{self, Read, Write};
 use super::{Engine, ReadContext, clock::real_seconds, codec};
 use crate::{
     ledger::{
-        Record, RecordKey,
-        format::{BackupAuditRow, BackupFrame},
+        NumericIds, Record, RecordKey, Renumbered,
+        format::{self, BackupAuditRow, BackupFrame},
+        renumber,
     },
     store::{AuditKey, AuditRow, Manifest, Position, Store, StoreError, seal, unseal},
 };
@@ -130,6 +131,26 @@ impl Backup {
             batch.iter_mut().zip(0..).for_each(|(row, place)| row.key.place = place);
         }
         Ok(backup)
+    }
+
+    /// The same data, for a database that keeps numeric ids in this way.
+    pub fn with_numeric_ids(self, numeric_ids: NumericIds) -> Result<Backup, StoreError> {
+        let Backup { position, records, mut audit } = self;
+        let mark = format::encode(&RecordKey::ScatteredIds);
+        if records.iter().any(|(key, _)| *key == mark) == (numeric_ids == NumericIds::Scattered) {
+            return Ok(Backup { position, records, audit });
+        }
+        let name = || "one of its records".to_string();
+        let decode = |(key, bytes): (Vec<u8>, Option<Vec<u8>>)| {
+            Ok((codec::decode(&key, name)?, codec::decode(&bytes.unwrap_or_default(), name)?))
+        };
+        let records = records.into_iter().map(decode).collect::<Result<_, StoreError>>()?;
+        let audited_users = audit.iter().filter_map(|row| row.user).collect();
+        let Renumbered { ledger, numbers } =
+            renumber(records, audited_users, numeric_ids).ok_or_else(|| StoreError::Damaged(name()))?;
+        audit.iter_mut().for_each(|row| row.user = row.user.map(|old| numbers[&old]));
+        let records = ledger.record_keys().map(|key| codec::encode_record(&ledger, &key)).collect();
+        Ok(Backup { position, records, audit })
     }
 
     /// All or nothing. False if the database has been written to.

@@ -9,13 +9,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bytesize::ByteSize;
 use tokio::sync::Mutex;
 
 use super::{Clock, Engine, EngineError, Result, clock::real_seconds};
 use crate::{
     bits::StopFlag,
     ledger::{
-        Activity, ClockTime, Day, Name, Refusal, Rollups, SettingsPatch, Stats, Timestamp, Totals, Zone,
+        Activity, ClockTime, Day, Name, NumericIds, Refusal, Rollups, SettingsPatch, Stats, Timestamp, Totals, Zone,
         commands::{Configure, DropOldDays, SweepBitmaps, SweepOrders},
     },
 };
@@ -132,6 +133,21 @@ impl Engine {
             "daily job done"
         );
         self.daily_job.finished_at.store(real_seconds(), Relaxed);
+        self.warn_of_scattered_ids(name, &stats).await
+    }
+
+    async fn warn_of_scattered_ids(&self, name: &Name, stats: &Stats) -> Result<()> {
+        if self.numeric_ids() == NumericIds::Scattered {
+            return Ok(());
+        }
+        let activity = self.read_local(|ledger, _| ledger.activities.get(name).cloned())?;
+        let (today, users) = (stats.day, stats.any_30_days);
+        if let Some(bytes) = self.run_blocking(move |_| Ok(activity.yearly_saving_without_gaps(today, users))).await? {
+            tracing::warn!(
+                "the numeric ids of `{name}` are scattered: restoring a backup with `--numeric-ids scattered` would save about {} of memory for each year",
+                ByteSize(bytes)
+            );
+        }
         Ok(())
     }
 

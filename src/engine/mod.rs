@@ -43,7 +43,7 @@ pub use reporting::{ReadContext, start_report_threads};
 pub use reservations::Reservation;
 
 use crate::{
-    ledger::{Ledger, Refusal, Timestamp, Zone},
+    ledger::{Ledger, NumericIds, Refusal, Timestamp, Zone, commands::FixNumericIds},
     store::{Store, StoreError},
 };
 
@@ -70,6 +70,8 @@ pub struct Options {
     /// The zone of activities that are created without one.
     pub default_zone: Zone,
     pub max_memory_bytes: u64,
+    /// `None` takes the database as it is, and makes a new one dense.
+    pub numeric_ids: Option<NumericIds>,
 }
 
 /// A handle that requests and threads share.
@@ -80,6 +82,7 @@ pub struct EngineCore {
     pub clock: Clock,
     pub default_zone: Zone,
     pub max_memory_bytes: u64,
+    wanted_numeric_ids: Option<NumericIds>,
     memory_budget: Arc<reservations::MemoryBudget>,
     store: Store,
     runtime: tokio::runtime::Handle,
@@ -116,6 +119,7 @@ impl Engine {
             clock: options.clock,
             default_zone: options.default_zone,
             max_memory_bytes: options.max_memory_bytes,
+            wanted_numeric_ids: options.numeric_ids,
             memory_budget: reservations::MemoryBudget::new(options.max_memory_bytes, crate::memory::used_bytes),
             store,
             runtime: tokio::runtime::Handle::current(),
@@ -149,7 +153,14 @@ impl Engine {
         .await?;
         self.spawn("writer", EngineCore::write_until_stopped);
         self.spawn("follower", EngineCore::follow_until_stopped);
+        if let Some(wanted) = self.wanted_numeric_ids.filter(|wanted| *wanted != self.numeric_ids()) {
+            self.execute(FixNumericIds(wanted)).await?;
+        }
         self.create_sign().await
+    }
+
+    pub fn numeric_ids(&self) -> NumericIds {
+        self.memory.read().ledger.dictionary.numeric_ids()
     }
 
     /// Runs the daily job and takes checkpoints, each when it is due, until `close`.

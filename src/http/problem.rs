@@ -92,7 +92,7 @@ impl From<Refusal> for Problem {
             Refusal::FutureDay { .. } => (409, "future_day"),
             Refusal::MakeUpNotAllowed(_) => (409, "make_up_not_allowed"),
             Refusal::MakeUpQuotaUsed(_) => (409, "make_up_quota_used"),
-            Refusal::NotNumeric => (422, "not_numeric"),
+            Refusal::NotNumeric | Refusal::NeedsOffsets(_) => (422, "not_numeric"),
             Refusal::AlreadySigned(_) => (409, "already_signed"),
             Refusal::FreezesFull { .. } => (409, "freezes_full"),
             Refusal::FeedOff(_) => (409, "feed_off"),

@@ -183,6 +183,8 @@ pub enum Event {
         serial: Serial,
         lines: Vec<RejectedLine<UserId>>,
     },
+    /// The first event of a database that gives numbers to numeric ids too.
+    NumericIdsScattered,
     /// Names the user by number, so that the event itself does not keep the id.
     Erased {
         user: u64,
@@ -235,6 +237,7 @@ impl Event {
             | Event::LengthSet { .. }
             | Event::BitsCombined { .. }
             | Event::BitmapsFlushed
+            | Event::NumericIdsScattered
             | Event::DayUnsigned { .. }
             | Event::KeySet { .. }
             | Event::TerminalSet { .. }

@@ -53,6 +53,8 @@ pub enum Refusal {
     DayNotClosed(Name),
     #[error("the set holds ids that are not numbers below 2^32, which this format cannot express")]
     NotNumeric,
+    #[error("{0} needs ids to be bit offsets, and this database was made with `--numeric-ids scattered`")]
+    NeedsOffsets(&'static str),
     /// The command was prepared on a snapshot that no longer holds, and can be prepared again.
     #[error("the data kept changing while this request was being prepared")]
     Outdated,

@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use crate::{
+    everything,
     office::{NOW, Office},
     prelude::*,
 };
@@ -54,11 +55,57 @@ fn the_database_and_the_backup_of_version_1_open() {
     check_files(&folder);
 }
 
+#[test]
+fn files_written_now_pass_the_checks_of_version_1() {
+    let scratch = tempfile::tempdir().unwrap();
+    write_files(scratch.path());
+    check_files(scratch.path());
+}
+
+/// A database with everything in its journal, a backup with everything in records, and what both answer.
+fn write_files_with_everything(folder: &Path, numeric_ids: &str) {
+    let mut app = everything::filled(Database::sqlite(), &["--numeric-ids", numeric_ids]);
+    fs::create_dir_all(folder).unwrap();
+    fs::write(folder.join("answers.json"), serde_json::to_vec(&everything::answers(&app)).unwrap()).unwrap();
+    fs::write(folder.join(format!("{numeric_ids}.backup")), app.get("/v1/backup").bytes()).unwrap();
+    app.kill();
+    app.database.sql().execute_batch("VACUUM").unwrap();
+    fs::copy(app.database.file(), folder.join(format!("{numeric_ids}.db"))).unwrap();
+}
+
+fn check_files_with_everything(folder: &Path, numeric_ids: &str) {
+    let answers = serde_json::from_slice(&fs::read(folder.join("answers.json")).unwrap()).unwrap();
+    let copy = Database::sqlite();
+    fs::copy(folder.join(format!("{numeric_ids}.db")), copy.file()).unwrap();
+    let restored = Database::restored(&fs::read(folder.join(format!("{numeric_ids}.backup"))).unwrap());
+    for (database, has_keys_and_feed) in [(copy, true), (restored, false)] {
+        everything::serve(database, everything::END, &["--numeric-ids", numeric_ids]).across_restarts(|app| {
+            everything::assert_answers(app, &answers);
+            for path in ["/v1/keys", &format!("{}/feed", everything::GAME)] {
+                assert_eq!(
+                    everything::client_with(app, everything::ADMIN_KEY).get(path).text().contains("70000"),
+                    has_keys_and_feed,
+                    "{path}"
+                );
+            }
+        });
+    }
+}
+
+#[test]
+fn the_databases_and_the_backups_of_version_2_open() {
+    for numeric_ids in ["dense", "scattered"] {
+        check_files_with_everything(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v2"), numeric_ids);
+    }
+}
+
 /// With a folder in `DAYBIT_SAVE_FIXTURES`, the files are written there and stay.
 #[test]
-fn files_written_now_pass_the_checks_of_the_fixtures() {
+fn files_written_now_with_everything_give_their_answers() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = std::env::var_os("DAYBIT_SAVE_FIXTURES").map_or(scratch.path().into(), std::path::PathBuf::from);
-    write_files(&folder);
-    check_files(&folder);
+    for numeric_ids in ["dense", "scattered"] {
+        write_files_with_everything(&folder, numeric_ids);
+        check_files_with_everything(&folder, numeric_ids);
+    }
 }

@@ -25,6 +25,8 @@ def measure(run: Run) -> Iterator[Line]:
     with run.part() as part:
         yield random_ids(part, days)
     with run.part() as part:
+        yield scattered_ids(part, days)
+    with run.part() as part:
         yield dictionary(part)
 
 
@@ -62,6 +64,22 @@ def random_ids(run: Run, days: list[date]) -> Line:
     theirs = Figure(f"Redis, one day × {YEAR}", [redis.client.strlen(key(YESTERDAY)) * YEAR / len(ids)])
     name = f"resident memory per user and year, {amount(len(ids))} random 32-bit ids"
     return Line(name, "B", ours, theirs, at_most=2000)
+
+
+def scattered_ids(run: Run, days: list[date]) -> Line:
+    ids = np.random.default_rng(SEED).choice(2**32, run.size(300_000, 30_000), replace=False)
+
+    def bytes_per_user_and_year(kind: str) -> Figure:
+        daybit, random = Daybit(run, numeric_ids=kind), np.random.default_rng(SEED)
+        empty = daybit.resident_bytes()
+        for day in days:
+            signed = BitMap(ids[random.random(len(ids)) < 0.25].tolist())
+            check_equal(f"users on {day}", daybit.put_day(day, signed.serialize(), form="roaring"), len(signed))
+        daybit.settle()
+        return Figure(kind, [(daybit.resident_bytes() - empty) * YEAR / len(days) / len(ids)])
+
+    name = f"resident memory per user and year, {amount(len(ids))} random ids, `--numeric-ids scattered`"
+    return Line(name, "B", bytes_per_user_and_year("scattered"), bytes_per_user_and_year("dense"), at_most=100)
 
 
 def dictionary(run: Run) -> Line:

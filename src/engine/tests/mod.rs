@@ -52,7 +52,10 @@ impl Disk {
     ) -> Result<Engine> {
         let store = Store::new(Watched::new(Sqlite::open(&self.path())?, Box::new(watch)));
         let clock = Clock::frozen_at(NOW.parse().unwrap());
-        let engine = Engine::new(store, Options { clock, default_zone: Zone::default(), max_memory_bytes: u64::MAX });
+        let engine = Engine::new(
+            store,
+            Options { clock, default_zone: Zone::default(), max_memory_bytes: u64::MAX, numeric_ids: None },
+        );
         engine.open().await.map(|()| engine)
     }
 

@@ -51,7 +51,7 @@ const CHILD_DATABASE: &str = "DAYBIT_TEST_PANICKING_WRITER";
 async fn sign_in_and_meet_a_bug(database: &str) {
     setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) }).unwrap();
     let clock = Clock::frozen_at(NOW.parse().unwrap());
-    let options = Options { clock, default_zone: Zone::default(), max_memory_bytes: u64::MAX };
+    let options = Options { clock, default_zone: Zone::default(), max_memory_bytes: u64::MAX, numeric_ids: None };
     let engine = Engine::new(Store::open(database).unwrap(), options);
     engine.open().await.unwrap();
     sign_in(&engine, "ana").await.unwrap();

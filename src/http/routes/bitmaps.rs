@@ -99,6 +99,9 @@ async fn get_bitmap(
 ) -> Reply<BitmapInfo> {
     let range = offsets.from.or(offsets.to).map(|_| offsets.range()).transpose()?;
     let info = app.engine.read(|ledger, now| {
+        if range.is_some() {
+            ledger.dictionary.numeric_ids().check_are_offsets("counting a range")?;
+        }
         let whole = BitmapInfo::new(&name, ledger.bitmaps.get(&name, now));
         let count = range.map_or(whole.count, |range| ledger.bitmaps.bits(&name, now).count_in(range));
         Ok(BitmapInfo { count, ..whole })
@@ -131,8 +134,10 @@ async fn find_bit(
         return Err(Problem::invalid("`bit` is 0 or 1"));
     }
     let range = offsets.range()?;
-    let found =
-        app.engine.report(move |context| Ok(context.ledger.bitmaps.bits(&name, context.now).position(bit == 1, range)));
+    let found = app.engine.report(move |context| {
+        context.ledger.numeric_ids.check_are_offsets("finding a bit")?;
+        Ok(context.ledger.bitmaps.bits(&name, context.now).position(bit == 1, range))
+    });
     Ok(Json(BitPosition { position: found.await? }))
 }
 

@@ -20,7 +20,7 @@ use crate::{
         transfer::{File, Upload},
     },
     ledger::{
-        Activity, Day, MergeCounts, Name, UserId,
+        Activity, Day, MergeCounts, Name, NumericIds, UserId,
         commands::{MergePunches, SaveMembers, SavedMembers},
     },
 };
@@ -94,12 +94,14 @@ async fn read_file<T: Send + 'static>(
     read: impl FnOnce(&mut Upload, Importing) -> Result<T, FileError> + Send + 'static,
 ) -> Result<T, Problem> {
     let read_all = move |mut input: Upload, make_room: MakeRoom| {
+        let is_dense = app.engine.numeric_ids() == NumericIds::Dense;
         let number_of = |id: &UserId| match id {
-            UserId::Numeric(number) => Some(u64::from(*number)),
-            UserId::Text(text) => {
+            UserId::Numeric(number) if is_dense => Some(u64::from(*number)),
+            _ => {
                 let number = app.engine.read_local(|ledger, _| {
                     // Whether such an id keeps its apostrophe shows whether it is known. Other numbers show nothing.
-                    let (is_telling, found) = (text.starts_with('\''), ledger.activities.get(&activity)?);
+                    let (is_telling, found) =
+                        (matches!(id, UserId::Text(text) if text.starts_with('\'')), ledger.activities.get(&activity)?);
                     Ok(ledger.dictionary.number(id).filter(|number| !is_telling || caller.may_know_of(*number, found)))
                 });
                 number.ok().flatten()

@@ -71,7 +71,7 @@ async fn get_metrics(State(app): State<App>) -> impl IntoResponse {
 
 #[derive(Serialize, ToSchema)]
 struct ServiceInfo {
-    #[schema(example = "0.1.0")]
+    #[schema(example = "0.2.0")]
     version: &'static str,
     /// The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage` or `backup`. With no keys set, it is `admin`.
     #[schema(example = "admin")]

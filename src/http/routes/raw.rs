@@ -81,6 +81,7 @@ async fn get_day_raw(
 ) -> Result<Response, Problem> {
     let set = app.engine.read(|ledger, now| {
         let activity = ledger.activities.get(&name)?;
+        ledger.dictionary.numeric_ids().check_are_offsets("a raw download")?;
         RawSet::new(activity.signed(day.resolve(activity.settings.today(now, None))))
     });
     download_set(app, format!("{name}-{day}"), set.await?, format).await
@@ -117,8 +118,11 @@ async fn get_bitmap_raw(
     Path(name): Path<Name>,
     Query(FormatQuery { format }): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
-    let set = app.engine.read(|ledger, now| RawSet::new(ledger.bitmaps.bits(&name, now))).await?;
-    download_set(app, name.to_string(), set, format).await
+    let set = app.engine.read(|ledger, now| {
+        ledger.dictionary.numeric_ids().check_are_offsets("a raw download")?;
+        RawSet::new(ledger.bitmaps.bits(&name, now))
+    });
+    download_set(app, name.to_string(), set.await?, format).await
 }
 
 /// Add a whole set of numeric ids to a named bitmap

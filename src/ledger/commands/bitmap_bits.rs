@@ -150,6 +150,7 @@ impl LargeCommand for AddBits {
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<StartsAnew>, Refusal> {
+        background.ledger.numeric_ids.check_are_offsets("a raw upload to a named bitmap")?;
         let event =
             Event::BitsEdited { bitmap: (&self.bitmap).into(), added: self.bits.clone(), removed: Bits::default() };
         Ok(StartsAnew::prepare(&self.bitmap, Some(event), background))

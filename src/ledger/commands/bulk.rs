@@ -2,8 +2,8 @@
 
 use super::{Action, AuditChange, AuditDetails, AuditNote, Decision, LargeCommand, Prepared};
 use crate::ledger::{
-    Activity, Background, Cost, Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, Punch, PunchCollector,
-    Punches, Refusal, Timestamp, UserId,
+    Activity, Background, Cost, Day, Dictionary, Effect, Event, Ledger, MergeCounts, Name, NumericIds, Punch,
+    PunchCollector, Punches, Refusal, Timestamp, UserId,
 };
 
 pub struct MergePunches {
@@ -34,8 +34,11 @@ impl LargeCommand for MergePunches {
     type Reply = MergeCounts;
     type Basis = MergePreview;
 
-    fn cost(&self, _: &Ledger) -> Cost {
-        self.punches.cost()
+    fn cost(&self, ledger: &Ledger) -> Cost {
+        match ledger.dictionary.numeric_ids() {
+            NumericIds::Dense => self.punches.cost(),
+            NumericIds::Scattered => self.punches.cost() + self.punches.cost_of_scattering(),
+        }
     }
 
     fn target(&self) -> Option<&[u8]> {
@@ -45,13 +48,16 @@ impl LargeCommand for MergePunches {
     fn prepare(&self, background: &Background) -> Result<Prepared<MergePreview>, Refusal> {
         let activity = background.ledger.activities.get(&self.activity)?;
         self.check(activity, background.now)?;
+        let punches = match background.ledger.numeric_ids {
+            NumericIds::Dense => self.punches.clone(),
+            NumericIds::Scattered => self.punches.with_scattered_ids(background.stop),
+        };
         // New ids stand in as numbers that nobody has, which is all that counting needs.
         let mut unused = background.ledger.text_ids.next_number()..;
-        let known = background.numbers(self.punches.text_ids.ids());
+        let known = background.numbers(punches.text_ids.ids());
         let numbers: Vec<u64> = known.into_iter().filter_map(|number| number.or_else(|| unused.next())).collect();
-        let (counts, changes_anything) = self.punches.preview(activity, &numbers);
-        let event =
-            changes_anything.then(|| Event::Merged { activity: self.activity.clone(), punches: self.punches.clone() });
+        let (counts, changes_anything) = punches.preview(activity, &numbers);
+        let event = changes_anything.then(|| Event::Merged { activity: self.activity.clone(), punches });
         Ok(Prepared::new(
             event,
             MergePreview { counts, changes_anything, locked_through: activity.settings.locked_through },

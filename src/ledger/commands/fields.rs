@@ -216,6 +216,7 @@ impl LargeCommand for RunBitFields {
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<FieldsBasis>, Refusal> {
+        background.ledger.numeric_ids.check_are_offsets("a bit field")?;
         let bitmap = background.ledger.bitmaps.get(&self.bitmap, background.now);
         let bits = bitmap.map(|bitmap| bitmap.bits.clone()).unwrap_or_default();
         let FieldsOutcome { results, added, removed, used } = run_fields(&bits, &self.operations)?;

@@ -111,9 +111,9 @@ impl Command for NoteContact {
         Cost::SMALL.max(Cost::of_ids(self.rejected_lines.len()))
     }
 
-    /// What is kept of a terminal is bounded, but a text id in a rejected line is numbered for good.
+    /// What is kept of a terminal is bounded, but the id in a rejected line may be numbered for good.
     fn adds_data(&self) -> bool {
-        self.rejected_lines.iter().flat_map(|line| &line.user).any(|user| !matches!(user, UserId::Numeric(_)))
+        self.rejected_lines.iter().any(|line| line.user.is_some())
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<()>, Refusal> {

@@ -8,6 +8,7 @@ mod draft;
 pub mod glob;
 mod large;
 mod listing;
+mod offsets;
 mod plain_writes;
 mod reads;
 mod script;

@@ -4,7 +4,7 @@ use super::{
     Answer, Draft, KeyCommand, KeyError,
     draft::{Failure, Outcome},
 };
-use crate::ledger::{Cost, Refusal, Restrictions};
+use crate::ledger::{Cost, NumericIds, Refusal, Restrictions};
 
 #[derive(Debug)]
 pub struct Script {
@@ -73,6 +73,9 @@ impl Draft<'_> {
         // The session has asked this too, but a key may have become a view since.
         if !restrictions.reaches_keys_of(command, &views) {
             return Err(KeyError::OutOfReach.into());
+        }
+        if self.base.numeric_ids == NumericIds::Scattered && command.needs_ids_as_offsets(&views) {
+            return Err(Refusal::NeedsOffsets("this command").into());
         }
         match command {
             KeyCommand::GetBit(key, offset) => Ok(self.read_bit(key, *offset).into()),

@@ -6,11 +6,12 @@ mod comparing;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use collector::PunchCollector;
+use hashbrown::HashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Activity, Cost, Day, FIRST_TEXT_NUMBER, TextIds, state::day_times::DayTimes};
-use crate::bits::{Bits, tile_start};
+use super::{Activity, Cost, Day, Dictionary, FIRST_TEXT_NUMBER, NumericIds, TextIds, state::day_times::DayTimes};
+use crate::bits::{Bits, StopFlag, tile_start};
 
 /// What one row says of a user's day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +36,7 @@ pub struct DayPunches {
     pub(super) times: DayTimes,
 }
 
-/// Rows of any number of days. An id that is not numeric stands as its number in `names`, which is local to this value.
+/// Rows of any number of days. An id that is not its own offset stands as its number in `text_ids`, which is local to this value.
 #[derive(Clone, Debug, Default)]
 pub struct Punches {
     pub text_ids: TextIds,
@@ -113,6 +114,27 @@ impl Punches {
             renumbered
         };
         self.days.iter().map(move |(day, rows)| (*day, rows.map(&renumber, renumber_times(&rows.times))))
+    }
+
+    /// The same rows for a database whose numeric ids are scattered: those have local numbers too. It is incomplete once `stop` is set.
+    pub(super) fn with_scattered_ids(&self, stop: &StopFlag) -> Punches {
+        let mut users = Bits::default();
+        self.days.values().flat_map(DayPunches::sets).for_each(|set| users.add_all(set));
+        let mut ids = Dictionary::new(NumericIds::Scattered);
+        let new_number = |old| (old, ids.intern(&self.text_ids.id(old)));
+        let numbers: HashMap<u64, u64> = users.iter().take_while(|_| !stop.is_set()).map(new_number).collect();
+        let renumber = |rows: &DayPunches| {
+            let mut times = DayTimes::default();
+            rows.times.iter().for_each(|(old, punched)| times.set(numbers[&old], punched));
+            rows.map(|set| set.iter().map(|old| numbers[&old]).collect(), times)
+        };
+        let days = self.days.iter().take_while(|_| !stop.is_set()).map(|(day, rows)| (*day, renumber(rows))).collect();
+        Punches { text_ids: ids.text_ids().clone(), days }
+    }
+
+    /// What `with_scattered_ids` adds to the cost.
+    pub(super) fn cost_of_scattering(&self) -> Cost {
+        self.days.values().flat_map(DayPunches::sets).map(|set| Cost::of_ids(set.len() as usize)).sum()
     }
 
     pub(super) fn cost(&self) -> Cost {

@@ -7,6 +7,7 @@ pub mod duties;
 pub(super) mod freezing;
 pub mod grants;
 pub mod history;
+mod id_spread;
 mod inputs;
 pub mod plan;
 pub mod rewards;

@@ -164,7 +164,10 @@ impl Planner {
             SetExpr::Or(list) => Node::Or(each("or", list)?),
             SetExpr::Xor(list) => Node::Xor(each("xor", list)?),
             SetExpr::Minus(list) => Node::Minus(each("minus", list)?),
-            SetExpr::Range { from, to } => Node::Range(u64::from(*from)..=u64::from(*to)),
+            SetExpr::Range { from, to } => {
+                state.numeric_ids.check_are_offsets("a `range` of ids")?;
+                Node::Range(u64::from(*from)..=u64::from(*to))
+            }
             SetExpr::Bitmap(name) => {
                 let input = self.inputs.add(state.segment(name, now)?);
                 self.bitmaps.push((name.clone(), input));

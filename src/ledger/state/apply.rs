@@ -158,6 +158,10 @@ impl Ledger {
                 let numbered: Vec<_> = numbered.collect();
                 self.edit_rejected_lines(serial, |kept| kept.extend(numbered));
             }
+            Event::NumericIdsScattered => {
+                self.dictionary.scatter_numeric_ids();
+                self.changes.note(RecordKey::ScatteredIds);
+            }
             Event::Erased { user } => {
                 let holders = Holders::find(&self.snapshot(), *user);
                 self.erase(*user, holders);

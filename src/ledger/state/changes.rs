@@ -49,17 +49,6 @@ struct Notes {
     flushed: Vec<(u64, NamedBitmaps)>,
 }
 
-impl RecordKey {
-    fn tile_mut(&mut self) -> Option<&mut TileNo> {
-        match self {
-            RecordKey::ActivityTile(_, _, tile) | RecordKey::BitmapTile(_, tile) | RecordKey::Times(_, _, tile) => {
-                Some(tile)
-            }
-            _ => None,
-        }
-    }
-}
-
 impl Changes {
     pub fn note(&mut self, mut key: RecordKey) {
         let tile = key.tile_mut().map_or(0, std::mem::take);

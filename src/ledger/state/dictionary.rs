@@ -1,10 +1,11 @@
-//! Gives every id that is not numeric a dense number from 2^32 up. Numbers are never reused.
+//! Gives every id that is not its own bit offset a dense number from 2^32 up. Numbers are never reused.
 
 use std::{hash::BuildHasher, sync::Arc};
 
+use compact_str::ToCompactString;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::ledger::UserId;
+use crate::ledger::{NumericIds, UserId};
 
 pub const FIRST_TEXT_NUMBER: u64 = 1 << 32;
 /// The tables hold four-byte indices.
@@ -79,11 +80,11 @@ impl TextIds {
     pub fn id(&self, number: u64) -> UserId {
         match u32::try_from(number) {
             Ok(numeric) => UserId::Numeric(numeric),
-            Err(_) => UserId::Text(self.text((number - FIRST_TEXT_NUMBER) as usize).into()),
+            Err(_) => UserId::from_stored(self.text((number - FIRST_TEXT_NUMBER) as usize)),
         }
     }
 
-    /// The ids that are not numeric, in the order of their numbers.
+    /// The ids that were given a number, in the order of their numbers.
     pub fn ids(&self) -> impl Iterator<Item = UserId> + '_ {
         (FIRST_TEXT_NUMBER..self.next_number()).map(|number| self.id(number))
     }
@@ -108,6 +109,7 @@ impl TextIds {
 
 /// `TextIds` and the way back: tables of four-byte indices, which compare against the text in the chunks.
 pub struct Dictionary {
+    numeric_ids: NumericIds,
     text_ids: TextIds,
     tables: Vec<HashTable<u32>>,
     hasher: DefaultHashBuilder,
@@ -115,11 +117,24 @@ pub struct Dictionary {
 
 impl Default for Dictionary {
     fn default() -> Dictionary {
-        Dictionary { text_ids: TextIds::default(), tables: vec![HashTable::new(); TABLES], hasher: Default::default() }
+        Dictionary::new(NumericIds::Dense)
     }
 }
 
 impl Dictionary {
+    pub fn new(numeric_ids: NumericIds) -> Dictionary {
+        let tables = vec![HashTable::new(); TABLES];
+        Dictionary { numeric_ids, text_ids: TextIds::default(), tables, hasher: Default::default() }
+    }
+
+    pub fn numeric_ids(&self) -> NumericIds {
+        self.numeric_ids
+    }
+
+    pub(in crate::ledger) fn scatter_numeric_ids(&mut self) {
+        self.numeric_ids = NumericIds::Scattered;
+    }
+
     pub fn text_ids(&self) -> &TextIds {
         &self.text_ids
     }
@@ -131,21 +146,25 @@ impl Dictionary {
     }
 
     pub fn number(&self, id: &UserId) -> Option<u64> {
-        match id {
-            UserId::Numeric(number) => Some(u64::from(*number)),
-            UserId::Text(text) => {
-                let (table, hash) = self.locate(text);
-                let index = self.tables[table].find(hash, |&index| self.text_ids.text(index as usize) == *text)?;
-                Some(FIRST_TEXT_NUMBER + u64::from(*index))
-            }
+        match (id, self.numeric_ids) {
+            (UserId::Numeric(number), NumericIds::Dense) => Some(u64::from(*number)),
+            (UserId::Numeric(number), NumericIds::Scattered) => self.find(&number.to_compact_string()),
+            (UserId::Text(text), _) => self.find(text),
         }
+    }
+
+    fn find(&self, text: &str) -> Option<u64> {
+        let (table, hash) = self.locate(text);
+        let index = self.tables[table].find(hash, |&index| self.text_ids.text(index as usize) == text)?;
+        Some(FIRST_TEXT_NUMBER + u64::from(*index))
     }
 
     /// The id's number. An id that is new is added, and gets `TextIds::next_number`.
     pub fn intern(&mut self, id: &UserId) -> u64 {
-        let number = self.number(id);
-        let (None, UserId::Text(text)) = (number, id) else { return number.unwrap_or_default() };
-        let index = self.text_ids.len();
+        if let Some(number) = self.number(id) {
+            return number;
+        }
+        let (text, index) = (&id.to_compact_string(), self.text_ids.len());
         let chunks = Arc::make_mut(&mut self.text_ids.chunks);
         chunks.resize_with(index / CHUNK_IDS + 1, Arc::default);
         Arc::make_mut(&mut chunks[index / CHUNK_IDS]).push(text);

@@ -41,6 +41,7 @@ impl Ledger {
             views: self.views.clone(),
             doors: self.doors.clone(),
             text_ids,
+            numeric_ids: self.dictionary.numeric_ids(),
         }
     }
 

@@ -19,6 +19,7 @@ mod precomputed_erasure;
 mod precomputed_members;
 mod precomputed_merge;
 pub mod records;
+pub mod renumbering;
 pub mod rollups;
 pub mod roster;
 pub mod rotas;

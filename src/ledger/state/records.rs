@@ -6,8 +6,8 @@ use chrono::DateTime;
 
 use crate::bits::{Tile, TileNo, tile_of};
 use crate::ledger::{
-    Activity, BitmapKey, Day, DayRange, KeyId, Ledger, LedgerSnapshot, Member, Name, Order, Serial, SetKey, Settings,
-    StoredKey, Terminal, TextIds, Totals, Zones,
+    Activity, BitmapKey, Day, DayRange, KeyId, Ledger, LedgerSnapshot, Member, Name, NumericIds, Order, Serial, SetKey,
+    Settings, StoredKey, Terminal, TextIds, Totals, Zones,
     state::{
         day_times::{PageNo, TimesPage, page_of},
         dictionary::{LAST_NUMBER, TextIdChunk},
@@ -34,6 +34,7 @@ pub enum RecordKey {
     StoredKey(KeyId),
     Terminal(Serial),
     RejectedLines(Serial),
+    ScatteredIds,
 }
 
 #[derive(Debug)]
@@ -48,6 +49,8 @@ pub enum Record {
     StoredKey(Arc<StoredKey>),
     Terminal(Arc<Terminal>),
     RejectedLines(RejectedLines),
+    /// Only a database whose numeric ids are scattered has it.
+    ScatteredIds,
     /// The last day that the carried totals count.
     Carried {
         through: Day,
@@ -73,7 +76,8 @@ impl Record {
             (RecordKey::Zones(_), Record::Zones(zones)) => zones.place_of(None) == Some(0),
             (RecordKey::Orders(..), Record::Orders(orders)) => orders.iter().all(|(user, _)| *user <= LAST_NUMBER),
             (RecordKey::Terminal(_), Record::Terminal(terminal)) => terminal.setup.check().is_ok(),
-            (RecordKey::RejectedLines(_), Record::RejectedLines(_)) => true,
+            (RecordKey::RejectedLines(_), Record::RejectedLines(_))
+            | (RecordKey::ScatteredIds, Record::ScatteredIds) => true,
             (RecordKey::Activity(_), Record::Activity(settings)) => settings.check().is_ok(),
             (RecordKey::Bitmap(_), Record::Bitmap { .. }) | (RecordKey::Carried(_), Record::Carried { .. }) => true,
             _ => false,
@@ -82,6 +86,23 @@ impl Record {
 }
 
 impl RecordKey {
+    /// The number of the tile, or of the page of times, if the key is of one.
+    pub(super) fn tile_mut(&mut self) -> Option<&mut TileNo> {
+        match self {
+            RecordKey::ActivityTile(_, _, tile) | RecordKey::BitmapTile(_, tile) | RecordKey::Times(_, _, tile) => {
+                Some(tile)
+            }
+            _ => None,
+        }
+    }
+
+    /// The key of another tile of the same set, or of another page of the same times.
+    pub(super) fn with_tile(&self, number: TileNo) -> RecordKey {
+        let mut key = self.clone();
+        key.tile_mut().into_iter().for_each(|tile| *tile = number);
+        key
+    }
+
     pub(in crate::ledger) fn members(activity: &Name, user: u64) -> RecordKey {
         RecordKey::Members(activity.clone(), user / MEMBERS_PER_PAGE)
     }
@@ -110,6 +131,7 @@ impl std::fmt::Display for RecordKey {
             RecordKey::Orders(name, page) => write!(f, "page {page} of the orders of activity `{name}`"),
             RecordKey::Times(name, day, page) => write!(f, "page {page} of the times of {day} in activity `{name}`"),
             RecordKey::Carried(name) => write!(f, "the last dropped day of activity `{name}`"),
+            RecordKey::ScatteredIds => write!(f, "the mark of scattered numeric ids"),
             RecordKey::StoredKey(id) => write!(f, "key {id}"),
             RecordKey::Terminal(serial) => write!(f, "terminal `{serial}`"),
             RecordKey::RejectedLines(serial) => write!(f, "the rejected lines of terminal `{serial}`"),
@@ -157,6 +179,7 @@ impl LedgerSnapshot {
         });
         let text_ids = (0..self.text_ids.chunks().len() as u32).map(RecordKey::TextIds);
         text_ids
+            .chain((self.numeric_ids == NumericIds::Scattered).then_some(RecordKey::ScatteredIds))
             .chain(self.activities.iter().flat_map(|activity| activity.record_keys()))
             .chain(bitmaps)
             .chain(self.doors.record_keys())
@@ -186,6 +209,7 @@ impl LedgerSnapshot {
             }
             RecordKey::ActivityTile(name, set, tile) => Record::Tile(activity(name)?.set(set).tile(*tile)?.clone()),
             RecordKey::Times(name, day, page) => Record::Times(activity(name)?.times(*day)?.page(*page)?.clone()),
+            RecordKey::ScatteredIds => (self.numeric_ids == NumericIds::Scattered).then_some(Record::ScatteredIds)?,
             RecordKey::StoredKey(id) => Record::StoredKey(self.doors.key(*id)?.clone()),
             RecordKey::Terminal(serial) => Record::Terminal(self.doors.terminal(serial)?.clone()),
             RecordKey::RejectedLines(serial) => Record::RejectedLines(self.doors.rejected.get(serial)?.clone()),
@@ -226,6 +250,7 @@ impl Ledger {
             (RecordKey::Times(name, day, number), Record::Times(page)) => {
                 self.activity_or_new(name).edit_times(*day, |times| times.set_page(*number, page));
             }
+            (RecordKey::ScatteredIds, Record::ScatteredIds) => self.dictionary.scatter_numeric_ids(),
             (RecordKey::StoredKey(id), Record::StoredKey(key)) => self.doors_mut().set_key(*id, Some(key)),
             (RecordKey::Terminal(serial), Record::Terminal(terminal)) => {
                 self.doors_mut().terminals.insert(serial.clone(), terminal);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::ledger::{
-    Activity, Name, Refusal, TextIds,
+    Activity, Name, NumericIds, Refusal, TextIds,
     state::{doors::Doors, named_bitmaps::NamedBitmaps, views::Views},
 };
 
@@ -27,4 +27,5 @@ pub struct LedgerSnapshot {
     pub views: Views,
     pub doors: Arc<Doors>,
     pub text_ids: TextIds,
+    pub numeric_ids: NumericIds,
 }

@@ -10,12 +10,21 @@ use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum UserId {
-    /// A plain decimal below 2^32, which is its own bit offset.
+    /// A plain decimal below 2^32, which is its own bit offset unless the database scatters them.
     Numeric(u32),
     Text(CompactString),
 }
 
+fn plain_number(text: &str) -> Option<u32> {
+    matches!(text.as_bytes(), [b'1'..=b'9', ..] | b"0").then(|| text.parse().ok())?
+}
+
 impl UserId {
+    /// An id that was checked before it was stored.
+    pub(in crate::ledger) fn from_stored(text: &str) -> UserId {
+        plain_number(text).map_or_else(|| UserId::Text(text.into()), UserId::Numeric)
+    }
+
     /// As the classic routes read an id: digits are a number, so `007` is `7`.
     pub fn without_leading_zeros(self) -> UserId {
         match &self {
@@ -31,9 +40,7 @@ impl FromStr for UserId {
     type Err = String;
 
     fn from_str(text: &str) -> Result<UserId, String> {
-        if matches!(text.as_bytes(), [b'1'..=b'9', ..] | b"0")
-            && let Ok(number) = text.parse()
-        {
+        if let Some(number) = plain_number(text) {
             return Ok(UserId::Numeric(number));
         }
         if text.is_empty() || text.len() > limits::USER_ID_BYTES {

@@ -11,6 +11,7 @@ pub mod label;
 pub mod leave;
 pub mod marks;
 pub mod member;
+pub mod numeric_ids;
 pub mod order;
 mod pattern_overlap;
 pub mod precondition;

@@ -76,6 +76,7 @@ impl Layout<domain::Event> for Event {
             | Domain::LengthSet { .. }
             | Domain::BitsCombined { .. }
             | Domain::BitmapsFlushed
+            | Domain::NumericIdsScattered
             | Domain::DayUnsigned { .. } => return None,
         })
     }

@@ -22,6 +22,7 @@ impl Layout<domain::RecordKey> for RecordKey {
             | Domain::Times(..)
             | Domain::StoredKey(_)
             | Domain::Terminal(_)
+            | Domain::ScatteredIds
             | Domain::RejectedLines(_) => return None,
             Domain::Bitmap(name) => RecordKey::Bitmap(stored(name)?),
             Domain::BitmapTile(name, tile) => RecordKey::BitmapTile { bitmap: stored(name)?, tile: *tile },
@@ -115,6 +116,7 @@ impl Layout<domain::Record> for Record {
             | domain::Record::Times(_)
             | domain::Record::StoredKey(_)
             | domain::Record::Terminal(_)
+            | domain::Record::ScatteredIds
             | domain::Record::RejectedLines(_) => return None,
             domain::Record::Bitmap { least_length_bytes: 1.., .. } => return None,
             domain::Record::Bitmap { expires_at_millis, .. } => {

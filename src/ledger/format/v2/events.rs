@@ -49,6 +49,7 @@ impl Layout<domain::Event> for Event {
                     sources: all_stored(sources)?,
                 }
             }
+            domain::Event::NumericIdsScattered => Event::NumericIdsScattered,
             domain::Event::BitmapsFlushed => Event::BitmapsFlushed,
             domain::Event::DayUnsigned { activity, day } => {
                 Event::DayUnsigned { activity: stored(activity)?, day: stored(day)? }
@@ -247,6 +248,7 @@ impl Layout<domain::Event> for Event {
             Event::LinesRejected { serial, lines } => {
                 domain::Event::LinesRejected { serial: serial.into_domain()?, lines: lines.into_domain()? }
             }
+            Event::NumericIdsScattered => domain::Event::NumericIdsScattered,
             Event::BitmapsFlushed => domain::Event::BitmapsFlushed,
             Event::DayUnsigned { activity, day } => {
                 domain::Event::DayUnsigned { activity: activity.into_domain()?, day: day.into_domain()? }

@@ -221,3 +221,10 @@ fn a_batch_is_of_version_1_until_it_has_an_event_that_needs_version_2() {
     });
     assert_eq!(versions, [1, 2, 2]);
 }
+
+#[test]
+fn scattered_ids_are_stored_as_they_were_released() {
+    assert_stored_as(Event::NumericIdsScattered, &[VERSION_2, b"\x1c"]);
+    assert_stored_as(RecordKey::ScatteredIds, &[VERSION_2, b"\x10"]);
+    assert_stored_as(Record::ScatteredIds, &[VERSION_2, b"\x0a"]);
+}

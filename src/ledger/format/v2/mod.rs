@@ -146,6 +146,7 @@ pub enum Event {
     KeySet { id: u64, key: Option<StoredKey> },
     TerminalSet { serial: Text, terminal: Option<Terminal> },
     LinesRejected { serial: Text, lines: Vec<RejectedLine<UserId>> },
+    NumericIdsScattered,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -214,6 +215,7 @@ pub enum RecordKey {
     StoredKey { id: u64 },
     Terminal { serial: Text },
     RejectedLines { serial: Text },
+    ScatteredIds,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -228,4 +230,5 @@ pub enum Record {
     StoredKey(StoredKey),
     Terminal(Terminal),
     RejectedLines(Vec<RejectedLine<u64>>),
+    ScatteredIds,
 }

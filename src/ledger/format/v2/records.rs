@@ -45,6 +45,7 @@ impl Layout<domain::RecordKey> for RecordKey {
             Domain::StoredKey(id) => RecordKey::StoredKey { id: id.0 },
             Domain::Terminal(serial) => RecordKey::Terminal { serial: stored(serial)? },
             Domain::RejectedLines(serial) => RecordKey::RejectedLines { serial: stored(serial)? },
+            Domain::ScatteredIds => RecordKey::ScatteredIds,
             Domain::Zones(name) => RecordKey::Zones { activity: stored(name)? },
             Domain::Orders(name, page) => RecordKey::Orders { activity: stored(name)?, page: *page },
             Domain::Bitmap(key) => RecordKey::Bitmap(stored(key)?),
@@ -90,6 +91,7 @@ impl Layout<domain::RecordKey> for RecordKey {
             RecordKey::StoredKey { id } => Domain::StoredKey(domain::KeyId(id)),
             RecordKey::Terminal { serial } => Domain::Terminal(serial.into_domain()?),
             RecordKey::RejectedLines { serial } => Domain::RejectedLines(serial.into_domain()?),
+            RecordKey::ScatteredIds => Domain::ScatteredIds,
             RecordKey::Zones { activity } => Domain::Zones(activity.into_domain()?),
             RecordKey::Orders { activity, page } => Domain::Orders(activity.into_domain()?, page),
             RecordKey::Bitmap(key) => Domain::Bitmap(key.into_domain()?),
@@ -102,6 +104,7 @@ impl Layout<domain::Record> for Record {
     fn from_domain(record: &domain::Record) -> Option<Record> {
         Some(match record {
             domain::Record::Carried { through } => Record::Carried { through: stored(through)? },
+            domain::Record::ScatteredIds => Record::ScatteredIds,
             domain::Record::Zones(zones) => Record::Zones(all_stored(zones.0.iter())?),
             domain::Record::Orders(orders) => Record::Orders(all_stored(orders)?),
             domain::Record::Members(members) => Record::Members(all_stored(members)?),
@@ -120,6 +123,7 @@ impl Layout<domain::Record> for Record {
     fn into_domain(self) -> Option<domain::Record> {
         Some(match self {
             Record::Carried { through } => domain::Record::Carried { through: through.into_domain()? },
+            Record::ScatteredIds => domain::Record::ScatteredIds,
             Record::Zones(zones) => domain::Record::Zones(domain::Zones(all_into_domain::<_, Vec<_>>(zones)?.into())),
             Record::Orders(orders) => domain::Record::Orders(all_into_domain(orders)?),
             Record::Members(members) => domain::Record::Members(all_into_domain(members)?),
