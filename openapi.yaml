@@ -1,7 +1,7 @@
 openapi: "3.1.0"
 info:
   title: daybit
-  version: "0.1.0"
+  version: "0.2.0"
   description: "A sign-in and attendance service: one bit for each user and day, and nothing acknowledged is ever lost. Bodies are JSON whatever their `Content-Type`, and an absent body is `{}`. An unknown field or parameter is a 400. Every error is `application/problem+json` with a stable `code`. The examples are real calls, made with `--test-clock 2025-01-15T09:30:00Z --time-zone UTC`."
   license:
     name: MIT OR Apache-2.0
@@ -4594,7 +4594,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/ServiceInfo"
               example:
-                version: "0.1.0"
+                version: "0.2.0"
                 scope: admin
                 now: "2025-01-15T09:30:00Z"
                 restrictions:
@@ -7309,7 +7309,7 @@ components:
       properties:
         version:
           type: string
-          example: "0.1.0"
+          example: "0.2.0"
         scope:
           type: string
           description: "The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage` or `backup`. With no keys set, it is `admin`."
