@@ -22,7 +22,7 @@ type SettingsPart = {
   name: PartName;
   Fields: (props: PartProps) => Children;
   /** Shown below the card, outside its form. */
-  Below?: (props: PartProps) => Children;
+  Below?: (props: PartProps & { onImported: (latest: Activity) => void }) => Children;
   /** Without it, the part is always shown. */
   isUsed?: (activity: Activity) => boolean;
   /** What the form starts from when the part is switched on. */

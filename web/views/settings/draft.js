@@ -41,7 +41,8 @@ function withoutKeptPayloads(settings, stored) {
 }
 
 /** A setting that the form has not changed follows `stored`, and is never sent.
- * @param {string} base @param {Activity} stored @param {(activity: Activity) => void} onStored */
+ * @param {string} base @param {Activity} stored
+ * @param {(activity: Activity) => void} onStored Shows this as what is stored, and has it read again. */
 export function useDraft(base, stored, onStored) {
   /** `origins` has what each edited setting was when it was first edited. `unanswered` has the saves that got no
    * reply, so that what they stored is not taken for somebody else's work.
@@ -94,7 +95,10 @@ export function useDraft(base, stored, onStored) {
         const saved = await putVersioned(base, withoutKeptPayloads(wanted, latest), etag);
         return settle(sent, saved.value);
       } catch (error) {
-        if (error instanceof Problem && error.isUncertain) state.unanswered.push(wanted);
+        if (error instanceof Problem && error.isUncertain) {
+          state.unanswered.push(wanted);
+          onStored(latest);
+        }
         if (!hasCode(error, "precondition_failed") || tries === MOST_TRIES) throw error;
       }
     }
@@ -111,9 +115,20 @@ export function useDraft(base, stored, onStored) {
     redraw();
   }
 
+  /** Holidays that this admin has imported join those in the form, and are no conflict. @param {Activity} latest */
+  function onImported(latest) {
+    const { edits, origins } = state;
+    if (edits.holidays) {
+      const holidays = /** @type {string[]} */ (merge(origins.holidays, edits.holidays, latest.holidays));
+      state.edits = { ...edits, holidays: holidays.toSorted() };
+      state.origins = { ...origins, holidays: latest.holidays };
+    }
+    onStored(latest);
+  }
+
   function drop() {
     Object.assign(state, { edits: {}, origins: {} });
     redraw();
   }
-  return { draft: { ...stored, ...state.edits }, change, save, combine, drop };
+  return { draft: { ...stored, ...state.edits }, change, save, combine, drop, onImported };
 }

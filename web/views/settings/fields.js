@@ -22,7 +22,7 @@ export function Value({ label, hint, field, type = "text", value, onValue, ...re
   const hasSeconds = type === "time" && String(value).length > "00:00".length;
   return html`
     <${Field} label=${label} hint=${hint} field=${field}>
-      <input type=${type} autocomplete="off" step=${hasSeconds ? 1 : undefined} value=${value ?? ""} onInput=${onInput} ...${BOUNDS[type]} ...${rest} />
+      <input type=${type} autocomplete="off" step=${hasSeconds ? 1 : undefined} value=${String(value ?? "")} onInput=${onInput} ...${BOUNDS[type]} ...${rest} />
     <//>`;
 }
 

@@ -1,13 +1,13 @@
 // Holidays from a calendar file: choosing one, its preview, and the import.
 
-import { upload, withQuery } from "../../api.js";
+import { get, upload, withQuery } from "../../api.js";
 import { addDays, isDay } from "../../days.js";
 import { useAction } from "../../hooks.js";
 import { date, t } from "../../language.js";
 import { Problem } from "../../problems.js";
 import { Failure } from "../../ui/cards.js";
 import { Dialog } from "../../ui/dialogs.js";
-import { Field } from "../../ui/forms.js";
+import { Icon } from "../../ui/icon.js";
 import { html, useState } from "../../vendor/htm-preact.js";
 import { readCalendar } from "./calendar-entries.js";
 import { Value } from "./fields.js";
@@ -16,8 +16,8 @@ import { Consequences } from "./question.js";
 
 /** @typedef {ReturnType<typeof readCalendar> & { file: File, history: DayCount[] }} Chosen */
 
-/** @param {PartProps} props */
-export function HolidayFile({ session }) {
+/** @param {PartProps & { onImported: (latest: Activity) => void }} props */
+export function HolidayFile({ session, onImported }) {
   const reading = useAction();
   const [chosen, setChosen] = useState(/** @type {Chosen | null} */ (null));
   const [added, setAdded] = useState(/** @type {number | null} */ (null));
@@ -34,18 +34,26 @@ export function HolidayFile({ session }) {
       setChosen({ ...calendar, file, history: await readHistory(session.base, session.today) });
     });
   }
+  /** @param {number} count */
+  function onAdded(count) {
+    setAdded(count);
+    reading.run(async () => onImported(await get(session.base)));
+  }
   return html`
     <section class="card setting" aria-label=${t("settings.file")} aria-busy=${String(!!reading.isBusy)}>
       <div><h2>${t("settings.file")}</h2><p class="muted">${t("settings.fileText")}</p></div>
       <div class="stack">
-        <${Field} label=${t("settings.file.choose")} hint=${t("settings.file.hint")}>
-          <input class="settings-file" type="file" accept=".ics,text/calendar" onChange=${onChange} />
-        <//>
+        <div class="field">
+          <label class="button settings-file">
+            <${Icon} name="import" />${t("settings.file.choose")}<input type="file" accept=".ics,text/calendar" onChange=${onChange} />
+          </label>
+          <small>${t("settings.file.hint")}</small>
+        </div>
         <${Failure} error=${reading.error} />
         <p class="saved" role="status">${added !== null && t("settings.file.added", { n: added })}</p>
       </div>
     </section>
-    ${chosen && html`<${Preview} chosen=${chosen} session=${session} onAdded=${setAdded} onClose=${() => setChosen(null)} />`}`;
+    ${chosen && html`<${Preview} chosen=${chosen} session=${session} onAdded=${onAdded} onClose=${() => setChosen(null)} />`}`;
 }
 
 /** @param {{ chosen: Chosen, session: Session, onAdded: (count: number) => void, onClose: () => void }} props */

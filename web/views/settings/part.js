@@ -17,7 +17,7 @@ class Declined extends Error {}
  * @param {{ part: SettingsPart, isNew: boolean, session: Session, onStored: (activity: Activity) => void }} props */
 export function Part({ part: { name, Fields, Below, start }, isNew, session, onStored }) {
   const { activity, base, today } = session;
-  const { draft, change, save, combine, drop } = useDraft(base, activity, onStored);
+  const { draft, change, save, combine, drop, onImported } = useDraft(base, activity, onStored);
   const [question, setQuestion] = useState(/** @type {object | null} */ (null));
   const [settled, setSettled] = useState(/** @type {Error | undefined} */ (undefined));
 
@@ -69,7 +69,7 @@ export function Part({ part: { name, Fields, Below, start }, isNew, session, onS
         <${SaveRow} form=${shown} />
       </div>
     <//>
-    ${Below && html`<${Below} ...${props} />`}
+    ${Below && html`<${Below} ...${props} onImported=${onImported} />`}
     ${question && html`<${ImpactQuestion} ...${question} />`}`;
 }
 

@@ -2,6 +2,7 @@
 
 import { t } from "../../language.js";
 import { Field, Select } from "../../ui/forms.js";
+import { Icon } from "../../ui/icon.js";
 import { html, useLayoutEffect, useRef, useState } from "../../vendor/htm-preact.js";
 import { MOST_FREEZES } from "./check-in.js";
 import { binder, NAME_CHARS, Rows, Switch, Value } from "./fields.js";
@@ -52,7 +53,7 @@ function Payload({ label, hint, field, value, onValue }) {
   }
   return html`
     <${Field} label=${label} hint=${fault || hint} field=${field}>
-      <input ref=${input} value=${text} onInput=${onInput} aria-invalid=${String(!!fault)} placeholder=${EXAMPLE_PAYLOAD} autocomplete="off" spellcheck=${false} />
+      <input ref=${input} value=${text} onInput=${onInput} aria-invalid=${String(!!fault)} placeholder=${t("reward.example", { json: EXAMPLE_PAYLOAD })} autocomplete="off" spellcheck=${false} />
     <//>`;
 }
 
@@ -90,7 +91,7 @@ function RewardFields({ reward, replace, path, activity }) {
     }
     <div class="row between">
       <${Switch} ...${bind("once")} />
-      ${!hasDays && html`<button type="button" class="quiet" aria-expanded=${String(wantsDays)} onClick=${() => setWantsDays(!wantsDays)}>${t("reward.limitDays")}</button>`}
+      ${!hasDays && html`<button type="button" class="quiet" aria-expanded=${String(wantsDays)} onClick=${() => setWantsDays(!wantsDays)}><${Icon} name="clock" />${t("reward.limitDays")}</button>`}
     </div>`;
 }
 

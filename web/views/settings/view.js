@@ -64,12 +64,12 @@ export function SettingsView(given) {
     <${Heading} title=${t("view.settings")} text=${t("settings.text", { name: activity.name })}>
       ${can.runService && html`<button type="button" onClick=${() => setCreating(true)}><${Icon} name="add" />${t("settings.new")}</button>`}
     <//>
-    <nav class="settings-sections" aria-label=${t("settings.sections")}>
+    <div role="navigation" class="settings-sections" aria-label=${t("settings.sections")}>
       ${SECTIONS.filter((section) => section === open || isInUse(section)).map(
         ({ name }) => html`
         <a key=${name} href=${link("settings", { section: name })} aria-current=${name === open.name ? "page" : undefined}>${t(`settings.section.${name}`)}</a>`,
       )}
-    </nav>
+    </div>
     <${Section} key=${open.name} parts=${open.parts} session=${session} onStored=${onStored} />
     ${
       open.name === "general" &&
