@@ -2,31 +2,35 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { office, shows, story } from "./harness.js";
+import { office, shows, story, UNSEEN_DOWNLOAD } from "./harness.js";
 
 const DATA_TAB = "service?activity=sign&section=data";
 
-story("a backup and an export of some days are downloaded", { refusals: [400] }, async (tab) => {
-  const { page, api, open, click, url } = tab;
-  async function download(label) {
-    const [file] = await Promise.all([page.waitForEvent("download"), click(label)]);
-    return readFileSync(await file.path());
-  }
-  await office(api);
-  await open(DATA_TAB);
-  const backup = await (await fetch(`${url}/v1/backup`)).arrayBuffer();
-  assert.equal((await download("Download a backup")).length, backup.byteLength);
+story(
+  "a backup and an export of some days are downloaded",
+  { skipInFirefox: UNSEEN_DOWNLOAD, refusals: [400] },
+  async (tab) => {
+    const { page, api, open, click, url } = tab;
+    async function download(label) {
+      const [file] = await Promise.all([page.waitForEvent("download"), click(label)]);
+      return readFileSync(await file.path());
+    }
+    await office(api);
+    await open(DATA_TAB);
+    const backup = await (await fetch(`${url}/v1/backup`)).arrayBuffer();
+    assert.equal((await download("Download a backup")).length, backup.byteLength);
 
-  await page.getByLabel("From (optional)").fill("2025-03-01");
-  await page.getByLabel("To (optional)").fill("2025-02-28");
-  await click("Download as CSV");
-  await shows(page.locator(".field-error"), "The first day is after the last.");
-  await page.getByLabel("From (optional)").fill("");
-  const rows = String(await download("Download as CSV"))
-    .trim()
-    .split(/\r?\n/);
-  assert.deepEqual(rows.slice(1), ["3,2025-02-25,signed,false,false"]);
-});
+    await page.getByLabel("From (optional)").fill("2025-03-01");
+    await page.getByLabel("To (optional)").fill("2025-02-28");
+    await click("Download as CSV");
+    await shows(page.locator(".field-error"), "The first day is after the last.");
+    await page.getByLabel("From (optional)").fill("");
+    const rows = String(await download("Download as CSV"))
+      .trim()
+      .split(/\r?\n/);
+    assert.deepEqual(rows.slice(1), ["3,2025-02-25,signed,false,false"]);
+  },
+);
 
 story("a user who is found by name is erased only once their id is typed", {}, async ({ page, api, open, click }) => {
   const members = async () => (await api("GET", "members")).members.map(({ user }) => user);

@@ -8,18 +8,50 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { startLine } from "./line.js";
 
 /** A Wednesday, and not the browser's today. */
 const NOW = "2025-03-12T10:00:00Z";
 export const KEYS = { admin: "admin-key-0123456789abcdef", read: "read-key-0123456789abcdef" };
 
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-});
-after(() => browser.close());
+/** For the `skipInFirefox` of a story that waits for a file. */
+export const UNSEEN_DOWNLOAD = "Playwright does not report the files that a page has Firefox save";
+
+const BROWSER = process.env.DAYBIT_TEST_BROWSER ?? "chromium";
+assert.match(BROWSER, /^(chromium|firefox)$/, `DAYBIT_TEST_BROWSER is chromium or firefox, not "${BROWSER}"`);
+
+/** Firefox calls nobody by itself. The stories reach daybit by its address, so no name needs looking up. */
+const QUIET_FIREFOX = {
+  "app.update.disabledForTesting": true,
+  "network.captive-portal-service.enabled": false,
+  "network.dns.disabled": true,
+  "network.proxy.type": 0,
+  "toolkit.telemetry.unified": false,
+};
+
+const findProgram = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
+function launch(isDark) {
+  if (BROWSER === "chromium")
+    return chromium.launch({ executablePath: process.env.CHROMIUM ?? findProgram("chromium") });
+  // playwright-core 1.65 and later send a command for the colour scheme that Firefox 153 refuses.
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? findProgram("firefox-esr"),
+    firefoxUserPrefs: { ...QUIET_FIREFOX, "ui.systemUsesDarkTheme": Number(isDark) },
+  });
+}
+
+const browsers = new Map();
+after(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())));
+
+/** Firefox takes its colour scheme when it starts, so dark tabs get a Firefox of their own. */
+function browserFor({ colorScheme }) {
+  const isDark = BROWSER === "firefox" && colorScheme === "dark";
+  if (!browsers.has(isDark)) browsers.set(isDark, launch(isDark));
+  return browsers.get(isDark);
+}
 
 async function startDaybit(t, hasKeys, moreFlags) {
   const folder = mkdtempSync(join(tmpdir(), "daybit-"));
@@ -60,6 +92,7 @@ async function startDaybit(t, hasKeys, moreFlags) {
 
 /** A tab of its own, as on another computer. What goes wrong in it is added to `faults`. */
 async function openTab(url, faults, { refusals = [], losesRequests, ...options }) {
+  const browser = await browserFor(options);
   // The tab is on another date than the service, so that a day read in local time would show.
   const context = await browser.newContext({ locale: "en-US", timezoneId: "Pacific/Pago_Pago", ...options });
   const page = await context.newPage();
@@ -97,9 +130,10 @@ async function openTab(url, faults, { refusals = [], losesRequests, ...options }
 
 /** `refusals` are the statuses that the story provokes, which Chromium logs as errors, as it does the requests
  * that a story with `losesRequests` lets fail. With `hasLine`, the tabs reach daybit through a `line` that can be
- * made bad. `flags` go to daybit. Other options are the tab's. */
-export function story(name, { hasKeys, hasLine, flags = [], ...options }, body) {
-  test(name, async (t) => {
+ * made bad. `flags` go to daybit. `skipInFirefox` says why Playwright cannot run the story there.
+ * Other options are the tab's. */
+export function story(name, { hasKeys, hasLine, flags = [], skipInFirefox, ...options }, body) {
+  test(name, { skip: BROWSER === "firefox" && skipInFirefox }, async (t) => {
     const { url: serviceUrl, server } = await startDaybit(t, hasKeys, flags);
     const line = hasLine ? await startLine(t, serviceUrl) : undefined;
     const url = line?.url ?? serviceUrl;

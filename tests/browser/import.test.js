@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { shows, story } from "./harness.js";
+import { shows, story, UNSEEN_DOWNLOAD } from "./harness.js";
 
 const chooseFile = (page, text, encoding) =>
   page
@@ -71,7 +71,7 @@ story("a dropped roster asks about its column of groups", {}, async ({ page, api
 
 story(
   "bad rows are all listed, and download as text",
-  { refusals: [422] },
+  { skipInFirefox: UNSEEN_DOWNLOAD, refusals: [422] },
   async ({ page, open, card, figure, click }) => {
     await open("import");
     const good = "ana,2025-02-03\n".repeat(1_100);

@@ -1,7 +1,7 @@
 // Making and ending keys, and what each kind of key sees of the dashboard.
 
 import assert from "node:assert/strict";
-import { KEYS, office, shows, story } from "./harness.js";
+import { KEYS, office, shows, story, UNSEEN_DOWNLOAD } from "./harness.js";
 
 const KEYS_TAB = "service?activity=sign&section=keys";
 
@@ -105,7 +105,7 @@ story(
 
 story(
   "a backup key gets its button, and a punch key is led to its page",
-  { hasKeys: true, refusals: [401] },
+  { skipInFirefox: UNSEEN_DOWNLOAD, hasKeys: true, refusals: [401] },
   async (tab) => {
     const { page, api, open, enterKey, click, url } = tab;
     const make = async (key) => (await api("POST", "/v1/keys", { name: "A key", ...key })).secret;

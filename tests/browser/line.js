@@ -9,7 +9,10 @@ export async function startLine(t, target) {
   const proxy = createServer(async (incoming, outgoing) => {
     const rule = rules.find(({ pattern }) => pattern.test(`${incoming.method} ${incoming.url}`));
     rule?.onRequest();
-    if (rule?.status) return outgoing.writeHead(rule.status, { Connection: "close" }).end("A proxy's error page");
+    if (rule?.status)
+      return outgoing
+        .writeHead(rule.status, { Connection: "close", "Content-Type": "text/plain" })
+        .end("A proxy's error page");
     await rule?.wait;
     const { method, headers } = incoming;
     const forwarded = request(target + incoming.url, { method, headers, agent: false }, (reply) => {
