@@ -15,6 +15,25 @@ macro_rules! kernels {
             "x86_64+avx2+bmi1+bmi2+popcnt",
             "x86_64+sse4.2+popcnt",
         ))] $kernel)*
+
+        /// Each variant by itself, so that tests can run those that the processor would not pick.
+        #[cfg(test)]
+        pub mod variants {
+            use super::*;
+
+            pub mod plain {
+                use super::*;
+                $($kernel)*
+            }
+            pub mod sse4 {
+                use super::*;
+                $(#[multiversion(targets("x86_64+sse4.2+popcnt"))] $kernel)*
+            }
+            pub mod avx2 {
+                use super::*;
+                $(#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))] $kernel)*
+            }
+        }
     };
 }
 

@@ -8,6 +8,8 @@ mod containers;
 mod counts;
 mod formats;
 mod former_names;
+#[cfg(test)]
+mod kernel_tests;
 mod kernels;
 mod scan;
 mod set;

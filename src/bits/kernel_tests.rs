@@ -1,0 +1,75 @@
+//! Every variant of the kernels that this processor can run gives what the plain one does.
+
+use super::kernels::{self, WORDS, Words, has, variants};
+
+/// From nearly empty to nearly full, as `seed` goes up.
+fn random_words(seed: u64, random: &mut fastrand::Rng) -> Words {
+    let density = [0.0, 0.0005, 0.02, 0.5, 0.98, 0.9995, 1.0][seed as usize % 7];
+    std::array::from_fn(|_| (0..64).fold(0, |word, bit| word | u64::from(random.f64() < density) << bit))
+}
+
+fn listed(words: &Words) -> Vec<u16> {
+    (0..=u16::MAX).filter(|value| has(words, *value)).collect()
+}
+
+/// What each kernel of a variant makes of eight blocks, by the kernel's name.
+macro_rules! results {
+    ($variant:path, $blocks:expr) => {{
+        use $variant as kernel;
+        let [a, b, c, d, e, f, g, h] = $blocks.each_ref();
+        let numbers = |values: Vec<u16>| Vec::from_iter(values.into_iter().map(u64::from));
+        let changed = |change: &dyn Fn(&mut Words) -> usize| {
+            let mut target = *a;
+            let answer = change(&mut target) as u64;
+            [&target[..], &[answer]].concat()
+        };
+        let folded = |fold: fn(&mut Words, [&Words; 4], usize) -> usize| {
+            changed(&|target| {
+                let undecided = fold(target, [b, c, d, e], WORDS);
+                fold(target, [f, g, h, h], undecided)
+            })
+        };
+        let (mut ones, mut twos, mut fours, mut carry) = (*a, *b, *c, *d);
+        kernel::add_eight(&mut ones, &mut twos, &mut fours, [a, b, c, d, e, f, g, h], &mut carry);
+        let sum = [ones, twos, fours, carry].concat();
+        let is_carried = kernel::carry_into(&mut ones, &mut carry);
+        let (mut xored, mut scattered, values) = (*a, *a, listed(b));
+        kernel::xor_into(&mut xored, b);
+        kernel::scatter(&mut scattered, &values);
+        [
+            ("and", kernel::and(a, b).to_vec()),
+            ("and_not", kernel::and_not(a, b).to_vec()),
+            ("xor_into", xored.to_vec()),
+            ("and_into", folded(kernel::and_into)),
+            ("or_into", folded(kernel::or_into)),
+            ("count", vec![kernel::count(a).into()]),
+            ("count_and", vec![kernel::count_and(a, b).into()]),
+            ("count_listed", vec![kernel::count_listed(&values, a).into()]),
+            ("scatter", scattered.to_vec()),
+            ("filter", numbers([true, false].map(|wanted| kernel::filter(&values, a, wanted)).concat())),
+            ("filter_by_list", numbers(kernel::filter_by_list(&values, &listed(a), true))),
+            ("add_eight", sum),
+            ("carry_into", [&ones[..], &carry, &[is_carried.into()]].concat()),
+        ]
+    }};
+}
+
+#[test]
+fn every_variant_agrees_with_the_plain_one() {
+    for seed in 0..21 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let blocks: [Words; 8] =
+            std::array::from_fn(|index| random_words(seed + index as u64 * (seed / 7), &mut random));
+        let plain = results!(variants::plain, blocks);
+        let others = [
+            ("SSE4", results!(variants::sse4, blocks)),
+            ("AVX2", results!(variants::avx2, blocks)),
+            ("the best", results!(kernels, blocks)),
+        ];
+        for (variant, results) in others {
+            for ((kernel, result), (_, expected)) in results.iter().zip(&plain) {
+                assert!(result == expected, "{kernel} in {variant} variant, with seed {seed}");
+            }
+        }
+    }
+}
