@@ -11,10 +11,10 @@ import { html, useEffect } from "./vendor/htm-preact.js";
 import { AuditView } from "./views/audit/index.js";
 import { ImportView } from "./views/import/index.js";
 import { ServiceView } from "./views/service/index.js";
-import { SettingsView } from "./views/settings/view.js";
+import { SettingsView } from "./views/settings/index.js";
 import { SheetView } from "./views/sheet/index.js";
-import { TodayView } from "./views/today.js";
-import { TrendsView } from "./views/trends.js";
+import { TodayView } from "./views/today/index.js";
+import { TrendsView } from "./views/trends/index.js";
 import { UserView } from "./views/user/index.js";
 
 /** The stats cost the service the same however many users it has. */

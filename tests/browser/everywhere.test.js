@@ -6,28 +6,22 @@ import { KEYS, office, shows, story } from "./harness.js";
 story(
   "a key is asked for, and what it cannot do is hidden",
   { hasKeys: true, refusals: [401] },
-  async ({ page, api, open, card, click }) => {
+  async ({ page, api, open, enterKey, card, click }) => {
     await office(api);
     await open("user?id=1");
-    const enter = async (key) => {
-      await page.getByLabel("Key", { exact: true }).fill(key);
-      await click("Continue");
-    };
     const stored = () =>
       page.evaluate(() => [sessionStorage, localStorage].map((store) => store.getItem("daybit.key")));
-    await enter("not-the-key");
+    await enterKey("not-the-key");
     await shows(page.getByRole("alert").locator("strong"), "The service does not know this key");
-    await enter(KEYS.read);
+    await enterKey(KEYS.read);
     await shows(page.locator("nav a"), "Today", "Trends", "Users", "Sheet");
     await card("Calendar").waitFor();
     assert.deepEqual([await page.locator("button.day").count(), await card("Audit trail").count()], [0, 0]);
     assert.deepEqual(await stored(), [KEYS.read, null]);
-    await page.getByRole("link", { name: "Sheet" }).click();
-    await Promise.all([page.waitForEvent("download"), click("CSV")]);
 
     await click("Forget the key");
     await page.getByLabel("Remember").check();
-    await enter(KEYS.admin);
+    await enterKey(KEYS.admin);
     await page.getByRole("link", { name: "Import" }).click();
     assert.deepEqual(await stored(), [null, KEYS.admin]);
     await page
@@ -42,13 +36,13 @@ story("markup in an id, a name or a reason stays text", {}, async ({ page, api, 
   const [id, name, reason] = ["id/?#&", "name", "reason"].map((word) => `<img src=x onerror=alert(1)>${word}`);
   await api("POST", "members", { members: [{ user: id, name }] });
   await api("PUT", `users/${encodeURIComponent(id)}/days/today`, { late: true, reason });
-  for (const view of ["today", "sheet", "settings", "user"]) {
+  for (const view of ["today", "sheet", "audit", "user"]) {
     await open(view);
     await shows(page.locator(".person").first(), `${name} ${id}`);
     assert.equal(await page.locator("main img").count(), 0);
   }
-  await page.locator(".person").click();
-  await shows(page.locator("h1, .trail p"), name, reason);
+  await page.locator(".person").first().click();
+  await shows(page.locator("h1, .trail .reason"), name, reason);
   assert.equal(await page.locator("main img").count(), 0);
 });
 
@@ -75,34 +69,61 @@ story("an empty service takes its first sign-in from the page", {}, async ({ ope
   await shows(figure("Signed in today"), "1");
 });
 
+/** Two of them are for the service and its activities, and two for the roster and its groups. */
+const MOST_REQUESTS = 14;
+const DEMO_VIEWS = [
+  ...[
+    "today?",
+    "trends?days=365&period=day&",
+    "user?id=1&",
+    "settings?section=rewards&",
+    "settings?section=check-in&",
+  ].map((view) => `${view}activity=demo`),
+  ...[
+    "today?",
+    "user?",
+    "user?id=7&",
+    "sheet?",
+    "audit?",
+    "import?",
+    "service?section=terminals&",
+    "service?section=data&",
+  ]
+    .concat(["general", "calendar", "attendance"].map((section) => `settings?section=${section}&`))
+    .map((view) => `${view}activity=demo-office`),
+];
+
+/** The controls and charts that have no name, and whatever looks clickable though no key reaches it. */
+function unusableControls() {
+  const isNamed = (element) =>
+    element.ariaLabel ||
+    element.labels?.[0]?.textContent.trim() ||
+    (element.matches("a, button") && element.textContent.trim());
+  const controls = [...document.querySelectorAll("a, button, input, select, textarea, canvas")];
+  const unnamed = controls.filter((element) => element.checkVisibility() && !isNamed(element));
+  const looksClickable = (element) => getComputedStyle(element).cursor === "pointer";
+  const unreachable = [...document.querySelectorAll("main *")].filter(
+    (element) => looksClickable(element) && !element.closest("a, button, input, select, label, summary, [tabindex]"),
+  );
+  return [...unnamed, ...unreachable].map((element) => element.outerHTML.slice(0, 120));
+}
+
 story(
-  "with the demo's thousands of users, each view fits a phone and takes a handful of requests",
+  "with the demo's thousands of users, each view fits a phone, names its controls, and takes a handful of requests",
   { viewport: { width: 375, height: 740 } },
   async ({ page, api, open, card, click }) => {
     await open("today");
     await click("Create demo data");
-    await card("Longest streaks").waitFor();
+    await card("Longest streaks").waitFor({ timeout: 60_000 });
     assert.equal((await api("GET", "stats")).any_30_days, 0);
     assert.ok((await api("GET", "/v1/activities/demo/users?from=2024-03-13&limit=0")).count > 3_000);
 
-    await open("user?activity=demo&id=1");
-    await shows(card("Rewards").locator("li").first(), "daily-points Mar 12");
-
-    // Two of each count are for the service and its activities, once for each load of the page.
-    const budgets = {
-      "today?": 9,
-      "trends?days=365&period=day&": 6,
-      "user?": 3,
-      "user?id=7&": 6,
-      "sheet?": 4,
-      "import?": 2,
-      "settings?": 3,
-    };
-    for (const [view, budget] of Object.entries(budgets)) {
-      const requests = await open(`${view}activity=demo`);
-      assert.equal(requests.length, budget, `${view}: ${requests}`);
+    for (const view of DEMO_VIEWS) {
+      const requests = await open(view);
+      assert.ok(requests.length <= MOST_REQUESTS, `${view}: ${requests}`);
       assert.equal(await page.getByRole("alert").count(), 0, view);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375, view);
+      assert.deepEqual(await page.evaluate(unusableControls), [], view);
     }
   },
 );

@@ -1,7 +1,7 @@
 // An activity with no sign-ins: how to make the first, and the offers of templates and of demo data.
 
 import { send, storedKey, userPath } from "../api.js";
-import { createDemo } from "../demo.js";
+import { createDemo } from "../demo/index.js";
 import { useAction } from "../hooks.js";
 import { t } from "../language.js";
 import { go, link } from "../route.js";

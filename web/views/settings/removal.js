@@ -1,7 +1,7 @@
 // Deleting an activity, and with a demo the segments that came with it.
 
 import { send } from "../../api.js";
-import { segmentsOfDemo } from "../../demo.js";
+import { segmentsOfDemo } from "../../demo/index.js";
 import { useAction } from "../../hooks.js";
 import { date, t } from "../../language.js";
 import { hasCode } from "../../problems.js";

@@ -1,8 +1,8 @@
 // Makes the demo through the API, in two new activities: an app's check-in, and a workplace.
 
-import { activityPath, get, putVersioned, send } from "./api.js";
-import { appSettings, fillApp } from "./demo/app.js";
-import { fillOffice, officeSettings, wallClock } from "./demo/office.js";
+import { activityPath, get, putVersioned, send } from "../api.js";
+import { appSettings, fillApp } from "./app.js";
+import { fillOffice, officeSettings, wallClock } from "./office.js";
 
 const SEGMENTS = /** @type {const} */ (["staff", "subscribers"]);
 

@@ -1,17 +1,17 @@
 // Trends: active users, retention and frequency, all over the same range of whole periods and the same users.
 
-import { get } from "../api.js";
-import { addDays, daysBetween, isDay } from "../days.js";
-import { useLoad } from "../hooks.js";
-import { date, number, t } from "../language.js";
-import { choose } from "../route.js";
-import { Card, Figure, Heading, Loaded, Notice } from "../ui/cards.js";
-import { DayPicker, GroupPicker, SegmentPicker, Tabs } from "../ui/controls.js";
-import { Check } from "../ui/forms.js";
-import { html } from "../vendor/htm-preact.js";
-import { Frequency, Lifecycle, Rolling, sum } from "./trends/charts.js";
-import { wholePeriods } from "./trends/periods.js";
-import { Retention } from "./trends/retention.js";
+import { get } from "../../api.js";
+import { addDays, daysBetween, isDay } from "../../days.js";
+import { useLoad } from "../../hooks.js";
+import { date, number, t } from "../../language.js";
+import { choose } from "../../route.js";
+import { Card, Figure, Heading, Loaded, Notice } from "../../ui/cards.js";
+import { DayPicker, GroupPicker, SegmentPicker, Tabs } from "../../ui/controls.js";
+import { Check } from "../../ui/forms.js";
+import { html } from "../../vendor/htm-preact.js";
+import { Frequency, Lifecycle, Rolling, sum } from "./charts.js";
+import { wholePeriods } from "./periods.js";
+import { Retention } from "./retention.js";
 
 const PERIODS = /** @type {const} */ (["day", "week", "month"]);
 /** The length of each ready-made range, and the period that suits it. @type {Record<string, Period>} */

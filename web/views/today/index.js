@@ -1,16 +1,16 @@
 // Today: the live count, the year, and those lists of people that the activity has a use for.
 
-import { get } from "../api.js";
-import { addDays, weekday } from "../days.js";
-import { useLoad } from "../hooks.js";
-import { date, t } from "../language.js";
-import { Card, Figure, Heading, Loaded } from "../ui/cards.js";
-import { GroupPicker } from "../ui/controls.js";
-import { Heatmap } from "../ui/heatmap.js";
-import { html, useEffect } from "../vendor/htm-preact.js";
-import { EmptyView } from "./empty.js";
-import { Late, OnLeave, YetToCome } from "./today/roll-call.js";
-import { LongestStreaks, StreaksAtRisk } from "./today/streaks.js";
+import { get } from "../../api.js";
+import { addDays, weekday } from "../../days.js";
+import { useLoad } from "../../hooks.js";
+import { date, t } from "../../language.js";
+import { Card, Figure, Heading, Loaded } from "../../ui/cards.js";
+import { GroupPicker } from "../../ui/controls.js";
+import { Heatmap } from "../../ui/heatmap.js";
+import { html, useEffect } from "../../vendor/htm-preact.js";
+import { EmptyView } from "../empty.js";
+import { Late, OnLeave, YetToCome } from "./roll-call.js";
+import { LongestStreaks, StreaksAtRisk } from "./streaks.js";
 
 /** A group's count that takes longer than this to come is not live. */
 const GROUP_LIMIT_MS = 4_000;
@@ -53,7 +53,7 @@ export function TodayView(session) {
  * @param {GroupSession & { past: DayCount[] }} props */
 function GroupReport(props) {
   const { base, group } = props;
-  /** @type {import("../hooks.js").Load<Stats>} */
+  /** @type {import("../../hooks.js").Load<Stats>} */
   const load = useLoad((signal) => get(`${base}/stats`, { group }, signal, load.data && GROUP_LIMIT_MS), []);
   useEffect(() => {
     if (!load.isLoading) load.reload();
