@@ -53,6 +53,20 @@ function browserFor({ colorScheme }) {
   return browsers.get(isDark);
 }
 
+let isFillMended = false;
+
+/** In Firefox, Playwright's `fill` adds to the number that a field holds. This has it empty the field first. */
+function mendFill(page) {
+  if (BROWSER !== "firefox" || isFillMended) return;
+  isFillMended = true;
+  const locators = Object.getPrototypeOf(page.locator("input"));
+  const { fill } = locators;
+  locators.fill = async function (...parameters) {
+    if ((await this.getAttribute("type")) === "number") await fill.call(this, "");
+    return fill.apply(this, parameters);
+  };
+}
+
 async function startDaybit(t, hasKeys, moreFlags) {
   const folder = mkdtempSync(join(tmpdir(), "daybit-"));
   const flags = [
@@ -97,6 +111,7 @@ async function openTab(url, faults, { refusals = [], losesRequests, ...options }
   const context = await browser.newContext({ locale: "en-US", timezoneId: "Pacific/Pago_Pago", ...options });
   const page = await context.newPage();
   page.setDefaultTimeout(15_000);
+  mendFill(page);
   let requests = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => {
