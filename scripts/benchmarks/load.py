@@ -37,6 +37,7 @@ class Load:
         self.bodies: Sequence[str] = ()
         """If there are any, a user's requests always have the same one of them."""
         self.key: str | None = None
+        self.connections = CONNECTIONS
 
     def run(self, seconds: float) -> Round:
         return self.during(lambda: time.sleep(seconds))
@@ -62,7 +63,7 @@ class Load:
         )
 
     def start(self, stack: ExitStack, place: int) -> "subprocess.Popen[str]":
-        share = len(range(place, CONNECTIONS, len(self.servers)))
+        share = len(range(place, self.connections, len(self.servers)))
         script = Path(__file__).with_name("load.lua")
         flags = [f"-t{THREADS}", f"-c{share}", f"-d{LONGEST_SECONDS}", "--timeout=60", f"--script={script}"]
         if self.key:
@@ -96,7 +97,7 @@ class SignIns(Load):
         # Each connection may have had a request under way when wrk stopped. Let those land in this round.
         time.sleep(0.1)
         added = self.count() - before
-        if not result.replies <= added <= result.replies + 2 * CONNECTIONS:
+        if not result.replies <= added <= result.replies + 2 * self.connections:
             raise BenchError(f"{result.replies} replies to {self.path} signed in {added} users")
         return result
 

@@ -19,9 +19,15 @@ use crate::{client::Client, database::Database};
 /// Only a hang takes this long, even on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_daybit");
+
 /// The binary, in UTC and without the developer's own `DAYBIT_` variables.
 pub fn daybit(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_daybit"));
+    command_of(PROGRAM, args)
+}
+
+fn command_of(program: &str, args: &[&str]) -> Command {
+    let mut command = Command::new(program);
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DAYBIT_")) {
         command.env_remove(name);
     }
@@ -147,7 +153,18 @@ impl TestApp {
         flags: &[&str],
         variables: &[(&str, &str)],
     ) -> TestApp {
-        let mut command = daybit(&["--listen", "127.0.0.1:0", "--database", &database.target()]);
+        TestApp::start_program(PROGRAM, database, now, flags, variables)
+    }
+
+    /// Starts another build of daybit. A restart goes back to this one.
+    pub fn start_program(
+        program: &str,
+        database: Database,
+        now: Option<&str>,
+        flags: &[&str],
+        variables: &[(&str, &str)],
+    ) -> TestApp {
+        let mut command = command_of(program, &["--listen", "127.0.0.1:0", "--database", &database.target()]);
         let temporary_files = TempDir::new().unwrap();
         command.env("TMPDIR", temporary_files.path()).envs(variables.iter().copied());
         let mut process = Process::spawn(command.args(flags).args(now.iter().flat_map(|now| ["--test-clock", now])));

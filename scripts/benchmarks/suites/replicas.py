@@ -25,7 +25,7 @@ def measure(run: Run) -> Iterator[Line]:
     sqlite, *shared, plain = run.compare({**writes, "plain table": partial(table.sign_in, seconds)}, rounds=3)
     for figure in shared:
         yield Line(f"sign-ins, {figure.name}", RATE, figure, plain, at_least=2, limit=sqlite)
-    yield Line("sign-ins, 3 replicas beside 1", RATE, shared[-1], shared[0], at_least=0.7)
+    yield Line("sign-ins, 3 replicas beside 1", RATE, shared[-1], shared[0], at_least=0.8)
 
     reads = {name: partial(Load(group, PATHS["isSign"], USERS).rate, 1) for name, group in groups.items()}
     sqlite, *shared, plain = run.compare({**reads, "plain table": partial(table.read, 1)}, rounds=3)

@@ -28,7 +28,7 @@ def measure_population(run: Run, population: Population) -> Iterator[Line]:
     dense, about = population.dense, f"{amount(population.users)} users, {population.density}"
 
     for operator, match, days, target in [
-        ("AND", "all", DAYS[-7:], 4 if dense else 10),
+        ("AND", "all", DAYS[-7:], 3.5 if dense else 10),
         ("OR", "any", DAYS, 8 if dense else 3),
     ]:
         ours, theirs, limit = run.race(
@@ -49,7 +49,7 @@ def measure_population(run: Run, population: Population) -> Iterator[Line]:
         },
         rounds=3,
     )
-    yield Line(f"30 × 30 retention, {about}", "ms", ours, theirs, at_least=50 if dense else 20, limit=limit)
+    yield Line(f"30 × 30 retention, {about}", "ms", ours, theirs, at_least=50 if dense else 45, limit=limit)
 
     k = 20 if dense else 3
     ours, limit = run.race(

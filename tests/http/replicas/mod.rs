@@ -19,6 +19,7 @@ mod large_writes;
 mod proxy;
 mod read_only;
 mod terminals;
+mod upgrade;
 mod urls;
 
 use self::servers::{PASSWORD, Server};
