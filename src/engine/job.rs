@@ -1,5 +1,7 @@
 //! A command on its way through the writer, and the calls that send one there.
 
+use std::sync::atomic::Ordering::Acquire;
+
 use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::sync::oneshot;
@@ -130,6 +132,20 @@ impl Engine {
     }
 
     pub(super) async fn submit<C: Command>(
+        &self,
+        command: C,
+        prepared: Option<Box<PreparedEvents>>,
+    ) -> Result<C::Reply> {
+        self.check_ids_are_settled()?;
+        self.queue(command, prepared).await
+    }
+
+    /// A write that came before `FixNumericIds` would make a new database dense for good.
+    pub(super) fn check_ids_are_settled(&self) -> Result<()> {
+        if self.is_fixing_numeric_ids.load(Acquire) { Err(EngineError::Loading) } else { Ok(()) }
+    }
+
+    pub(super) async fn queue<C: Command>(
         &self,
         mut command: C,
         mut prepared: Option<Box<PreparedEvents>>,

@@ -18,7 +18,7 @@ use super::{Actor, Engine, EngineCore, EngineError, ReadContext, Result, clock::
 use crate::{
     bits::StopFlag,
     ledger::{
-        Background, Cost, Event, LargeEvents, LedgerSnapshot, NumericIds, Refusal, Timestamp, UserId,
+        Background, Cost, Event, LargeEvents, LedgerSnapshot, Refusal, Timestamp, UserId,
         commands::{Confirm, LargeCommand, NumberIds, OnWriter, Prepared},
         format,
     },
@@ -140,9 +140,8 @@ impl Engine {
     }
 
     fn number_ids(&self, events: &[Event]) -> Result<()> {
-        let is_scattered = self.numeric_ids() == NumericIds::Scattered;
-        let needs_number = |id: &UserId| is_scattered || matches!(id, UserId::Text(_));
-        let mut ids = events.iter().flat_map(Event::ids_to_number).filter(needs_number).peekable();
+        let numeric_ids = self.numeric_ids();
+        let mut ids = events.iter().flat_map(Event::ids_to_number).filter(|id| numeric_ids.needs_number(id)).peekable();
         while ids.peek().is_some() {
             let mut some: Vec<UserId> = ids.by_ref().take(NumberIds::MOST).collect();
             self.read_local(|ledger, _| {

@@ -83,6 +83,8 @@ pub struct EngineCore {
     pub default_zone: Zone,
     pub max_memory_bytes: u64,
     wanted_numeric_ids: Option<NumericIds>,
+    /// True until `open` has held those against the database.
+    is_fixing_numeric_ids: AtomicBool,
     memory_budget: Arc<reservations::MemoryBudget>,
     store: Store,
     runtime: tokio::runtime::Handle,
@@ -120,6 +122,7 @@ impl Engine {
             default_zone: options.default_zone,
             max_memory_bytes: options.max_memory_bytes,
             wanted_numeric_ids: options.numeric_ids,
+            is_fixing_numeric_ids: AtomicBool::new(options.numeric_ids.is_some()),
             memory_budget: reservations::MemoryBudget::new(options.max_memory_bytes, crate::memory::used_bytes),
             store,
             runtime: tokio::runtime::Handle::current(),
@@ -154,8 +157,9 @@ impl Engine {
         self.spawn("writer", EngineCore::write_until_stopped);
         self.spawn("follower", EngineCore::follow_until_stopped);
         if let Some(wanted) = self.wanted_numeric_ids.filter(|wanted| *wanted != self.numeric_ids()) {
-            self.execute(FixNumericIds(wanted)).await?;
+            self.queue(FixNumericIds(wanted), None).await?;
         }
+        self.is_fixing_numeric_ids.store(false, std::sync::atomic::Ordering::Release);
         self.create_sign().await
     }
 

@@ -86,7 +86,7 @@ impl PageQuery {
     }
 }
 
-/// Numeric ids come first, ascending, and then the others in a stable order.
+/// Numeric ids come first, ascending, and then the others in a stable order. Scattered ones count among the others.
 #[derive(Serialize, ToSchema)]
 pub struct UserList {
     /// The size of the whole set.

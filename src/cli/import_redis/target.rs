@@ -134,8 +134,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Pages through the list of a set that also holds text ids, and so has no raw form.
-    /// Text ids come last in the list.
+    /// Pages through the list of a set that has no raw form, since it also holds text ids or its numeric ones are scattered.
     fn listed_numeric_users(&self, set: &SetRoutes) -> Result<Bits> {
         #[derive(Deserialize)]
         struct Page {
@@ -150,7 +149,7 @@ impl<'a> Target<'a> {
             query.extend(after.map(|after| ("after", after)));
             let page: Page = self.client.get(&set.list_path, &query)?.into_with_config().read_json()?;
             for user in page.users {
-                let UserId::Numeric(number) = user else { return Ok(users) };
+                let UserId::Numeric(number) = user else { continue };
                 users.set(number.into(), true);
             }
             after = page.next;

@@ -15,11 +15,11 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 use watched::{Step, Watched};
 
-use super::{Clock, Engine, Options, Result};
+use super::{Clock, Engine, EngineError, Options, Result};
 use crate::{
     ledger::{
-        Day, Dictionary, Name, Punch, PunchCollector, UserId, Zone,
-        commands::{MergePunches, Receipt, SignIn},
+        Day, Dictionary, Name, NumericIds, Punch, PunchCollector, UserId, Zone,
+        commands::{MergePunches, Receipt, SetBit, SignIn},
     },
     store::{Sqlite, Store, StoreError},
 };
@@ -114,4 +114,17 @@ const NUMBERING_BATCHES: u64 = LARGE_IMPORT_USERS.div_ceil(crate::ledger::comman
 /// Its ids are long enough for it to be staged in two parts.
 fn large_import(day: Day) -> MergePunches {
     import((0..LARGE_IMPORT_USERS).map(|user| (UserId::Text(format!("u{user:0127}").into()), day)))
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_write_during_the_first_start_cannot_keep_ids_from_being_scattered() {
+    let (disk, numeric_ids) = (Disk::new(), Some(NumericIds::Scattered));
+    let (store, clock) = (Store::new(Sqlite::open(&disk.path()).unwrap()), Clock::frozen_at(NOW.parse().unwrap()));
+    let engine =
+        Engine::new(store, Options { clock, default_zone: Zone::default(), max_memory_bytes: u64::MAX, numeric_ids });
+    let early = SetBit { bitmap: Name::SIGN, user: "7".parse().unwrap(), value: true };
+    let (written, opened) = tokio::join!(biased; engine.execute(early), engine.open());
+    assert_eq!((written, opened), (Err(EngineError::Loading), Ok(())));
+    assert_eq!(engine.numeric_ids(), NumericIds::Scattered);
+    engine.stop().await.unwrap();
 }

@@ -57,7 +57,9 @@ fn read_batch(
     }
     let merge =
         MergePunches { activity: activity.name.clone(), punches: punches.finish(&ids), only_without_history: false };
-    Ok((merge, NoteContact { rejected_lines: rejected.into(), ..contact }))
+    let mut rejected_users = rejected.iter().flat_map(|line| &line.user);
+    let may_number_ids = rejected_users.any(|user| context.ledger.numeric_ids.needs_number(user));
+    Ok((merge, NoteContact { rejected_lines: rejected.into(), may_number_ids, ..contact }))
 }
 
 /// The error says why the line can never count.

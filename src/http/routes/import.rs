@@ -93,8 +93,8 @@ async fn read_file<T: Send + 'static>(
     options: ImportOptions,
     read: impl FnOnce(&mut Upload, Importing) -> Result<T, FileError> + Send + 'static,
 ) -> Result<T, Problem> {
+    let is_dense = app.engine.read_local(|ledger, _| Ok(ledger.dictionary.numeric_ids() == NumericIds::Dense))?;
     let read_all = move |mut input: Upload, make_room: MakeRoom| {
-        let is_dense = app.engine.numeric_ids() == NumericIds::Dense;
         let number_of = |id: &UserId| match id {
             UserId::Numeric(number) if is_dense => Some(u64::from(*number)),
             _ => {

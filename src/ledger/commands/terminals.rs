@@ -84,6 +84,8 @@ pub struct NoteContact {
     pub rejected: u64,
     /// The last of the rejected lines, as many as are kept at most.
     pub rejected_lines: Vec<RejectedLine<UserId>>,
+    /// True if one of those lines may add an id to the dictionary.
+    pub may_number_ids: bool,
     /// The offset that the reply to a handshake gives, in minutes.
     pub offset_given: Option<i32>,
 }
@@ -94,7 +96,14 @@ impl NoteContact {
 
     /// A request that brought nothing.
     pub fn plain(serial: Serial) -> NoteContact {
-        NoteContact { serial, punches: 0, rejected: 0, rejected_lines: Vec::new(), offset_given: None }
+        NoteContact {
+            serial,
+            punches: 0,
+            rejected: 0,
+            rejected_lines: Vec::new(),
+            may_number_ids: false,
+            offset_given: None,
+        }
     }
 
     pub fn is_news_for(&self, terminal: &Terminal, now: Timestamp) -> bool {
@@ -113,7 +122,7 @@ impl Command for NoteContact {
 
     /// What is kept of a terminal is bounded, but the id in a rejected line may be numbered for good.
     fn adds_data(&self) -> bool {
-        self.rejected_lines.iter().any(|line| line.user.is_some())
+        self.may_number_ids
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<()>, Refusal> {

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::ledger::Refusal;
+use crate::ledger::{Refusal, UserId};
 
 /// It is fixed when the database is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,11 @@ pub enum NumericIds {
 }
 
 impl NumericIds {
+    /// True if the id gets its number from the dictionary.
+    pub fn needs_number(self, id: &UserId) -> bool {
+        self == NumericIds::Scattered || matches!(id, UserId::Text(_))
+    }
+
     /// Refuses `what` unless numeric ids are bit offsets.
     pub fn check_are_offsets(self, what: &'static str) -> Result<(), Refusal> {
         match self {
