@@ -7965,7 +7965,9 @@ components:
           minimum: 0
     UserList:
       type: object
-      description: Numeric ids come first, ascending, and then the others in a stable order. Scattered ones count among the others.
+      description: >-
+        Numeric ids come first, ascending, and then the others in a stable order.
+        Scattered ones count among the others.
       required:
       - count
       - users
