@@ -9,6 +9,7 @@ const SIZES = { kiosk: { width: 1024, height: 768 }, me: { width: 390, height: 8
 const MARKUP = "<img src=x onerror=alert(1)>/?#";
 const NAMES = { 1: "Ana Souza", 2: "王小明", 3: "Chidi Okafor", [MARKUP]: `<b>${MARKUP}` };
 const SIGN_IN = "**/sign-in";
+const PUNCH = /^POST .*\/sign-in$/;
 
 /** Tells a story in each language, about a page that has been opened from its link. On the phone, the user is 1. */
 function doorStory(door, name, options, body) {
@@ -44,7 +45,10 @@ function doorStory(door, name, options, body) {
 }
 
 /** The service records the next punch, and its reply never arrives. */
-const loseNextReply = (page) => page.route(SIGN_IN, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+function loseNextReply(line) {
+  const loss = line.loseReply(PUNCH);
+  loss.reached.then(loss.end);
+}
 const hasFocus = (page) => page.waitForFunction(() => document.activeElement.id === "id");
 
 doorStory(
@@ -95,16 +99,29 @@ doorStory(
 doorStory(
   "kiosk",
   "a lost reply is retried, and only a receipt is a success",
-  { losesRequests: true, refusals: [503] },
-  async ({ page, scan, says, isSigned }) => {
-    await loseNextReply(page);
+  { hasLine: true, refusals: [503] },
+  async ({ page, line, scan, says, isSigned }) => {
+    async function clearScreen() {
+      await page.reload();
+      await hasFocus(page);
+    }
+    loseNextReply(line);
     await scan("1");
     await says(".result strong", "punch.recorded");
+
+    await clearScreen();
+    const loss = line.loseReply(PUNCH);
+    await scan("3");
+    await says(".result strong", "punch.unknown");
+    loss.end();
+    await scan("3");
+    await says(".result strong", "punch.recorded");
+
     for (const reply of [
       { status: 503, json: { code: "overloaded" } },
       { status: 200, json: {} },
     ]) {
-      await page.clock.fastForward(31_000);
+      await clearScreen();
       await page.route(SIGN_IN, (route) => route.fulfill(reply));
       await scan("2");
       await says(".result strong", "punch.unknown");
@@ -113,13 +130,6 @@ doorStory(
     await page.clock.fastForward(120_000);
     await says(".result");
     assert.equal(await isSigned("2"), false, "nothing is queued for later");
-
-    await page.route(SIGN_IN, (route) => route.fetch().then(() => route.abort()));
-    await scan("3");
-    await says(".result strong", "punch.unknown");
-    await page.unroute(SIGN_IN);
-    await scan("3");
-    await says(".result strong", "punch.recorded");
   },
 );
 
@@ -231,9 +241,9 @@ doorStory(
 doorStory(
   "me",
   "a lost reply, a deleted key and a stopped service are told apart",
-  { losesRequests: true, refusals: [401] },
-  async ({ page, api, server, key, press, says }) => {
-    await loseNextReply(page);
+  { hasLine: true, refusals: [401] },
+  async ({ page, line, api, server, key, press, says }) => {
+    loseNextReply(line);
     await press("me.signIn");
     await says(".today-status, .outcome strong", "me.signed", "punch.recorded");
     await api("DELETE", `/v1/keys/${key.id}`);

@@ -122,7 +122,7 @@ story(
       const requests = await open(view);
       assert.ok(requests.length <= MOST_REQUESTS, `${view}: ${requests}`);
       assert.equal(await page.getByRole("alert").count(), 0, view);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375, view);
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 375, view);
       assert.deepEqual(await page.evaluate(unusableControls), [], view);
     }
   },

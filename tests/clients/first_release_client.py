@@ -24,7 +24,7 @@ class FirstReleaseClient(unittest.TestCase):
             self.assertTrue(counting.get_trend(name, var_from=FIRST_DAY, to=LAST_DAY).periods)
             self.assertTrue(counting.get_retention(name, var_from=FIRST_DAY, to=LAST_DAY).cohorts)
             self.assertTrue(counting.get_frequency(name, var_from=FIRST_DAY, to=LAST_DAY).users_by_days)
-            self.assertTrue(counting.get_leaderboard(name).entries)
+            self.assertTrue(counting.get_leaderboard(name).leaders)
             self.assertEqual(len(attendance.get_sheet(name, month="2025-03").rows), 4)
             self.assertTrue(signing.list_audit_entries(name).entries)
         self.assertEqual(attendance.list_members("works").count, 4)
