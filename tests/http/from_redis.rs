@@ -285,3 +285,14 @@ fn keys_behind_the_header_of_javas_serializer_are_copied_and_each_is_counted_onc
     assert_says(&copy(&app, &redis.url, spelled_out, &[]), "2 keys, BITCOUNT 2, 2 read\ndaybit: 0 added, 2 already");
     assert_eq!(sign_ins(&app), ["1,2025-03-01", "2,2025-03-01", "3,2025-03-02", "张三,2025-01-01"]);
 }
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_database_with_scattered_ids_is_read_back_past_its_text_ids() {
+    let app = TestApp::start(Database::fresh(), Some(NOW), &["--numeric-ids=scattered"]);
+    app.sign_in("ana");
+    app.sign_in("2");
+    let redis = redis_with(&[1, 2, 4_294_967_295].map(|user| ("sign:20250312", user)));
+    assert_says(&copy(&app, &redis.url, DAYS, &[]), "2 added, 1 already there, 0 kept");
+    assert_eq!(sign_ins(&app), ["1", "2", "4294967295", "ana"].map(|user| format!("{user},2025-03-12")));
+}
