@@ -173,9 +173,14 @@ pub struct StoreSet {
     pub ttl_seconds: Option<u64>,
 }
 
+pub struct StoreSetBasis {
+    plan: Plan,
+    last_erasure: u64,
+}
+
 impl LargeCommand for StoreSet {
     type Reply = BitmapInfo;
-    type Basis = Plan;
+    type Basis = StoreSetBasis;
 
     fn cost(&self, _: &Ledger) -> Cost {
         Cost::UNKNOWN
@@ -185,17 +190,19 @@ impl LargeCommand for StoreSet {
         Some(self.bitmap.as_ref())
     }
 
-    fn prepare(&self, background: &Background) -> Result<Prepared<Plan>, Refusal> {
+    fn prepare(&self, background: &Background) -> Result<Prepared<StoreSetBasis>, Refusal> {
         let plan = self.set.plan(background.ledger, background.now, "set")?;
         let bits = Some(plan.collect(background.stop));
-        Ok(Prepared::new([Event::BitsReplaced { bitmap: (&self.bitmap).into(), bits, tiles: Vec::new() }], plan))
+        let event = Event::BitsReplaced { bitmap: (&self.bitmap).into(), bits, tiles: Vec::new() };
+        Ok(Prepared::new([event], StoreSetBasis { plan, last_erasure: background.ledger.last_erasure }))
     }
 
-    fn confirm(&self, plan: &Plan, ledger: &Ledger, now: Timestamp) -> Result<Decision<BitmapInfo>, Refusal> {
+    fn confirm(&self, basis: &StoreSetBasis, ledger: &Ledger, now: Timestamp) -> Result<Decision<BitmapInfo>, Refusal> {
         check_can_create(ledger, &self.bitmap)?;
         let expiry = expiry_event(&self.bitmap, self.ttl_seconds, now)?;
+        ledger.check_no_erasure_since(basis.last_erasure)?;
         let current = ledger.bitmaps.bits(&self.bitmap, now);
-        let tiles = plan.tiles_if_changed(&self.bitmap, current, Cost::ONE_BATCH).ok_or(Refusal::Outdated)?;
+        let tiles = basis.plan.tiles_if_changed(&self.bitmap, current, Cost::ONE_BATCH).ok_or(Refusal::Outdated)?;
         let redone =
             (!tiles.is_empty()).then(|| Event::BitsReplaced { bitmap: (&self.bitmap).into(), bits: None, tiles });
         Ok(Decision::new(redone.into_iter().chain([expiry]), BitmapInfo::new(&self.bitmap, None)))

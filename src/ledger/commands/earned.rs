@@ -23,11 +23,16 @@ impl RecordEarned {
     }
 }
 
+pub struct EarnedBasis {
+    /// Some user of the set had not had the reward.
+    has_any: bool,
+    last_erasure: u64,
+}
+
 impl LargeCommand for RecordEarned {
     /// How many users had not had it.
     type Reply = u64;
-    /// Whether there are any.
-    type Basis = bool;
+    type Basis = EarnedBasis;
 
     fn cost(&self, _: &Ledger) -> Cost {
         Cost::UNKNOWN
@@ -37,7 +42,7 @@ impl LargeCommand for RecordEarned {
         Some(self.activity.as_ref())
     }
 
-    fn prepare(&self, background: &Background) -> Result<Prepared<bool>, Refusal> {
+    fn prepare(&self, background: &Background) -> Result<Prepared<EarnedBasis>, Refusal> {
         let activity = background.ledger.activities.get(&self.activity)?;
         self.check(activity)?;
         let users = self.set.plan(background.ledger, background.now, "set")?.collect(background.stop);
@@ -45,13 +50,14 @@ impl LargeCommand for RecordEarned {
         let has_any = !users.is_empty();
         Ok(Prepared::new(
             has_any.then(|| Event::Earned { activity: self.activity.clone(), reward: self.reward.clone(), users }),
-            has_any,
+            EarnedBasis { has_any, last_erasure: background.ledger.last_erasure },
         ))
     }
 
-    fn confirm(&self, has_any: &bool, ledger: &Ledger, now: Timestamp) -> Result<Decision<u64>, Refusal> {
+    fn confirm(&self, basis: &EarnedBasis, ledger: &Ledger, now: Timestamp) -> Result<Decision<u64>, Refusal> {
         self.check(ledger.activities.get(&self.activity)?)?;
-        let audit = has_any.then(|| {
+        ledger.check_no_erasure_since(basis.last_erasure)?;
+        let audit = basis.has_any.then(|| {
             AuditChange::on_activity(&self.activity, AuditNote::new(Action::Earned, now), AuditDetails::default())
         });
         Ok(Decision { audit: Vec::from_iter(audit), ..Decision::new([], 0) })

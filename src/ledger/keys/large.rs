@@ -10,7 +10,7 @@ use crate::ledger::{
 };
 
 /// A transaction, or one command, that runs on a snapshot. What it only reads is as of that snapshot. If anything that
-/// it writes has been written since, it runs again.
+/// it writes has been written since, or a user has been erased, it runs again.
 pub struct LargeScript {
     pub script: Arc<Script>,
     /// The command to run, unless the script is a transaction.
@@ -73,6 +73,7 @@ impl LargeCommand for LargeScript {
 
     fn confirm(&self, basis: &ScriptBasis, ledger: &Ledger, _: Timestamp) -> Result<Decision<Vec<Answer>>, Refusal> {
         let then = &basis.snapshot;
+        ledger.check_no_erasure_since(then.last_erasure)?;
         let is_same_activity = |name| {
             then.activities.get(name).ok().zip(ledger.activities.get(name).ok()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
         };

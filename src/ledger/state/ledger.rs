@@ -42,7 +42,13 @@ impl Ledger {
             doors: self.doors.clone(),
             text_ids,
             numeric_ids: self.dictionary.numeric_ids(),
+            last_erasure: self.last_erasure(),
         }
+    }
+
+    /// A set that was made from a snapshot with this `last_erasure` would bring back a user who has been erased since.
+    pub(in crate::ledger) fn check_no_erasure_since(&self, last_erasure: u64) -> Result<(), Refusal> {
+        if self.last_erasure() == last_erasure { Ok(()) } else { Err(Refusal::Outdated) }
     }
 
     pub fn history<'a>(&'a self, activity: &Name, user: &'a UserId) -> Result<History<'a>, Refusal> {

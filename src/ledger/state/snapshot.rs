@@ -28,4 +28,6 @@ pub struct LedgerSnapshot {
     pub doors: Arc<Doors>,
     pub text_ids: TextIds,
     pub numeric_ids: NumericIds,
+    /// The last batch that erased a user, or 0.
+    pub(in crate::ledger) last_erasure: u64,
 }

@@ -12,10 +12,11 @@ use super::{
 use crate::{
     bits::Bits,
     ledger::{
-        Dictionary, LedgerSnapshot, Name, PunchCollector, Record, RecordKey, Refusal, SetExpr, UserId,
+        Dictionary, LedgerSnapshot, Measure, Name, PunchCollector, Record, RecordKey, Refusal, Reward, SetExpr,
+        SettingsPatch, UserId,
         commands::{
-            AddBits, ChangeBits, DeleteBitmap, EraseUser, FieldAction, FieldOperation, LargeCommand, MergePunches,
-            OnWriter, Overflow, RunBitFields, SaveMembers, SetBit, SetExpiry, StoreSet,
+            AddBits, ChangeBits, Configure, DeleteBitmap, EraseUser, FieldAction, FieldOperation, LargeCommand,
+            MergePunches, OnWriter, Overflow, RecordEarned, RunBitFields, SaveMembers, SetBit, SetExpiry, StoreSet,
         },
     },
 };
@@ -168,4 +169,32 @@ fn a_stored_set_is_of_its_snapshot_but_loses_no_write_to_the_bitmap_that_it_read
     assert_eq!(stored.commit(confirm, events, now).unwrap().count, 3);
     stored.restart();
     assert_eq!(Vec::from_iter(stored.ledger.bitmaps.bits(bitmap(), now).iter()), [1, 3, 5_000_000]);
+}
+
+/// `copy` gives a command that stores the users of a set elsewhere. It is overtaken by the erasure of one of two.
+fn after_an_erasure_meanwhile<L: LargeCommand>(copy: impl Fn(SetExpr) -> L) -> L::Reply {
+    let (mut stored, now) = (StoredLedger::default(), Default::default());
+    let welcome = Reward { once: true, ..Reward::new("welcome", Measure::TotalDays, 1) };
+    let patch = SettingsPatch { rewards: Some(vec![welcome.into()]), ..SettingsPatch::default() };
+    let (default_zone, precondition) = Default::default();
+    stored.execute(Configure { activity: Name::SIGN, patch, default_zone, audited: false, precondition }, now).unwrap();
+    let add = vec![UserId::Numeric(1), UserId::Numeric(2)];
+    stored.execute_large(ChangeBits { bitmap: bitmap(), add, remove: Vec::new() }, now).unwrap();
+
+    let (confirm, events) = stored.prepare(copy(SetExpr::Bitmap(bitmap())), now).unwrap();
+    stored.execute_large(EraseUser(UserId::Numeric(1)), now).unwrap();
+    assert_eq!(stored.commit(confirm, events, now).err(), Some(Refusal::Outdated));
+    stored.execute_large(copy(SetExpr::Bitmap(bitmap())), now).unwrap()
+}
+
+#[test]
+fn a_stored_set_leaves_out_a_user_who_was_erased_meanwhile() {
+    let store = |set| StoreSet { bitmap: "copy".parse().unwrap(), set, ttl_seconds: None };
+    assert_eq!(after_an_erasure_meanwhile(store).count, 1);
+}
+
+#[test]
+fn a_reward_is_not_recorded_for_a_user_who_was_erased_meanwhile() {
+    let record = |set| RecordEarned { activity: Name::SIGN, reward: "welcome".into(), set };
+    assert_eq!(after_an_erasure_meanwhile(record), 1);
 }

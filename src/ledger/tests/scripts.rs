@@ -8,8 +8,9 @@ use fastrand::Rng;
 
 use super::{dice::Dice, stored::StoredLedger};
 use crate::ledger::{
-    BitOperation, BitmapKey, Cost, Ledger, Measure, Name, RedisView, Refusal, Reward, SettingsPatch, Timestamp, Zone,
-    commands::{AuditChange, Command, Configure, Decision},
+    BitOperation, BitmapKey, Cost, Ledger, Measure, Name, RedisView, Refusal, Reward, SettingsPatch, Timestamp, UserId,
+    Zone,
+    commands::{AuditChange, Command, Configure, Decision, EraseUser},
     format,
     keys::{Answer, Draft, Expiry, KeyCommand, LargeBitOp, LargeScript, Read, Script, SetOptions, Write},
 };
@@ -175,6 +176,16 @@ fn a_large_script_runs_again_if_a_key_that_it_writes_was_written_meanwhile() {
         stored.execute(Batch(vec![script(vec![set_bit(written, 9, true)])]), start()).unwrap();
         assert_eq!(stored.commit(confirm, events, start()).map(drop), outcome, "{written}");
     }
+}
+
+#[test]
+fn a_large_script_runs_again_if_a_user_was_erased_meanwhile() {
+    let mut stored = with_views();
+    stored.execute(Batch(vec![script(vec![set_bit("a", 9, true)])]), start()).unwrap();
+    let copy = KeyCommand::BitOp { operation: BitOperation::Or, target: key("b"), sources: vec![key("a")] };
+    let (confirm, events) = stored.prepare(LargeScript { script: script(vec![copy]), index: 0 }, start()).unwrap();
+    stored.execute_large(EraseUser(UserId::Numeric(9)), start()).unwrap();
+    assert_eq!(stored.commit(confirm, events, start()).err(), Some(Refusal::Outdated));
 }
 
 #[test]
