@@ -96,11 +96,13 @@ impl Draft<'_> {
                 if !is_admin && keys.iter().any(|key| views.find(key).is_some()) {
                     return Err(KeyError::NeedsAdmin("deleting a view of an activity needs an admin key").into());
                 }
+                let before = self.progress();
                 let deleted = keys.iter().map(|key| match views.find(key) {
                     Some(view) => self.delete_view(&view).map(u64::from),
                     None => self.delete_plain(key).map(u64::from),
                 });
-                deleted.sum::<Outcome<u64>>().map(Answer::from)
+                // A view with a locked day is refused, and the keys before it must then stay too.
+                deleted.sum::<Outcome<u64>>().map(Answer::from).inspect_err(|_| self.go_back_to(before))
             }
             KeyCommand::BitOp { operation, target, sources } => self.bit_op(*operation, target, sources),
             KeyCommand::Keys(filter) => self.keys(filter, 0..u64::MAX, restrictions).map(Answer::List),

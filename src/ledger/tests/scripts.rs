@@ -189,6 +189,27 @@ fn a_large_script_runs_again_if_a_user_was_erased_meanwhile() {
 }
 
 #[test]
+fn a_del_that_is_refused_for_a_locked_day_deletes_none_of_its_keys() {
+    let mut stored = with_views();
+    let writes = ["a", "d:20250310", "d:20250309"].map(|key| set_bit(key, 9, true));
+    stored.execute(Batch(vec![script(writes.into())]), start()).unwrap();
+    let patch = SettingsPatch { locked_through: Some("2025-03-09".parse().ok()), ..SettingsPatch::default() };
+    let (default_zone, precondition) = Default::default();
+    let lock = Configure { activity: Name::SIGN, patch, default_zone, audited: false, precondition };
+    stored.execute(lock, start()).unwrap();
+    let before = contents(&stored);
+
+    let keys = || ["a", "d:20250310", "d:20250309"].map(key).into();
+    let del = || script(vec![KeyCommand::Delete(keys()), KeyCommand::CountExisting(keys())]);
+    let (on_writer, audit) = stored.execute(Batch(vec![del()]), start()).unwrap();
+    let off_writer = stored.execute_large(LargeScript { script: del(), index: 0 }, start()).unwrap();
+    for answers in [on_writer, off_writer] {
+        assert!(matches!(answers[..], [Answer::Error(_), Answer::Integer(3)]), "{answers:?}");
+    }
+    assert_eq!((contents(&stored), audit), (before, Vec::new()));
+}
+
+#[test]
 fn a_large_bitop_is_of_its_sources_as_they_are_when_it_commits_and_replays_so() {
     for (seed, operation) in (0..32).zip(OPERATIONS.into_iter().cycle()) {
         let mut dice = Dice(Rng::with_seed(seed));
