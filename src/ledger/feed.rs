@@ -147,6 +147,12 @@ impl FeedChanges {
             }
             _ => return,
         };
-        changed_days.iter().for_each(|&day| self.row(activity, now).entries.push(FeedFact::Changed { user, day }));
+        for &day in changed_days {
+            let (entries, changed) = (&mut self.row(activity, now).entries, FeedFact::Changed { user, day });
+            // One correction can take two events.
+            if entries.last() != Some(&changed) {
+                entries.push(changed);
+            }
+        }
     }
 }

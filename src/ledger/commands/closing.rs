@@ -111,9 +111,15 @@ fn close_ended_shift(activity: &Activity, now: Timestamp) -> Option<Event> {
     Some(Event::ShiftClosed { activity: activity.name.clone(), day, until_seconds, frozen })
 }
 
+pub struct ClosingBasis {
+    activity: Arc<Activity>,
+    /// The members for whom the day is closed later.
+    put_off: Bits,
+}
+
 impl LargeCommand for CloseDay {
     type Reply = ();
-    type Basis = Arc<Activity>;
+    type Basis = ClosingBasis;
 
     fn cost(&self, _: &Ledger) -> Cost {
         Cost::UNKNOWN
@@ -128,17 +134,25 @@ impl LargeCommand for CloseDay {
         false
     }
 
-    fn prepare(&self, background: &Background) -> Result<Prepared<Arc<Activity>>, Refusal> {
+    fn prepare(&self, background: &Background) -> Result<Prepared<ClosingBasis>, Refusal> {
         let (activity, now) = (background.ledger.activities.get(&self.activity)?, background.now);
         let events =
             close_ended_shift(activity, now).map_or_else(|| self.close_next_day(activity, now), |event| vec![event]);
-        Ok(Prepared::new(events, activity.clone()))
+        let mut put_off = Bits::default();
+        for event in &events {
+            if let Event::ClosingPutOff { members, .. } = event {
+                put_off.add_all(members);
+            }
+        }
+        Ok(Prepared::new(events, ClosingBasis { activity: activity.clone(), put_off }))
     }
 
-    fn confirm(&self, before: &Arc<Activity>, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
-        let now = ledger.activities.get(&self.activity)?;
+    fn confirm(&self, basis: &ClosingBasis, ledger: &Ledger, _: Timestamp) -> Result<Decision<()>, Refusal> {
+        let (before, current) = (&basis.activity, ledger.activities.get(&self.activity)?);
         // Zones are only ever added at the end. Another replica may have closed the day first.
-        let still_holds = now.settings == before.settings && now.zones.0.starts_with(&before.zones.0);
-        if still_holds { Ok(Decision::new([], ())) } else { Err(Refusal::Outdated) }
+        let still_holds = current.settings == before.settings && current.zones.0.starts_with(&before.zones.0);
+        // An erasure does not wait for the closing. Sign-ins do, so erasing anybody else must not outdate it.
+        let lost_a_member = current.roster.changed_since(&before.roster).any(|user| basis.put_off.contains(user));
+        if still_holds && !lost_a_member { Ok(Decision::new([], ())) } else { Err(Refusal::Outdated) }
     }
 }

@@ -5,6 +5,7 @@ mod large_writes;
 mod limits;
 pub mod model;
 mod model_writes;
+mod night_shift;
 mod properties;
 mod scripts;
 mod sets;
