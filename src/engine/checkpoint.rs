@@ -53,7 +53,7 @@ impl EngineCore {
     }
 
     /// Deletes the audit entries of deleted activities and erased users, for one tick at most. True if more may be left.
-    pub(super) fn delete_forgotten_entries(&self) -> Result<bool> {
+    fn delete_forgotten_entries(&self) -> Result<bool> {
         self.follower.check_reachable()?;
         let started = Instant::now();
         while started.elapsed() < TICK {

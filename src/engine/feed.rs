@@ -87,6 +87,11 @@ pub(super) fn decode_row(row: &StoredFeedRow) -> std::result::Result<FeedRow, St
     codec::decode(&row.entries, || format!("the feed's row of batch {}", row.batch.seq))
 }
 
+/// `erased` has the batch that erased each user. An entry of a later batch is of a new user with the same number.
+pub(super) fn is_of_erased_user(fact: FeedFact, batch: u64, erased: &HashMap<u64, u64>) -> bool {
+    fact.user().and_then(|user| erased.get(&user)).is_some_and(|erasure| batch <= *erasure)
+}
+
 fn entry(fact: FeedFact, row: &FeedRow, activity: &Name, text_ids: &TextIds) -> Option<FeedEntry> {
     let user = fact.user().map(|number| text_ids.id(number));
     let (r#type, day, to) = match fact {
@@ -158,10 +163,7 @@ impl EngineCore {
                     if page.entries.len() == *limit || passed_over == MOST_PASSED_OVER {
                         return Ok(page);
                     }
-                    let is_erased = fact
-                        .user()
-                        .and_then(|user| erased.get(&user))
-                        .is_some_and(|erasure| stored.batch.seq <= *erasure);
+                    let is_erased = is_of_erased_user(*fact, stored.batch.seq, &erased);
                     let entry = entry(*fact, &row, activity, &text_ids)
                         .filter(|entry| !is_erased && only.is_none_or(|only| only == entry.r#type));
                     passed_over += usize::from(entry.is_none());

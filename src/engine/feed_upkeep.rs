@@ -5,7 +5,10 @@ use std::time::Instant;
 use chrono::TimeDelta;
 use hashbrown::HashMap;
 
-use super::{EngineCore, Result, feed::decode_row};
+use super::{
+    EngineCore, Result,
+    feed::{decode_row, is_of_erased_user},
+};
 use crate::{
     ledger::{Name, feed::FeedFact, format},
     store::{FeedPlace, StoreError, StoredFeedRow},
@@ -28,9 +31,7 @@ impl ErasurePass {
     /// The row without the erased users' entries. `None` if it has none.
     fn blanked(&self, stored: &StoredFeedRow) -> std::result::Result<Option<Vec<u8>>, StoreError> {
         let mut row = decode_row(stored)?;
-        let is_erased = |fact: &&mut FeedFact| {
-            fact.user().and_then(|user| self.erased.get(&user)).is_some_and(|erasure| stored.batch.seq <= *erasure)
-        };
+        let is_erased = |fact: &&mut FeedFact| is_of_erased_user(**fact, stored.batch.seq, &self.erased);
         let blanked = row.entries.iter_mut().filter(is_erased).map(|fact| *fact = FeedFact::Erased).count();
         Ok((blanked > 0).then(|| format::encode(&row)))
     }

@@ -9,12 +9,14 @@
 use std::{
     hash::BuildHasher,
     sync::{Arc, mpsc},
-    time::Duration,
 };
 
 use tokio::sync::Mutex;
 
-use super::{Actor, Engine, EngineCore, EngineError, ReadContext, Result, clock::real_seconds, job::PreparedEvents};
+use super::{
+    Actor, Engine, EngineCore, EngineError, ReadContext, Result, clock::real_seconds, job::PreparedEvents,
+    reporting::MEMORY_CHECK_PERIOD,
+};
 use crate::{
     bits::StopFlag,
     ledger::{
@@ -27,7 +29,6 @@ use crate::{
 
 /// A command that other writes have outdated this often is done on the writer, where they have to wait for it.
 const ATTEMPTS: usize = 5;
-const MEMORY_CHECK_PERIOD: Duration = Duration::from_millis(2);
 
 /// Lets the large writes to one activity or bitmap take turns. Names that share a lock by chance only wait longer.
 pub struct TargetLocks {

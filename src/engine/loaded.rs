@@ -116,7 +116,7 @@ impl EngineCore {
     }
 
     /// Freeing something large takes too long for a thread that requests wait for.
-    pub(super) fn free_in_background(&self, value: impl Send + 'static) {
+    fn free_in_background(&self, value: impl Send + 'static) {
         self.runtime.spawn_blocking(move || drop(value));
     }
 }

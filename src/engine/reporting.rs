@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// How often memory is checked while a result that is to be stored grows.
-const MEMORY_CHECK_PERIOD: Duration = Duration::from_millis(2);
+pub(super) const MEMORY_CHECK_PERIOD: Duration = Duration::from_millis(2);
 
 pub struct ReportSlots {
     admitted: Semaphore,

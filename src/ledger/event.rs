@@ -294,7 +294,7 @@ pub enum Correction {
     },
     Excused,
     Cleared,
-    /// Leave that was called off. The day's punches count again.
+    /// Leave that was called off, or a day that the Redis port unsigned. The day's punches count again.
     Withdrawn,
     /// As `Withdrawn`, but it leaves no mark. Only the first release recorded this.
     Forgotten,

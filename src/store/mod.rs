@@ -1,4 +1,4 @@
-//! The journal, checkpoints and the audit trail, in a SQL database. Batches and records are opaque bytes here.
+//! The journal, checkpoints, the audit trail and feeds, in a SQL database. Batches and records are opaque bytes here.
 
 mod announcements;
 mod audit;

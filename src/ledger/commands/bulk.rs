@@ -90,11 +90,12 @@ impl LargeCommand for MergePunches {
 
 /// From January 1 to yesterday: user 1 on every day, and users 2 to 5 on about half.
 pub fn demo_history(today: Day) -> Punches {
-    let (mut ids, mut book, mut coin) = (Dictionary::default(), PunchCollector::default(), fastrand::Rng::with_seed(1));
+    let (mut ids, mut collector, mut coin) =
+        (Dictionary::default(), PunchCollector::default(), fastrand::Rng::with_seed(1));
     for day in today.year().first.through(today - 1).days() {
         for user in (1..=5).filter(|&user| user == 1 || coin.bool()) {
-            book.add(&mut ids, &UserId::Numeric(user), day, Punch::Untimed);
+            collector.add(&mut ids, &UserId::Numeric(user), day, Punch::Untimed);
         }
     }
-    book.finish(&ids)
+    collector.finish(&ids)
 }

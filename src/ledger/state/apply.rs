@@ -34,7 +34,7 @@ impl Ledger {
     }
 
     /// `None` if the event names an activity that is missing, which no decided event does.
-    pub(super) fn apply_one(&mut self, event: &Event, effect: &mut Effect) -> Option<()> {
+    fn apply_one(&mut self, event: &Event, effect: &mut Effect) -> Option<()> {
         match event {
             Event::Configured { activity, settings } => {
                 self.activity_or_new(activity).settings = settings.clone();
