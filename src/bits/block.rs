@@ -126,7 +126,11 @@ impl<'a> Block<'a> {
         Block::list(match self.form() {
             Form::Words(words) => kernels::filter(values, words, keep_shared),
             Form::List(list) if values.len() <= SHORT_LIST => kernels::filter_by_list(values, list, keep_shared),
-            Form::List(_) => kernels::filter(values, &self.view().into_words(), keep_shared),
+            Form::List(list) => {
+                let mut words = kernels::ZEROS;
+                kernels::scatter(&mut words, list);
+                kernels::filter(values, &words, keep_shared)
+            }
         })
     }
 

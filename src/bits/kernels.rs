@@ -146,14 +146,25 @@ kernels! {
     }
 
     /// Keeps the values whose bit in `words` equals `wanted`.
+    ///
+    /// The verdicts on a line of values are gathered in one word first, so that no lookup waits for a store.
     pub fn filter(values: &[u16], words: &Words, wanted: bool) -> Vec<u16> {
-        let mut kept = vec![0; values.len()];
-        let mut len = 0;
-        for &value in values {
-            kept[len] = value;
-            len += usize::from(has(words, value) == wanted);
+        let (lines, tail) = values.as_chunks::<64>();
+        let mut kept = Vec::with_capacity(values.len());
+        for line in lines {
+            let mut found = 0;
+            for &value in line.iter().rev() {
+                found = 2 * found + u64::from(has(words, value));
+            }
+            let mut chosen = if wanted { found } else { !found };
+            while chosen != 0 {
+                kept.push(line[chosen.trailing_zeros() as usize]);
+                chosen &= chosen - 1;
+            }
         }
-        kept.truncate(len);
+        for &value in tail {
+            kept.extend((has(words, value) == wanted).then_some(value));
+        }
         kept
     }
 
