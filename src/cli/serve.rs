@@ -240,12 +240,12 @@ impl Serve {
             _ = &mut signalled => return Ok(()),
         }
         if !keys.suit(&engine) {
-            engine.close().await.ok();
             bail!(
                 "the database holds keys, which need an admin key beside them: set --admin-key, or --no-auth to do without"
             );
         }
         // These are logged only now, so that a start that fails prints nothing but its reason.
+        engine.log_load();
         zone_rules.log();
         if let Some(warning) = zone_warning {
             tracing::warn!("{warning}");

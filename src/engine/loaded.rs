@@ -23,6 +23,9 @@ pub struct LoadedLedger {
     /// When the checkpoint of `changes_from` was taken, in seconds since 1970.
     pub checkpointed_at: u64,
     pub is_loaded: bool,
+    load_millis: u64,
+    /// It is empty because an earlier state was dropped, and not because the process is starting.
+    is_reloading: bool,
 }
 
 impl LoadedLedger {
@@ -72,7 +75,8 @@ impl EngineCore {
     pub(super) fn unload(&self, why: &StoreError) {
         tracing::warn!(%why, "reloading");
         let _order = self.batch_order.lock();
-        let old = std::mem::take(&mut *self.memory.write());
+        let old =
+            std::mem::replace(&mut *self.memory.write(), LoadedLedger { is_reloading: true, ..Default::default() });
         drop(old);
         self.follower.wake();
     }
@@ -80,10 +84,22 @@ impl EngineCore {
     pub(super) fn reload(&self) -> Result<(), StoreError> {
         let _order = self.batch_order.lock();
         let started = std::time::Instant::now();
-        let loaded = LoadedLedger::load(&self.store)?;
-        tracing::info!(batch = loaded.position.seq, millis = started.elapsed().as_millis() as u64, "loaded");
-        *self.memory.write() = loaded;
+        let mut loaded = LoadedLedger::load(&self.store)?;
+        loaded.load_millis = started.elapsed().as_millis() as u64;
+        let old = std::mem::replace(&mut *self.memory.write(), loaded);
+        if old.is_reloading {
+            self.log_load();
+        }
         Ok(())
+    }
+
+    /// The first load is logged by start-up, once it knows that it will not be refused.
+    pub fn log_load(&self) {
+        let (batch, millis) = {
+            let loaded = self.memory.read();
+            (loaded.position.seq, loaded.load_millis)
+        };
+        tracing::info!(batch, millis, "loaded");
     }
 
     /// Applies a batch that was read from the journal, unless that is done already.

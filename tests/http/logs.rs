@@ -27,6 +27,7 @@ fn the_usual_log_names_no_user_and_the_debug_log_has_a_line_for_each_request() {
     let mut app = TestApp::at(NOW);
     app.sign_in("zelda");
     app.terminate();
+    app.log_line(&["INFO", "loaded", "millis="]);
     app.log_line(&["INFO", "shutting down"]);
     assert!(!app.log().contains("zelda") && !app.log().contains('\u{1b}'), "{}", app.log());
 

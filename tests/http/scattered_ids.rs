@@ -59,14 +59,7 @@ fn a_database_stays_as_it_was_made() {
         app.sign_in("7");
         app.terminate();
         let target = app.database.target();
-        let line = failure_line(&mut daybit(&[
-            "--listen=127.0.0.1:0",
-            "--log-level=error",
-            "--database",
-            &target,
-            "--numeric-ids",
-            asked,
-        ]));
+        let line = failure_line(&mut daybit(&["--listen=127.0.0.1:0", "--database", &target, "--numeric-ids", asked]));
         assert!(line.contains(&format!("it was made with `--numeric-ids {made}`")), "{line}");
         TestApp::start(app.database.clone(), Some(END), &[]).summary("7").has(json!({"total_days": 1}));
     }

@@ -67,11 +67,11 @@ fn a_database_with_keys_starts_only_with_an_admin_key_or_no_auth() {
         with_key(app, &key.secret).get("stats").json();
         with_key(app, &key.secret).get("/metrics").problem(403, "forbidden");
     });
-    app.terminate();
+    // The journal is left with a batch, of which a refused start must not take and log a checkpoint.
+    with_key(&app, ADMIN_KEY).post("users/ana/sign-in", json!({})).json();
+    app.kill();
     for flags in [&[][..], &["--write-key", ADMIN_KEY]] {
-        let line = failure_line(
-            daybit(&["--log-level=warn", "--listen=127.0.0.1:0", "--database", &app.database.target()]).args(flags),
-        );
+        let line = failure_line(daybit(&["--listen=127.0.0.1:0", "--database", &app.database.target()]).args(flags));
         assert!(line.contains("--admin-key") && line.contains("--no-auth"), "{line}");
     }
     app.flags = vec!["--no-auth".into()];
