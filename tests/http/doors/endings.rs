@@ -1,9 +1,7 @@
 //! Keys that are deleted or expire, also in the middle of their work, and keys that go with their user or activity.
 
-use std::io::{Read, Write};
-
 use super::{ADMIN_KEY, Key, company};
-use crate::{prelude::*, redis_port::connect_with_key};
+use crate::{prelude::*, redis_port::connect_with_key, wire::Wire};
 
 const END: &str = "2025-03-12T11:00:00Z";
 
@@ -39,21 +37,37 @@ fn a_transaction_whose_key_has_ended_runs_nothing_and_the_connection_can_take_an
     });
 }
 
+/// Starts a long wait for the next entry of the feed of `sign`.
+fn wait_for_feed(app: &TestApp, key: &Key) -> Wire {
+    let latest = key.get("feed?after=latest").json()["next"].take();
+    let request = format!("GET /v1/activities/sign/feed?wait=30&after={}", latest.as_str().unwrap());
+    let waiting = Wire::head(app, &request, &format!("authorization: Bearer {}\r\n", key.secret));
+    // Nothing shows that the request has passed the guard, so it is given the time of a whole wait of another.
+    key.get("feed?after=latest&wait=1").has(json!({"entries": []}));
+    assert!(!waiting.has_news());
+    waiting
+}
+
 #[test]
 fn a_feed_that_waits_tells_an_ended_key_nothing() {
     with_each_ending(|app, key, end| {
-        let latest = key.get("feed?after=latest").json()["next"].take();
-        let mut stream = std::net::TcpStream::connect(app.url.trim_start_matches("http://")).unwrap();
-        let path = format!("/v1/activities/sign/feed?wait=30&after={}", latest.as_str().unwrap());
-        let headers = format!("Host: localhost\r\nConnection: close\r\nAuthorization: Bearer {}", key.secret);
-        write!(stream, "GET {path} HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();
-        key.get("stats").json();
+        let mut waiting = wait_for_feed(app, key);
         end();
         app.sign_in("ana");
-        let mut reply = String::new();
-        stream.read_to_string(&mut reply).unwrap();
-        assert!(reply.starts_with("HTTP/1.1 401"), "{reply}");
+        waiting.reply().problem(401, "unauthorized");
     });
+}
+
+#[test]
+fn a_feed_that_waits_tells_a_key_that_lost_the_activity_nothing() {
+    let app = company();
+    app.put("/v1/activities/gym", json!({})).json();
+    let key = app.make_key(json!({"role": "read", "activities": ["sign", "gym"]}));
+    let mut waiting = wait_for_feed(&app, &key);
+    app.delete("").json();
+    app.sign_in("ana");
+    waiting.reply().problem(403, "forbidden");
+    key.get("/v1/activities/gym/stats").json();
 }
 
 #[test]
