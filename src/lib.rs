@@ -1,6 +1,7 @@
 //! A durable sign-in and attendance service on bitmaps.
 //!
-//! daybit is used through HTTP and its command line. This library serves its own binary, benchmarks and fuzzers, and promises nothing.
+//! daybit is used through HTTP and its command line. This library serves its own binary, benchmarks and fuzzers.
+//! It is not meant for other programs, but what a release made public stays: a renamed item keeps its old name, as deprecated.
 
 mod access;
 mod bits;
