@@ -32,6 +32,10 @@ pub fn limit(given: Option<usize>, default: usize) -> Result<usize, Refusal> {
     Refusal::check_limit(limit, limits::ROWS, "as `limit`").map(|()| limit)
 }
 
+pub fn not_a_cursor() -> Refusal {
+    Refusal::Invalid("`after` is not the `next` of an earlier page".into())
+}
+
 impl PageQuery {
     pub fn limit(&self) -> Result<usize, Refusal> {
         limit(self.limit, 1_000)
@@ -42,7 +46,7 @@ impl PageQuery {
         let parts = self.after.iter().filter(|cursor| !cursor.is_empty()).flat_map(|cursor| cursor.split('-'));
         let numbers: Option<Vec<u64>> = parts.map(|part| u64::from_str_radix(part, 16).ok()).collect();
         let numbers = numbers.filter(|numbers| numbers.first().is_none_or(|start| *start < START_LIMIT));
-        numbers.ok_or_else(|| Refusal::Invalid("`after` is not the `next` of an earlier page".into()))
+        numbers.ok_or_else(not_a_cursor)
     }
 
     /// The number of the page's first entry, or `None` for the first page.

@@ -50,6 +50,14 @@ fn is_cancelled(event: &Event) -> bool {
     event.says("STATUS", "CANCELLED")
 }
 
+/// With a RANGE, an exception would replace all later occurrences too.
+fn check_has_no_range(exception: &Event) -> Result<(), FileError> {
+    if exception.has_parameter("RECURRENCE-ID", "RANGE") {
+        return Err(exception.refusal("RECURRENCE-ID", "has a RANGE, which cannot be expanded"));
+    }
+    Ok(())
+}
+
 impl Collector<'_> {
     /// Adds the events of one UID. One with a RECURRENCE-ID is an exception, which replaces that occurrence.
     fn add_series(&mut self, events: &[&Event]) -> Result<(), FileError> {
@@ -64,9 +72,7 @@ impl Collector<'_> {
         // The exceptions to a series of meetings name times of day, and replace no holiday.
         if !originals.is_empty() {
             for exception in &exceptions {
-                if exception.has_parameter("RECURRENCE-ID", "RANGE") {
-                    return Err(exception.refusal("RECURRENCE-ID", "has a RANGE, which cannot be expanded"));
-                }
+                check_has_no_range(exception)?;
                 replaced.extend(exception.days_in("RECURRENCE-ID", self.offsets)?);
             }
         }
@@ -78,9 +84,7 @@ impl Collector<'_> {
             if let Some(name) = ["RRULE", "RDATE"].into_iter().find(|name| exception.values(name).next().is_some()) {
                 return Err(exception.refusal(name, "cannot be expanded in an event that has a RECURRENCE-ID"));
             }
-            if exception.has_parameter("RECURRENCE-ID", "RANGE") {
-                return Err(exception.refusal("RECURRENCE-ID", "has a RANGE, which cannot be expanded"));
-            }
+            check_has_no_range(exception)?;
             self.add_days(exception, first_day, [&first_day])?;
         }
         Ok(())

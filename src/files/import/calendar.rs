@@ -23,15 +23,14 @@ pub(super) struct Calendar<'a> {
     pub activity: &'a Activity,
     pub today: Day,
     pub is_export: bool,
-    /// The activity has times, shifts or own days, so the wall clock alone does not tell what a punch comes to.
+    /// What the activity's method of this name says, which every row asks.
     pub places_each_punch: bool,
     pub importing: Importing<'a>,
 }
 
 impl<'a> Calendar<'a> {
     pub fn new(activity: &'a Activity, today: Day, importing: Importing<'a>) -> Calendar<'a> {
-        let places_each_punch = activity.settings.judges_each_punch() || activity.has_own_days();
-        Calendar { activity, today, is_export: false, places_each_punch, importing }
+        Calendar { activity, today, is_export: false, places_each_punch: activity.places_each_punch(), importing }
     }
 
     pub fn keeps_times(&self) -> bool {

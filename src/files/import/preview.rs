@@ -42,7 +42,7 @@ impl Preview {
     ) -> Vec<PreviewDay> {
         let show = |Shown { user, day, is_on_time }| {
             let punch = ids.number(&user).map_or(Punch::Untimed, |number| punches.outcome(number, day));
-            let late = if activity.settings.judges_each_punch() || activity.has_own_days() {
+            let late = if activity.places_each_punch() {
                 let history = History::new(activity, &user, (importing.number_of)(&user));
                 will_be_late(&history, day, if is_on_time { Punch::OnTime } else { punch })
             } else {

@@ -101,7 +101,7 @@ pub(super) fn yes_or_no(text: &str) -> Option<bool> {
 /// For a number or a length of time such as `7.5` or `00:25`, whether it is more than nothing.
 pub(super) fn is_above_zero(text: &str) -> Option<bool> {
     let is_amount = text.bytes().all(|byte| byte.is_ascii_digit() || b".,:".contains(&byte));
-    (is_amount || stamp::is_blank(text)).then(|| text.contains(|c| matches!(c, '1'..='9')))
+    (is_amount || stamp::is_blank(text)).then(|| stamp::has_digits_above_zero(text))
 }
 
 #[cfg(test)]

@@ -172,6 +172,12 @@ pub(super) fn is_missing(text: &str) -> bool {
     is_blank(text) || matches!(text, "NULL" | "null" | "\\N" | "NaN" | "nan" | "NaT" | "None" | "NA" | "N/A" | "n/a")
 }
 
+/// False for the `00:00` or `0.0` that reports write for no time.
+#[inline]
+pub(super) fn has_digits_above_zero(text: &str) -> bool {
+    text.bytes().any(|byte| matches!(byte, b'1'..=b'9'))
+}
+
 /// True for a word such as `PM` or `+08:00`.
 pub(super) fn ends_a_time(word: &str) -> bool {
     let mut cursor = Cursor(word);

@@ -132,7 +132,7 @@ async fn import_sign_ins(
     let snapshot = app.engine.read(|ledger, now| {
         let found = ledger.activities.get(&activity)?;
         // A snapshot keeps alive what is written over during the upload, so it is taken only where punches depend on it.
-        let is_needed = found.settings.judges_each_punch() || found.has_own_days();
+        let is_needed = found.places_each_punch();
         Ok((
             if is_needed { found.clone() } else { Arc::new(Activity::new(found.name.clone(), found.settings.clone())) },
             now,

@@ -15,7 +15,7 @@ use crate::{
         ApiBuilder, App, Reach, bounded,
         extract::{Empty, Json, Path, Query, Reply},
         large_reply::{LargeReply, LazyList, report_as_json},
-        paging::PageQuery,
+        paging::{PageQuery, not_a_cursor},
         problem::Problem,
     },
     ledger::{
@@ -127,8 +127,7 @@ struct KeyList {
 #[utoipa::path(get, path = "/v1/keys", params(PageQuery), responses((status = 200, body = KeyList)))]
 async fn list_keys(State(app): State<App>, Query(page): Query<PageQuery>) -> LargeReply {
     let after = page.after.as_deref().filter(|after| !after.is_empty()).map(str::parse).transpose();
-    let first =
-        after.map_err(|_| Problem::invalid("`after` is not the `next` of an earlier page"))?.unwrap_or(KeyId(0));
+    let first = after.map_err(|_| not_a_cursor())?.unwrap_or(KeyId(0));
     let list = report_as_json(app, move |context| {
         let doors = context.ledger.doors.clone();
         let mut ids: Vec<u64> = doors.keys_from(first).map(|(id, _)| id.0).take(page.limit()? + 1).collect();

@@ -68,6 +68,11 @@ impl Activity {
         !self.roster.rotas.is_empty() || !self.ever_swapped.is_empty()
     }
 
+    /// True if the wall clock alone does not tell what a punch comes to, because of times, shifts or own days.
+    pub fn places_each_punch(&self) -> bool {
+        self.settings.judges_each_punch() || self.has_own_days()
+    }
+
     /// The days of the range on which anybody has any mark.
     pub fn recorded_days(&self, range: DayRange) -> impl DoubleEndedIterator<Item = (Day, &DayMarks)> + Clone {
         self.days.range(range.first..(range.last + 1).max(range.first)).map(|(day, marks)| (*day, &**marks))

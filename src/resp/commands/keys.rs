@@ -1,7 +1,7 @@
 //! The arguments of the commands that delete, expire and list keys.
 
 use super::{
-    BadCommand, Command,
+    BadCommand, Command, QUOTED_BYTES,
     arguments::{Arguments, Parsed, bad, integer, syntax_error, word},
     excerpt, write,
 };
@@ -32,7 +32,7 @@ pub fn expire(rest: &mut Arguments, unit_millis: i64, kind: fn(i64) -> Expiry) -
             "xx" => condition.has_one = true,
             "gt" => condition.is_later = true,
             "lt" => condition.is_sooner = true,
-            _ => return Err(bad(format!("Unsupported option {}", excerpt(&option, 128)))),
+            _ => return Err(bad(format!("Unsupported option {}", excerpt(&option, QUOTED_BYTES)))),
         }
     }
     if condition.has_none && (condition.has_one || condition.is_later || condition.is_sooner) {

@@ -121,13 +121,15 @@ fn find(name: &[u8]) -> Option<usize> {
     COMMANDS.iter().position(|spec| name.eq_ignore_ascii_case(spec.name.as_bytes()))
 }
 
-/// At most this many bytes of what a client sent, to quote in an error.
+/// Redis quotes this much of what a client sent in an error.
+const QUOTED_BYTES: usize = 128;
+
+/// The start of what a client sent, to quote in an error.
 fn excerpt(bytes: &[u8], most: usize) -> std::borrow::Cow<'_, str> {
     String::from_utf8_lossy(&bytes[..bytes.len().min(most)])
 }
 
 fn unknown(arguments: &[Vec<u8>]) -> BadCommand {
-    const QUOTED_BYTES: usize = 128;
     let mut quoted = String::new();
     for argument in &arguments[1..] {
         if quoted.len() < QUOTED_BYTES {

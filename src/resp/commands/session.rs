@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    BadCommand, COMMANDS, Command, Spec,
+    BadCommand, COMMANDS, Command, QUOTED_BYTES, Spec,
     arguments::{Arguments, Parsed, bad, syntax_error, word},
     excerpt, find, wrong_arity,
 };
@@ -77,7 +77,7 @@ pub fn hello(rest: &mut Arguments) -> Parsed {
         match (word(&option).as_str(), rest.left()) {
             ("auth", 2..) => hello.credentials = Some((rest.bytes()?, rest.bytes()?)),
             ("setname", 1..) => hello.name = Some(client_name(rest)?),
-            _ => return Err(bad(format!("Syntax error in HELLO option '{}'", excerpt(&option, 128)))),
+            _ => return Err(bad(format!("Syntax error in HELLO option '{}'", excerpt(&option, QUOTED_BYTES)))),
         }
     }
     Ok(Command::OnSession(SessionCommand::Hello(hello)))
@@ -97,7 +97,7 @@ fn subcommand(rest: &mut Arguments, known: &[(&'static str, RangeInclusive<usize
     let why = match known.iter().find(|(name, _)| word(&given) == *name) {
         Some((name, counts)) if counts.contains(&rest.left()) => return Ok(name),
         Some((name, _)) => wrong_arity(&format!("{command}|{name}")),
-        None => format!("unknown subcommand '{}'. Try {} HELP.", excerpt(&given, 128), command.to_uppercase()),
+        None => format!("unknown subcommand '{}'. Try {} HELP.", excerpt(&given, QUOTED_BYTES), command.to_uppercase()),
     };
     Err(BadCommand::Unknown(why))
 }
@@ -115,7 +115,7 @@ pub fn client(rest: &mut Arguments) -> Parsed {
 /// No command here would show what a client says of its library, so that is checked, but not kept.
 fn library_info(rest: &mut Arguments) -> Parsed {
     let (given, value) = (rest.bytes()?, rest.bytes()?);
-    let name = excerpt(&given, 128);
+    let name = excerpt(&given, QUOTED_BYTES);
     match word(&given).as_str() {
         "lib-name" | "lib-ver" if value.iter().all(u8::is_ascii_graphic) => reply(Reply::OK),
         "lib-name" | "lib-ver" => Err(bad(format!("{name} cannot contain spaces, newlines or special characters."))),

@@ -13,7 +13,7 @@ use crate::files::{
         status_tally::{Counted, StatusTally},
         words::Kind,
     },
-    stamp::{self, Time},
+    stamp::{self, Time, has_digits_above_zero},
     table::Row,
 };
 
@@ -50,11 +50,6 @@ impl Remark {
         let lacks_arrival = before.starts_with('-') || Kind::Absent.is_in(before);
         Remark { meaning: Meaning::of_words(text), times_are_of_leave: Kind::Excused.is_in(before), lacks_arrival }
     }
-}
-
-/// False for the `00:00` that reports write for no time.
-fn has_digits_above_zero(cell: &str) -> bool {
-    cell.bytes().any(|byte| matches!(byte, b'1'..=b'9'))
 }
 
 /// The first time in a cell. `08.40` is one, but `7.50` is likelier a number of hours.

@@ -3,11 +3,10 @@
 use super::{
     columns::Columns,
     one_row::When,
-    times::{has_a_time, has_bare_times, is_timestamp},
+    times::{has_a_time, has_bare_times, is_timestamp, not_a_time},
 };
 use crate::files::{
     DateOrder, FileError, ImportOptions,
-    error::quoted,
     import::{
         contents::Sample,
         date_order::date_in_order,
@@ -81,7 +80,7 @@ fn chosen(given: &str, header: &Row, width: usize) -> Result<Vec<usize>, FileErr
 /// True if the cell has a time of a punch.
 pub(super) fn has_time(further: FurtherColumn, row: &Row) -> bool {
     let cell = row.cell(further.column);
-    has_a_time(cell) || further.has_bare_times && cell.contains(|c| matches!(c, '1'..='9'))
+    has_a_time(cell) || further.has_bare_times && stamp::has_digits_above_zero(cell)
 }
 
 /// Puts the times of a signed row into `times`. The error is the cause of a bad row.
@@ -132,13 +131,9 @@ pub(super) fn read(
             }
         }
         // A word such as `Missing` says that there is no punch, but a number may be one.
-        if columns.keeps_times && times.times.len() == before && cell.contains(|c| matches!(c, '1'..='9')) {
+        if columns.keeps_times && times.times.len() == before && stamp::has_digits_above_zero(cell) {
             return Err(not_a_time(cell));
         }
     }
     Ok(())
-}
-
-fn not_a_time(cell: &str) -> String {
-    format!("{} is not a time of day", quoted(cell))
 }

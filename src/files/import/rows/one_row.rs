@@ -2,7 +2,11 @@
 
 use chrono::NaiveTime;
 
-use super::{columns::Columns, flags, further_times, times::has_a_time};
+use super::{
+    columns::Columns,
+    flags, further_times,
+    times::{has_a_time, not_a_time},
+};
 use crate::files::{
     error::quoted,
     import::{
@@ -48,9 +52,7 @@ impl When<'_> {
     #[inline]
     pub fn checked(self, entry: Entry) -> Result<Self, String> {
         match self.clock {
-            ClockCell::Text(text) if entry != Entry::Excused && !Meaning::of(text).is_known() => {
-                Err(format!("{} is not a time of day", quoted(text)))
-            }
+            ClockCell::Text(text) if entry != Entry::Excused && !Meaning::of(text).is_known() => Err(not_a_time(text)),
             _ => Ok(self),
         }
     }

@@ -4,6 +4,7 @@ use chrono::NaiveTime;
 
 use crate::files::{
     ImportOptions,
+    error::quoted,
     import::{
         contents::Sample,
         header::{Choice, columns_named, columns_named_any},
@@ -15,6 +16,11 @@ use crate::files::{
 
 pub(super) fn time_choice(options: &ImportOptions) -> Choice<'_> {
     Choice::new("time", &options.time_column)
+}
+
+/// The cause of a bad row whose cell is no time.
+pub(super) fn not_a_time(cell: &str) -> String {
+    format!("{} is not a time of day", quoted(cell))
 }
 
 fn is_date_cell(cell: &str) -> bool {
