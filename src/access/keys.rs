@@ -45,7 +45,7 @@ impl Keys {
     }
 
     /// False if the database holds keys that these flags would leave without effect, or without anybody to delete them.
-    pub fn suit(&self, engine: &Engine) -> bool {
+    pub fn are_enough_for_stored_keys(&self, engine: &Engine) -> bool {
         self.has_admin_key()
             || self.allows_no_key
             || engine.read_local(|ledger, _| Ok(ledger.doors.key_count())).unwrap_or(0) == 0
@@ -53,7 +53,7 @@ impl Keys {
 
     /// True if callers need no key. That ends when another replica stores one.
     pub fn are_not_needed(&self, engine: &Engine) -> bool {
-        self.is_empty() && self.suit(engine)
+        self.is_empty() && self.are_enough_for_stored_keys(engine)
     }
 
     /// A key that is in two flags has the wider role.
@@ -88,7 +88,7 @@ impl Caller {
         Ok(Caller::Stored(key))
     }
 
-    /// The caller as they are now, for a connection or a request that lasts. Their address has not changed.
+    /// Looks a stored key up again, for a connection or a request that lasts, since it may have ended or been narrowed.
     pub async fn renewed(&self, address: impl FnOnce() -> Option<IpAddr>, engine: &Engine) -> Result<Caller, Denied> {
         match self {
             Caller::Stored(key) => Caller::with_stored_key(&key.digest, address, engine).await,

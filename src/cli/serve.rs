@@ -239,7 +239,7 @@ impl Serve {
             // No write is acknowledged while the data loads, so a signal can end the process at once.
             _ = &mut signalled => return Ok(()),
         }
-        if !keys.suit(&engine) {
+        if !keys.are_enough_for_stored_keys(&engine) {
             bail!(
                 "the database holds keys, which need an admin key beside them: set --admin-key, or --no-auth to do without"
             );

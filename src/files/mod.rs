@@ -1,12 +1,14 @@
-//! Reading and writing the files that people have: CSV, xlsx, and the strings of Redis.
+//! Reading and writing the files that people have: CSV, workbooks, calendars, terminals' logs and the strings of Redis.
 //!
 //! - `table/` turns the bytes of a text file or a workbook into rows of cells.
 //! - `import/` turns those rows into punches or members.
 //! - `holidays/` reads the days of an iCalendar file.
+//! - `punch_log.rs` reads the lines that a punch terminal pushes.
 //! - `export/` writes an activity's days and the attendance sheet.
-//! - `redis/` reads key patterns, and reads and writes whole sets as raw bytes.
+//! - `redis/` reads and writes whole sets as raw bytes.
 //!
-//! The other modules are shared by those folders, and use none of them.
+//! The other modules are shared by those, and use none of them. Among them, `stamp/` reads dates and times, and `words/`
+//! has the names of columns and statuses.
 
 mod error;
 pub mod export;

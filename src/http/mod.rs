@@ -1,5 +1,6 @@
-//! The HTTP service. `routes/` has the handlers and `openapi/` their description, and `iclock/` serves punch terminals. The files beside this one are what
-//! every route shares: the server, the guard, extractors, paging, large replies, errors and file transfers.
+//! The HTTP service. `routes/` has the handlers and `openapi/` their description, `iclock/` serves punch
+//! terminals, and `pages.rs` the dashboard. The other files are what every route shares: the server, the guard,
+//! extractors, paging, large replies, errors and file transfers.
 
 mod address;
 mod authorization;

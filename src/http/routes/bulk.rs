@@ -64,16 +64,16 @@ async fn add_sign_ins(
     let sign_ins = on_json_thread(check).await?;
     let merge = app.engine.report(move |context| {
         let (found, today) = context.activity(&activity)?;
-        let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());
+        let (mut ids, mut punches) = (Dictionary::default(), PunchCollector::default());
         // Only a schedule or a swap makes it matter who a user is.
         let users = sign_ins.iter().filter(|_| found.has_own_days()).map(|row| row.user.clone());
         let mut numbers = app.engine.numbers_in(context, &Vec::from_iter(users)).into_iter();
         for (index, row) in sign_ins.iter().enumerate() {
             let history = History::new(found, &row.user, numbers.next().flatten());
             let placed = row.place(&history, today).map_err(|why| why.at(&format!("sign_ins[{index}]")))?;
-            book.add_placed(&mut ids, &row.user, placed);
+            punches.add_placed(&mut ids, &row.user, placed);
         }
-        Ok(MergePunches { activity, punches: book.finish(&ids), only_without_history: false })
+        Ok(MergePunches { activity, punches: punches.finish(&ids), only_without_history: false })
     });
     Ok(Json(app.engine.execute_large(merge.await?).await?))
 }

@@ -116,9 +116,9 @@ struct MembersUpdate {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct Saved {
+struct Saved {
     /// Distinct members.
-    pub saved: usize,
+    saved: usize,
 }
 
 /// Add or change many members
