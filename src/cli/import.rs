@@ -34,9 +34,7 @@ impl Import {
     pub fn run(self) -> Result<()> {
         let (input, bytes) = self.open().with_context(|| format!("cannot read {}", self.file.display()))?;
         let activity = format!("/v1/activities/{}", self.activity);
-        // The service refuses a wrong key or activity before it reads an upload, and the sender would see only a broken
-        // pipe. A small request first gets the real reason.
-        self.client.get(&format!("{activity}/audit"), &[("limit", "1".into())])?;
+        self.check_access(&activity)?;
 
         let path = format!("{activity}/{}", if self.roster { "roster/import" } else { "import" });
         let query = serde_urlencoded::to_string(&self.options)?;
@@ -48,6 +46,16 @@ impl Import {
         let printed = report::print(io::stdout(), &report::outcome(&reply, self.roster, self.options.dry_run));
         report::print(io::stderr(), &report::doubts(&reply))?;
         Ok(printed?)
+    }
+
+    /// The service refuses a wrong key or activity before it reads an upload, and the sender would see only a broken
+    /// pipe. Small requests first get the real reason.
+    fn check_access(&self, activity_path: &str) -> Result<()> {
+        self.client.get(&format!("{activity_path}/audit"), &[("limit", "1".into())])?;
+        // A `manage` key may read the audit trail too.
+        let service: Value = self.client.get("/v1/service", &[])?.read_json()?;
+        ensure!(service["scope"] != "manage", "a key of kind `manage` cannot do this: use `admin` (forbidden)");
+        Ok(())
     }
 
     /// Opens the input, and gives its length unless it is a pipe.

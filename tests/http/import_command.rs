@@ -1,5 +1,7 @@
 //! `daybit import`.
 
+use std::process::Stdio;
+
 use tempfile::NamedTempFile;
 
 use crate::prelude::*;
@@ -54,6 +56,15 @@ fn a_wrong_key_or_activity_is_named_however_long_the_file() {
         |key, activity| failure_line(app.command(&["import", &path, "--activity", activity]).env("DAYBIT_KEY", key));
     assert!(failure("write-key-0123456789", "sign").contains("forbidden"));
     assert!(failure("admin-key-0123456789", "sing").contains("unknown_activity"));
+}
+
+#[test]
+fn a_manage_key_is_refused_before_the_file_is_read() {
+    let app = crate::doors::guarded_on(Database::fresh(), &[]);
+    let key = app.make_key(json!({"role": "manage"}));
+    // The pipe stays open and empty, so a command that began its upload would never end.
+    let line = failure_line(app.command(&["import", "-"]).env("DAYBIT_KEY", &key.secret).stdin(Stdio::piped()));
+    assert!(line.contains("`admin`") && line.contains("forbidden"), "{line}");
 }
 
 /// Imports the file, and gives whether that succeeded, standard output and standard error.
