@@ -8,9 +8,12 @@
 use std::{borrow::Cow, slice};
 
 use croaring::Bitmap;
-use croaring_sys::roaring_bitmap_t;
+use croaring_sys::{roaring_array_t, roaring_bitmap_t};
 
-use super::{block::Block, kernels::Words};
+use super::{
+    block::Block,
+    kernels::{self, Words},
+};
 
 const BITSET: u8 = 1;
 const ARRAY: u8 = 2;
@@ -42,18 +45,50 @@ fn prefetch(start: *const i8, bytes: usize) {
 #[cfg(not(target_arch = "x86_64"))]
 fn prefetch(_start: *const i8, _bytes: usize) {}
 
+/// The place among a bitmap's containers of the one whose values have `key` as their upper 16 bits.
+#[inline]
+fn find(bitmap: &Bitmap, key: u16) -> Option<(&roaring_array_t, usize)> {
+    // SAFETY: `Bitmap` is a transparent wrapper of `roaring_bitmap_t`.
+    let table = unsafe { &(*std::ptr::from_ref(bitmap).cast::<roaring_bitmap_t>()).high_low_container };
+    if table.size == 0 {
+        return None;
+    }
+    // SAFETY: there are `size` keys, and the shared borrow keeps them alive and unchanged.
+    let keys = unsafe { slice::from_raw_parts(table.keys, table.size as usize) };
+    // With dense ids a container's key is its place.
+    let index = if keys.get(usize::from(key)) == Some(&key) { key.into() } else { keys.binary_search(&key).ok()? };
+    Some((table, index))
+}
+
+/// As `Bitmap::contains`, but with no branch that depends on the answer. So the processor can look a user up in many
+/// days' sets at once, and need not wait for the memory of each in turn.
+#[inline]
+pub fn contains(bitmap: &Bitmap, value: u32) -> bool {
+    let Some((table, index)) = find(bitmap, (value >> 16) as u16) else { return false };
+    // SAFETY: as in `borrow`.
+    unsafe {
+        let container = *table.containers.add(index);
+        match *table.typecodes.add(index) {
+            BITSET => kernels::has(&*(*container.cast::<BitsetContainer>()).words, value as u16),
+            ARRAY => items::<u16>(container.cast()).binary_search(&(value as u16)).is_ok(),
+            _ => bitmap.contains(value),
+        }
+    }
+}
+
+/// # Safety
+///
+/// The container must be a list of `T` that is not empty, and stay alive and unchanged for `'a`.
+unsafe fn items<'a, T>(container: *const ListContainer<T>) -> &'a [T] {
+    unsafe { slice::from_raw_parts((*container).items, (*container).len as usize) }
+}
+
 /// The container whose values have `key` as their upper 16 bits.
 pub fn borrow(bitmap: &Bitmap, key: u16) -> Block<'_> {
-    // SAFETY: `Bitmap` is a transparent wrapper of `roaring_bitmap_t`. Its three arrays hold `size` entries, a type code
-    // names each container's layout, no container is empty, and the shared borrow keeps all of it alive and unchanged.
+    let Some((table, index)) = find(bitmap, key) else { return Block::EMPTY };
+    // SAFETY: the table's arrays hold `size` entries, a type code names each container's layout, no container is empty,
+    // and the shared borrow keeps all of it alive and unchanged.
     unsafe {
-        let table = &(*std::ptr::from_ref(bitmap).cast::<roaring_bitmap_t>()).high_low_container;
-        if table.size == 0 {
-            return Block::EMPTY;
-        }
-        let Ok(index) = slice::from_raw_parts(table.keys, table.size as usize).binary_search(&key) else {
-            return Block::EMPTY;
-        };
         // Scans go through the blocks in order, and the CPU cannot foresee where the next one lies.
         let containers = slice::from_raw_parts(table.containers, table.size as usize);
         if let Some(&after_next) = containers.get(index + 2) {
@@ -68,14 +103,9 @@ pub fn borrow(bitmap: &Bitmap, key: u16) -> Block<'_> {
         let container = containers[index];
         match *table.typecodes.add(index) {
             BITSET => Block::Borrowed(&*(*container.cast::<BitsetContainer>()).words),
-            ARRAY => {
-                let array = &*container.cast::<ListContainer<u16>>();
-                Block::List(Cow::Borrowed(slice::from_raw_parts(array.items, array.len as usize)))
-            }
+            ARRAY => Block::List(Cow::Borrowed(items(container.cast()))),
             RUN => {
-                let runs = &*container.cast::<ListContainer<[u16; 2]>>();
-                let runs = slice::from_raw_parts(runs.items, runs.len as usize);
-                Block::from_runs(runs.iter().map(|&[start, more]| (start, start + more)))
+                Block::from_runs(items::<[u16; 2]>(container.cast()).iter().map(|&[start, more]| (start, start + more)))
             }
             _ => unreachable!("shared containers need CRoaring's copy-on-write, which is never switched on"),
         }

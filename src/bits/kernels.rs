@@ -5,6 +5,10 @@ use multiversion::multiversion;
 pub const WORDS: usize = 1024;
 pub type Words = [u64; WORDS];
 
+/// For each position, which of `MARKS` blocks hold it, as a bit for each.
+pub type MarkTable = [u16; 64 * WORDS];
+pub const MARKS: usize = u16::BITS as usize;
+
 pub static ZEROS: Words = [0; WORDS];
 pub static ONES: Words = [u64::MAX; WORDS];
 
@@ -82,6 +86,10 @@ pub fn has(words: &Words, value: u16) -> bool {
 
 pub fn zeros() -> Box<Words> {
     copy(&ZEROS)
+}
+
+pub fn empty_mark_table() -> Box<MarkTable> {
+    vec![0; 64 * WORDS].try_into().expect("that is its length")
 }
 
 pub fn copy(a: &Words) -> Box<Words> {
@@ -187,6 +195,23 @@ kernels! {
 
     pub fn count_listed(values: &[u16], words: &Words) -> u32 {
         values.iter().map(|&value| u32::from(has(words, value))).sum()
+    }
+
+    /// For each of the table's blocks, how many of the values it holds.
+    pub fn count_marks(values: &[u16], table: &MarkTable) -> [u64; MARKS] {
+        let (mut counts, mut marks) = ([0; MARKS], [0; 2048]);
+        for part in values.chunks(marks.len()) {
+            for (mark, &value) in marks.iter_mut().zip(part) {
+                *mark = table[usize::from(value)];
+            }
+            // The zeros after the last mark spare the loop below a slow end.
+            let padded = part.len().next_multiple_of(64);
+            marks[part.len()..padded].fill(0);
+            for (bit, count) in counts.iter_mut().enumerate() {
+                *count += u64::from(marks[..padded].iter().map(|mark| mark >> bit & 1).sum::<u16>());
+            }
+        }
+        counts
     }
 
     /// Adds eight operands to the three lowest planes of a bit-sliced counter, and leaves the carry for the fourth.

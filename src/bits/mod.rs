@@ -11,6 +11,7 @@ mod former_names;
 #[cfg(test)]
 mod kernel_tests;
 mod kernels;
+mod overlaps;
 mod scan;
 mod set;
 #[cfg(test)]
@@ -22,6 +23,7 @@ mod words;
 pub use block::Block;
 pub use counts::{Counter, Counts};
 pub use formats::RedisDecoder;
+pub use overlaps::Overlaps;
 pub use scan::{Scan, StopFlag};
 pub use set::Bits;
 pub use tile::Tile;

@@ -80,6 +80,33 @@ proptest! {
     }
 
     #[test]
+    fn lookups_find_the_members_and_nothing_else(model in model()) {
+        let set = bits(&model);
+        let around_edges = EDGES.iter().flat_map(|edge| edge.saturating_sub(70_001)..edge + 70_001).step_by(3);
+        for position in around_edges.chain(model.iter().copied()) {
+            prop_assert_eq!(set.contains(position), model.contains(&position), "{}", position);
+        }
+    }
+
+    #[test]
+    fn overlaps_count_each_pair(models in prop::collection::vec(model(), 1..8), order in prop::collection::vec(0..8usize, 1..40)) {
+        let sets: Vec<Bits> = models.iter().map(bits).collect();
+        let order: Vec<usize> = order.into_iter().map(|index| index % sets.len()).collect();
+        let totals = Scan::over(&sets, &StopFlag::default()).totals(order.len() * order.len(), |totals, n| {
+            let mut earlier = Overlaps::default();
+            for (&index, totals) in order.iter().zip(totals.chunks_mut(order.len())) {
+                earlier.count_and_each(&sets[index].block(n), totals);
+                earlier.push(sets[index].block(n));
+            }
+        });
+        let shared: Vec<Vec<usize>> = models.iter().map(|a| models.iter().map(|b| a.intersection(b).count()).collect()).collect();
+        for (cell, total) in totals.into_iter().enumerate() {
+            let (row, column) = (cell / order.len(), cell % order.len());
+            prop_assert_eq!(total as usize, if column < row { shared[order[row]][order[column]] } else { 0 });
+        }
+    }
+
+    #[test]
     fn many_operands_are_fused_and_counted(models in prop::collection::vec(model(), 1..6), copies in 1..7usize) {
         let sets: Vec<Bits> = models.iter().map(bits).cycle().take(models.len() * copies).collect();
         let mut times = BTreeMap::new();

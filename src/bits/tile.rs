@@ -109,10 +109,11 @@ impl Tile {
         }
     }
 
+    #[inline]
     pub(super) fn contains(&self, offset: u32) -> bool {
         match self {
             Tile::Thin(thin) => thin.contains(offset),
-            Tile::Roaring(bitmap) => bitmap.contains(offset),
+            Tile::Roaring(bitmap) => containers::contains(bitmap, offset),
         }
     }
 

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{Period, ReportInput, SignedDay};
 use crate::{
-    bits::{Block, BlockNo},
+    bits::{Block, BlockNo, Overlaps},
     ledger::{Activity, Day, DayRange, Refusal},
     limits,
 };
@@ -127,14 +127,13 @@ pub fn retention(
         if kind == CohortKind::First {
             eligible = eligible.minus(&signed_on_any(&earlier, block));
         }
-        let (mut members, (table, sizes)) = (Vec::with_capacity(cohorts), totals.split_at_mut(periods.len() * cohorts));
+        let (mut members, (table, sizes)) = (Overlaps::default(), totals.split_at_mut(periods.len() * cohorts));
         for (index, totals) in table.chunks_mut(cohorts).enumerate() {
-            let active = signed_on_any(&days[index], block).optimized();
-            let returned = other_days.as_ref().map(|days| signed_on_any(&days[index], block).optimized());
-            returned.as_ref().unwrap_or(&active).count_and_each(&members, totals);
+            let active = signed_on_any(&days[index], block);
+            let returned = other_days.as_ref().map(|days| signed_on_any(&days[index], block));
+            members.count_and_each(returned.as_ref().unwrap_or(&active), totals);
             if index < cohorts {
-                let cohort =
-                    if eligible.is_full() { active } else { eligible.view().and(active).optimized().into_owned() };
+                let cohort = if eligible.is_full() { active } else { eligible.view().and(active).into_owned() };
                 let size = cohort.count();
                 sizes[index] += size;
                 totals[index] += returned.map_or(size, |returned| returned.count_and(&cohort));

@@ -1,0 +1,62 @@
+//! Counts how many positions one block shares with each of many others.
+
+use super::{
+    block::{Block, Form, SHORT_LIST},
+    kernels::{self, MARKS, MarkTable},
+};
+
+/// Blocks that further ones are compared with.
+///
+/// Comparing two long lists takes a pass over a block's words. So such a list is also marked in a table, where one
+/// lookup of a position answers for `MARKS` blocks at once.
+#[derive(Default)]
+pub struct Overlaps<'a> {
+    blocks: Vec<Block<'a>>,
+    /// For each block, whether it is in its table.
+    is_marked: Vec<bool>,
+    /// One for each `MARKS` blocks, if any of them is a long list.
+    tables: Vec<Option<Box<MarkTable>>>,
+}
+
+/// A block of words that holds few positions becomes a list. A list stays one.
+fn listed_if_short(block: Block) -> Block {
+    if matches!(block.form(), Form::Words(_)) { block.optimized() } else { block }
+}
+
+impl<'a> Overlaps<'a> {
+    pub fn push(&mut self, block: Block<'a>) {
+        let (index, block) = (self.blocks.len(), listed_if_short(block));
+        self.tables.resize_with(index / MARKS + 1, || None);
+        match block.form() {
+            Form::List(values) if values.len() > SHORT_LIST => {
+                let table = self.tables[index / MARKS].get_or_insert_with(kernels::empty_mark_table);
+                values.iter().for_each(|value| table[usize::from(*value)] |= 1 << (index % MARKS));
+                self.is_marked.push(true);
+            }
+            _ => self.is_marked.push(false),
+        }
+        self.blocks.push(block);
+    }
+
+    /// Adds to each total the size of the intersection of `other` with the block that was pushed at its index.
+    pub fn count_and_each(&mut self, other: &Block, totals: &mut [u64]) {
+        let other = listed_if_short(other.view());
+        let Form::List(values) = other.form() else {
+            for block in self.blocks.iter_mut().filter(|block| matches!(block.form(), Form::List(_))) {
+                *block = std::mem::replace(block, Block::EMPTY).optimized();
+            }
+            return other.count_and_each(&self.blocks, totals);
+        };
+        for (table, totals) in self.tables.iter().zip(totals.chunks_mut(MARKS)) {
+            if let Some(table) = table {
+                totals.iter_mut().zip(kernels::count_marks(values, table)).for_each(|(total, count)| *total += count);
+            }
+        }
+        let mut optimized = None;
+        for ((block, is_marked), total) in self.blocks.iter().zip(&self.is_marked).zip(totals) {
+            if !is_marked && !block.is_known_empty() {
+                *total += optimized.get_or_insert_with(|| other.view().optimized()).count_and(block);
+            }
+        }
+    }
+}
