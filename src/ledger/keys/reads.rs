@@ -70,10 +70,15 @@ impl Draft<'_> {
             }
         };
         self.catch_up_with(user);
-        self.spend(Cost::of_lookups(days.len().min(self.activity_of(key).estimated_sets())))?;
+        let lookups = days.len().min(self.activity_of(key).estimated_sets());
+        self.spend(Cost::of_lookups(lookups))?;
         let Some(number) = self.number(user) else { return Ok(Bits::default()) };
-        let signed = self.activity_of(key).marked_in(*days, Mark::Signed).filter(|(_, users)| users.contains(number));
-        Ok(signed.map(|(day, _)| key.view.offset_of(day, *days)).collect())
+        // All days are looked up before any answer is acted on, which lets the lookups overlap.
+        let sets = self.activity_of(key).marked_in(*days, Mark::Signed);
+        let mut answers = Vec::with_capacity(lookups);
+        answers.extend(sets.map(|(day, users)| (day, users.contains(number))));
+        answers.retain(|(_, is_signed)| *is_signed);
+        Ok(answers.into_iter().map(|(day, _)| key.view.offset_of(day, *days)).collect())
     }
 
     pub(super) fn whole_string(&mut self, key: &BitmapKey) -> Outcome<Answer> {

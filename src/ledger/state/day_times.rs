@@ -72,7 +72,17 @@ pub struct TimesPage {
 
 impl TimesPage {
     fn find(&self, place: u16) -> Result<usize, usize> {
-        self.entries.binary_search_by_key(&place, |entry| entry.place())
+        // Those who punch are spread over the page, so an entry mostly lies near where its place suggests. A search of
+        // only those entries reads far less memory.
+        const NEARBY: usize = 16;
+        let start = (usize::from(place) * self.entries.len() / USERS_PER_PAGE).saturating_sub(NEARBY / 2);
+        match self.entries[start..].first_chunk::<NEARBY>() {
+            Some(nearby) if (nearby[0].place()..=nearby[NEARBY - 1].place()).contains(&place) => {
+                let index = start + nearby.iter().filter(|entry| entry.place() < place).count();
+                if self.entries[index].place() == place { Ok(index) } else { Err(index) }
+            }
+            _ => self.entries.binary_search_by_key(&place, |entry| entry.place()),
+        }
     }
 
     pub fn get(&self, place: u16) -> Option<PunchTimes> {
