@@ -7,7 +7,7 @@ use std::{
     alloc::{GlobalAlloc, Layout},
     cell::Cell,
     ffi::c_void,
-    sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed},
+    sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed},
 };
 
 use libmimalloc_sys as mi;
@@ -45,16 +45,39 @@ pub fn resident_bytes() -> Option<u64> {
     Some(resident.saturating_sub(of_files) * page_bytes as u64)
 }
 
-/// Gives up huge pages for good. They make scans faster, but one that holds a single live block stays resident whole.
-pub fn prefer_small_pages() {
-    const LEAST_RELEASED_KIB: std::ffi::c_long = 64;
+/// Huge pages make scans faster, but one that holds a single live block stays resident whole. At first they are allowed.
+pub fn allow_huge_pages(allowed: bool) {
+    static ARE_ALLOWED: AtomicBool = AtomicBool::new(true);
+    if ARE_ALLOWED.swap(allowed, Relaxed) == allowed {
+        return;
+    }
+    // With 0, mimalloc chooses the size itself, and splits no huge page.
+    let least_released_kib = if allowed { 0 } else { 64 };
     // SAFETY: mimalloc's options are atomic, and may be set at any time.
-    unsafe { mi::mi_option_set(mi::mi_option_arena_purge_min_size, LEAST_RELEASED_KIB) };
+    unsafe { mi::mi_option_set(mi::mi_option_arena_purge_min_size, least_released_kib) };
     #[cfg(target_os = "linux")]
     {
-        let (on, unused): (std::ffi::c_ulong, std::ffi::c_ulong) = (1, 0);
-        // SAFETY: this operation takes only numbers. If it fails, the process just stays somewhat larger.
-        unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, on, unused, unused, unused) };
+        let (disable, unused): (std::ffi::c_ulong, std::ffi::c_ulong) = ((!allowed).into(), 0);
+        // SAFETY: this operation takes only numbers. If it fails, the process just stays somewhat larger or slower.
+        unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, disable, unused, unused, unused) };
+    }
+}
+
+/// How often the threads have been asked to hand in their free blocks.
+static TIMES_ASKED: AtomicUsize = AtomicUsize::new(0);
+
+/// Each thread keeps free blocks for itself, which `release` cannot reach until that thread has handed them in.
+pub fn ask_threads_to_hand_in() {
+    TIMES_ASKED.fetch_add(1, Relaxed);
+}
+
+/// A thread that lives long calls this before it rests.
+pub fn hand_in_if_asked() {
+    thread_local!(static TIMES_SEEN: Cell<usize> = const { Cell::new(0) });
+    let asked = TIMES_ASKED.load(Relaxed);
+    if TIMES_SEEN.replace(asked) != asked {
+        // SAFETY: it has no preconditions. Without force it leaves the slow system calls to `release`.
+        unsafe { mi::mi_collect(false) };
     }
 }
 

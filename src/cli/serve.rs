@@ -25,9 +25,12 @@ use crate::{
     engine::{self, Clock, Engine},
     http::{self, AccessPolicy},
     ledger::{AddressRange, GivenTimestamp, Name, NumericIds, Role, Zone},
-    limits, resp,
+    limits, memory, resp,
     store::{self, Store},
 };
+
+/// A thread for blocking work keeps the memory that it has freed until it ends, so it is not left idle for long.
+const IDLE_THREAD_LIFE: Duration = Duration::from_millis(200);
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -160,7 +163,12 @@ impl Serve {
         // One core is left for the writer. Every sign-in waits for it, so it must run as soon as its sync returns.
         let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         let threads = self.http_threads.map_or(spare_cores, usize::from);
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(threads)
+            .on_thread_park(memory::hand_in_if_asked)
+            .thread_keep_alive(IDLE_THREAD_LIFE)
+            .enable_all()
+            .build()?;
         let served = runtime.block_on(self.serve());
         runtime.shutdown_background();
         served

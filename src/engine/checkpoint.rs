@@ -48,6 +48,7 @@ impl EngineCore {
             if outcome == Ok(true) {
                 continue;
             }
+            crate::memory::hand_in_if_asked();
             std::thread::park_timeout(if outcome.is_ok() { TICK } else { Duration::from_secs(PAUSE_SECONDS) });
         }
     }

@@ -17,6 +17,8 @@ mod gauges;
 mod job;
 mod large_write;
 mod loaded;
+mod queue;
+mod releasing;
 mod reporting;
 mod reservations;
 mod scripts;
@@ -94,7 +96,7 @@ pub struct EngineCore {
     /// A commit has failed, and the store has not yet said whether it took effect.
     in_doubt: AtomicBool,
     stopping: AtomicBool,
-    writes: writer::Queue,
+    writes: queue::Queue,
     target_locks: large_write::TargetLocks,
     announced: announced::Announced,
     follower: follower::Follower,
@@ -130,7 +132,7 @@ impl Engine {
             batch_order: Mutex::default(),
             in_doubt: AtomicBool::new(false),
             stopping: AtomicBool::new(false),
-            writes: writer::Queue::default(),
+            writes: queue::Queue::default(),
             target_locks: large_write::TargetLocks::default(),
             announced: announced::Announced::default(),
             follower: follower::Follower::default(),

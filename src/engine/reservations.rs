@@ -3,16 +3,12 @@
 //! The allocator counts what is in use. A reservation adds what is about to be, and tells the writer that some of the
 //! memory will come back. So a request that does not fit is refused, and the sign-ins beside it are not.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 use super::{EngineCore, EngineError, Result};
-use crate::{limits, memory};
-
-/// How often the resident size is looked at while large work is under way, and at other times.
-const BUSY_PERIOD: Duration = Duration::from_millis(5);
-const QUIET_PERIOD: Duration = Duration::from_millis(250);
+use crate::limits;
 
 /// The sums over all reservations, or the share of one.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +28,8 @@ impl Reserved {
 struct Book {
     reserved: Reserved,
     reservations: usize,
+    /// One was made since `had_no_reservation_since_last_asked` was last called.
+    has_new_reservations: bool,
     /// The data was past the limit when it was last seen with no large work beside it.
     is_full_of_data: bool,
     /// The count is within the limit, but the gaps between blocks have made the process too large.
@@ -39,9 +37,9 @@ struct Book {
 }
 
 pub struct MemoryBudget {
-    limit: u64,
+    pub limit: u64,
     /// How far requests may go past the limit, so that a full service still answers.
-    spare: u64,
+    pub spare: u64,
     used_bytes: Box<dyn Fn() -> u64 + Send + Sync>,
     book: Mutex<Book>,
 }
@@ -62,7 +60,21 @@ impl MemoryBudget {
             book.is_full_of_data = (self.used_bytes)() > self.limit;
         }
         book.reservations += 1;
+        book.has_new_reservations = true;
         Reservation { budget: self.clone(), own: Reserved::default() }
+    }
+
+    pub fn has_reservations(&self) -> bool {
+        self.book.lock().reservations > 0
+    }
+
+    pub fn had_no_reservation_since_last_asked(&self) -> bool {
+        let mut book = self.book.lock();
+        !std::mem::take(&mut book.has_new_reservations) && book.reservations == 0
+    }
+
+    pub fn set_full_of_gaps(&self, is_full: bool) {
+        self.book.lock().is_full_of_gaps = is_full;
     }
 
     fn check_growing_work(&self) -> Result<()> {
@@ -168,33 +180,6 @@ impl EngineCore {
     /// The writer's check, which fails only if the data itself is past the limit.
     pub(super) fn check_room_for_data(&self) -> Result<()> {
         self.memory_budget.check_data()
-    }
-
-    /// The allocators keep freed memory for some seconds. Near the limit, the process cannot afford that.
-    pub(super) fn release_freed_memory_until_stopped(&self) {
-        let budget = &self.memory_budget;
-        let most_resident = budget.limit.saturating_add(budget.spare.max(limits::LEAST_UNCOUNTED_MEMORY_BYTES));
-        // What is resident beyond the count, and could not be given back.
-        let mut overhead = 0;
-        let measure = || (memory::resident_bytes().unwrap_or(0), memory::used_bytes());
-        while !self.is_stopping() {
-            let (mut resident, mut used) = measure();
-            let is_too_large = |resident, used| resident > most_resident && used <= budget.limit;
-            overhead = resident.saturating_sub(used).min(overhead);
-            let has_freed_much = resident > used + overhead + budget.spare / 4;
-            if (has_freed_much && resident > budget.limit / 4 * 3) || is_too_large(resident, used) {
-                memory::prefer_small_pages();
-                memory::release();
-                (resident, used) = measure();
-                overhead = resident.saturating_sub(used);
-            }
-            let is_busy = {
-                let mut book = budget.book.lock();
-                book.is_full_of_gaps = is_too_large(resident, used);
-                book.reservations > 0 && !book.is_full_of_gaps
-            };
-            std::thread::park_timeout(if is_busy { BUSY_PERIOD } else { QUIET_PERIOD });
-        }
     }
 }
 

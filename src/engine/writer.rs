@@ -1,17 +1,14 @@
 //! The one writer: it takes the commands that are waiting, decides them, commits them as one batch, and applies it.
 
-use std::{
-    collections::VecDeque,
-    sync::{OnceLock, atomic::Ordering::Relaxed},
-    thread::Thread,
-};
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashSet;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::MutexGuard;
 
 use super::{
-    EngineCore, EngineError, Result,
+    EngineCore, Result,
     job::{Deciding, Job, Sharing, Writes},
+    queue::Jobs,
 };
 use crate::{
     ledger::{
@@ -20,46 +17,13 @@ use crate::{
         feed::FeedChanges,
         format::{self, EncodedEvents},
     },
-    limits,
+    memory,
     store::{AppendLock, AuditWrite, Batch, FeedWrites, StagedReader, StoreError},
 };
 
 /// A writer that is far behind lets go of the append lock to catch up, so that other replicas can write meanwhile.
 /// After this many tries it catches up under the lock, since otherwise it might never get to write.
 const UNLOCKED_CATCH_UPS: usize = 3;
-
-type Jobs = VecDeque<Box<dyn Job>>;
-
-#[derive(Default)]
-pub struct Queue {
-    jobs: Mutex<Jobs>,
-    writer: OnceLock<Thread>,
-}
-
-impl Queue {
-    pub fn push(&self, job: Box<dyn Job>) -> Result<()> {
-        let mut jobs = self.jobs.lock();
-        if jobs.len() >= limits::QUEUED_REQUESTS {
-            return Err(EngineError::Overloaded("writes"));
-        }
-        jobs.push_back(job);
-        let is_first = jobs.len() == 1;
-        drop(jobs);
-        self.writer.get().filter(|_| is_first).map(Thread::unpark);
-        Ok(())
-    }
-
-    pub fn len(&self) -> usize {
-        self.jobs.lock().len()
-    }
-
-    /// Tops `taken` up to a full batch.
-    fn take(&self, taken: &mut Jobs) {
-        let mut jobs = self.jobs.lock();
-        let count = jobs.len().min(limits::BATCH_COMMANDS.saturating_sub(taken.len()));
-        taken.extend(jobs.drain(..count));
-    }
-}
 
 /// The jobs that were decided together, and what each adds to the batch.
 type Decided = Vec<(Box<dyn Job>, Writes)>;
@@ -85,7 +49,7 @@ fn feed_writes(FeedChanges { rows, ended, erased_users }: FeedChanges) -> FeedWr
 
 impl EngineCore {
     pub(super) fn write_until_stopped(&self) {
-        self.writes.writer.get_or_init(std::thread::current);
+        self.writes.make_this_thread_the_writer();
         let (mut waiting, mut failing) = (Jobs::new(), false);
         loop {
             self.writes.take(&mut waiting);
@@ -93,6 +57,7 @@ impl EngineCore {
                 if self.is_stopping() {
                     return;
                 }
+                memory::hand_in_if_asked();
                 std::thread::park();
                 continue;
             }
@@ -101,7 +66,7 @@ impl EngineCore {
             if let Err(error) = &committed {
                 // The jobs that wait are refused too, since they would meet the same fault, one slow attempt after another.
                 // The queue is emptied before anybody is answered, so that a prompt retry gets a try of its own.
-                waiting.append(&mut self.writes.jobs.lock());
+                self.writes.take_all(&mut waiting);
                 self.answer_all(waiting.drain(..).collect(), Err(error.clone()), |job, committed| {
                     job.answer(committed)
                 });
@@ -119,7 +84,11 @@ impl EngineCore {
                     last.into_iter().for_each(|(job, _)| job.answer(Ok(())));
                 });
             }
+            let answered = decided.len();
             self.answer_all(decided, committed.map(drop), |(job, _), committed| job.answer(committed));
+            if waiting.is_empty() {
+                self.writes.gather(answered);
+            }
         }
     }
 

@@ -136,7 +136,7 @@ def every_feature_on(run: Run) -> Iterator[Line]:
 
 
 def every_feature_off(run: Run) -> Line:
-    """The load, the peer and the target are those of the suite `sign-ins`."""
+    """The load is that of the suite `sign-ins`. The peer and the target are those of release 0.1.0."""
     users = 10_000_000
     loads = {
         "daybit": classic_sign_ins([Daybit(run)], users),

@@ -32,6 +32,7 @@ def measure(run: Run) -> Iterator[Line]:
 
 def counted_ids(run: Run, population: Population, days: list[date]) -> Line:
     daybit, redis = Daybit(run), Redis(run)
+    daybit.settle()
     servers = {"daybit": daybit, "Redis": redis}
     empty = {name: server.resident_bytes() for name, server in servers.items()}
 
@@ -51,6 +52,7 @@ def random_ids(run: Run, days: list[date]) -> Line:
     random = np.random.default_rng(SEED)
     ids = random.choice(2**32, run.size(100_000, 10_000), replace=False)
     daybit, redis = Daybit(run), Redis(run)
+    daybit.settle()
     empty = daybit.resident_bytes()
     for day in days:
         # As a Redis string, each of these days would be 512 MiB.
@@ -71,6 +73,7 @@ def scattered_ids(run: Run, days: list[date]) -> Line:
 
     def bytes_per_user_and_year(kind: str) -> Figure:
         daybit, random = Daybit(run, numeric_ids=kind), np.random.default_rng(SEED)
+        daybit.settle()
         empty = daybit.resident_bytes()
         for day in days:
             signed = BitMap(ids[random.random(len(ids)) < 0.25].tolist())

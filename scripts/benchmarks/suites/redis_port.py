@@ -155,6 +155,7 @@ def combinations(run: Run) -> Iterator[Line]:
 def memory(run: Run) -> Iterator[Line]:
     users, days = run.size(1_000_000, 10_000), days_until(TODAY, run.size(TODAY.timetuple().tm_yday, TODAY.day))
     daybit, peer = DaybitWithPort(run, "month:{user}:{yyyyMM}"), Redis(run, durable=True)
+    daybit.settle()
     servers = {"daybit": daybit, "Redis": peer}
     empty = {name: server.resident_bytes() for name, server in servers.items()}
     keys = load_months(daybit, peer, users, days, "{}")
