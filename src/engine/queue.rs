@@ -7,16 +7,23 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
+use tokio::runtime::RuntimeMetrics;
 
 use super::{EngineError, Result, job::Job};
 use crate::limits;
 
-/// A batch of this many jobs shows that the service is busy. After a smaller one the writer never waits for more.
+/// After a batch of fewer jobs than this, the writer never waits for more.
 const BUSY_BATCH_JOBS: usize = 16;
 const LONGEST_GATHERING: Duration = Duration::from_millis(1);
 
 pub type Jobs = VecDeque<Box<dyn Job>>;
+
+/// How often the async threads have gone to rest and woken up. `None` while one of them rests.
+pub fn rests_so_far(threads: &RuntimeMetrics) -> Option<u64> {
+    let counts = (0..threads.num_workers()).map(|thread| threads.worker_park_unpark_count(thread));
+    counts.map(|count| count.is_multiple_of(2).then_some(count)).sum()
+}
 
 #[derive(Default)]
 struct Waiting {
@@ -69,11 +76,11 @@ impl Queue {
         taken.append(&mut self.waiting.lock().jobs);
     }
 
-    /// Lets the writer of a busy service wait a moment for more jobs, after a batch of `answered`.
+    /// Lets the writer wait a moment for more jobs, after a batch of `answered` during which no async thread rested.
     ///
     /// A commit costs the processor as much as several requests do. A writer that began the next one at once would
-    /// take that time from the threads that read requests, and so keep its own batches small. It waits for three
-    /// quarters of the callers that it has just seen, so that those threads have the rest to work on during the commit.
+    /// take that time from those threads, and so keep its own batches small. It waits for three quarters of the
+    /// callers that it has just seen, so that the threads have the rest to work on during the commit.
     pub fn gather(&self, answered: usize) {
         if answered < BUSY_BATCH_JOBS {
             return;
@@ -85,8 +92,57 @@ impl Queue {
         while waiting.jobs.len() < wanted
             && let Some(time_left) = end.checked_duration_since(Instant::now())
         {
-            parking_lot::MutexGuard::unlocked(&mut waiting, || std::thread::park_timeout(time_left));
+            MutexGuard::unlocked(&mut waiting, || std::thread::park_timeout(time_left));
         }
         waiting.wanted = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        engine::job::{Deciding, Sharing, Writes},
+        ledger::{Effect, Ledger, Timestamp},
+    };
+
+    struct Nothing;
+
+    impl Job for Nothing {
+        fn sharing(&self, _: &Ledger, _: Timestamp) -> Sharing {
+            Sharing::None
+        }
+        fn decide(&mut self, _: &mut Deciding) -> Writes {
+            Writes::default()
+        }
+        fn finish(&mut self, _: Effect, _: &Ledger) {}
+        fn answer(self: Box<Self>, _: Result<()>) {}
+    }
+
+    /// Each job is sent only once the last was taken, so the writer gathers in vain, and a lost wake-up would hang.
+    #[test]
+    fn a_writer_that_waits_for_a_crowd_still_takes_every_lone_job() {
+        let (queue, (took, taken)) = (Queue::default(), std::sync::mpsc::channel());
+        queue.make_this_thread_the_writer();
+        std::thread::scope(|scope| {
+            let queue = &queue;
+            scope.spawn(move || {
+                for pause in 0..40 {
+                    std::thread::sleep(LONGEST_GATHERING * pause / 20);
+                    queue.push(Box::new(Nothing)).unwrap();
+                    assert_eq!(taken.recv(), Ok(1));
+                }
+            });
+            for _ in 0..40 {
+                queue.gather(100);
+                let mut jobs = Jobs::new();
+                queue.take(&mut jobs);
+                while jobs.is_empty() {
+                    std::thread::park();
+                    queue.take(&mut jobs);
+                }
+                took.send(jobs.len()).unwrap();
+            }
+        });
     }
 }

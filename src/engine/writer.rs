@@ -8,7 +8,7 @@ use parking_lot::MutexGuard;
 use super::{
     EngineCore, Result,
     job::{Deciding, Job, Sharing, Writes},
-    queue::Jobs,
+    queue::{Jobs, rests_so_far},
 };
 use crate::{
     ledger::{
@@ -51,6 +51,7 @@ impl EngineCore {
     pub(super) fn write_until_stopped(&self) {
         self.writes.make_this_thread_the_writer();
         let (mut waiting, mut failing) = (Jobs::new(), false);
+        let async_threads = self.runtime.metrics();
         loop {
             self.writes.take(&mut waiting);
             if waiting.is_empty() {
@@ -61,7 +62,7 @@ impl EngineCore {
                 std::thread::park();
                 continue;
             }
-            let mut decided = Decided::new();
+            let (mut decided, rests_before) = (Decided::new(), rests_so_far(&async_threads));
             let mut committed = self.write_batch(&mut waiting, &mut decided);
             if let Err(error) = &committed {
                 // The jobs that wait are refused too, since they would meet the same fault, one slow attempt after another.
@@ -85,8 +86,9 @@ impl EngineCore {
                 });
             }
             let answered = decided.len();
+            let were_never_idle = rests_before.is_some() && rests_so_far(&async_threads) == rests_before;
             self.answer_all(decided, committed.map(drop), |(job, _), committed| job.answer(committed));
-            if waiting.is_empty() {
+            if were_never_idle && waiting.is_empty() {
                 self.writes.gather(answered);
             }
         }

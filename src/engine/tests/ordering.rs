@@ -97,23 +97,3 @@ async fn concurrent_make_ups_use_exactly_the_quota() {
     assert_eq!(refusals, vec![Refusal::MakeUpQuotaUsed(3).into(); 7]);
     kill(engine).await;
 }
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_write_that_follows_a_full_batch_is_answered_though_no_others_come() {
-    let (disk, gate) = (Disk::new(), Gate::default());
-    let engine = disk.start_watched(gate.watch()).await.unwrap();
-    for round in 0..5 {
-        let arrival = gate.close_at(|step| step == Step::Commit(Lane::Journal));
-        let first = spawn_sign_in(&engine, format!("first-{round}"));
-        let held = arrival.await;
-        let crowd: Vec<_> = (0..50).map(|user| spawn_sign_in(&engine, format!("user-{round}-{user}"))).collect();
-        while engine.writes.len() < crowd.len() {
-            tokio::task::yield_now().await;
-        }
-        drop(held);
-        join_all(crowd.into_iter().chain([first])).await;
-        let alone = sign_in(&engine, &format!("alone-{round}")).await.unwrap();
-        assert_eq!(alone.rank, Some(52 * (round + 1)));
-    }
-    kill(engine).await;
-}

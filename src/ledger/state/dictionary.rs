@@ -140,9 +140,15 @@ impl Dictionary {
     }
 
     /// The table's own indexing uses the lowest and the highest bits of the hash, so the table is chosen by others.
+    ///
+    /// Squaring gives the first table twice the share of the last. With equal shares all would double at about the
+    /// same time, and be half empty together.
     fn locate(&self, text: &str) -> (usize, u64) {
         let hash = self.hasher.hash_one(text);
-        ((hash >> 40) as usize % TABLES, hash)
+        // Both are fixed-point numbers, the first with 16 bits after the point, and the second with 32.
+        let from_one_to_two = (1 << 16) + (hash >> 32 & 0xFFFF);
+        let from_zero_to_one = (from_one_to_two.pow(2) - (1 << 32)) / 3;
+        (((from_zero_to_one * TABLES as u64) >> 32) as usize, hash)
     }
 
     pub fn number(&self, id: &UserId) -> Option<u64> {
