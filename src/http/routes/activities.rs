@@ -90,7 +90,8 @@ async fn put_activity(
     let (activity, default_zone) = (name.clone(), app.engine.default_zone);
     let configure =
         Configure { activity, patch: update.into(), default_zone, audited: true, precondition: conditions.into() };
-    let settings = app.engine.execute_large(ConfigureWithViews(configure, caller.restrictions().clone())).await?;
+    let may_change_views = caller.check_unrestricted().is_ok();
+    let settings = app.engine.execute_large(ConfigureWithViews { configure, may_change_views }).await?;
     Activity { name, settings }.reply(app).await
 }
 

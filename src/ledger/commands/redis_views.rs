@@ -4,52 +4,48 @@ use imbl::ordmap::DiffItem;
 
 use super::{Command, Configure, Decision, LargeCommand, Prepared};
 use crate::{
-    ledger::{Background, BitmapKey, Cost, Ledger, LedgerSnapshot, RedisView, Refusal, Restrictions, Timestamp},
+    ledger::{Background, BitmapKey, Cost, Ledger, LedgerSnapshot, RedisView, Refusal, Timestamp},
     limits,
 };
 
-/// With the restrictions of the caller, whose views must not reach, or tell of, what is outside them.
-pub struct ConfigureWithViews(pub Configure, pub Restrictions);
+pub struct ConfigureWithViews {
+    pub configure: Configure,
+    /// A view claims keys that all activities share. A caller who may not change them can still send them as they are.
+    pub may_change_views: bool,
+}
 
 impl ConfigureWithViews {
+    /// The views that have to be checked.
     fn views(&self) -> &[RedisView] {
-        self.0.patch.redis_views.as_deref().unwrap_or_default()
+        self.configure.patch.redis_views.as_deref().filter(|_| self.may_change_views).unwrap_or_default()
+    }
+
+    fn check_may_change_views(&self, ledger: &Ledger) -> Result<(), Refusal> {
+        let activity = ledger.activities.get(&self.configure.activity).ok();
+        let present = activity.map(|activity| &activity.settings.redis_views[..]).unwrap_or_default();
+        if !self.may_change_views && self.configure.patch.redis_views.as_deref().is_some_and(|sent| sent != present) {
+            return Err(Refusal::OutOfReach("a restricted key cannot change `redis_views`".into()));
+        }
+        Ok(())
     }
 
     fn check_overlaps(&self, ledger: &LedgerSnapshot) -> Result<(), Refusal> {
-        let others = ledger.views.iter().filter(|(activity, _)| *activity != self.0.activity);
+        let others = ledger.views.iter().filter(|(activity, _)| *activity != self.configure.activity);
         let mut taken: Vec<_> = others.map(|(activity, view)| (activity, &view.pattern)).collect();
         Refusal::check_limit(taken.len() + self.views().len(), limits::REDIS_VIEWS, "`redis_views` in all activities")?;
         for (index, RedisView { pattern, .. }) in self.views().iter().enumerate() {
-            let is_new =
-                !ledger.views.iter().any(|(activity, view)| *activity == self.0.activity && view.pattern == *pattern);
-            let text = pattern.to_string();
-            if is_new && !self.1.reaches_bitmap(text.split('{').next().unwrap_or_default().as_bytes()) {
-                let why = format!(
-                    "redis_views[{index}].pattern: this key can only add patterns that start with its `bitmap_prefix`"
-                );
-                return Err(Refusal::OutOfReach(why));
-            }
             if let Some((activity, other)) = taken.iter().find(|(_, other)| pattern.overlaps(other)) {
-                if !self.1.reaches_activity(activity.as_str()) {
-                    return Err(Refusal::OutOfReach(format!(
-                        "redis_views[{index}].pattern: another activity has such keys"
-                    )));
-                }
                 return Err(Refusal::Invalid(format!(
                     "redis_views[{index}].pattern: `{pattern}` could match the same key as `{other}` of `{activity}`"
                 )));
             }
-            taken.push((&self.0.activity, pattern));
+            taken.push((&self.configure.activity, pattern));
         }
         Ok(())
     }
 
     fn check_plain_key(&self, key: &BitmapKey) -> Result<(), Refusal> {
         match self.views().iter().find(|view| view.contents_of(key.as_ref()).is_ok()) {
-            Some(_) if !self.1.reaches_bitmap(key.as_ref()) => {
-                Err(Refusal::OutOfReach("`redis_views` would hide a bitmap that this key does not reach".into()))
-            }
             Some(view) => Err(Refusal::ViewHidesKey { pattern: view.pattern.to_string(), key: key.clone() }),
             None => Ok(()),
         }
@@ -62,7 +58,7 @@ impl LargeCommand for ConfigureWithViews {
     type Basis = LedgerSnapshot;
 
     fn cost(&self, _: &Ledger) -> Cost {
-        if self.views().is_empty() { self.0.cost() } else { Cost::UNKNOWN }
+        if self.views().is_empty() { self.configure.cost() } else { Cost::UNKNOWN }
     }
 
     fn target(&self) -> Option<&[u8]> {
@@ -70,7 +66,7 @@ impl LargeCommand for ConfigureWithViews {
     }
 
     fn adds_data(&self) -> bool {
-        self.0.adds_data()
+        self.configure.adds_data()
     }
 
     fn prepare(&self, background: &Background) -> Result<Prepared<LedgerSnapshot>, Refusal> {
@@ -89,6 +85,7 @@ impl LargeCommand for ConfigureWithViews {
         ledger: &Ledger,
         now: Timestamp,
     ) -> Result<Decision<Self::Reply>, Refusal> {
+        self.check_may_change_views(ledger)?;
         if !checked.views.is_same_as(&ledger.views) {
             return Err(Refusal::Outdated);
         }
@@ -97,6 +94,6 @@ impl LargeCommand for ConfigureWithViews {
                 self.check_plain_key(key)?;
             }
         }
-        self.0.decide(ledger, now)
+        self.configure.decide(ledger, now)
     }
 }

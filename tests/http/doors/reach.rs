@@ -8,16 +8,20 @@ fn view(pattern: &str) -> Value {
 }
 
 #[test]
-fn a_restricted_admin_adds_views_only_under_its_own_prefix() {
+fn a_restricted_admin_changes_no_view_but_may_send_them_as_they_are() {
     let app = company();
     app.sign_in("7");
     let without = app.make_key(json!({"role": "admin", "activities": ["sign"]}));
-    without.put("", view("day:{yyyyMMdd}")).problem(403, "forbidden");
     let key = app.make_key(json!({"role": "admin", "activities": ["sign"], "bitmap_prefix": "shop:"}));
-    for pattern in ["day:{yyyyMMdd}", "shop{user}:{yyyy}", "{user}:{yyyy}"] {
-        key.put("", view(pattern)).problem(403, "forbidden");
+    without.put("", view("day:{yyyyMMdd}")).problem(403, "forbidden");
+    key.put("", view("shop:{yyyyMMdd}")).problem(403, "forbidden");
+    key.put("", json!({"redis_views": []})).json();
+
+    app.put("/v1/activities/sign", view("shop:{yyyyMMdd}")).json();
+    let backfill = json!({"redis_views": [{"pattern": "shop:{yyyyMMdd}", "backfill": true}]});
+    for change in [json!({"redis_views": []}), view("shop:{user}:{yyyy}"), backfill] {
+        key.put("", change).problem(403, "forbidden");
     }
-    key.put("", view("shop:{yyyyMMdd}")).json();
     without.put("", view("shop:{yyyyMMdd}")).json();
     connect_with_key(&app, &without.secret).expect("GETBIT shop:20250312 7 => 1\nKEYS * => ['shop:20250312']");
 }
