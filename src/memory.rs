@@ -57,9 +57,15 @@ pub fn allow_huge_pages(allowed: bool) {
     unsafe { mi::mi_option_set(mi::mi_option_arena_purge_min_size, least_released_kib) };
     #[cfg(target_os = "linux")]
     {
+        static WERE_FORBIDDEN_AT_START: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
         let (disable, unused): (std::ffi::c_ulong, std::ffi::c_ulong) = ((!allowed).into(), 0);
-        // SAFETY: this operation takes only numbers. If it fails, the process just stays somewhat larger or slower.
-        unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, disable, unused, unused, unused) };
+        // SAFETY: these operations take only numbers. If one fails, the process just stays somewhat larger or slower.
+        unsafe {
+            let are_forbidden = || libc::prctl(libc::PR_GET_THP_DISABLE, unused, unused, unused, unused) > 0;
+            if !WERE_FORBIDDEN_AT_START.get_or_init(are_forbidden) {
+                libc::prctl(libc::PR_SET_THP_DISABLE, disable, unused, unused, unused);
+            }
+        }
     }
 }
 

@@ -82,6 +82,7 @@ impl EngineCore {
             if let Err(error) = self.follower.check_reachable().and_then(|()| self.prepare_announced()) {
                 tracing::debug!(%error, "an announced event is not prepared");
             }
+            crate::memory::hand_in_if_asked();
             std::thread::park_timeout(POLL_PERIOD);
         }
     }

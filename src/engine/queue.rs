@@ -22,6 +22,7 @@ pub type Jobs = VecDeque<Box<dyn Job>>;
 /// How often the async threads have gone to rest and woken up. `None` while one of them rests.
 pub fn rests_so_far(threads: &RuntimeMetrics) -> Option<u64> {
     let counts = (0..threads.num_workers()).map(|thread| threads.worker_park_unpark_count(thread));
+    // A count is odd while its thread rests.
     counts.map(|count| count.is_multiple_of(2).then_some(count)).sum()
 }
 

@@ -1,6 +1,6 @@
 //! Gives freed memory back to the system: at once near `--max-memory`, and otherwise when large work has ended.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::EngineCore;
 use crate::{limits, memory};
@@ -10,7 +10,10 @@ const BUSY_PERIOD: Duration = Duration::from_millis(5);
 const QUIET_PERIOD: Duration = Duration::from_millis(250);
 /// How long the other threads get to hand in the blocks that they keep for themselves.
 const HAND_IN_TIME: Duration = Duration::from_millis(50);
-/// Far from the limit, freed memory is worth giving back once it is this much, and this part of what is in use.
+/// Far from the limit, memory is given back after this long without large work, and at least this often.
+const REST_BEFORE_RELEASE: Duration = Duration::from_millis(450);
+const LONGEST_WAIT_FOR_REST: Duration = Duration::from_secs(60);
+/// There, less than this is not worth giving back. Nor is less than the memory in use divided by `FREED_DIVISOR`.
 const LEAST_FREED_BYTES: u64 = 2 << 20;
 const FREED_DIVISOR: u64 = 32;
 /// With less in use than this, huge pages would add much to the process, and no scan is long anyway.
@@ -40,28 +43,38 @@ impl EngineCore {
         let is_too_large = |size: Size| size.resident > most_resident && size.used <= budget.limit;
         // What is resident beyond the count, and could not be given back.
         let mut overhead = 0;
-        let (mut was_near_limit, mut was_quiet) = (false, false);
+        let (mut has_been_near_limit, mut reservations_seen) = (false, 0);
+        let (mut worked_at, mut released_at) = (Instant::now(), Instant::now());
         while !self.is_stopping() {
-            let (mut size, is_quiet) = (Size::now(), budget.had_no_reservation_since_last_asked());
+            let made = budget.reservations_made();
+            if std::mem::replace(&mut reservations_seen, made) != made || budget.has_reservations() {
+                worked_at = Instant::now();
+            }
+            let is_overdue = released_at.elapsed() > LONGEST_WAIT_FOR_REST && !budget.has_reservations();
+            let is_time = worked_at.elapsed() > REST_BEFORE_RELEASE || is_overdue;
+            let mut size = Size::now();
             overhead = size.uncounted().min(overhead);
             let freed = size.uncounted() - overhead;
             if (freed > budget.spare / 4 && size.resident > budget.limit / 4 * 3) || is_too_large(size) {
-                was_near_limit = true;
+                has_been_near_limit = true;
                 memory::allow_huge_pages(false);
+                // There is no time to wait for the threads. A later round gives back what they hand in.
+                self.ask_threads_to_hand_in();
                 memory::release();
                 size = Size::now();
                 overhead = size.uncounted();
-            } else if was_quiet && is_quiet && freed > LEAST_FREED_BYTES.max(size.used / FREED_DIVISOR) {
+            } else if is_time && freed > LEAST_FREED_BYTES.max(size.used / FREED_DIVISOR) {
                 if size.used < HUGE_PAGES_FROM_BYTES {
                     memory::allow_huge_pages(false);
                 }
-                self.release_every_threads_memory();
-                size = Size::now();
+                self.ask_threads_to_hand_in();
+                std::thread::sleep(HAND_IN_TIME);
+                memory::release();
+                (size, released_at) = (Size::now(), Instant::now());
                 overhead = size.uncounted();
-            } else if size.used >= HUGE_PAGES_FROM_BYTES && !was_near_limit {
+            } else if size.used >= HUGE_PAGES_FROM_BYTES && !has_been_near_limit {
                 memory::allow_huge_pages(true);
             }
-            was_quiet = is_quiet;
             let is_full_of_gaps = is_too_large(size);
             budget.set_full_of_gaps(is_full_of_gaps);
             let is_busy = budget.has_reservations() && !is_full_of_gaps;
@@ -70,13 +83,11 @@ impl EngineCore {
     }
 
     /// Threads that are not woken here hand in when they next rest, and those for blocking work end soon after it.
-    fn release_every_threads_memory(&self) {
+    fn ask_threads_to_hand_in(&self) {
         memory::ask_threads_to_hand_in();
         self.writes.wake_writer();
         self.follower.wake();
         self.runtime.spawn(async { memory::hand_in_if_asked() });
         rayon::spawn_broadcast(|_| memory::hand_in_if_asked());
-        std::thread::sleep(HAND_IN_TIME);
-        memory::release();
     }
 }

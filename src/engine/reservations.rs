@@ -28,8 +28,7 @@ impl Reserved {
 struct Book {
     reserved: Reserved,
     reservations: usize,
-    /// One was made since `had_no_reservation_since_last_asked` was last called.
-    has_new_reservations: bool,
+    reservations_made: u64,
     /// The data was past the limit when it was last seen with no large work beside it.
     is_full_of_data: bool,
     /// The count is within the limit, but the gaps between blocks have made the process too large.
@@ -60,7 +59,7 @@ impl MemoryBudget {
             book.is_full_of_data = (self.used_bytes)() > self.limit;
         }
         book.reservations += 1;
-        book.has_new_reservations = true;
+        book.reservations_made += 1;
         Reservation { budget: self.clone(), own: Reserved::default() }
     }
 
@@ -68,9 +67,9 @@ impl MemoryBudget {
         self.book.lock().reservations > 0
     }
 
-    pub fn had_no_reservation_since_last_asked(&self) -> bool {
-        let mut book = self.book.lock();
-        !std::mem::take(&mut book.has_new_reservations) && book.reservations == 0
+    /// How many reservations have ever been made.
+    pub fn reservations_made(&self) -> u64 {
+        self.book.lock().reservations_made
     }
 
     pub fn set_full_of_gaps(&self, is_full: bool) {

@@ -86,9 +86,9 @@ impl EngineCore {
                 });
             }
             let answered = decided.len();
-            let were_never_idle = rests_before.is_some() && rests_so_far(&async_threads) == rests_before;
+            let none_rested = rests_before.is_some() && rests_so_far(&async_threads) == rests_before;
             self.answer_all(decided, committed.map(drop), |(job, _), committed| job.answer(committed));
-            if were_never_idle && waiting.is_empty() {
+            if none_rested && waiting.is_empty() {
                 self.writes.gather(answered);
             }
         }
