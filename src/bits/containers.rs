@@ -60,12 +60,12 @@ fn find(bitmap: &Bitmap, key: u16) -> Option<(&roaring_array_t, usize)> {
     Some((table, index))
 }
 
-/// As `Bitmap::contains`, but with no branch that depends on the answer. So the processor can look a user up in many
-/// days' sets at once, and need not wait for the memory of each in turn.
+/// As `Bitmap::contains`, but within words or a list it takes no branch that depends on the answer. So the processor can
+/// look a user up in many days' sets at once, and need not wait for the memory of each in turn.
 #[inline]
 pub fn contains(bitmap: &Bitmap, value: u32) -> bool {
     let Some((table, index)) = find(bitmap, (value >> 16) as u16) else { return false };
-    // SAFETY: as in `borrow`.
+    // SAFETY: `index` is within the table, its type code names the layout, and the shared borrow keeps the container alive.
     unsafe {
         let container = *table.containers.add(index);
         match *table.typecodes.add(index) {

@@ -36,12 +36,12 @@ macro_rules! results {
         let (mut xored, mut scattered, values) = (*a, *a, listed(b));
         kernel::xor_into(&mut xored, b);
         kernel::scatter(&mut scattered, &values);
-        let mut table = kernels::empty_mark_table();
+        let mut table = kernels::empty_holder_table();
         for (index, block) in $blocks.iter().enumerate() {
             listed(block).into_iter().for_each(|value| table[usize::from(value)] |= 1 << (2 * index + 1));
         }
         [
-            ("count_marks", kernel::count_marks(&values, &table).to_vec()),
+            ("count_holders", kernel::count_holders(&values, &table).to_vec()),
             ("and", kernel::and(a, b).to_vec()),
             ("and_not", kernel::and_not(a, b).to_vec()),
             ("xor_into", xored.to_vec()),

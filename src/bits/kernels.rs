@@ -5,9 +5,9 @@ use multiversion::multiversion;
 pub const WORDS: usize = 1024;
 pub type Words = [u64; WORDS];
 
-/// For each position, which of `MARKS` blocks hold it, as a bit for each.
-pub type MarkTable = [u16; 64 * WORDS];
-pub const MARKS: usize = u16::BITS as usize;
+/// For each position, which of `BLOCKS_PER_TABLE` blocks hold it, as a bit for each.
+pub type HolderTable = [u16; 64 * WORDS];
+pub const BLOCKS_PER_TABLE: usize = u16::BITS as usize;
 
 pub static ZEROS: Words = [0; WORDS];
 pub static ONES: Words = [u64::MAX; WORDS];
@@ -88,7 +88,7 @@ pub fn zeros() -> Box<Words> {
     copy(&ZEROS)
 }
 
-pub fn empty_mark_table() -> Box<MarkTable> {
+pub fn empty_holder_table() -> Box<HolderTable> {
     vec![0; 64 * WORDS].try_into().expect("that is its length")
 }
 
@@ -198,17 +198,17 @@ kernels! {
     }
 
     /// For each of the table's blocks, how many of the values it holds.
-    pub fn count_marks(values: &[u16], table: &MarkTable) -> [u64; MARKS] {
-        let (mut counts, mut marks) = ([0; MARKS], [0; 2048]);
-        for part in values.chunks(marks.len()) {
-            for (mark, &value) in marks.iter_mut().zip(part) {
-                *mark = table[usize::from(value)];
+    pub fn count_holders(values: &[u16], table: &HolderTable) -> [u64; BLOCKS_PER_TABLE] {
+        let (mut counts, mut entries) = ([0; BLOCKS_PER_TABLE], [0; 2048]);
+        for part in values.chunks(entries.len()) {
+            for (entry, &value) in entries.iter_mut().zip(part) {
+                *entry = table[usize::from(value)];
             }
-            // The zeros after the last mark spare the loop below a slow end.
+            // The zeros after the last entry spare the loop below a slow end.
             let padded = part.len().next_multiple_of(64);
-            marks[part.len()..padded].fill(0);
+            entries[part.len()..padded].fill(0);
             for (bit, count) in counts.iter_mut().enumerate() {
-                *count += u64::from(marks[..padded].iter().map(|mark| mark >> bit & 1).sum::<u16>());
+                *count += u64::from(entries[..padded].iter().map(|entry| entry >> bit & 1).sum::<u16>());
             }
         }
         counts

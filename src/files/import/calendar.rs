@@ -23,7 +23,7 @@ pub(super) struct Calendar<'a> {
     pub activity: &'a Activity,
     pub today: Day,
     pub is_export: bool,
-    /// What the activity's method of this name says, which every row asks.
+    /// The activity has times, shifts or own days, so the wall clock alone does not tell what a punch comes to.
     pub places_each_punch: bool,
     pub importing: Importing<'a>,
 }

@@ -152,7 +152,7 @@ impl LargeCommand for CloseDay {
         // Zones are only ever added at the end. Another replica may have closed the day first.
         let still_holds = current.settings == before.settings && current.zones.0.starts_with(&before.zones.0);
         // An erasure does not wait for the closing. Sign-ins do, so erasing anybody else must not outdate it.
-        let lost_a_member = current.roster.changed_since(&before.roster).any(|user| basis.put_off.contains(user));
-        if still_holds && !lost_a_member { Ok(Decision::new([], ())) } else { Err(Refusal::Outdated) }
+        let a_member_changed = current.roster.changed_since(&before.roster).any(|user| basis.put_off.contains(user));
+        if still_holds && !a_member_changed { Ok(Decision::new([], ())) } else { Err(Refusal::Outdated) }
     }
 }

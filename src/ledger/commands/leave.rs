@@ -67,8 +67,8 @@ impl Command for SetLeave {
     /// The days that have the leave now, or that it was withdrawn from.
     type Reply = u32;
 
-    /// The longest range takes about five times this. That is within `Cost::ONE_BATCH`, and a batch ends with leave that
-    /// changes anything.
+    /// The longest range takes about five times this. That is still within `Cost::ONE_BATCH`, and no other command
+    /// writes in the same batch.
     fn cost(&self) -> Cost {
         Cost::ONE_COMMAND
     }
