@@ -7,6 +7,9 @@ use super::{
 };
 use crate::ledger::format;
 
+/// About how much memory the records take that are sorted together before they are written.
+const SORTED_BYTES: usize = 4 << 20;
+
 /// The last published checkpoint.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Manifest {
@@ -111,7 +114,7 @@ impl Store {
         changes: impl Iterator<Item = Change>,
         now_seconds: &dyn Fn() -> u64,
     ) -> Result<()> {
-        let sealed = changes
+        let sealed = in_sorted_runs(changes)
             .map(|(key, bytes)| (bytes.map(|bytes| seal(&key, format::record_version(&key, &bytes), &bytes)), key));
         in_steps(sealed.map(|change| (change.0.as_ref().map_or(0, Vec::len), change)), |changes| {
             self.write_step(stage, now_seconds(), |sql| {
@@ -144,6 +147,26 @@ impl Store {
     }
 }
 
+/// Sorts the changes by key, `SORTED_BYTES` at a time.
+///
+/// Keys hold numbers with their low bytes first, so records that follow each other in memory lie far apart in the
+/// table's indexes. A step of many small ones would write a page for each, and hold up sign-ins for that long.
+fn in_sorted_runs(changes: impl Iterator<Item = Change>) -> impl Iterator<Item = Change> {
+    let mut changes = changes.fuse();
+    let next_run = move || {
+        let (mut run, mut bytes) = (Vec::new(), 0);
+        while bytes < SORTED_BYTES
+            && let Some((key, record)) = changes.next()
+        {
+            bytes += size_of::<Change>() + key.len() + record.as_ref().map_or(0, Vec::len);
+            run.push((key, record));
+        }
+        run.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
+        (!run.is_empty()).then_some(run)
+    };
+    std::iter::from_fn(next_run).flatten()
+}
+
 /// Groups items, each given with its size, into steps of about `STEP_BYTES`.
 fn in_steps<T>(items: impl Iterator<Item = (usize, T)>, mut step: impl FnMut(&[T]) -> Result<()>) -> Result<()> {
     let (mut group, mut bytes) = (Vec::new(), 0);
@@ -156,4 +179,31 @@ fn in_steps<T>(items: impl Iterator<Item = (usize, T)>, mut step: impl FnMut(&[T
         }
     }
     if group.is_empty() { Ok(()) } else { step(&group) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn change(number: u32) -> Change {
+        (number.to_le_bytes().into(), (!number.is_multiple_of(7)).then(|| vec![number as u8; 100]))
+    }
+
+    #[test]
+    fn small_records_come_out_whole_and_nearly_in_the_order_of_their_keys() {
+        let mut given: Vec<Change> = (0..100_000).map(change).collect();
+        let mut written: Vec<Change> = in_sorted_runs(given.iter().cloned()).collect();
+        let steps_back = |changes: &[Change]| changes.windows(2).filter(|pair| pair[0].0 > pair[1].0).count();
+        assert!(steps_back(&given) > 300 && steps_back(&written) < 5, "{} steps back", steps_back(&written));
+        given.sort();
+        written.sort();
+        assert!(given == written);
+    }
+
+    #[test]
+    fn sorting_does_not_read_all_records_at_once() {
+        let mut read = 0;
+        assert!(in_sorted_runs((0..1_000_000).map(change).inspect(|_| read += 1)).next().is_some());
+        assert!(read < 100_000, "{read} were read");
+    }
 }
