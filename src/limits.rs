@@ -152,7 +152,8 @@ pub const SPARE_MEMORY_DIVISOR: u64 = 8;
 /// They may always go past it by this much.
 pub const LEAST_SPARE_MEMORY_BYTES: u64 = 32 * MIB;
 /// Large work stops once the resident size is past `--max-memory` by the spare memory, or by this if it is more.
-pub const LEAST_UNCOUNTED_MEMORY_BYTES: u64 = 64 * MIB;
+/// With the program's own pages, and what work allocates before it stops, the process stays within 100 MiB of the limit.
+pub const LEAST_UNCOUNTED_MEMORY_BYTES: u64 = 56 * MIB;
 /// A request that needs no more than this may use the spare memory even while larger ones fill the rest.
 pub const SMALL_RESERVATION_BYTES: u64 = MIB;
 /// Open connections. Further ones wait to be accepted.
