@@ -46,6 +46,14 @@ def at_once(count: int, work: Callable[[], object]) -> None:
             future.result()
 
 
+def read_and_drop(daybit: Daybit, path: str) -> None:
+    """Keeping large replies would stall this process, which also times the sign-ins."""
+    piece = bytearray(MIB // 4)
+    with daybit.open("GET", path) as reply:
+        while reply.readinto(piece):
+            pass
+
+
 def load_sheet(run: Run, daybit: Daybit) -> int:
     rows = run.size(100_000, 2_000)
     daybit.put_day(TODAY, b"\xff" * (rows // 8))
@@ -150,5 +158,5 @@ def measure(run: Run) -> Iterator[Line]:
         yield stall_line(
             f"16 readers of {amount(rows)} rows of a sheet",
             reader,
-            lambda: at_once(16, lambda: reader.send("GET", f"{SIGN}/sheet?limit={rows}")),
+            lambda: at_once(16, lambda: read_and_drop(reader, f"{SIGN}/sheet?limit={rows}")),
         )
