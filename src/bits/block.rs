@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::kernels::{self, ONES, WORDS, Words};
+use super::{
+    containers,
+    kernels::{self, ONES, WORDS, Words},
+};
 
 /// Up to this length, work on a list is cheaper than one pass over a block's words.
 pub(super) const SHORT_LIST: usize = 64;
@@ -139,6 +142,9 @@ impl<'a> Block<'a> {
             _ if self.is_known_empty() || other.is_full() => self,
             _ if other.is_known_empty() || self.is_full() => other,
             (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and(a, b)),
+            (Form::List(a), Form::List(b)) if a.len().min(b.len()) > SHORT_LIST => {
+                Block::list(containers::intersect_lists(a, b))
+            }
             (Form::List(a), Form::List(b)) if b.len() < a.len() => self.filter_values(b, true),
             (Form::List(a), _) => other.filter_values(a, true),
             (_, Form::List(b)) => self.filter_values(b, true),

@@ -1,4 +1,4 @@
-//! Borrows a CRoaring container in place.
+//! Borrows a CRoaring container in place, and lends lists to CRoaring as containers.
 //!
 //! CRoaring's public interface only combines whole bitmaps, two at a time, into new allocations. Reading its containers
 //! directly lets the kernels fuse a whole expression over one block, which the set benchmarks depend on. The layouts
@@ -31,6 +31,28 @@ struct ListContainer<T> {
     len: i32,
     capacity: i32,
     items: *const T,
+}
+
+unsafe extern "C" {
+    fn array_container_intersection(a: &ListContainer<u16>, b: &ListContainer<u16>, shared: &mut ListContainer<u16>);
+}
+
+/// The values that two sorted lists share. CRoaring compares eight with eight in one instruction, which pays for long ones.
+pub fn intersect_lists(a: &[u16], b: &[u16]) -> Vec<u16> {
+    /// CRoaring writes whole vectors, so up to this many values past the last one.
+    const SPARE_VALUES: usize = 8;
+    let length = |values: usize| i32::try_from(values).expect("a block has at most 2^16 values");
+    let lend = |values: &[u16]| ListContainer { len: length(values.len()), capacity: 0, items: values.as_ptr() };
+    let capacity = a.len() + b.len() + SPARE_VALUES;
+    let mut shared = Vec::with_capacity(capacity);
+    let mut target = ListContainer { len: 0, capacity: length(capacity), items: shared.as_mut_ptr() };
+    // SAFETY: CRoaring only reads the two lists. It writes no more values than it reads, even from lists that are not
+    // sorted, so the target has room and is not reallocated. It sets `len` to the number of values written.
+    unsafe {
+        array_container_intersection(&lend(a), &lend(b), &mut target);
+        shared.set_len(target.len as usize);
+    }
+    shared
 }
 
 #[cfg(target_arch = "x86_64")]

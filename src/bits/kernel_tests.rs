@@ -1,6 +1,9 @@
 //! Every variant of the kernels that this processor can run gives what the plain one does.
 
-use super::kernels::{self, WORDS, Words, has, variants};
+use super::{
+    containers,
+    kernels::{self, WORDS, Words, has, variants},
+};
 
 /// From nearly empty to nearly full, as `seed` goes up.
 fn random_words(seed: u64, random: &mut fastrand::Rng) -> Words {
@@ -75,6 +78,19 @@ fn every_variant_agrees_with_the_plain_one() {
             for ((kernel, result), (_, expected)) in results.iter().zip(&plain) {
                 assert!(result == expected, "{kernel} in {variant} variant, with seed {seed}");
             }
+        }
+    }
+}
+
+/// Among the pairs are equal lists, very unequal ones, and ones that hold 0 or the highest value.
+#[test]
+fn lists_of_any_length_intersect_as_their_words_do() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let blocks = Vec::from_iter((0..14).map(|seed| random_words(seed, &mut random)));
+    let lists = Vec::from_iter(blocks.iter().map(listed));
+    for (a, list_a) in blocks.iter().zip(&lists) {
+        for (b, list_b) in blocks.iter().zip(&lists) {
+            assert!(containers::intersect_lists(list_a, list_b) == listed(&kernels::and(a, b)));
         }
     }
 }
