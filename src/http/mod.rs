@@ -18,6 +18,7 @@ mod pages;
 mod paging;
 mod problem;
 mod reach;
+mod request_body;
 mod routes;
 mod server;
 mod transfer;

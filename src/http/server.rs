@@ -4,6 +4,7 @@ use std::{convert::Infallible, net::IpAddr, panic::AssertUnwindSafe, pin::pin};
 
 use axum::{
     Router,
+    body::{Body, HttpBody},
     extract::Request,
     http::{HeaderName, HeaderValue, Method, Uri, header},
     response::{IntoResponse, Response},
@@ -16,7 +17,10 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tower::Service as _;
 
-use super::{App, AppState, header_timer::HeaderTimer, holdings::with_holdings, iclock, pages, problem::Problem};
+use super::{
+    App, AppState, header_timer::HeaderTimer, holdings::with_holdings, iclock, pages, problem::Problem,
+    request_body::RequestBody,
+};
 use crate::{access::without_secrets, engine::EngineError, limits, listen};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -60,6 +64,16 @@ fn request_id(given: Option<&HeaderValue>) -> HeaderValue {
     given.filter(is_fit).cloned().unwrap_or_else(|| fastrand::u64(..).into())
 }
 
+/// The request for the router, and the server's own hold on its body, if it has one.
+fn share_body(request: Request<Incoming>) -> (Request, Option<RequestBody>) {
+    if request.body().is_end_stream() {
+        return (request.map(Body::new), None);
+    }
+    let request = request.map(RequestBody::new);
+    let body = request.body().clone();
+    (request.map(Body::new), Some(body))
+}
+
 /// Routes one request, turns a panic into a 500, and adds the headers that every reply has.
 ///
 /// It is not an `async fn`, because that future would hold the whole request, and it is copied several times.
@@ -72,6 +86,7 @@ fn handle_request(
     // The path is left out of the usual log, since it holds user ids.
     let debug_line = tracing::enabled!(tracing::Level::DEBUG)
         .then(|| format!("{} {}", request.method(), without_secrets(request.uri().path())));
+    let (request, body) = share_body(request);
     AssertUnwindSafe(with_holdings(peer, router.call(request))).catch_unwind().map(move |outcome| {
         let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));
         let status = response.status().as_u16();
@@ -85,6 +100,9 @@ fn handle_request(
         headers.entry(header::CACHE_CONTROL).or_insert(const { HeaderValue::from_static("no-store") });
         headers.insert(header::X_CONTENT_TYPE_OPTIONS, const { HeaderValue::from_static("nosniff") });
         headers.insert(REQUEST_ID, id);
+        if body.is_some_and(|body| !body.has_arrived_whole()) {
+            headers.insert(header::CONNECTION, const { HeaderValue::from_static("close") });
+        }
         Ok(response)
     })
 }

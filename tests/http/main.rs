@@ -40,6 +40,7 @@ mod import;
 mod import_command;
 mod import_reply;
 mod interruptions;
+mod keep_alive;
 mod keep_days;
 mod large_requests;
 mod late_marks;

@@ -16,10 +16,8 @@ pub struct Call {
 }
 
 impl Call {
-    /// The service may hang up after it refuses a body unread, so a connection that carried one is not used again.
     pub fn send(&self, client: &Client) -> Reply {
-        let connection = if self.body.is_empty() { "keep-alive" } else { "close" };
-        client.with_header("connection", connection).send(&self.method, &self.path, &self.body)
+        client.send(&self.method, &self.path, &self.body)
     }
 }
 
