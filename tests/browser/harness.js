@@ -13,6 +13,8 @@ import { startLine } from "./line.js";
 
 /** A Wednesday, and not the browser's today. */
 const NOW = "2025-03-12T10:00:00Z";
+/** How long a story waits for the page to show something. */
+const PATIENCE_MS = 15_000;
 export const KEYS = { admin: "admin-key-0123456789abcdef", read: "read-key-0123456789abcdef" };
 
 /** For the `skipInFirefox` of a story that waits for a file. */
@@ -110,7 +112,7 @@ async function openTab(url, faults, { refusals = [], losesRequests, ...options }
   // The tab is on another date than the service, so that a day read in local time would show.
   const context = await browser.newContext({ locale: "en-US", timezoneId: "Pacific/Pago_Pago", ...options });
   const page = await context.newPage();
-  page.setDefaultTimeout(15_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   mendFill(page);
   let requests = [];
   page.on("pageerror", (error) => faults.push(error.stack));
@@ -181,8 +183,9 @@ export function story(name, { hasKeys, hasLine, flags = [], skipInFirefox, ...op
 
 /** Waits until the elements have these texts, with white space collapsed. */
 export async function shows(locator, ...expected) {
+  const deadline = performance.now() + PATIENCE_MS;
   let texts;
-  for (let tries = 0; tries < 200; tries++) {
+  while (performance.now() < deadline) {
     texts = (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
     if (JSON.stringify(texts) === JSON.stringify(expected)) return;
     await new Promise((resolve) => setTimeout(resolve, 50));
