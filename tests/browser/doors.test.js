@@ -54,17 +54,13 @@ const hasFocus = (page) => page.waitForFunction(() => document.activeElement.id 
 doorStory(
   "kiosk",
   "quick scans keep their own results, and a failure outlasts the successes",
-  { refusals: [409] },
-  async ({ page, api, scan, says, isSigned }) => {
+  { hasLine: true, refusals: [409] },
+  async ({ page, line, api, scan, says, isSigned }) => {
     await api("POST", "users/3/sign-in");
-    let letThrough;
-    const othersAnswered = new Promise((resolve) => {
-      letThrough = resolve;
-    });
-    await page.route("**/users/1/sign-in", (route) => othersAnswered.then(() => route.continue()));
+    const slowPunch = line.hold(/^POST .*\/users\/1\/sign-in$/);
     await scan("1", "999", "3", "2");
     await says(".result strong", "punch.first", "punch.again", "punch.refused", "punch.sending");
-    letThrough();
+    slowPunch.end();
     await shows(page.locator(".result h2"), NAMES[2], NAMES[3], "999", NAMES[1]);
     assert.deepEqual(await Promise.all(["1", "2", "999"].map(isSigned)), [true, true, false]);
     await page.clock.fastForward(7000);
@@ -121,8 +117,8 @@ doorStory(
       { status: 503, json: { code: "overloaded" } },
       { status: 200, json: {} },
     ]) {
-      await clearScreen();
       await page.route(SIGN_IN, (route) => route.fulfill(reply));
+      await clearScreen();
       await scan("2");
       await says(".result strong", "punch.unknown");
       await page.unroute(SIGN_IN);
