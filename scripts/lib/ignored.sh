@@ -7,6 +7,7 @@ step_for() {
     "bash"*) echo guides ;;
     "a small disk") echo disk ;;
     Caddy) echo proxy ;;
+    root) echo accounts ;;
     redis-server*) echo redis ;;
     "Redis 8") echo redis_port ;;
     redis-cli | *"'s clients") echo redis_clients ;;

@@ -3,9 +3,11 @@
 use std::net::IpAddr;
 
 use subtle::ConstantTimeEq;
+use tokio::net::TcpStream;
 
 use super::{
     Caller, Denied, FlagKey,
+    local_account::is_from_another_account,
     secret::{STORED_PREFIX, digest_of},
 };
 use crate::{
@@ -45,6 +47,11 @@ impl Keys {
     /// True if `--no-auth` was given.
     pub fn allows_no_key(&self) -> bool {
         self.allows_no_key
+    }
+
+    /// True if the service has no key, and the connection is of an account that could not read its database file.
+    pub fn keeps_out(&self, connection: &TcpStream) -> bool {
+        self.is_empty() && !self.allows_no_key && is_from_another_account(connection)
     }
 
     /// Stored keys need one, since without it callers would need no key, or nobody could delete them.

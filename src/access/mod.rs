@@ -2,9 +2,11 @@
 //!
 //! `keys.rs` finds the `Caller` that a secret stands for. `scope.rs` says which operations each role may use, and
 //! `caller.rs` which data a restricted key reaches. `secret.rs` and `passwords.rs` keep secrets out of messages.
+//! `local_account.rs` keeps the machine's other accounts out of a service with no key.
 
 mod caller;
 mod keys;
+mod local_account;
 mod passwords;
 mod scope;
 mod secret;

@@ -10,6 +10,8 @@ use crate::ledger::access::addresses::AddressRange;
 #[derive(Clone, Copy)]
 pub struct Peer {
     pub address: IpAddr,
+    /// The service has no key, and this is a program of another account on its machine.
+    pub is_of_another_account: bool,
     /// Of the request at hand.
     pub version: Version,
 }
@@ -60,10 +62,14 @@ pub fn caller_address(peer: Peer, headers: &HeaderMap, trusted_proxies: &[Addres
 mod tests {
     use super::*;
 
+    fn peer_at(address: &str, version: Version) -> Peer {
+        Peer { address: address.parse().unwrap(), is_of_another_account: false, version }
+    }
+
     fn address(peer: &str, lists: &[&str]) -> Option<String> {
         let mut headers = HeaderMap::new();
         lists.iter().for_each(|list| _ = headers.append("x-forwarded-for", list.parse().unwrap()));
-        let peer = Peer { address: peer.parse().unwrap(), version: Version::HTTP_11 };
+        let peer = peer_at(peer, Version::HTTP_11);
         caller_address(peer, &headers, &["10.0.0.0/8".parse().unwrap()]).map(|found| found.to_string())
     }
 
@@ -79,9 +85,7 @@ mod tests {
     #[test]
     fn an_old_device_is_not_taken_for_nginx() {
         let headers = HeaderMap::from_iter([(header::CONNECTION, "close".parse().unwrap())]);
-        let is_known = |peer: &str| {
-            caller_address(Peer { address: peer.parse().unwrap(), version: Version::HTTP_10 }, &headers, &[]).is_some()
-        };
+        let is_known = |peer: &str| caller_address(peer_at(peer, Version::HTTP_10), &headers, &[]).is_some();
         assert_eq!(["192.0.2.9", "127.0.0.1", "::ffff:127.0.0.1"].map(is_known), [true, false, false]);
     }
 

@@ -95,6 +95,11 @@ impl AccessPolicy {
             let ways_in = "To let the proxy's callers in without one, set --allow-host or --no-auth";
             return Err(why.reworded(|why| format!("{why}: {remedy}. {ways_in}")).into());
         }
+        if !expects_proxy && request_scope::peer().is_some_and(|peer| peer.is_of_another_account) {
+            refuse!(Forbidden::account_needs_key =>
+                "with no key set, the service answers only programs of its own account, and this request is of \
+                 another, such as a proxy's: set --admin-key, or --no-auth to let everybody in");
+        }
         self.check_host(headers, expects_proxy)
     }
 

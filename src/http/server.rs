@@ -1,12 +1,12 @@
 //! Serves connections, bounds their time, and gives every reply its common headers.
 
-use std::{convert::Infallible, net::IpAddr, panic::AssertUnwindSafe, pin::pin};
+use std::{convert::Infallible, panic::AssertUnwindSafe, pin::pin};
 
 use axum::{
     Router,
     body::{Body, HttpBody},
     extract::Request,
-    http::{HeaderName, HeaderValue, Method, Uri, header},
+    http::{HeaderName, HeaderValue, Method, Uri, Version, header},
     response::{IntoResponse, Response},
 };
 use futures_util::FutureExt;
@@ -48,9 +48,12 @@ async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop:
     // A client that stops reading its reply loses its connection.
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(app.body_timeout));
+    let is_of_another_account = app.access.keys.keeps_out(&stream);
+    let address = stream.peer_addr().ok().map(|peer| peer.ip());
+    let peer = address.map(|address| Peer { address, is_of_another_account, version: Version::default() });
     let first_bytes = tokio::time::timeout(app.header_timeout, is_from_a_terminal(&stream));
     if let Some(Ok(is_terminal)) = stop.run_until_cancelled(first_bytes).await {
-        let (router, peer) = (Mutex::new(router), stream.peer_addr().ok().map(|peer| peer.ip()));
+        let router = Mutex::new(router);
         let service = service_fn(|request| handle_request(&mut router.lock(), peer, request));
         let mut builder = http1::Builder::new();
         builder.timer(HeaderTimer::new()).header_read_timeout(app.header_timeout);
@@ -96,14 +99,14 @@ fn share_body(request: Request<Incoming>) -> (Request, Option<RequestBody>) {
 /// It is not an `async fn`, because that future would hold the whole request, and it is copied several times.
 fn handle_request(
     router: &mut Router,
-    peer: Option<IpAddr>,
+    peer: Option<Peer>,
     request: Request<Incoming>,
 ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
     let id = request_id(request.headers().get(REQUEST_ID));
     // The path is left out of the usual log, since it holds user ids.
     let debug_line = tracing::enabled!(tracing::Level::DEBUG)
         .then(|| format!("{} {}", request.method(), without_secrets(request.uri().path())));
-    let peer = peer.map(|address| Peer { address, version: request.version() });
+    let peer = peer.map(|peer| Peer { version: request.version(), ..peer });
     let (request, body) = share_body(request);
     AssertUnwindSafe(in_request_scope(peer, router.call(request))).catch_unwind().map(move |outcome| {
         let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));

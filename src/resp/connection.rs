@@ -15,6 +15,10 @@ const READ_BYTES: usize = 32 << 10;
 /// A pool's connections idle for ever, so only the system can tell when their machine has gone.
 const KEEPALIVE: Duration = Duration::from_secs(300);
 
+/// Redis's protected mode turns a connection away with the same word.
+const ANOTHER_ACCOUNT: &str = "-DENIED with no key set, the service answers only programs of its own account: set \
+                               --admin-key, or --no-auth to let everybody in\r\n";
+
 struct Connection {
     port: &'static Port,
     parser: Parser,
@@ -24,6 +28,10 @@ struct Connection {
 }
 
 pub async fn serve(mut stream: TcpStream, port: &'static Port, id: u64, stop: CancellationToken) {
+    if port.keys.keeps_out(&stream) {
+        let _ = stream.write_all(ANOTHER_ACCOUNT.as_bytes()).await;
+        return listen::close(stream, &stop).await;
+    }
     let _ = socket2::SockRef::from(&stream).set_tcp_keepalive(&socket2::TcpKeepalive::new().with_time(KEEPALIVE));
     let (parser, request_budget, reply_budget) = Default::default();
     let peer = stream.peer_addr().ok().map(|peer| peer.ip());

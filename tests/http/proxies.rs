@@ -1,5 +1,7 @@
 //! A proxy in front of the service opens nothing, and breaks nothing.
 
+use std::{os::unix::process::CommandExt, process::Command};
+
 use crate::{
     access::{Kind, operations, with_key},
     app::eventually,
@@ -96,6 +98,30 @@ fn a_key_no_auth_or_allow_host_lets_a_proxys_callers_in() {
     let app = start(&["--admin-key=secret-a"]);
     through_a_proxy(&app).get("/v1/backup").problem(401, "unauthorized");
     with_key(&through_a_proxy(&app), "secret-a").get("/v1/backup").bytes();
+}
+
+/// The first line of the reply that the account `nobody` gets to this request.
+fn first_line_for_nobody(address: &str, request: &str) -> String {
+    let script = r#"exec 3<>"/dev/tcp/${1/://}"; printf %s "$2" >&3; head -n 1 <&3"#;
+    let output = Command::new("bash").args(["-c", script, "-", address, request]).uid(65_534).output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs root"]
+fn another_account_reaches_neither_port_without_a_key() {
+    let backup = "GET /v1/backup HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer secret-a\r\n\r\n";
+    for (flag, status, pong) in [
+        ("--log-level=info", "403", "-DENIED"),
+        ("--no-auth", "200", "+PONG"),
+        ("--admin-key=secret-a", "200", "-NOAUTH"),
+    ] {
+        let app = start(&[flag, "--redis-listen=127.0.0.1:0"]);
+        let redis = app.greeting.split("redis:").nth(1).unwrap().split_whitespace().next().unwrap();
+        let line = first_line_for_nobody(app.url.trim_start_matches("http://"), backup);
+        assert_eq!(line.split(' ').nth(1), Some(status), "{flag}");
+        assert!(first_line_for_nobody(redis, "PING\r\n").starts_with(pong), "{flag}");
+    }
 }
 
 #[test]

@@ -31,6 +31,10 @@ export default {
   address_not_allowed: ["This key works only on a certain network.", "此密钥仅限在特定网络中使用。"],
   key_needed: ["The key is missing, mistyped or ended.", "密钥缺失、有误或已失效。"],
   cross_site: ["A page from another site cannot change anything.", "来自其他网站的页面不能修改数据。"],
+  account_needs_key: [
+    "With no key set, the service answers only programs of its own account on the machine.",
+    "未设置密钥时，服务只响应本机同一账户下的程序。",
+  ],
   proxy_needs_key: ["A request that comes through a proxy needs a key.", "经由代理的请求需要密钥。"],
   host_needs_key: ["A request to “{host}” needs a key.", "访问“{host}”需要密钥。"],
   prefetch: ["A browser may not prefetch an address that writes.", "浏览器不能预取会写入数据的地址。"],
