@@ -156,7 +156,7 @@ impl<'a> Calendar<'a> {
         let given = |instant, says_late| {
             let is_moved =
                 history.place_punch(instant, None).day != day && !history.ends_the_day_before(first, instant);
-            let time = PunchTime { instant, is_written: false, stays: is_moved, says_late };
+            let time = PunchTime { instant, written: None, stays: is_moved, says_late };
             // An excused day of release 0.2.0 can have times, which do not count.
             PlacedPunch {
                 verdict: punch,

@@ -34,7 +34,7 @@ impl Preview {
             let verdict = punches.outcome(local, day)?;
             let late = if activity.places_each_punch() {
                 let number = activity.roster.badge_owner(&user, day).or_else(|| (importing.number_of)(&user));
-                let rows = punches.of_user(local, day.through(day).widened(REACH_DAYS), activity.settings.keep_times);
+                let rows = punches.of_user(local, day.through(day).widened(REACH_DAYS), &activity.settings);
                 History::new(activity, &user, number).would_be_late(day, rows)?
             } else {
                 verdict == Verdict::Late && activity.settings.is_workday(day)

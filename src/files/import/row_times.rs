@@ -39,8 +39,8 @@ impl RowTime {
 
     fn place_on(self, date: NaiveDate, history: &History) -> PlacedPunch {
         let placed = history.place_punch(self.on(date, history.activity.settings.zone_on(date)), None);
-        let time = placed.time.map(|time| PunchTime { is_written: self.time.offset_seconds.is_none(), ..time });
-        PlacedPunch { time, ..placed }
+        let written = self.time.offset_seconds.is_none().then(|| self.date.unwrap_or(date).and_time(self.time.clock));
+        PlacedPunch { time: placed.time.map(|time| PunchTime { written, ..time }), ..placed }
     }
 
     fn is_bare_midnight(self) -> bool {

@@ -43,7 +43,7 @@ fn assert_laid_out(facts: DayFacts, origins: &[u8], records: &[&[u8]]) {
 fn a_punch_is_three_bytes_and_names_its_origin_only_where_that_changes() {
     let door = Origin { way_in: WayIn::Uploaded, change: ChangeNo(9), source: "A1".into(), ..Origin::default() };
     let own = Origin { clock: WallClock::Own(-60), stays: true, says_late: Some(true), ..Origin::default() };
-    let file = Origin { way_in: WayIn::Corrected, clock: WallClock::Written, ..Origin::default() };
+    let file = Origin { way_in: WayIn::Corrected, clock: WallClock::Written(3_600), ..Origin::default() };
     let punches = vec![
         punch(When::At(second(1)), &door),
         Punch { is_void: true, ..punch(When::At(second(2)), &door) },

@@ -42,8 +42,9 @@ pub enum When {
 pub enum WallClock {
     #[default]
     Activity,
-    /// The activity's too, but a file gave only what that clock showed. The instant moves if the zone is put right.
-    Written,
+    /// The activity's too, but a file gave only what that clock showed, which is this many seconds past the instant in
+    /// UTC. The instant moves if the zone is put right.
+    Written(i32),
     /// The user's own, this many minutes ahead of UTC.
     Own(i16),
 }

@@ -2,11 +2,13 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
+use chrono::{NaiveDateTime, TimeDelta};
+
 use super::{
     change_numbers::ChangeNo,
     decisions::Decided,
     derivation::{DayResult, Derivation},
-    facts::{DayFacts, WallClock, When},
+    facts::{DayFacts, Punch, WallClock, When},
     handover::Handover,
     placing::REACH_DAYS,
     rederiving::{ANY_ID, Gathered},
@@ -153,16 +155,19 @@ impl FollowingRules {
 }
 
 impl Settings {
-    /// Where a time of `day` that a file gave on the wall clock lies under `new`. It goes by the zone of its own date,
-    /// which may be a neighbour of that day.
-    pub(super) fn written_time_under(&self, new: &Settings, day: Day, at: DaySecond) -> DaySecond {
-        let written = (day - 1).through(day + 2).days().find_map(|date| {
-            let time = self.zone_on(date.date()).wall_clock(at.instant(day));
-            Some(time).filter(|time| time.date() == date.date())
-        });
-        let moving =
-            written.filter(|time| !new.is_locked(day) && self.zone_on(time.date()) != new.zone_on(time.date()));
-        moving.map_or(at, |time| DaySecond::of(day, new.zone_on(time.date()).first_reaching(time)))
+    /// The time within `day` and the clock of a punch that a file gave on the wall clock. It goes by the zone of its
+    /// own date, which may be a neighbour of that day.
+    pub fn written_time(&self, day: Day, written: NaiveDateTime) -> (DaySecond, WallClock) {
+        let instant = self.zone_on(written.date()).first_reaching(written);
+        (DaySecond::of(day, instant), WallClock::Written((written - instant.naive_utc()).num_seconds() as i32))
+    }
+
+    /// What [`Settings::written_time`] gives under `new`, for a punch of `day` whose zone that changes.
+    pub(super) fn moved_time(&self, new: &Settings, day: Day, punch: &Punch) -> Option<(DaySecond, WallClock)> {
+        let (When::At(at), WallClock::Written(ahead)) = (punch.when, punch.origin.clock) else { return None };
+        let written = at.instant(day).naive_utc() + TimeDelta::seconds(ahead.into());
+        let moves = !new.is_locked(day) && self.zone_on(written.date()) != new.zone_on(written.date());
+        moves.then(|| new.written_time(day, written))
     }
 }
 
@@ -178,7 +183,7 @@ impl Derivation<'_> {
         let (old, new) = (&old.activity.settings, &self.history.activity.settings);
         if days.days().any(|day| old.rules_on(day).time_zone != new.rules_on(day).time_zone) {
             for day in Vec::from_iter(self.days_in(days.widened(2)).map(|(day, _)| day)) {
-                self.edit(day, |facts| facts.move_written_times(|at| old.written_time_under(new, day, at)));
+                self.edit(day, |facts| facts.move_written_times(|punch| old.moved_time(new, day, punch)));
             }
         }
         self.derive(days);
@@ -187,13 +192,12 @@ impl Derivation<'_> {
 
 impl DayFacts {
     /// True if any has moved.
-    fn move_written_times(&mut self, moved: impl Fn(DaySecond) -> DaySecond) -> bool {
-        let mut written = BTreeSet::new();
-        for punch in self.punches.iter_mut().filter(|punch| punch.origin.clock == WallClock::Written) {
-            if let When::At(at) = &mut punch.when
-                && moved(*at) != *at
-            {
-                written.insert(std::mem::replace(at, moved(*at)));
+    fn move_written_times(&mut self, moved: impl Fn(&Punch) -> Option<(DaySecond, WallClock)>) -> bool {
+        let mut moves = BTreeSet::new();
+        for punch in &mut self.punches {
+            if let Some((from, (to, clock))) = punch.at().zip(moved(punch)).filter(|(from, (to, _))| from != to) {
+                (punch.when, punch.origin.clock) = (When::At(to), clock);
+                moves.insert((from, to));
             }
         }
         for decision in &mut self.decisions {
@@ -202,10 +206,11 @@ impl DayFacts {
             | Decided::Absent(void)
             | Decided::Excused { punches: void, .. } = &mut decision.what
             {
-                let also = Vec::from_iter(void.times.iter().filter(|at| written.contains(at)).map(|at| moved(*at)));
+                let also =
+                    Vec::from_iter(moves.iter().filter(|(from, _)| void.times.contains(from)).map(|(_, to)| *to));
                 void.times.extend(also);
             }
         }
-        !written.is_empty()
+        !moves.is_empty()
     }
 }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::{
     derivation::Derivation,
-    facts::{Origin, Punch, WallClock, When},
+    facts::{Origin, Punch, When},
     rederiving::ANY_ID,
 };
 use crate::ledger::{Activity, Day, DayRange, History, Mark, UserId};
@@ -69,12 +69,8 @@ impl Handover {
                 let Some(id) = punch.badge.as_ref().or(self.own_id(user)).filter(|id| had.contains(id)).cloned() else {
                     continue;
                 };
-                let when = match punch.when {
-                    When::At(at) if punch.origin.clock == WallClock::Written => {
-                        When::At(old.settings.written_time_under(&new.settings, day, at))
-                    }
-                    when => when,
-                };
+                let moved = old.settings.moved_time(&new.settings, day, &punch);
+                let when = moved.map_or(punch.when, |(at, _)| When::At(at));
                 let owner = new.owner_of(&id, day, when);
                 if (is_opened || owner != old.owner_of(&id, day, punch.when))
                     && owner.or(self.badges[&id]) != Some(user)

@@ -1,6 +1,6 @@
 //! Which of a user's days each punch belongs to, and whether it is void or held.
 
-use chrono::{NaiveTime, TimeDelta};
+use chrono::{NaiveDateTime, NaiveTime, TimeDelta};
 
 use super::{
     change_numbers::ChangeNo,
@@ -38,8 +38,8 @@ pub struct PlacedPunch {
 #[derive(Clone, Copy, Debug)]
 pub struct PunchTime {
     pub instant: Timestamp,
-    /// It was given as a time on the activity's wall clock.
-    pub is_written: bool,
+    /// Set if it was given as a time on the activity's wall clock.
+    pub written: Option<NaiveDateTime>,
     pub stays: bool,
     pub says_late: Option<bool>,
 }
@@ -65,7 +65,7 @@ impl History<'_> {
     pub fn place_punch(&self, instant: Timestamp, zone: Option<Zone>) -> PlacedPunch {
         let settings = &self.activity.settings;
         let (made_on, verdict) = settings.punch_at(instant, zone);
-        let time = PunchTime { instant, is_written: false, stays: false, says_late: None };
+        let time = PunchTime { instant, written: None, stays: false, says_late: None };
         let placed =
             PlacedPunch { verdict, time: settings.keep_times.then_some(time), ..PlacedPunch::untimed(made_on) };
         if !self.has_own_days {

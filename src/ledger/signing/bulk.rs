@@ -126,8 +126,8 @@ impl MergePunches {
             } else {
                 for row in given.users().iter().flat_map(|local| given.rows_of(local, settings.keep_times)) {
                     let (local, id) = (row.user(), || self.punches.text_ids.id(row.user()));
-                    let owner =
-                        activity.roster.has_badges().then(|| activity.owner_of(&id(), day, row.when())).flatten();
+                    let owner_of_badge = || activity.owner_of(&id(), day, row.when(day, settings).0);
+                    let owner = activity.roster.has_badges().then(owner_of_badge).flatten();
                     let badge = owner.map_or(0, |_| {
                         *badges.entry(local).or_insert_with(|| {
                             rows.badges.push(id());

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use crate::{
     bits::Bits,
     ledger::{
-        Cost, Day, DayRange, NumericIds, TextIds,
+        Cost, Day, DayRange, NumericIds, Settings, TextIds,
         core::audit::AuditId,
         punches::{
             facts::{Origin, Punch, Verdict, WallClock, When},
@@ -20,7 +20,8 @@ use crate::{
     },
 };
 
-/// One user's row. From the highest bits down: their number, the time or the verdict, and flags.
+/// One user's row. From the highest bits down: their number, the time or the verdict, and flags. A time that was
+/// written with no offset stands as if it were in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Row(u64);
 
@@ -34,15 +35,16 @@ impl Row {
     const TIME_SHIFT: u32 = 6;
     const USER_SHIFT: u32 = Self::TIME_SHIFT + DaySecond::BITS;
 
-    pub fn timed(user: u64, day: Day, PunchTime { instant, is_written, stays, says_late }: PunchTime) -> Row {
+    pub fn timed(user: u64, day: Day, PunchTime { instant, written, stays, says_late }: PunchTime) -> Row {
         let flags = [
-            (is_written, Self::WRITTEN),
+            (written.is_some(), Self::WRITTEN),
             (stays, Self::STAYS),
             (says_late == Some(true), Self::SAYS_LATE),
             (says_late == Some(false), Self::SAYS_ON_TIME),
         ];
         let flags: u64 = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).sum();
-        Row(u64::from(DaySecond::of(day, instant).to_bits()) << Self::TIME_SHIFT | flags).of(user)
+        let time = written.map_or(instant, |written| written.and_utc());
+        Row(u64::from(DaySecond::of(day, time).to_bits()) << Self::TIME_SHIFT | flags).of(user)
     }
 
     fn untimed(user: u64, verdict: Verdict) -> Row {
@@ -63,21 +65,23 @@ impl Row {
         Row(user << Self::USER_SHIFT | (self.0 % (1 << Self::USER_SHIFT)))
     }
 
-    pub fn when(self) -> When {
+    pub fn when(self, day: Day, settings: &Settings) -> (When, WallClock) {
         let bits = (self.of(0).0 >> Self::TIME_SHIFT) as u32;
-        if self.0 & Self::UNTIMED == 0 {
-            When::At(DaySecond::from_bits(bits))
+        if self.0 & Self::UNTIMED != 0 {
+            (When::Day(Verdict::ALL[bits as usize]), WallClock::Activity)
+        } else if self.0 & Self::WRITTEN != 0 {
+            let (at, clock) = settings.written_time(day, DaySecond::from_bits(bits).instant(day).naive_utc());
+            (When::At(at), clock)
         } else {
-            When::Day(Verdict::ALL[bits as usize])
+            (When::At(DaySecond::from_bits(bits)), WallClock::Activity)
         }
     }
 
     /// `upload` is the origin that all rows share.
-    pub fn punch(self, upload: &Origin) -> Punch {
-        let has = |flag| self.0 & flag != 0;
-        let clock = if has(Self::WRITTEN) { WallClock::Written } else { WallClock::Activity };
+    pub fn punch(self, day: Day, settings: &Settings, upload: &Origin) -> Punch {
+        let (has, (when, clock)) = (|flag| self.0 & flag != 0, self.when(day, settings));
         let says_late = has(Self::SAYS_LATE | Self::SAYS_ON_TIME).then(|| has(Self::SAYS_LATE));
-        Punch::new(self.when(), Origin { clock, stays: has(Self::STAYS), says_late, ..upload.clone() })
+        Punch::new(when, Origin { clock, stays: has(Self::STAYS), says_late, ..upload.clone() })
     }
 }
 
@@ -193,12 +197,12 @@ impl Punches {
     }
 
     /// A user's rows on some days, by their local number, as the facts that they will be.
-    pub fn of_user(&self, user: u64, days: DayRange, has_times: bool) -> impl Iterator<Item = (Day, Punch)> {
+    pub fn of_user(&self, user: u64, days: DayRange, settings: &Settings) -> impl Iterator<Item = (Day, Punch)> {
         let rows = self
             .days
             .range(days.first..=days.last)
-            .flat_map(move |(day, rows)| rows.rows_of(user, has_times).into_iter().map(|row| (*day, row)));
-        rows.filter(|(_, row)| !row.is_absence()).map(|(day, row)| (day, row.punch(&Origin::default())))
+            .flat_map(move |(day, rows)| rows.rows_of(user, settings.keep_times).into_iter().map(|row| (*day, row)));
+        rows.filter(|(_, row)| !row.is_absence()).map(|(day, row)| (day, row.punch(day, settings, &Origin::default())))
     }
 
     pub(super) fn cost(&self, numeric_ids: NumericIds, as_facts: bool) -> Cost {

@@ -67,21 +67,22 @@ impl Rows {
         for rows in by_user.take_while(|_| !stop.is_set()) {
             let user = rows[0].0.user();
             let history = History::new(activity, &ANY_ID, Some(user));
-            let mut derivation = Derivation::new(&history);
+            let (mut derivation, mut given) = (Derivation::new(&history), BTreeSet::new());
             for &(row, day, badge) in rows {
                 if row.is_absence() {
                     clear(&mut derivation, day, merging.origin.change, &mut counts);
                     continue;
                 }
                 let badge = badge.checked_sub(1).map(|index| self.badges[index as usize].clone());
-                let when = history.what_counts_of(row.when(), day);
-                derivation.add(day, Punch { when, badge, ..row.punch(&merging.origin) });
+                let punch = row.punch(day, &activity.settings, &merging.origin);
+                given.insert(identity(day, &punch));
+                derivation.add(day, Punch { when: history.what_counts_of(punch.when, day), badge, ..punch });
             }
             // A file can have a few days in each of many years.
             for near in rows.chunk_by(|a, b| b.1 <= a.1 + 4 * REACH_DAYS) {
                 derivation.derive(near[0].1.through(near[near.len() - 1].1));
             }
-            let landed = landed_days(&mut derivation, rows, merging.origin.way_in);
+            let landed = landed_days(&mut derivation, rows, &given, merging.origin.way_in);
             let results = derivation.results();
             for (day, is_held) in landed {
                 let marks =
@@ -134,11 +135,20 @@ fn clear(derivation: &mut Derivation, day: Day, change: ChangeNo, counts: &mut M
     }
 }
 
+/// What tells a punch on whichever day it comes to lie: its second, or the day of a row that has no time.
+type Identity = (i64, Day);
+
+fn identity(day: Day, punch: &Punch) -> Identity {
+    punch.at().map_or((i64::MIN, day), |at| (at.unix_seconds(day), Day::FIRST))
+}
+
 /// The days that one user's rows have come to lie on, each with whether they are held there.
-fn landed_days(derivation: &mut Derivation, rows: &[DatedRow], way_in: WayIn) -> Vec<(Day, bool)> {
-    let identity = |day, punch: &Punch| punch.at().map_or((i64::MIN, day), |at| (at.unix_seconds(day), Day::FIRST));
-    let punches = rows.iter().filter(|(row, ..)| !row.is_absence());
-    let given = BTreeSet::from_iter(punches.map(|(row, day, _)| identity(*day, &row.punch(&Origin::default()))));
+fn landed_days(
+    derivation: &mut Derivation,
+    rows: &[DatedRow],
+    given: &BTreeSet<Identity>,
+    way_in: WayIn,
+) -> Vec<(Day, bool)> {
     let days = derivation.days_in(rows[0].1.through(rows[rows.len() - 1].1).widened(REACH_DAYS));
     let landed = days.filter_map(|(day, facts)| {
         let mut punches = facts.punches.iter().filter(|punch| punch.origin.way_in == way_in);

@@ -185,7 +185,7 @@ impl Office {
                 UploadRow::Written(time) => {
                     let instant = self.activity().settings.zone_on(time.date()).first_reaching(time);
                     let placed = self.history(user).place_punch(instant, None);
-                    PlacedPunch { time: placed.time.map(|time| PunchTime { is_written: true, ..time }), ..placed }
+                    PlacedPunch { time: placed.time.map(|at| PunchTime { written: Some(time), ..at }), ..placed }
                 }
                 UploadRow::Day(day, verdict) => PlacedPunch { verdict, ..PlacedPunch::untimed(day) },
             };

@@ -131,3 +131,27 @@ fn a_badges_punches_have_the_same_owners_in_any_order_with_the_rules_that_give_t
         assert_same(&one, &other, &format!("seed {seed}"));
     }
 }
+
+/// The days after these steps, where each zone holds from that many days after the first.
+fn with_zones_around(upload: &Step, before: &[(&str, i32)], after: &[(&str, i32)]) -> Vec<super::shown::Shown> {
+    let mut author = Author::new(0, true);
+    author.now = author.end();
+    let (opening, first) = (author.opening(), author.days.first);
+    let zones = |zones: &[(&str, i32)]| {
+        Vec::from_iter(zones.iter().map(|(zone, from)| {
+            let patch = SettingsPatch { time_zone: zone.parse().ok(), ..SettingsPatch::default() };
+            Step::Configure(patch.into(), Some(first + *from))
+        }))
+    };
+    Office::after(&[opening, zones(before), vec![upload.clone()], zones(after)].concat()).shown(author.days.widened(2))
+}
+
+#[test]
+fn a_written_time_is_kept_in_an_hour_that_the_clock_skips_or_that_two_dates_share() {
+    let row = |(user, time): (&str, &str)| (user.parse().unwrap(), UploadRow::Written(time.parse().unwrap()));
+    let upload = Step::Upload([("1", "2025-03-28T00:20:00"), ("ana", "2025-03-30T02:30:00")].map(row).into());
+    for zones in [[("Europe/Helsinki", 2), ("Europe/London", 2)], [("Europe/Berlin", 2), ("Asia/Shanghai", 3)]] {
+        let late = with_zones_around(&upload, &zones[..1], &zones[1..]);
+        assert_same(&with_zones_around(&upload, &zones, &[]), &late, &format!("{zones:?}"));
+    }
+}

@@ -20,7 +20,7 @@ fn any_punch(dice: &mut Dice) -> Punch {
     let (at, any_number) = (DaySecond::from_bits(dice.0.u32(..)), dice.0.u32(..));
     let origin = Origin {
         way_in: dice.pick([WayIn::Corrected, WayIn::Accepted, WayIn::Uploaded]),
-        clock: dice.pick([WallClock::Activity, WallClock::Written, WallClock::Own(-210)]),
+        clock: dice.pick([WallClock::Activity, WallClock::Written(7_200), WallClock::Own(-210)]),
         stays: dice.one_in(9),
         says_late: dice.one_in(9).then(|| dice.0.bool()),
         change: ChangeNo(dice.pick([0, 7, u32::MAX, any_number])),

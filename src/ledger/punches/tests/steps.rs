@@ -207,8 +207,7 @@ impl Author {
             let day = (first + self.dice.0.i32(0..3)).min(self.days.last);
             let row = match kind {
                 0 => UploadRow::Day(day, self.dice.punch()),
-                // At night, two written times can be one instant, where the zone or its offset changes.
-                1 => UploadRow::Written(self.wall_clock(day, &TIMES[5..])),
+                1 => UploadRow::Written(self.wall_clock(day, &TIMES)),
                 _ => UploadRow::At(self.instant(day)),
             };
             (self.dice.pick(users.clone()), row)
@@ -223,8 +222,7 @@ impl Author {
         let row = |_| {
             let day = self.day();
             let row = match self.dice.one_in(4) {
-                // As in `upload`, each is an instant that no other written time is.
-                true => UploadRow::Written(self.wall_clock(day, &["04:30", "05:10", "21:50"])),
+                true => UploadRow::Written(self.wall_clock(day, &TIMES[..6])),
                 false => {
                     UploadRow::At(ZONES[0].parse::<Zone>().unwrap().first_reaching(self.wall_clock(day, &TIMES[..4])))
                 }
