@@ -116,11 +116,14 @@ impl ImportOptions {
     pub(super) fn refuse_any(&self, parameters: &[&str], file: &str) -> Result<(), Refusal> {
         let given = serde_json::to_value(self).unwrap_or_default();
         let is_set = |value: &Value| value == true || value.as_str().is_some_and(|text| !["", "none"].contains(&text));
-        match parameters.iter().find(|name| is_set(&given[**name])) {
-            Some(parameter) => refuse!(unused_parameter at parameter =>
-                "`{parameter}` does not apply to {file}: leave it out", parameter, file),
-            None => Ok(()),
-        }
+        parameters.iter().filter(|name| is_set(&given[**name])).try_for_each(|name| self.refuse_even_none(name, file))
+    }
+
+    /// Refuses the parameter whatever its value.
+    pub(super) fn refuse_even_none(&self, parameter: &str, file: &str) -> Result<(), Refusal> {
+        refuse_if!(!serde_json::to_value(self).unwrap_or_default()[parameter].is_null(), unused_parameter at parameter =>
+            "`{parameter}` does not apply to {file}: leave it out", parameter, file);
+        Ok(())
     }
 
     /// The caller wants no time of a row but its first.

@@ -39,7 +39,7 @@ pub const WORDS: Language = &[
     (HoursWorked, "hours|hrs|hours worked|worked hours|work hours|working hours|total hours|work time|worked"),
     (Circumstance, "department|dept|team|group|location|site|branch|office|room|gate|door|device|source|method|\
         subject|course|class|section|period|session|project|task|event|teacher|role|day|weekday|vip|coins|points|\
-        score|amount|price|level|streak|deleted|gender|age|platform|sex"),
+        score|amount|price|level|streak|deleted|gender|age|platform|sex|country|region|city|language|currency|cost"),
     (Departure, "out|checkout|logout|signout|clockout|outtime|timeout|end|ends|leave|left|exit|exited|last|\
         departure|until|to"),
     (PlanOrDuration, "shift|schedule|scheduled|planned|expected|timetable|on duty|off duty|duration|hours|hrs|\
@@ -88,6 +88,10 @@ pub const WORDS: Language = &[
         staff roster|shift planner|scheduled|planned|sched"),
     (Return, "return|returns|back"),
     (Type, "type|kind|category"),
+    (Coded, "code|codes|result|outcome|mark|paycode"),
+    (Deleted, "deleted|removed|voided|void|cancelled|canceled|revoked"),
+    (Succeeded, "success|successful|succeeded|valid"),
+    (AbsenceCode, "abs|vac|hol|ncns|lwop|lop|loa|fmla"),
     (Created, "created|create time|create date|gmt create"),
     (Average, "average|avg|percentage|rate"),
     (Session, "am|pm|morning|afternoon"),

@@ -76,6 +76,12 @@ pub enum Kind {
     Return,
     /// It holds the kinds of something, such as leave.
     Type,
+    /// It holds codes or results, which may be statuses.
+    Coded,
+    /// A row that has anything but a no in it has been taken back.
+    Deleted,
+    /// A no in it says that the row's attempt failed.
+    Succeeded,
     /// It holds remarks in free words.
     Note,
     /// It holds a plan or a length of time, not what happened.
@@ -110,6 +116,8 @@ pub enum Kind {
     TurnedAway,
     /// What became of a request for leave.
     Approved,
+    /// Payrolls shorten kinds of absence so, but each to its own meaning.
+    AbsenceCode,
     Yes,
     No,
 

@@ -18,6 +18,7 @@ use crate::{
             Importing, bad_rows::Undecoded, calendar::Calendar, collector::Collector, contents::Sample,
             findings::column_uses, guards::uneven_rows, sign_ins::Reading, status_tally::StatusTally,
         },
+        stamp,
         table::{Row, Table},
     },
     ledger::Dictionary,
@@ -41,6 +42,9 @@ pub fn read(
     let day_columns =
         days.iter().flat_map(|day| &day.parts).filter(|(_, part)| is_read(*part)).map(|(column, _)| *column);
     let day_columns = Vec::from_iter(day_columns);
+    if day_columns.iter().any(|column| sample.has_any(*column, |cell| stamp::find_time(cell).is_some())) {
+        options.refuse_even_none("time_of_day_column", "a grid of times")?;
+    }
     let used = Vec::from_iter(people.column.into_iter().chain(day_columns.iter().copied()));
     let used_as =
         |column| if Some(column) == people.column { Some("user") } else { used.contains(&column).then_some("day") };

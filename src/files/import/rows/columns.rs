@@ -47,6 +47,8 @@ pub(super) struct Columns {
     pub is_utc: bool,
     pub statuses: Vec<usize>,
     pub flags: Vec<Flag>,
+    /// A yes there leaves the row out, whatever else it says.
+    pub left_out: Option<Flag>,
     /// A column of notes, which says of a row with no punch that it was leave.
     pub leave_notes: Option<usize>,
     pub register: Option<LeaveRegister>,
@@ -168,7 +170,7 @@ impl Columns {
 
     fn status_columns(&self) -> impl Iterator<Item = usize> {
         let of_leave = self.register.iter().flat_map(|register| register.statuses.iter().chain(&register.kinds));
-        let flags = self.flags.iter().map(|flag| &flag.column);
+        let flags = self.flags.iter().chain(&self.left_out).map(|flag| &flag.column);
         self.statuses.iter().chain(flags).chain(of_leave).chain(&self.leave_notes).copied()
     }
 

@@ -27,6 +27,16 @@ fn is_crossed(cell: &str) -> Option<bool> {
     if cell.eq_ignore_ascii_case("x") { Some(true) } else { stamp::is_blank(cell).then_some(false) }
 }
 
+/// Dumps mark a deleted row with a yes, or with when or by whom that was done.
+fn is_filled(cell: &str) -> Option<bool> {
+    let is_only_zeros = cell.bytes().all(|byte| b"0-:. ".contains(&byte));
+    Some(!stamp::is_missing(cell) && !is_only_zeros && yes_or_no(cell) != Some(false))
+}
+
+fn says_no(cell: &str) -> Option<bool> {
+    yes_or_no(cell).map(|yes| !yes && !stamp::is_blank(cell))
+}
+
 impl Flag {
     fn holding(column: usize, meaning: Meaning, sample: Sample, read: fn(&str) -> Option<bool>) -> Option<Flag> {
         let fits = !sample.is_blank(column) && sample.cells(column).all(|cell| read(cell).is_some());
@@ -48,11 +58,15 @@ impl Flag {
         Flag::holding(column, meaning, sample, yes_or_no).or_else(|| Flag::holding(column, meaning, sample, is_crossed))
     }
 
-    /// A column such as `Late minutes`, `Hours worked` or `Are you attending?`. It is read only if the caller chose it.
+    /// A column such as `Late minutes`, `Hours worked` or `deleted_at`. It is read only if the caller chose it.
     pub fn likely(column: usize, header: &Row, sample: Sample) -> Option<Flag> {
         let name = header.cell(column);
-        if Kind::Denial.is_in(name) {
+        if Kind::Deleted.is_in(name) && !Kind::No.is_in(name) && !Kind::Excused.is_in(name) {
+            Some(Flag { column, meaning: Meaning::Skip, read: is_filled })
+        } else if Kind::Denial.is_in(name) {
             None
+        } else if Kind::Succeeded.is_in(name) {
+            Flag::holding(column, Meaning::Skip, sample, says_no)
         } else if Kind::Late.is_in(name) {
             let as_answers = || Flag::holding(column, Meaning::Late, sample, yes_or_no);
             Flag::holding(column, Meaning::Late, sample, is_above_zero).or_else(as_answers)

@@ -108,7 +108,9 @@ impl RowReader<'_> {
         let clock = when.map_or(ClockCell::NotRead, |when| when.clock);
         let has_punch =
             matches!(clock, ClockCell::Time | ClockCell::OtherPunch) || when.is_some_and(|when| when.stamp.has_clock());
-        if self.columns.is_export
+        if self.columns.left_out.is_some_and(|flag| flag.answer(row) == Some(true)) {
+            return Ok(Outcome { entry: None, is_absence: false, has_punch, has_status: true });
+        } else if self.columns.is_export
             && let Some(&status) = self.columns.statuses.first()
         {
             return self.export_entry(row, status).map(|entry| Outcome {

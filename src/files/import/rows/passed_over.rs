@@ -184,20 +184,22 @@ impl Unread<'_> {
         Kind::Arrival.is(self.name) && self.sample.has_mostly(self.column, is_unreadable) && !self.reads_times()
     }
 
-    /// A department stays with a person, and a lesson with a day. A status changes with both.
+    /// A department stays with a person, and a lesson with a day. A status changes with both. Where the rows are too
+    /// few to show that, the column's name or one of its words has to suggest it.
     fn may_be_unknown_statuses(&self) -> bool {
         let Unread { column, sample, columns, .. } = *self;
         let is_word = |cell: &str| !cell.contains(|c: char| c.is_ascii_digit());
-        let changes_with = |group| sample.varies_within(column, group);
+        let is_likely = Kind::Coded.is_in(self.name) || sample.has_any(column, |cell| Kind::AbsenceCode.is(cell));
+        let changes_with = |group| sample.varies_within(column, group) || is_likely && !sample.has_repeats(group);
         let has_few_words = sample.has_mostly(column, is_word)
-            && sample.has_repeats(column)
-            && (2..=MOST_STATUSES).contains(&sample.distinct(column));
+            && (is_likely || sample.has_repeats(column))
+            && (2..=if is_likely { 2 * MOST_STATUSES } else { MOST_STATUSES }).contains(&sample.distinct(column));
         let is_all_that_tells = || columns.statuses.is_empty() && columns.flags.is_empty() && !self.reads_times();
         has_few_words
             && self.is_about_the_day()
             && !Kind::Circumstance.is_in(self.name)
             && !is_a_name(self.name)
-            && columns.user.is_some_and(changes_with)
+            && columns.user.map_or(is_likely, changes_with)
             && changes_with(columns.date)
             && is_all_that_tells()
     }

@@ -33,6 +33,10 @@ impl Columns {
             "`status_column` names a column that is read as the users, the dates or the times");
         match Flag::certain(chosen, header, sample).or_else(|| Flag::likely(chosen, header, sample)) {
             None => self.statuses.push(chosen),
+            Some(flag) if flag.meaning == Meaning::Skip => {
+                self.left_out = Some(flag);
+                self.find_statuses(header, sample, words, options);
+            }
             Some(flag) => {
                 self.flags.push(flag);
                 // Who was late does not tell who was absent.

@@ -95,6 +95,7 @@ impl Watch {
             Watch::Notes => words.of(cell).says_only_leave || words.of(cell).meaning == Meaning::Absent,
             Watch::Noes => is_signed_by_default && !has_punch && yes_or_no(cell) == Some(false),
             Watch::Zeros => is_signed_by_default && !has_punch && stamp::parse_amount(cell).is_some_and(|n| n <= 0.0),
+            Watch::Flag(flag) if flag.meaning == Meaning::Skip => entry.is_some() && flag.answer(row) == Some(true),
             Watch::Flag(flag) if flag.meaning == Meaning::Late => {
                 !has_punch && entry == Entry::of(Meaning::Signed, false) && flag.answer(row) == Some(true)
             }
@@ -115,6 +116,9 @@ impl Watch {
             Watch::Times { .. } => "Set `time_of_day_column` to the column of punch times, or to `none`",
             Watch::FurtherTimes | Watch::TimeOut | Watch::SeveralTimes => {
                 "Set `time_out_column` to the columns of further punches, or to `none`"
+            }
+            Watch::Flag(flag) if flag.meaning == Meaning::Skip => {
+                "Set `status_column` to that column to leave such rows out, or to `none` to count them"
             }
             Watch::StatusWords { .. } | Watch::Notes | Watch::Noes | Watch::Zeros | Watch::Flag(_) => {
                 "Set `status_column` to the column of statuses, or to `none`"

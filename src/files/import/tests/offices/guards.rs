@@ -163,6 +163,38 @@ fn what_is_no_record_of_who_came_is_not_taken_for_one() {
          1,t,2025-03-17 08:00:00,\n\
          2,f,2025-03-17 08:00:00,",
         "1 17"),
+        Asks("A dump with rows that were deleted",
+        "user_id,status,created_at,deleted_at\n\
+         1,present,2025-03-17 08:00:00,NULL\n\
+         2,present,2025-03-17 08:00:00,2025-03-19 10:00:00\n\
+         3,absent,2025-03-17 08:00:00,0000-00-00 00:00:00",
+        "status_column=deleted_at", "1 17"),
+        Asks("A flag for rows that were deleted",
+        "user_id,day,is_deleted\n\
+         1,2025-03-17,0\n\
+         2,2025-03-17,1",
+        "status_column=is_deleted", "1 17"),
+        Asks("Logins, of which some failed",
+        "user,login_at,success\n\
+         a,2025-03-17 08:00,true\n\
+         b,2025-03-17 08:00,false",
+        "status_column=success", "a 17"),
+        Asks("Too few rows to show that codes change from day to day",
+        "Employee ID,Date,Pay Code\n\
+         E1,2025-03-17,REG\n\
+         E2,2025-03-17,VAC\n\
+         E5,2025-03-18,HOL",
+        "status_column=Pay Code&statuses=REG:signed,VAC:excused,HOL:skip", "E1 17, E2 17 excused"),
+        Reads("As few rows, with codes that are no statuses",
+        "Employee ID,Date,Country Code\n\
+         E1,2025-03-17,US\n\
+         E2,2025-03-17,DE",
+        "E1 17, E2 17"),
+        Refused("A time whose zero a spreadsheet has dropped",
+        "Employee ID,Date,In\n\
+         E1,2025-03-17,8.45\n\
+         E2,2025-03-17,8.5",
+        "8.5"),
         Asks("A form that is sent the day after",
         "Timestamp,user,Date of class\n\
          2025-03-18 10:00:00,a,2025-03-17",
@@ -242,6 +274,7 @@ fn no_parameter_is_taken_and_then_ignored() {
         (rows, "name_column=user"),
         (grid, "status_column=2"),
         (grid, "time_of_day_column=2"),
+        ("user,2025-03-17,2025-03-18\na,09:30,08:10", "time_of_day_column=none"),
         (grid, "time_out_column=2"),
         (grid, "month=2025-02"),
     ] {
