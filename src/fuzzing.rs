@@ -211,15 +211,15 @@ pub fn backup(mut input: &[u8]) -> bool {
         file.extend((sealed.len() as u32).to_le_bytes().into_iter().chain(sealed));
         index += 1;
     }
-    let Ok(backup) = Backup::read(&file[..]) else { return false };
+    let (Ok(()), Ok(backup)) = (Backup::check(&file[..]), Backup::open(&file[..])) else { return false };
     let mut ledger = Ledger::default();
-    backup.records.into_iter().for_each(|record| load(&mut ledger, record));
+    backup.for_each(|(key, record)| load(&mut ledger, codec::encode_record(&key, Some(&record))));
     survives_checkpoint(&ledger);
     assert!(ledger.activities.iter().all(|activity| activity.settings.first_kept_day(Day::LAST) <= Day::LAST));
     true
 }
 
-fn load(ledger: &mut Ledger, (key, record): (Vec<u8>, Option<Vec<u8>>)) {
+fn load(ledger: &mut Ledger, crate::store::RecordRow { key, bytes: record, .. }: crate::store::RecordRow) {
     let (key, record) = (codec::decode(&key, String::new), codec::decode(&record.unwrap(), String::new));
     ledger.load(&key.unwrap(), record.unwrap()).unwrap();
 }
@@ -229,7 +229,7 @@ fn survives_checkpoint(ledger: &Ledger) {
     let (state, mut loaded) = (ledger.snapshot(), Ledger::default());
     // One chunk of ids with a high number stands for a million empty ones.
     let keys = || state.record_keys().take(1_000);
-    keys().for_each(|key| load(&mut loaded, codec::encode_record(&state, &key)));
+    keys().for_each(|key| load(&mut loaded, codec::encode_record(&key, state.record(&key).as_ref())));
     assert!(keys().eq(loaded.snapshot().record_keys()));
     for activity in state.activities.iter() {
         assert!(activity.settings.today(Default::default(), None) <= Day::FIRST + 1);

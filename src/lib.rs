@@ -9,6 +9,7 @@ mod ledger;
 mod access;
 mod bits;
 mod cli;
+mod cold;
 mod engine;
 mod files;
 #[cfg(any(fuzzing, test))]

@@ -64,7 +64,10 @@ pub const WINDOW_DAYS: usize = 366;
 pub const COHORTS: usize = 400;
 
 pub const ACTIVITIES: usize = 1_000;
-pub const BITMAPS: usize = 1_000_000;
+/// The last days, which always stay in memory.
+pub const WARM_DAYS: i32 = 35;
+/// Reads of one user's older days that may wait for the disk at once.
+pub const COLD_READERS: usize = 8;
 /// Members on one activity's roster.
 pub const MEMBERS: usize = 1_000_000;
 /// The name of a group, a shift or a kind of leave.

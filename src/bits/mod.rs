@@ -4,6 +4,7 @@
 //! through the tiles one `Block` of 2^16 positions at a time, and the loops in `kernels.rs` combine the blocks.
 
 mod block;
+mod cold_tile;
 mod containers;
 mod counts;
 mod formats;

@@ -58,7 +58,7 @@ impl Bits {
         Arc::make_mut(self.tiles.get_or_insert_default())
     }
 
-    pub(super) fn tiles(&self) -> impl Iterator<Item = (&TileNo, &Tile)> {
+    pub fn tiles(&self) -> impl Iterator<Item = (&TileNo, &Tile)> {
         self.tile_list().numbers.iter().zip(&self.tile_list().tiles)
     }
 
@@ -111,12 +111,12 @@ impl Bits {
             Err(_) => self.set_tile(number, Tile::from_sorted(&[offset])),
             Ok(index) if self.tile_list().tiles[index].contains(offset) == value => return false,
             Ok(index) if value => {
-                self.tile_list_mut().tiles[index].insert(offset);
+                self.tile_list_mut().tiles[index].flip(offset, true);
                 self.len += 1;
             }
             Ok(index) if self.tile_list().tiles[index].len() == 1 => self.set_tile(number, None),
             Ok(index) => {
-                self.tile_list_mut().tiles[index].remove(offset);
+                self.tile_list_mut().tiles[index].flip(offset, false);
                 self.len -= 1;
             }
         }
@@ -180,7 +180,7 @@ impl Bits {
     pub fn remove_all(&mut self, other: &Bits) {
         for (number, tile) in other.tiles() {
             if let Some(ours) = self.tile(*number) {
-                self.set_tile(*number, ours.filter_by(tile, false));
+                self.set_tile(*number, ours.without(tile));
             }
         }
     }
@@ -211,9 +211,17 @@ impl Bits {
     pub fn compact(&mut self) {
         let compact = |(number, tile): (&TileNo, &Tile)| match tile {
             Tile::Thin(_) => Some((*number, tile.clone())),
-            Tile::Roaring(bitmap) => Some((*number, Tile::from_bitmap((**bitmap).clone())?)),
+            Tile::Wide(_) => Some((*number, Tile::from_bitmap(tile.bitmap().into_owned())?)),
         };
         *self = self.tiles().filter_map(compact).collect::<Vec<_>>().into();
+    }
+
+    /// The same set, with no tile in a file.
+    pub fn warm(&self) -> Bits {
+        if !self.tiles().any(|(_, tile)| tile.is_cold()) {
+            return self.clone();
+        }
+        self.tiles().map(|(number, tile)| (*number, tile.warm())).collect::<Vec<_>>().into()
     }
 
     /// The positions below `limit` and the rest. `limit` is the start of a tile.
@@ -223,13 +231,12 @@ impl Bits {
         (below.into(), above.into())
     }
 
-    /// The tiles that may differ between two versions of a set. It compares their addresses and not their contents,
+    /// The tiles that may differ between two versions of a set. It compares the addresses of all but thin ones,
     /// and may name a tile twice.
     pub fn changed_tiles<'a>(&'a self, other: &'a Bits) -> impl Iterator<Item = TileNo> + 'a {
         let untouched = std::ptr::eq(self.tile_list(), other.tile_list());
         let candidates = (!untouched).then(|| self.tile_numbers().chain(other.tile_numbers())).into_iter().flatten();
-        candidates
-            .filter(|&number| !self.tile(number).zip(other.tile(number)).is_some_and(|(a, b)| a.is_same_allocation(b)))
+        candidates.filter(|&number| !self.tile(number).zip(other.tile(number)).is_some_and(|(a, b)| a.is_same_as(b)))
     }
 }
 

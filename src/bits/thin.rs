@@ -10,17 +10,13 @@ fn unpack(&[block, high, low]: &Packed) -> u32 {
     u32::from_be_bytes([0, block, high, low])
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Thin(Arc<[Packed]>);
 
 impl Thin {
     /// `offsets` are sorted, distinct and within a tile.
     pub fn new(offsets: &[u32]) -> Thin {
         Thin(offsets.iter().map(|offset| offset.to_be_bytes()).map(|[_, packed @ ..]| packed).collect())
-    }
-
-    pub fn is_same_allocation(&self, other: &Thin) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub fn offsets(&self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + '_ {

@@ -2,19 +2,20 @@
 
 use std::{
     borrow::Cow,
-    hash::{Hash, Hasher},
     ops::RangeInclusive,
-    sync::Arc,
+    sync::{Arc, Weak},
 };
 
 use croaring::{Bitmap, Portable};
 
 use super::{
     BLOCK_SHIFT, BLOCKS_PER_TILE, BlockNo, TILE_SHIFT,
-    block::{Block, Form},
+    block::{self, Block},
+    cold_tile::ColdTile,
     containers,
     thin::Thin,
 };
+use crate::cold::Item;
 
 /// About what CRoaring spends on each container, besides its contents.
 const CONTAINER_BYTES: u64 = 70;
@@ -24,13 +25,41 @@ const THIN_LEN: usize = 512;
 const PORTABLE_LIST_LEN: u64 = 4096;
 const PORTABLE_COOKIE: u32 = 12346;
 
+/// It has only two variants, since a third would make each tile of scattered ids a sixth larger.
 #[derive(Clone, Debug)]
 pub enum Tile {
     Thin(Thin),
-    Roaring(Arc<Bitmap>),
+    Wide(Arc<Wide>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Wide {
+    Roaring(Bitmap),
+    Cold(Box<ColdTile>),
+}
+
+enum Form<'a> {
+    Thin(&'a Thin),
+    Roaring(&'a Bitmap),
+    Cold(&'a ColdTile),
 }
 
 impl Tile {
+    #[inline]
+    fn form(&self) -> Form<'_> {
+        match self {
+            Tile::Thin(thin) => Form::Thin(thin),
+            Tile::Wide(wide) => match &**wide {
+                Wide::Roaring(bitmap) => Form::Roaring(bitmap),
+                Wide::Cold(cold) => Form::Cold(cold),
+            },
+        }
+    }
+
+    fn roaring(bitmap: Bitmap) -> Tile {
+        Tile::Wide(Arc::new(Wide::Roaring(bitmap)))
+    }
+
     pub(super) fn from_sorted(offsets: &[u32]) -> Option<Tile> {
         match offsets.len() {
             0 => None,
@@ -45,7 +74,7 @@ impl Tile {
         }
         bitmap.run_optimize();
         bitmap.shrink_to_fit();
-        Some(Tile::Roaring(Arc::new(bitmap)))
+        Some(Tile::roaring(bitmap))
     }
 
     /// Builds a tile from its blocks, in order. It writes them in the portable format and has CRoaring read that,
@@ -69,8 +98,8 @@ impl Tile {
         for (_, count, block) in others {
             match block.form() {
                 _ if count <= PORTABLE_LIST_LEN => bytes.extend(block.values().flat_map(u16::to_le_bytes)),
-                Form::Words(words) => bytes.extend(words.iter().flat_map(|word| word.to_le_bytes())),
-                Form::List(_) => bytes.extend(block.into_words().iter().flat_map(|word| word.to_le_bytes())),
+                block::Form::Words(words) => bytes.extend(words.iter().flat_map(|word| word.to_le_bytes())),
+                block::Form::List(_) => bytes.extend(block.into_words().iter().flat_map(|word| word.to_le_bytes())),
             }
         }
         let mut bitmap = Bitmap::try_deserialize::<Portable>(&bytes).expect("the bytes were just written");
@@ -80,134 +109,199 @@ impl Tile {
     }
 
     pub(super) fn bitmap(&self) -> Cow<'_, Bitmap> {
-        match self {
-            Tile::Thin(_) => Cow::Owned(Bitmap::of(&self.to_vec())),
-            Tile::Roaring(bitmap) => Cow::Borrowed(bitmap),
+        match self.form() {
+            Form::Thin(_) => Cow::Owned(Bitmap::of(&self.to_vec())),
+            Form::Roaring(bitmap) => Cow::Borrowed(bitmap),
+            Form::Cold(_) => Cow::Owned(self.warm().bitmap().into_owned()),
         }
     }
 
-    /// True if both are one allocation, which proves that neither has been written since they were cloned.
-    pub(super) fn is_same_allocation(&self, other: &Tile) -> bool {
+    /// True if it is sure, without reading them, that neither has been written since one was cloned from the other.
+    pub fn is_same_as(&self, other: &Tile) -> bool {
+        let replaces =
+            |one: &Tile, other| one.as_cold().is_some_and(|cold| cold.replaces.as_ptr() == Arc::as_ptr(other));
         match (self, other) {
-            (Tile::Thin(a), Tile::Thin(b)) => a.is_same_allocation(b),
-            (Tile::Roaring(a), Tile::Roaring(b)) => Arc::ptr_eq(a, b),
+            (Tile::Thin(a), Tile::Thin(b)) => a == b,
+            (Tile::Wide(a), Tile::Wide(b)) => Arc::ptr_eq(a, b) || replaces(self, b) || replaces(other, a),
             _ => false,
         }
     }
 
+    pub fn is_equal_to(&self, other: &Tile) -> bool {
+        match (self.as_cold(), other.as_cold()) {
+            (Some(a), Some(b)) if Arc::ptr_eq(&a.item, &b.item) => {
+                a.flipped.as_ref().map(Tile::to_vec) == b.flipped.as_ref().map(Tile::to_vec)
+            }
+            _ => self.is_same_as(other) || self.len() == other.len() && self.filter_by(other, false).is_none(),
+        }
+    }
+
+    /// What it takes in memory, or would if it were not cold.
     pub(super) fn estimated_bytes(&self) -> u64 {
         /// Its place in the set's list, and the start of its allocation.
         const TILE_BYTES: u64 = 40;
         TILE_BYTES
-            + match self {
-                Tile::Thin(_) => 3 * self.len(),
-                Tile::Roaring(bitmap) => {
-                    bitmap.get_serialized_size_in_bytes::<Portable>() as u64 + CONTAINER_BYTES * BLOCKS_PER_TILE as u64
-                }
+            + match self.form() {
+                Form::Thin(_) => self.bytes_in_memory(),
+                Form::Roaring(_) => self.bytes_in_memory() + CONTAINER_BYTES * BLOCKS_PER_TILE as u64,
+                Form::Cold(cold) => cold.item.bytes(),
             }
     }
 
+    /// The bytes of its positions that are not in a file.
+    pub fn bytes_in_memory(&self) -> u64 {
+        match self.form() {
+            Form::Thin(_) => 3 * self.len(),
+            Form::Roaring(bitmap) => bitmap.get_serialized_size_in_bytes::<Portable>() as u64,
+            Form::Cold(cold) => cold.flipped.as_ref().map_or(0, Tile::bytes_in_memory),
+        }
+    }
+
     pub(super) fn len(&self) -> u64 {
-        match self {
-            Tile::Thin(thin) => thin.offsets().len() as u64,
-            Tile::Roaring(bitmap) => bitmap.cardinality(),
+        match self.form() {
+            Form::Thin(thin) => thin.offsets().len() as u64,
+            Form::Roaring(bitmap) => bitmap.cardinality(),
+            Form::Cold(cold) => cold.len,
         }
     }
 
     #[inline]
     pub(super) fn contains(&self, offset: u32) -> bool {
-        match self {
-            Tile::Thin(thin) => thin.contains(offset),
-            Tile::Roaring(bitmap) => containers::contains(bitmap, offset),
+        match self.form() {
+            Form::Thin(thin) => thin.contains(offset),
+            Form::Roaring(bitmap) => containers::contains(bitmap, offset),
+            Form::Cold(cold) => cold.contains(offset),
         }
     }
 
     pub(super) fn last(&self) -> Option<u32> {
-        match self {
-            Tile::Thin(thin) => thin.offsets().next_back(),
-            Tile::Roaring(bitmap) => bitmap.maximum(),
+        match self.form() {
+            Form::Thin(thin) => thin.offsets().next_back(),
+            _ => self.bitmap().maximum(),
         }
     }
 
     pub(super) fn count_in(&self, range: RangeInclusive<u32>) -> u64 {
-        match self {
-            Tile::Thin(thin) => thin.offsets().filter(|offset| range.contains(offset)).count() as u64,
-            Tile::Roaring(bitmap) => bitmap.range_cardinality(range),
+        match self.form() {
+            Form::Thin(thin) => thin.offsets().filter(|offset| range.contains(offset)).count() as u64,
+            Form::Cold(cold) if range == (0..=(1 << TILE_SHIFT) - 1) => cold.len,
+            _ => self.bitmap().range_cardinality(range),
         }
     }
 
     pub(super) fn to_vec(&self) -> Vec<u32> {
-        match self {
-            Tile::Thin(thin) => thin.offsets().collect(),
-            Tile::Roaring(bitmap) => bitmap.to_vec(),
+        match self.form() {
+            Form::Thin(thin) => thin.offsets().collect(),
+            _ => self.bitmap().to_vec(),
         }
     }
 
     pub(super) fn block(&self, block: BlockNo) -> Block<'_> {
         let key = block % BLOCKS_PER_TILE;
-        match self {
-            Tile::Roaring(bitmap) => containers::borrow(bitmap, key as u16).into(),
-            Tile::Thin(thin) => Block::list(thin.block(key as u8)),
+        match self.form() {
+            Form::Roaring(bitmap) => containers::borrow(bitmap, key as u16).into(),
+            Form::Thin(thin) => Block::list(thin.block(key as u8)),
+            Form::Cold(cold) => cold.block(key),
         }
     }
 
-    /// Adds an offset that is not there.
-    pub(super) fn insert(&mut self, offset: u32) {
-        match self {
-            Tile::Roaring(bitmap) => Arc::make_mut(bitmap).add(offset),
-            Tile::Thin(_) => {
-                let mut joined = self.to_vec();
-                joined.insert(joined.partition_point(|&other| other < offset), offset);
-                *self = match joined.len() {
-                    ..=THIN_LEN => Tile::Thin(Thin::new(&joined)),
-                    _ => Tile::Roaring(Arc::new(Bitmap::of(&joined))),
-                };
+    /// Adds an offset that is not there, or removes one that is. It must not be the only one.
+    pub(super) fn flip(&mut self, offset: u32, adds: bool) {
+        if self.as_cold().is_some() {
+            *self = self.flipping(&Tile::Thin(Thin::new(&[offset])), adds);
+        } else if let Tile::Wide(wide) = self
+            && let Wide::Roaring(bitmap) = Arc::make_mut(wide)
+        {
+            if adds { bitmap.add(offset) } else { bitmap.remove(offset) }
+        } else {
+            let mut offsets = self.to_vec();
+            match offsets.binary_search(&offset) {
+                Ok(index) => _ = offsets.remove(index),
+                Err(index) => offsets.insert(index, offset),
             }
-        }
-    }
-
-    /// Removes an offset, which must not be the only one.
-    pub(super) fn remove(&mut self, offset: u32) {
-        match self {
-            Tile::Roaring(bitmap) => Arc::make_mut(bitmap).remove(offset),
-            Tile::Thin(thin) => *thin = Thin::new(&Vec::from_iter(thin.offsets().filter(|&other| other != offset))),
+            *self = match offsets.len() {
+                ..=THIN_LEN => Tile::Thin(Thin::new(&offsets)),
+                _ => Tile::roaring(Bitmap::of(&offsets)),
+            };
         }
     }
 
     pub(super) fn or(&self, other: &Tile) -> Option<Tile> {
-        match (self, other) {
-            (Tile::Thin(a), Tile::Thin(b)) => {
+        match (self.form(), other.form()) {
+            (Form::Thin(a), Form::Thin(b)) => {
                 let mut both = Vec::from_iter(a.offsets().chain(b.offsets()));
                 both.sort();
                 both.dedup();
                 Tile::from_sorted(&both)
             }
+            (Form::Cold(_), _) => {
+                Some(other.filter_by(self, false).map_or(self.clone(), |new| self.flipping(&new, true)))
+            }
             _ => Tile::from_bitmap(self.bitmap().or(&other.bitmap())),
         }
     }
 
+    /// As `filter_by` with false, but a cold tile that loses little stays cold.
+    pub fn without(&self, other: &Tile) -> Option<Tile> {
+        if self.as_cold().is_none() {
+            return self.filter_by(other, false);
+        }
+        let Some(shared) = other.filter_by(self, true) else { return Some(self.clone()) };
+        (shared.len() < self.len()).then(|| self.flipping(&shared, false))
+    }
+
     /// Keeps the offsets that are in `other` if `keep_shared` is true, and otherwise those that are not.
     pub(super) fn filter_by(&self, other: &Tile, keep_shared: bool) -> Option<Tile> {
-        match self {
-            Tile::Thin(thin) => {
+        match (self.form(), other.form()) {
+            (Form::Cold(_), Form::Thin(_) | Form::Roaring(_)) if keep_shared => other.filter_by(self, true),
+            // Only the blocks that matter are read.
+            (Form::Cold(_), _) | (_, Form::Cold(_)) => {
+                Tile::from_blocks((0..BLOCKS_PER_TILE).map(|key| match self.block(key) {
+                    own if own.is_known_empty() => own,
+                    own if keep_shared => own.and(other.block(key)),
+                    own => own.minus(&other.block(key)),
+                }))
+            }
+            (Form::Thin(thin), _) => {
                 let kept = thin.offsets().filter(|&offset| other.contains(offset) == keep_shared);
                 Tile::from_sorted(&kept.collect::<Vec<_>>())
             }
-            Tile::Roaring(bitmap) if keep_shared => Tile::from_bitmap(bitmap.and(&other.bitmap())),
-            Tile::Roaring(bitmap) => Tile::from_bitmap(bitmap.andnot(&other.bitmap())),
+            (Form::Roaring(bitmap), _) if keep_shared => Tile::from_bitmap(bitmap.and(&other.bitmap())),
+            (Form::Roaring(bitmap), _) => Tile::from_bitmap(bitmap.andnot(&other.bitmap())),
         }
     }
 }
 
-/// Equal tiles hash alike, in whichever form they are held.
-impl Hash for Tile {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        for block in (0..BLOCKS_PER_TILE).map(|number| self.block(number)) {
-            match block.count() {
-                ..=PORTABLE_LIST_LEN => Vec::from_iter(block.values()).hash(hasher),
-                _ => block.into_words().hash(hasher),
-            }
-        }
+/// Between memory and a file.
+impl Tile {
+    /// `item` has the `contents` of the tile that it `replaces`, if there is one.
+    pub fn cold(item: Arc<Item>, replaces: Option<&Tile>) -> Tile {
+        let replaces = if let Some(Tile::Wide(wide)) = replaces { Arc::downgrade(wide) } else { Weak::new() };
+        Tile::Wide(Arc::new(Wide::Cold(Box::new(ColdTile::new(item, replaces)))))
+    }
+
+    pub(super) fn as_cold(&self) -> Option<&ColdTile> {
+        if let Form::Cold(cold) = self.form() { Some(cold) } else { None }
+    }
+
+    pub fn is_cold(&self) -> bool {
+        self.as_cold().is_some()
+    }
+
+    /// The same tile, in memory.
+    pub(super) fn warm(&self) -> Tile {
+        let read = |cold: &ColdTile| Tile::from_blocks((0..BLOCKS_PER_TILE).map(|key| cold.block(key)));
+        self.as_cold().and_then(read).unwrap_or_else(|| self.clone())
+    }
+
+    /// A cold tile with these offsets added, or else removed. After many it is as small in memory, and faster.
+    fn flipping(&self, offsets: &Tile, adds: bool) -> Tile {
+        let len = if adds { self.len() + offsets.len() } else { self.len() - offsets.len() };
+        let cold = self.as_cold().expect("only a cold tile is flipped").flipping(offsets, len);
+        let most = (THIN_LEN as u64).max(cold.item.bytes() / 4);
+        let are_many = cold.flipped.as_ref().is_some_and(|flipped| flipped.len() > most);
+        let tile = Tile::Wide(Arc::new(Wide::Cold(Box::new(cold))));
+        if are_many { tile.warm() } else { tile }
     }
 }
 
@@ -215,16 +309,13 @@ impl Hash for Tile {
 impl Tile {
     /// The ascending offsets of a thin tile. `None` for any other.
     pub fn thin_offsets(&self) -> Option<Vec<u32>> {
-        matches!(self, Tile::Thin(_)).then(|| self.to_vec())
+        let is_thin = matches!(self, Tile::Thin(_)) || self.is_cold() && self.len() <= THIN_LEN as u64;
+        is_thin.then(|| self.to_vec())
     }
 
     /// In the portable Roaring format.
-    pub fn is_equal_to(&self, other: &Tile) -> bool {
-        self.is_same_allocation(other) || self.len() == other.len() && self.filter_by(other, false).is_none()
-    }
-
     pub fn to_portable(&self) -> Vec<u8> {
-        self.bitmap().serialize::<Portable>()
+        self.warm().bitmap().serialize::<Portable>()
     }
 
     /// `None` unless there are offsets, and they ascend and lie within a tile.
@@ -236,6 +327,6 @@ impl Tile {
     /// `None` unless the bytes are a bitmap that is not empty, and lies within a tile.
     pub fn from_portable(bytes: &[u8]) -> Option<Tile> {
         let bitmap = Bitmap::try_deserialize::<Portable>(bytes)?;
-        (bitmap.maximum()? >> TILE_SHIFT == 0).then(|| Tile::Roaring(Arc::new(bitmap)))
+        (bitmap.maximum()? >> TILE_SHIFT == 0).then(|| Tile::roaring(bitmap))
     }
 }

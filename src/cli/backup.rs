@@ -53,7 +53,7 @@ fn check_replaceable(file: &Path) -> Result<()> {
     if file.try_exists()? {
         ensure!(file.is_file(), "it is not a plain file");
         ensure!(
-            file.metadata()?.len() == 0 || Backup::is_start_of_one(File::open(file)?)?,
+            file.metadata()?.len() == 0 || Backup::open(File::open(file)?).is_ok(),
             "a file is there that is not a daybit backup: give the name to save the backup under"
         );
     }
@@ -75,14 +75,18 @@ pub struct Restore {
 impl Restore {
     pub fn run(self) -> Result<()> {
         let (file, database) = (self.file.display(), store::describe(&self.database));
-        let input = File::open(&self.file).with_context(|| format!("cannot read {file}"))?;
+        let mut input = File::open(&self.file).with_context(|| format!("cannot read {file}"))?;
         let unusable = || format!("cannot restore {file}");
-        let mut backup = Backup::read(BufReader::new(input)).with_context(unusable)?;
-        if let Some(numeric_ids) = self.numeric_ids {
-            backup = backup.with_numeric_ids(numeric_ids).with_context(unusable)?;
+        // A pipe can be read only once. Damage in it is found as it is restored, which then leaves the database empty.
+        if input.metadata()?.is_file() {
+            Backup::check(BufReader::new(&input)).with_context(unusable)?;
+            input.rewind()?;
         }
+        let backup = Backup::open(BufReader::new(input)).with_context(unusable)?;
         let store = Store::open(&self.database).with_context(|| format!("cannot open the database {database}"))?;
-        let restored = backup.restore(&store).with_context(|| format!("cannot write the database {database}"))?;
+        let restored = backup
+            .restore(&store, self.numeric_ids)
+            .with_context(|| format!("cannot write the database {database}"))?;
         ensure!(restored, "the database {database} is not empty: restore fills a new one, and overwrites nothing");
         println!("restored {file} into {database}");
         Ok(())

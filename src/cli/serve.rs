@@ -5,6 +5,7 @@ use std::{
     io::{IsTerminal, Write},
     net::SocketAddr,
     panic::PanicHookInfo,
+    path::PathBuf,
     pin::pin,
     time::Duration,
 };
@@ -92,6 +93,12 @@ pub struct Serve {
     /// Past this, such as 4GiB, writes that add data are refused [default: 80% of what the process may use]
     #[arg(long, env = "DAYBIT_MAX_MEMORY", value_name = "SIZE")]
     max_memory: Option<ByteSize>,
+    /// A folder for the old days that do not fit in memory. It can be deleted at any time [default: beside a SQLite file, or ./daybit-cache]
+    #[arg(long, env = "DAYBIT_CACHE_DIR", value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+    /// For daybit's own tests: every day before today goes to that folder at once
+    #[arg(long, hide = true)]
+    test_cold_days: bool,
     /// Threads that read requests and write replies [default: one less than the cores, and at least 1]
     #[arg(long, env = "DAYBIT_HTTP_THREADS", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=1_024))]
     http_threads: Option<u16>,
@@ -247,10 +254,17 @@ impl Serve {
         let store = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
         let clock = self.test_clock.map_or(Clock::Real, |now| Clock::frozen_at(now.0));
         let max_memory_bytes = self.max_memory.map_or_else(default_max_memory, |size| Ok(size.0))?;
-        let engine = Engine::new(
-            store,
-            engine::Options { clock, default_zone, max_memory_bytes, numeric_ids: self.numeric_ids },
-        );
+        let usual_cache = if store.is_shared() { "daybit-cache".into() } else { format!("{}-cache", self.database) };
+        let (cache_dir, cools_eagerly) = (self.cache_dir.clone().unwrap_or(usual_cache.into()), self.test_cold_days);
+        let options = engine::Options {
+            clock,
+            default_zone,
+            max_memory_bytes,
+            numeric_ids: self.numeric_ids,
+            cache_dir,
+            cools_eagerly,
+        };
+        let engine = Engine::new(store, options);
         let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);
         let redis_port = redis_listener.map(|listener| {
             (

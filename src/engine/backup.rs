@@ -7,11 +7,11 @@ use std::io::{self, Read, Write};
 use super::{Engine, ReadContext, clock::real_seconds, codec};
 use crate::{
     ledger::{
-        NumericIds, RecordKey,
+        NumericIds, Record, RecordKey,
         format::{self, BackupAuditRow, BackupFrame},
         users::renumbering::{Renumbered, renumber},
     },
-    store::{AuditKey, AuditRow, Manifest, Position, Store, StoreError, seal, unseal},
+    store::{AuditKey, AuditRow, Manifest, Position, RecordRow, Store, StoreError, seal, unseal},
 };
 
 pub const MAGIC: &[u8] = b"daybit backup\n";
@@ -63,103 +63,133 @@ impl Engine {
     }
 }
 
-/// Checks a whole backup, and hands each frame to `keep`.
-fn read_frames(mut input: impl Read, mut keep: impl FnMut(BackupFrame)) -> Result<Position, BackupError> {
-    let mut bytes = Vec::new();
-    input.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-    if bytes != MAGIC {
-        return Err(BackupError::NotABackup);
+/// A backup that is being read. It gives its records one by one, and only `finish` tells that those were all.
+pub struct Backup<R> {
+    input: R,
+    frames_read: u64,
+    audit: Vec<AuditRow>,
+    end: Option<Result<Position, BackupError>>,
+}
+
+impl<R: Read> Backup<R> {
+    /// Fails unless the input starts as a backup does.
+    pub fn open(mut input: R) -> Result<Backup<R>, BackupError> {
+        let mut start = Vec::new();
+        input.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)?;
+        if start != MAGIC {
+            return Err(BackupError::NotABackup);
+        }
+        Ok(Backup { input, frames_read: 0, audit: Vec::new(), end: None })
     }
-    for index in 0u64.. {
-        let mut length = [0; 4];
-        input.read_exact(&mut length)?;
+
+    /// Succeeds if the input is a whole and undamaged backup.
+    pub fn check(input: R) -> Result<(), BackupError> {
+        let mut backup = Backup::open(input)?;
+        while !matches!(backup.read_frame()?, BackupFrame::End { .. }) {}
+        Ok(())
+    }
+
+    fn read_frame(&mut self) -> Result<BackupFrame, BackupError> {
+        let (mut length, mut bytes, index) = ([0; 4], Vec::new(), self.frames_read);
+        self.input.read_exact(&mut length)?;
         let length = u64::from(u32::from_le_bytes(length));
-        bytes.clear();
-        if (input.by_ref().take(length).read_to_end(&mut bytes)? as u64) < length {
+        if (self.input.by_ref().take(length).read_to_end(&mut bytes)? as u64) < length {
             return Err(BackupError::Cut);
         }
+        self.frames_read += 1;
         let name = || format!("its frame {index}");
         match codec::decode(unseal(&index.to_le_bytes(), &bytes, name)?, name)? {
-            BackupFrame::End { seq, hash } if input.read(&mut [0])? == 0 => return Ok(Position { seq, hash }),
-            BackupFrame::End { .. } => return Err(StoreError::Damaged("its end".into()).into()),
-            BackupFrame::Record(key, record) if !record.is_valid_under(&key) => {
-                return Err(StoreError::Damaged(name()).into());
+            BackupFrame::End { .. } if self.input.read(&mut [0])? > 0 => {
+                Err(StoreError::Damaged("its end".into()).into())
             }
-            frame => keep(frame),
+            BackupFrame::Record(key, record) if !record.is_valid_under(&key) => Err(StoreError::Damaged(name()).into()),
+            frame => Ok(frame),
         }
     }
-    Err(BackupError::Cut)
-}
 
-/// A backup that is whole and undamaged. It takes about the memory that serving it does.
-#[derive(Default)]
-pub struct Backup {
-    position: Position,
-    pub records: Vec<(Vec<u8>, Option<Vec<u8>>)>,
-    audit: Vec<AuditRow>,
-}
-
-impl Backup {
-    /// True if the input starts as a backup does, whether or not the rest is whole.
-    pub fn is_start_of_one(input: impl Read) -> io::Result<bool> {
-        let mut start = Vec::new();
-        input.take(MAGIC.len() as u64).read_to_end(&mut start)?;
-        Ok(start == MAGIC)
-    }
-
-    /// As `read`, without keeping anything.
-    pub fn check(input: impl Read) -> Result<(), BackupError> {
-        read_frames(input, drop).map(drop)
-    }
-
-    pub fn read(input: impl Read) -> Result<Backup, BackupError> {
-        let mut backup = Backup::default();
-        backup.position = read_frames(input, |frame| match frame {
-            BackupFrame::Audit(rows) => {
-                let row = |BackupAuditRow { seq, activity, user, entry }| AuditRow {
-                    key: AuditKey { seq, place: 0 },
-                    activity,
-                    user,
-                    note: format::encode(&entry),
-                };
-                backup.audit.extend(rows.into_iter().map(row));
-            }
-            BackupFrame::Record(key, record) => {
-                backup.records.push((format::encode(&key), Some(format::encode(&record))))
-            }
-            BackupFrame::End { .. } => {}
-        })?;
+    /// The batch that it is of, and its audit trail.
+    pub fn finish(self) -> Result<(Position, Vec<AuditRow>), BackupError> {
+        let Backup { mut audit, end, .. } = self;
         // A backup lists the entries newest first, and only their order tells their places in a batch.
-        backup.audit.reverse();
-        for batch in backup.audit.chunk_by_mut(|one, other| one.key.seq == other.key.seq) {
+        audit.reverse();
+        for batch in audit.chunk_by_mut(|one, other| one.key.seq == other.key.seq) {
             batch.iter_mut().zip(0..).for_each(|(row, place)| row.key.place = place);
         }
-        Ok(backup)
+        Ok((end.unwrap_or(Err(BackupError::Cut))?, audit))
     }
 
-    /// The same data, for a database that keeps numeric ids in this way.
-    pub fn with_numeric_ids(self, numeric_ids: NumericIds) -> Result<Backup, StoreError> {
-        let Backup { position, records, mut audit } = self;
-        let mark = format::encode(&RecordKey::ScatteredIds);
-        if records.iter().any(|(key, _)| *key == mark) == (numeric_ids == NumericIds::Scattered) {
-            return Ok(Backup { position, records, audit });
+    /// All or nothing. False if the database has been written to. Only a change of `numeric_ids` needs all the data in
+    /// memory.
+    pub fn restore(mut self, store: &Store, numeric_ids: Option<NumericIds>) -> Result<bool, StoreError> {
+        // The mark of scattered ids comes right after the text ids.
+        let mut first = Vec::new();
+        while first.last().is_none_or(|(key, _)| matches!(key, RecordKey::TextIds(_)))
+            && let Some(record) = self.next()
+        {
+            first.push(record);
         }
-        let name = || "one of its records".to_string();
-        let decode = |(key, bytes): (Vec<u8>, Option<Vec<u8>>)| {
-            Ok((codec::decode(&key, name)?, codec::decode(&bytes.unwrap_or_default(), name)?))
+        let is_scattered = first.last().is_some_and(|(key, _)| *key == RecordKey::ScatteredIds);
+        let Some(numeric_ids) = numeric_ids.filter(|wanted| (*wanted == NumericIds::Scattered) != is_scattered) else {
+            return store.restore(Rows::new(first.into_iter(), self), Rows::finish, &real_seconds);
         };
-        let records = records.into_iter().map(decode).collect::<Result<_, StoreError>>()?;
-        let audited_users = audit.iter().filter_map(|row| row.user).collect();
-        let Renumbered { ledger, numbers } =
-            renumber(records, audited_users, numeric_ids).ok_or_else(|| StoreError::Damaged(name()))?;
-        audit.iter_mut().for_each(|row| row.user = row.user.map(|old| numbers[&old]));
-        let records = ledger.record_keys().map(|key| codec::encode_record(&ledger, &key)).collect();
-        Ok(Backup { position, records, audit })
+        first.extend(&mut self);
+        let audited_users = self.audit.iter().filter_map(|row| row.user).collect();
+        let Renumbered { ledger, numbers } = renumber(first, audited_users, numeric_ids)
+            .ok_or_else(|| StoreError::Damaged("one of the backup's records".into()))?;
+        self.audit.iter_mut().for_each(|row| row.user = row.user.map(|old| numbers[&old]));
+        let records = ledger.record_keys().filter_map(|key| Some((key.clone(), ledger.record(&key)?)));
+        store.restore(Rows::new(records, self), Rows::finish, &real_seconds)
+    }
+}
+
+impl<R: Read> Iterator for Backup<R> {
+    type Item = (RecordKey, Record);
+
+    fn next(&mut self) -> Option<(RecordKey, Record)> {
+        while self.end.is_none() {
+            match self.read_frame() {
+                Ok(BackupFrame::Record(key, record)) => return Some((key, record)),
+                Ok(BackupFrame::Audit(rows)) => {
+                    self.audit.extend(rows.into_iter().map(|BackupAuditRow { seq, activity, user, entry }| AuditRow {
+                        key: AuditKey { seq, place: 0 },
+                        activity,
+                        user,
+                        note: format::encode(&entry),
+                    }));
+                }
+                Ok(BackupFrame::End { seq, hash }) => self.end = Some(Ok(Position { seq, hash })),
+                Err(error) => self.end = Some(Err(error)),
+            }
+        }
+        None
+    }
+}
+
+/// The rows of the records that were read from a backup, and then of those that it still has.
+struct Rows<I, R> {
+    read: I,
+    backup: Backup<R>,
+    count: u64,
+}
+
+impl<I, R: Read> Rows<I, R> {
+    fn new(read: I, backup: Backup<R>) -> Rows<I, R> {
+        Rows { read, backup, count: 0 }
     }
 
-    /// All or nothing. False if the database has been written to.
-    pub fn restore(self, store: &Store) -> Result<bool, StoreError> {
-        let whole = Manifest { position: self.position, records: self.records.len() as u64, taken_at: real_seconds() };
-        store.restore(whole, self.records.into_iter(), &self.audit, &real_seconds)
+    fn finish(self) -> Result<(Manifest, Vec<AuditRow>), StoreError> {
+        let unusable = |why| StoreError::Unavailable(format!("the backup is unusable: {why}"));
+        let (position, audit) = self.backup.finish().map_err(unusable)?;
+        Ok((Manifest { position, records: self.count, taken_at: real_seconds() }, audit))
+    }
+}
+
+impl<I: Iterator<Item = (RecordKey, Record)>, R: Read> Iterator for Rows<I, R> {
+    type Item = RecordRow;
+
+    fn next(&mut self) -> Option<RecordRow> {
+        let (key, record) = self.read.next().or_else(|| self.backup.next())?;
+        self.count += 1;
+        Some(codec::encode_record(&key, Some(&record)))
     }
 }

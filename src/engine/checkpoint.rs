@@ -1,11 +1,21 @@
 //! When to take a checkpoint and trim the journal, and what goes into one.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
 
-use super::{EngineCore, Result, clock::real_seconds, codec, feed_upkeep::ErasurePass, loaded::CheckpointState};
+use super::{
+    EngineCore, Result,
+    clock::real_seconds,
+    codec,
+    feed_upkeep::ErasurePass,
+    loaded::CheckpointState,
+    masks::{self, Masks, Unmasking},
+};
 use crate::{
-    ledger::{RecordKey, format},
-    store::{Deleted, Manifest, Position, StoreError},
+    ledger::{Record, RecordKey, format},
+    store::{Deleted, Manifest, Position, RecordRow, StoreError},
 };
 
 const TICK: Duration = Duration::from_secs(1);
@@ -101,10 +111,12 @@ impl EngineCore {
             }
         }
         // An older replica would build its next checkpoint on this one. The first batch that it cannot read stops it.
-        if seq > last
+        let has_old_mask = self.has_old_mask()?;
+        if (seq > last || has_old_mask)
             && !(is_older && self.store.is_shared())
             && self.checkpoints.lock().left_to_another_until.is_none_or(|until| Instant::now() > until)
-            && (due(journal_bytes, JOURNAL_BYTES)
+            && (has_old_mask
+                || due(journal_bytes, JOURNAL_BYTES)
                 || due(deleted_bytes, DELETED_BYTES.max(crate::memory::used_bytes() / DELETED_DIVISOR))
                 || due(age, if erasure > last { PAUSE_SECONDS } else { PERIOD_SECONDS }))
         {
@@ -117,34 +129,63 @@ impl EngineCore {
     pub(super) fn checkpoint_and_trim(&self, scrub: bool) -> Result<()> {
         let mut progress = self.checkpoints.lock();
         self.note_last_checkpoint(&mut progress)?;
-        let state = match self.loaded().map(|loaded| loaded.position.seq > progress.last.position.seq)? {
+        let (has_old_mask, last) = (self.has_old_mask()?, progress.last);
+        let state = match self.loaded()?.position.seq > last.position.seq || has_old_mask {
             false => None,
             true if self.store.is_shared() => self.start_comparison()?,
-            true => self.change_memory(|loaded| loaded.is_loaded.then(|| loaded.checkpoint_state())),
+            true => self.change_memory(|loaded| {
+                (loaded.is_loaded && !self.cold.cache.has_damage()).then(|| loaded.checkpoint_state())
+            }),
         };
-        let last = progress.last;
-        if let Some(CheckpointState { ledger: state, position, changed, .. }) =
-            state.filter(|state| state.position.seq > last.position.seq)
-        {
-            let (started, _reservation) = (Instant::now(), self.empty_reservation());
-            let next = Manifest { position, records: state.record_keys().count() as u64, taken_at: real_seconds() };
-            let mut records = 0;
-            // Keys of an older format version have other bytes, so those records are all deleted and written anew.
-            let old_keys = self.store.record_keys_before(&[format::MARKER])?;
-            let keys: Box<dyn Iterator<Item = RecordKey>> =
-                if old_keys.is_empty() { Box::new(changed.keys()) } else { Box::new(state.record_keys()) };
-            let changes = keys.inspect(|_| records += 1).map(|key| codec::encode_record(&state, &key));
-            let changes = changes.chain(old_keys.into_iter().map(|key| (key, None)));
-            if self.store.checkpoint(last, next, changes, &real_seconds)? {
-                let millis = started.elapsed().as_millis() as u64;
-                tracing::info!(batch = position.seq, records, millis, "checkpoint taken");
-            }
-            drop(state);
+        if let Some(state) = state.filter(|state| state.position.seq + u64::from(has_old_mask) > last.position.seq) {
+            self.store_checkpoint(last, state)?;
+            // The rows that were rewritten have the bits of erased users.
+            progress.scrub_is_owed |= has_old_mask;
             self.note_last_checkpoint(&mut progress)?;
         }
         let trimmed = self.trim(&mut progress, scrub);
         crate::memory::release();
         trimmed
+    }
+
+    fn has_old_mask(&self) -> Result<bool> {
+        Ok(self.loaded()?.oldest_mask.is_some_and(|made_at| masks::is_due(made_at, self.clock.now())))
+    }
+
+    fn store_checkpoint(&self, last: Manifest, state: CheckpointState) -> Result<()> {
+        let CheckpointState { ledger, position, changed, .. } = state;
+        let (started, _reservation, now) = (Instant::now(), self.empty_reservation(), self.clock.now());
+        let mut loader = self.store.loader()?;
+        let masks = Masks::read(&mut loader)?;
+        let (old_masks, Unmasking { rewritten, deleted_masks }) = (masks.len(), masks.unmasking(&mut loader, now)?);
+        drop(loader);
+        let new_mask = Some(changed.masked_users()).filter(|users| !users.is_empty()).map(|users| {
+            let key = RecordKey::Mask { batch: position.seq, made_at_seconds: now.timestamp() };
+            codec::encode_record(&key, Some(&Record::Mask(users)))
+        });
+        let all_masks = old_masks - deleted_masks.len() + new_mask.iter().len();
+        let next =
+            Manifest { position, records: (ledger.record_keys().count() + all_masks) as u64, taken_at: real_seconds() };
+
+        // Keys of an older format version have other bytes, so those records are all deleted and written anew.
+        let (old_keys, rewritten) = (self.store.record_keys_before(&[format::MARKER])?, BTreeSet::from_iter(rewritten));
+        let keys: Box<dyn Iterator<Item = RecordKey>> = match old_keys.is_empty() {
+            true => Box::new(changed.keys().filter(|key| !rewritten.contains(key)).chain(rewritten.iter().cloned())),
+            false => Box::new(ledger.record_keys()),
+        };
+        let mut records = 0;
+        let rows = keys.chain(deleted_masks).inspect(|_| records += 1);
+        let rows = rows.map(|key| codec::encode_record(&key, ledger.record(&key).as_ref())).chain(new_mask);
+        let rows = rows.chain(old_keys.into_iter().map(|key| RecordRow::new(key, None)));
+        if self.store.checkpoint(last, next, rows, &real_seconds)? {
+            tracing::info!(
+                batch = position.seq,
+                records,
+                millis = started.elapsed().as_millis() as u64,
+                "checkpoint taken"
+            );
+        }
+        Ok(())
     }
 
     /// Notes the last checkpoint, whoever took it.
@@ -165,6 +206,8 @@ impl EngineCore {
             });
         }
         if last != progress.last || progress.last_seen_at == 0 {
+            let oldest_mask = Masks::read(&mut self.store.loader()?)?.oldest_made_at_seconds();
+            self.change_memory(|loaded| loaded.oldest_mask = oldest_mask);
             // Under a steady load, checkpoints may come faster than replicas are given time.
             self.trim_through(progress, progress.last.position, false)?;
             (progress.last, progress.last_seen_at) = (last, real_seconds());

@@ -10,7 +10,7 @@ use super::{Engine, EngineError, ReadContext, Result};
 use crate::{
     bits::StopFlag,
     ledger::{
-        Code, Cost, Day, History, LargeCommand, Ledger, Name, Prepared, Refusal, Timestamp, UserId,
+        Code, Cost, Day, LargeCommand, Ledger, Name, Prepared, Refusal, Timestamp,
         core::large_command::Confirm,
         freezes::{
             closing::CloseDay,
@@ -127,16 +127,6 @@ impl Engine {
                 Err(error) => return Err(error),
             }
         }
-    }
-
-    /// As `read`, of one user's days with every freeze spent that is due.
-    pub async fn read_user<T>(
-        &self,
-        activity: &Name,
-        user: &UserId,
-        read: impl Fn(&History, Timestamp) -> std::result::Result<T, Refusal>,
-    ) -> Result<T> {
-        self.read_closed(activity, |ledger, now| read(&ledger.closed_history(activity, user, now)?, now)).await
     }
 
     /// As `read`. If that needs a day of the activity to be closed, this closes it and reads again.

@@ -2,10 +2,11 @@
 
 use crate::{
     ledger::{
-        AuditDetails, AuditNote, Event, LargeEvents, LedgerSnapshot, Record, RecordKey,
+        AuditDetails, AuditNote, Event, LargeEvents, Record, RecordKey,
+        core::cooling::LEAST_COLD_BYTES,
         format::{self, Stored, Unreadable},
     },
-    store::{AuditRow, Batch, StagedContents, StagedReader, StoreError, unseal},
+    store::{AuditRow, Batch, RecordRow, StagedContents, StagedReader, StoreError, unseal},
 };
 
 fn store_error(why: Unreadable, name: String) -> StoreError {
@@ -61,7 +62,10 @@ pub fn decode_record(key: &[u8], sealed: &[u8]) -> Result<(RecordKey, Record), S
     Ok((decoded_key?, record))
 }
 
-/// The key as it is stored, and the record's bytes unless the snapshot has no such record.
-pub fn encode_record(snapshot: &LedgerSnapshot, key: &RecordKey) -> (Vec<u8>, Option<Vec<u8>>) {
-    (format::encode(key), snapshot.record(key).as_ref().map(format::encode))
+/// The row of a record, or with `None` of its deletion.
+pub fn encode_record(key: &RecordKey, record: Option<&Record>) -> RecordRow {
+    let row = RecordRow::new(format::encode(key), record.map(format::encode));
+    let is_large = row.bytes.as_ref().is_some_and(|bytes| bytes.len() as u64 >= LEAST_COLD_BYTES / 2);
+    let fingerprint = record.filter(|_| is_large && key.day_to_cool().is_some()).and_then(Record::fingerprint);
+    RecordRow { fingerprint, ..row }
 }

@@ -62,7 +62,7 @@ impl EngineCore {
             return Ok(true);
         }
 
-        let replayed = LoadedLedger::load(&self.store, Some(state))?;
+        let replayed = LoadedLedger::load(&self.store, &self.cold, self.clock.now(), Some(state))?;
         if replayed.position != position {
             // A later checkpoint or a failover has replaced that batch. The next comparison will tell.
             return Ok(false);

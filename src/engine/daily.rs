@@ -236,7 +236,7 @@ impl Engine {
         let Some(through) = due.filter(|_| Instant::now() >= *self.daily_job.rests_until.lock()) else { return Ok(()) };
         let name = name.clone();
         self.run_blocking(move |engine| {
-            let started = Instant::now();
+            let (started, _reservation) = (Instant::now(), engine.empty_reservation());
             let Some(activity) = engine.memory.write().ledger.start_counting_totals(&name, through) else {
                 return Ok(());
             };

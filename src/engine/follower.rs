@@ -59,7 +59,7 @@ impl Engine {
         if is_first {
             self.follower.wake();
         }
-        answer.await.unwrap_or(Err(EngineError::Panicked))
+        answer.await.map_err(EngineError::of_lost_job)?
     }
 }
 

@@ -18,6 +18,9 @@ impl EngineCore {
         set("daybit_queued_reports", "Reports that wait for their turn.", waiting as u64);
         set("daybit_memory_bytes", "Memory in use, as held against the limit.", crate::memory::used_bytes());
         set("daybit_memory_limit_bytes", "Past this, even sign-ins are refused.", self.max_memory_bytes);
+        set("daybit_cache_bytes", "The size of the old days that are in the cache's files.", self.cold.cache.bytes());
+        metrics::describe_counter!("daybit_cache_faults_total", "Reloads because a file of the cache was damaged.");
+        metrics::counter!("daybit_cache_faults_total").increment(0);
         let age = |then: u64| real_seconds().saturating_sub(then);
         let daily_job_age = age(self.daily_job.finished_at.load(Relaxed));
         set("daybit_daily_job_age_seconds", "Time since the daily job last finished.", daily_job_age);

@@ -122,6 +122,13 @@ impl<C: Command> Job for Pending<C> {
     }
 }
 
+impl EngineError {
+    /// The writer drops its jobs only when it meets a damaged file of the cache. Any other fault ends the process.
+    pub(super) fn of_lost_job(_: oneshot::error::RecvError) -> EngineError {
+        EngineError::Loading
+    }
+}
+
 /// A job that the writer gives itself.
 pub(super) fn unanswered<C: Command>(command: C) -> Box<dyn Job> {
     let (caller, reply) = (oneshot::channel().0, Err(EngineError::Loading));
@@ -164,7 +171,7 @@ impl Engine {
                 reply: Err(EngineError::Loading),
                 caller,
             }))?;
-            match answer.await.map_err(|_| EngineError::Panicked)? {
+            match answer.await.map_err(EngineError::of_lost_job)? {
                 Answered::Reply(reply) => return reply,
                 Answered::TooEarly(activity, returned) => {
                     (command, prepared) = *returned;
@@ -186,6 +193,9 @@ impl Engine {
         if self.read_local(|ledger, now| Ok(ledger.activities.get(activity)?.check_closed(now).is_err()))? {
             self.close_ended_days(activity).await?;
         }
+        for command in commands.iter().filter(|_| self.cold.cache.bytes() > 0) {
+            self.read_ahead(activity, &command.user).await?;
+        }
         let pending = |command| {
             let (caller, answer) = oneshot::channel();
             let job =
@@ -196,7 +206,7 @@ impl Engine {
         self.writes.push_all(jobs.into_iter())?;
         let mut outcomes = Vec::with_capacity(answers.len());
         for answer in answers {
-            let outcome = match answer.await.map_err(|_| EngineError::Panicked)? {
+            let outcome = match answer.await.map_err(EngineError::of_lost_job)? {
                 Answered::Reply(reply) => reply,
                 Answered::TooEarly(_, returned) => self.queue(returned.0, None).await,
             };
@@ -211,6 +221,9 @@ impl Engine {
     /// With an embedded database, everything in memory is durable, so a repeat need not wait for the writer.
     /// After a failed commit it does wait, since a crash could bring that commit back and undo what the reply says.
     pub async fn sign_in(&self, command: SignIn) -> Result<Receipt> {
+        if self.cold.cache.bytes() > 0 {
+            Box::pin(self.read_ahead(&command.activity, &command.user)).await?;
+        }
         if !self.store.is_shared()
             && !self.in_doubt.load(Relaxed)
             && self.store.matches_disk()

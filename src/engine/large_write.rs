@@ -60,6 +60,7 @@ struct Turn {
 impl Engine {
     /// As `execute`, for a command of any size. It is all or nothing.
     pub async fn execute_large<L: LargeCommand>(&self, command: L) -> Result<L::Reply> {
+        self.cool_if_memory_has_grown().await;
         let (cost, command) = (self.read_local(|ledger, _| Ok(command.cost(ledger)))?, Arc::new(command));
         if cost <= Cost::ONE_COMMAND {
             return self.execute(OnWriter(command)).await;

@@ -1,4 +1,4 @@
-//! The state in memory: loading it, and moving it along the journal.
+//! The state in memory: replacing it, and moving it along the journal.
 
 use std::{fmt::Display, sync::Arc};
 
@@ -10,12 +10,13 @@ use super::{
     feed_waiting::FeedNews,
 };
 use crate::{
+    cold,
     ledger::{
         Event, Ledger, LedgerSnapshot,
         core::{changes::ChangedRecords, digest::Digest},
         rewards::feed::FeedChanges,
     },
-    store::{Batch, Manifest, Position, StagedReader, Store, StoreError},
+    store::{Batch, Position, StagedReader, StoreError},
 };
 
 /// How many states may wait to be compared. Each keeps what has been overwritten since from being freed.
@@ -41,6 +42,8 @@ pub struct LoadedLedger {
     pub journal_bytes: u64,
     /// When the checkpoint of `changes_from` was taken, in seconds since 1970.
     pub checkpointed_at: u64,
+    /// When the oldest mask of that checkpoint was made, in seconds since 1970.
+    pub oldest_mask: Option<i64>,
     /// The last batch is of an older format version, so replicas of an older release may still be writing.
     pub ends_in_older_version: bool,
     pub is_loaded: bool,
@@ -53,33 +56,10 @@ pub struct LoadedLedger {
 }
 
 impl LoadedLedger {
-    /// The last checkpoint and the batches after it. Given a state, it stops at that batch, and shares the memory of
-    /// the records that are the same in both.
-    pub fn load(store: &Store, up_to: Option<&CheckpointState>) -> Result<LoadedLedger, StoreError> {
-        let mut loader = store.loader()?;
-        let Manifest { position, taken_at: checkpointed_at, .. } = loader.manifest;
-        let mut loaded = LoadedLedger {
-            position,
-            changes_from: position.seq,
-            checkpointed_at,
-            is_loaded: true,
-            ..LoadedLedger::default()
-        };
-        loaded.ledger.last_freeing = position.seq;
-        loader.records(|key, sealed| {
-            let (key, record) = codec::decode_record(key, sealed)?;
-            let held = up_to.and_then(|state| state.ledger.record(&key));
-            let record = held.filter(|held| held.digest(&key) == record.digest(&key)).unwrap_or(record);
-            loaded.ledger.load(&key, record).ok_or_else(|| StoreError::Damaged(key.to_string()))
-        })?;
-        loader.batches(|batch: &Batch, parts: StagedReader| {
-            if up_to.is_none_or(|state| batch.position.seq <= state.position.seq) {
-                loaded.apply(batch, codec::decode_batch(batch, parts, None)?);
-                drop(loaded.ledger.garbage.take());
-            }
-            Ok(())
-        })?;
-        Ok(loaded)
+    /// Ready for the records of a checkpoint.
+    pub(super) fn at_checkpoint(position: Position, checkpointed_at: u64, oldest_mask: Option<i64>) -> LoadedLedger {
+        let empty = LoadedLedger::default();
+        LoadedLedger { position, changes_from: position.seq, checkpointed_at, oldest_mask, is_loaded: true, ..empty }
     }
 
     pub fn checkpoint_state(&mut self) -> CheckpointState {
@@ -87,7 +67,7 @@ impl LoadedLedger {
         CheckpointState { ledger: self.ledger.snapshot(), position: self.position, changed, digest }
     }
 
-    fn apply(&mut self, batch: &Batch, (staged, rest): (StagedEvents, Vec<Event>)) {
+    pub(super) fn apply(&mut self, batch: &Batch, (staged, rest): (StagedEvents, Vec<Event>)) {
         self.ledger.apply_large(batch.position.seq, staged.events);
         self.ledger.apply(batch.position.seq, &rest);
         self.advance(batch.position, staged.contents.bytes + batch.body_bytes());
@@ -103,8 +83,11 @@ impl LoadedLedger {
 }
 
 impl EngineCore {
+    /// A damaged file of the cache may have cut a batch short, so that counts as not loaded too.
     pub(super) fn loaded(&self) -> Result<RwLockReadGuard<'_, LoadedLedger>, EngineError> {
-        Some(self.memory.read()).filter(|loaded| loaded.is_loaded).ok_or(EngineError::Loading)
+        Some(self.memory.read())
+            .filter(|loaded| loaded.is_loaded && !self.cold.cache.has_damage())
+            .ok_or(EngineError::Loading)
     }
 
     /// Drops the state, so that the follower loads it anew.
@@ -118,9 +101,17 @@ impl EngineCore {
     }
 
     pub(super) fn reload(&self) -> Result<(), StoreError> {
+        /// The second try checks every file of the cache, so a third fails only if the disk does.
+        const TRIES: usize = 3;
+        if self.cold.cache.has_damage() {
+            metrics::counter!("daybit_cache_faults_total").increment(1);
+            self.unload(&"a file of the cache is damaged");
+        }
         let _order = self.batch_order.lock();
         let started = std::time::Instant::now();
-        let mut loaded = LoadedLedger::load(&self.store, None)?;
+        let load = || cold::unless_it_fails(|| LoadedLedger::load(&self.store, &self.cold, self.clock.now(), None));
+        let loaded = (0..TRIES).find_map(|_| self.cold.while_loading(load));
+        let mut loaded = loaded.ok_or_else(|| StoreError::Unavailable("the cache's files cannot be read".into()))??;
         loaded.load_millis = started.elapsed().as_millis() as u64;
         let old = std::mem::replace(&mut *self.memory.write(), loaded);
         self.feed_waiters.wake_all();

@@ -10,6 +10,7 @@ mod clock_guard;
 mod closing;
 pub mod codec;
 mod comparing;
+mod cooling;
 mod daily;
 mod feed;
 mod feed_telling;
@@ -22,6 +23,8 @@ mod job;
 mod key_claims;
 mod large_write;
 mod loaded;
+mod loading;
+mod masks;
 mod memory_refusals;
 mod one_user;
 mod queue;
@@ -34,6 +37,8 @@ mod tests;
 mod writer;
 
 use std::{
+    any::Any,
+    path::PathBuf,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -54,6 +59,7 @@ pub use reservations::Reservation;
 use tokio::sync::Semaphore;
 
 use crate::{
+    cold,
     ledger::{
         Ledger, NumericIds, Refusal, Timestamp, activities::settings::DefaultZone,
         users::fix_numeric_ids::FixNumericIds,
@@ -78,6 +84,19 @@ pub enum EngineError {
     Panicked,
 }
 
+impl EngineError {
+    /// For work that has unwound. After a damaged file of the cache, the data is loaded anew.
+    pub fn of_panic(payload: Box<dyn Any + Send>) -> EngineError {
+        if payload.is::<cold::ReadFailed>() { EngineError::Loading } else { EngineError::Panicked }
+    }
+}
+
+impl From<tokio::task::JoinError> for EngineError {
+    fn from(error: tokio::task::JoinError) -> EngineError {
+        error.try_into_panic().map_or(EngineError::Panicked, EngineError::of_panic)
+    }
+}
+
 type Result<T> = std::result::Result<T, EngineError>;
 
 pub struct Options {
@@ -86,6 +105,19 @@ pub struct Options {
     pub max_memory_bytes: u64,
     /// `None` takes the database as it is, and makes a new one dense.
     pub numeric_ids: Option<NumericIds>,
+    /// Where old days go that do not fit in memory.
+    pub cache_dir: PathBuf,
+    /// For tests: every day before today goes there at once.
+    pub cools_eagerly: bool,
+}
+
+#[cfg(test)]
+impl Options {
+    /// With memory for everything.
+    pub fn with_clock(clock: Clock) -> Options {
+        let (default_zone, numeric_ids, cache_dir, cools_eagerly) = Default::default();
+        Options { clock, default_zone, max_memory_bytes: u64::MAX, numeric_ids, cache_dir, cools_eagerly }
+    }
 }
 
 /// A handle that requests and threads share.
@@ -101,6 +133,7 @@ pub struct EngineCore {
     is_fixing_numeric_ids: AtomicBool,
     memory_budget: Arc<reservations::MemoryBudget>,
     store: Store,
+    cold: cooling::ColdDays,
     runtime: tokio::runtime::Handle,
     memory: RwLock<loaded::LoadedLedger>,
     /// Held from deciding a batch until it is applied, and by whoever else moves `memory` to another batch.
@@ -116,6 +149,7 @@ pub struct EngineCore {
     follower: follower::Follower,
     feed_waiters: feed_waiting::FeedWaiters,
     page_readers: Arc<Semaphore>,
+    cold_readers: Semaphore,
     reports: reporting::ReportSlots,
     daily_job: daily::DailyJob,
     closing: closing::ClosingTurns,
@@ -143,6 +177,7 @@ impl Engine {
             is_fixing_numeric_ids: AtomicBool::new(options.numeric_ids.is_some()),
             memory_budget: reservations::MemoryBudget::new(options.max_memory_bytes, crate::memory::used_bytes),
             store,
+            cold: cooling::ColdDays::new(options.cache_dir, options.max_memory_bytes, options.cools_eagerly),
             runtime: tokio::runtime::Handle::current(),
             memory: RwLock::default(),
             batch_order: Mutex::default(),
@@ -156,6 +191,7 @@ impl Engine {
             follower: follower::Follower::default(),
             feed_waiters: feed_waiting::FeedWaiters::default(),
             page_readers: Arc::new(Semaphore::new(limits::PAGE_READERS)),
+            cold_readers: Semaphore::new(limits::COLD_READERS),
             reports: reporting::ReportSlots::default(),
             daily_job: daily::DailyJob::default(),
             closing: closing::ClosingTurns::default(),
@@ -194,13 +230,14 @@ impl Engine {
         self.memory.read().ledger.dictionary.numeric_ids()
     }
 
-    /// Runs the daily job, takes checkpoints and frees unused ids, each when it is due, until `close`.
+    /// Runs the daily job, takes checkpoints, cools old days and frees unused ids, each when it is due, until `close`.
     pub fn start_background_jobs(&self) {
         self.spawn("checkpoints", EngineCore::checkpoint_until_stopped);
         if self.store.is_shared() {
             self.spawn("announcements", EngineCore::prepare_announced_until_stopped);
         }
         tokio::spawn(self.clone().run_daily_job_until_stopped());
+        tokio::spawn(self.clone().cool_until_stopped());
         tokio::spawn(self.clone().sweep_ids_until_stopped());
     }
 
@@ -212,8 +249,12 @@ impl Engine {
     /// Finishes the writes that are queued, and leaves an embedded database with a checkpoint and no journal.
     pub async fn close(&self) -> Result<()> {
         self.stop().await?;
-        self.run_blocking(|engine| if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) })
-            .await
+        self.run_blocking(|engine| {
+            let stored = if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) };
+            engine.cool_old_days(true);
+            engine.cool_and_sweep().and(stored)
+        })
+        .await
     }
 
     async fn stop(&self) -> Result<()> {
@@ -225,6 +266,7 @@ impl Engine {
         self.stop_threads()?;
         *self.memory.write() = Default::default();
         self.store.close();
+        self.cold.cache.close();
         Ok(())
     }
 
@@ -232,7 +274,13 @@ impl Engine {
     fn spawn(&self, name: &'static str, run: fn(&EngineCore)) {
         let engine = self.clone();
         let guarded = move || {
-            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&engine))).is_err() {
+            // After a damaged file of the cache it starts over, and finds that the data is being loaded.
+            let run = || {
+                while cold::unless_it_fails(|| run(&engine)).is_none() {
+                    engine.follower.wake()
+                }
+            };
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err() {
                 tracing::error!(thread = name, "stopping after a panic");
                 std::process::abort();
             }
@@ -247,7 +295,7 @@ impl Engine {
         work: impl FnOnce(&EngineCore) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let engine = self.clone();
-        tokio::task::spawn_blocking(move || work(&engine)).await.unwrap_or(Err(EngineError::Panicked))
+        tokio::task::spawn_blocking(move || work(&engine)).await?
     }
 
     /// As `run_blocking`, for a request that reads from the database. Those take turns, which bounds their threads and connections.
@@ -271,7 +319,8 @@ impl Engine {
 
     /// A short read of this process's memory, which may lack the latest writes of other replicas.
     pub fn read_local<T>(&self, read: impl FnOnce(&Ledger, Timestamp) -> std::result::Result<T, Refusal>) -> Result<T> {
-        Ok(read(&self.loaded()?.ledger, self.clock.now())?)
+        let loaded = self.loaded()?;
+        Ok(cold::unless_it_fails(|| read(&loaded.ledger, self.clock.now())).ok_or(EngineError::Loading)??)
     }
 }
 

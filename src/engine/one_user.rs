@@ -1,15 +1,58 @@
-//! Finding what is held about one user. Feeds have no index of users, so they are read through.
+//! Reading one user's days, and finding all that is held about them.
 
 use super::{
-    Engine, FeedEntry, ReadContext, Result,
+    Engine, EngineError, FeedEntry, ReadContext, Result,
     feed::{decode_row, entry, entry_of_set, is_of_erased_user},
 };
 use crate::{
     bits::Bits,
-    ledger::{Name, UserId, users::held::Held},
+    cold,
+    ledger::{History, Name, Refusal, Timestamp, UserId, signing::history::HistorySnapshot, users::held::Held},
 };
 
 impl Engine {
+    /// As `read`, of one user's days with every freeze spent that is due. If it meets a cold day, it starts again off
+    /// the lock.
+    pub async fn read_user<T>(
+        &self,
+        activity: &Name,
+        user: &UserId,
+        read: impl Fn(&History, Timestamp) -> std::result::Result<T, Refusal>,
+    ) -> Result<T> {
+        let under_lock = self.read_closed(activity, |ledger, now| {
+            let history = ledger.closed_history(activity, user, now)?;
+            match cold::unless_it_reads(|| read(&history, now)) {
+                Some(outcome) => outcome.map(Ok),
+                None => Ok(Err((ledger.snapshot_of(&history)?, now))),
+            }
+        });
+        match under_lock.await? {
+            Ok(outcome) => Ok(outcome),
+            Err((snapshot, now)) => Ok(self.read_cold(&snapshot, user, |history| read(history, now)).await??),
+        }
+    }
+
+    /// Has the cold days read that the user's sign-in needs, so that the writer need not wait for the disk.
+    pub(super) async fn read_ahead(&self, activity: &Name, user: &UserId) -> Result<()> {
+        let snapshot = self.read_local(|ledger, _| {
+            let history = ledger.history(activity, user).ok().filter(History::may_count_cold_days);
+            history.map(|history| ledger.snapshot_of(&history)).transpose()
+        })?;
+        match snapshot {
+            Some(snapshot) => self.read_cold(&snapshot, user, |history| history.read_ahead()).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Such reads take turns, which bounds their threads. Those that need no file do not wait for that.
+    async fn read_cold<T>(&self, days: &HistorySnapshot, user: &UserId, read: impl Fn(&History) -> T) -> Result<T> {
+        if let Some(outcome) = cold::unless_it_reads(|| read(&days.of(user))) {
+            return Ok(outcome);
+        }
+        let _turn = self.cold_readers.acquire().await;
+        tokio::task::block_in_place(|| cold::unless_it_fails(|| read(&days.of(user)))).ok_or(EngineError::Loading)
+    }
+
     /// For a read that has gathered this many rows. A short one is answered however full the memory is.
     pub fn check_memory_after(&self, rows: usize) -> Result<()> {
         const FEW_ROWS: usize = 1_024;
@@ -22,7 +65,8 @@ impl Engine {
         })
     }
 
-    /// The entries of these users in a feed, of every type, from the oldest on. Blocks.
+    /// The entries of these users in a feed, of every type, from the oldest on. Feeds have no index of users, so
+    /// this reads them through, and blocks.
     pub fn feed_entries_of(&self, context: &ReadContext, activity: &Name, users: &Bits) -> Result<Vec<FeedEntry>> {
         let (text_ids, mut entries, mut first_batch) = (&context.ledger.text_ids, Vec::new(), 0);
         let erased = self.store.read_feed(activity.as_str())?.erasures()?.into_iter().collect();

@@ -51,6 +51,10 @@ impl MemoryBudget {
         Arc::new(MemoryBudget { limit, spare, used_bytes: Box::new(used_bytes), book, refusals })
     }
 
+    pub fn used_bytes(&self) -> u64 {
+        (self.used_bytes)()
+    }
+
     fn limit_for(&self, priority: Priority) -> u64 {
         match priority {
             Priority::SignIn => self.limit,

@@ -69,7 +69,7 @@ impl Engine {
                 answers: Err(EngineError::Loading),
                 caller,
             }))?;
-            answers.await.unwrap_or(Err(EngineError::Panicked))?
+            answers.await.map_err(EngineError::of_lost_job)??
         } else {
             self.read(|ledger, now| Ok(script.run_while_cheap(first, &mut Draft::under_lock(ledger, now), |_| false)))
                 .await?

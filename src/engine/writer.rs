@@ -80,6 +80,9 @@ impl EngineCore {
                 }
             }
             failing = committed.is_err();
+            if self.cold.is_eager {
+                self.cool_old_days(false);
+            }
             if let Ok(Some(garbage)) = &mut committed {
                 // The last reply waits until the garbage is freed, since it is mostly of a job that runs alone. No other does.
                 let (garbage, last) = (std::mem::take(garbage), decided.pop());

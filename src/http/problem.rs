@@ -157,8 +157,8 @@ impl From<Problem> for io::Error {
 }
 
 impl From<tokio::task::JoinError> for Problem {
-    fn from(_: tokio::task::JoinError) -> Problem {
-        EngineError::Panicked.into()
+    fn from(error: tokio::task::JoinError) -> Problem {
+        EngineError::from(error).into()
     }
 }
 

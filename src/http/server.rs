@@ -109,7 +109,8 @@ fn handle_request(
     let peer = peer.map(|peer| Peer { version: request.version(), ..peer });
     let (request, body) = share_body(request);
     AssertUnwindSafe(in_request_scope(peer, router.call(request))).catch_unwind().map(move |outcome| {
-        let Ok(mut response) = outcome.unwrap_or_else(|_| Ok(Problem::from(EngineError::Panicked).into_response()));
+        let Ok(mut response) =
+            outcome.unwrap_or_else(|why| Ok(Problem::from(EngineError::of_panic(why)).into_response()));
         let status = response.status().as_u16();
         if status == 500 {
             tracing::error!(request_id = id.to_str().ok(), "a request failed");

@@ -163,12 +163,7 @@ mod tests {
     async fn assert_cut_off_at_the_last_byte(coding: &str, mebibyte: Vec<u8>, last_byte: Vec<u8>) {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("daybit.db").to_str().unwrap()).unwrap();
-        let options = Options {
-            clock: Clock::Real,
-            default_zone: Default::default(),
-            max_memory_bytes: u64::MAX,
-            numeric_ids: None,
-        };
+        let options = Options::with_clock(Clock::Real);
         let app: App = Box::leak(Box::new(AppState {
             engine: Engine::new(store, options),
             access: AccessPolicy {

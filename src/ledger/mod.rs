@@ -1,4 +1,5 @@
-//! The rules and the state. Commands are decided into events, and events are applied to state; no I/O and no clock.
+//! The rules and the state. Commands are decided into events, and events are applied to state; with no clock, and no
+//! I/O but reading cold days.
 //!
 //! Each feature has a folder with its values, commands and queries. Only the words that all of them share are exported
 //! from here, so that any other import shows which feature it uses.

@@ -31,6 +31,7 @@ fn each_question(check: impl Fn(&Question)) {
         for segmented in [false, true].into_iter().cycle().take(questions) {
             let (range, activity) = (world.range(), state.activities.get(&Name::SIGN).unwrap());
             let segment = segmented.then(|| state.segment(&segment(), world.now).unwrap());
+            let segment = segment.as_ref();
             let input = ReportInput {
                 away: None,
                 activity,

@@ -1,7 +1,7 @@
-//! Writing checkpoints, and loading the last one with the batches that follow it.
+//! Writing checkpoints, and deleting the records that they replace.
 
 use super::{
-    Position, Result, Store, StoreError, journal, seal,
+    Position, Result, Store, StoreError, seal,
     sql::{Database, Lane, Param, Transaction},
     stages::{ROW_BYTES, STEP_BYTES, Stage},
 };
@@ -11,11 +11,6 @@ const SORTED_BYTES: usize = 4 << 20;
 
 /// How many replaced records are listed at a time, to be deleted.
 const LISTED_ROWS: u64 = 8_192;
-
-/// The records of the last published checkpoint.
-const PUBLISHED_RECORDS: &str = "records r WHERE bytes IS NOT NULL AND stage NOT IN (SELECT id FROM stages) \
-                                 AND NOT EXISTS (SELECT 1 FROM records newer WHERE newer.key = r.key \
-                                 AND newer.stage > r.stage AND newer.stage NOT IN (SELECT id FROM stages))";
 
 /// The last published checkpoint.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,10 +22,26 @@ pub struct Manifest {
     pub taken_at: u64,
 }
 
-/// A record's key, and its bytes unless it was deleted.
-pub(super) type Change = (Vec<u8>, Option<Vec<u8>>);
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RecordRow {
+    pub key: Vec<u8>,
+    /// `None` if the record was deleted.
+    pub bytes: Option<Vec<u8>>,
+    /// Of a record that a start may find in its cache.
+    pub fingerprint: Option<[u8; 16]>,
+}
 
-fn manifest(sql: &mut dyn Transaction) -> Result<Manifest> {
+impl RecordRow {
+    pub fn new(key: Vec<u8>, bytes: Option<Vec<u8>>) -> RecordRow {
+        RecordRow { key, bytes, fingerprint: None }
+    }
+
+    fn size(&self) -> usize {
+        self.bytes.as_ref().map_or(0, Vec::len)
+    }
+}
+
+pub(super) fn manifest(sql: &mut dyn Transaction) -> Result<Manifest> {
     let rows = sql.rows("SELECT seq, hash, records, taken_at FROM manifest", &[], |row| {
         let position = Position { seq: row.number(0)?, hash: row.number(1)? };
         Ok(Manifest { position, records: row.number(2)?, taken_at: row.number(3)? })
@@ -44,49 +55,9 @@ pub(super) fn publish(sql: &mut dyn Transaction, stage: Stage, next: Manifest) -
     sql.execute("UPDATE manifest SET seq = $1, hash = $2, records = $3, taken_at = $4", &row)
 }
 
-/// A published checkpoint and the journal after it, all as of one moment.
-pub struct Loader<'a> {
-    sql: Box<dyn Transaction + 'a>,
-    pub manifest: Manifest,
-}
-
-impl Loader<'_> {
-    /// Visits each record's key and sealed bytes, in no order.
-    pub fn records(&mut self, mut visit: impl FnMut(&[u8], &[u8]) -> Result<()>) -> Result<()> {
-        let mut count = 0;
-        self.sql.query(&format!("SELECT key, bytes FROM {PUBLISHED_RECORDS}"), &[], &mut |row| {
-            count += 1;
-            visit(row.bytes(0)?, row.bytes(1)?)
-        })?;
-        let expected = self.manifest.records;
-        if count != expected {
-            return Err(StoreError::Damaged(format!("the checkpoint, with {count} of its {expected} records,")));
-        }
-        Ok(())
-    }
-
-    pub fn batches(mut self, visit: impl journal::VisitBatch) -> Result<()> {
-        journal::each_after(&mut *self.sql, self.manifest.position, visit).map_err(|error| match error {
-            StoreError::Diverged(seq) => StoreError::Damaged(format!("batch {seq} of the journal")),
-            other => other,
-        })
-    }
-}
-
 impl Store {
     pub fn manifest(&self) -> Result<Manifest> {
         manifest(&mut *self.database.begin(Lane::SingleRead)?)
-    }
-
-    pub fn loader(&self) -> Result<Loader<'_>> {
-        let mut sql = self.database.begin(Lane::Read)?;
-        Ok(Loader { manifest: manifest(&mut *sql)?, sql })
-    }
-
-    /// The keys of the last checkpoint's records that sort before `end`.
-    pub fn record_keys_before(&self, end: &[u8]) -> Result<Vec<Vec<u8>>> {
-        let select = format!("SELECT key FROM {PUBLISHED_RECORDS} AND key < $1");
-        self.database.begin(Lane::Read)?.rows(&select, &[end.into()], |row| row.bytes(0).map(Vec::from))
     }
 
     /// Publishes `next` as the `changes` since `last`. False if another checkpoint came first.
@@ -94,7 +65,7 @@ impl Store {
         &self,
         last: Manifest,
         next: Manifest,
-        changes: impl Iterator<Item = Change>,
+        changes: impl Iterator<Item = RecordRow>,
         now_seconds: &dyn Fn() -> u64,
     ) -> Result<bool> {
         // The stage is opened while `last` is the last, so stages are published in the order of their ids.
@@ -121,15 +92,16 @@ impl Store {
     pub(super) fn write_records(
         &self,
         stage: Stage,
-        changes: impl Iterator<Item = Change>,
+        changes: impl Iterator<Item = RecordRow>,
         now_seconds: &dyn Fn() -> u64,
     ) -> Result<()> {
-        let sealed = in_sorted_runs(changes).map(|(key, bytes)| (bytes.map(|bytes| seal(&key, &bytes)), key));
-        in_steps(sealed.map(|change| (change.0.as_ref().map_or(0, Vec::len), change)), |changes| {
+        in_steps(in_sorted_runs(changes).map(|row| (row.size(), row)), |rows| {
+            let sealed = Vec::from_iter(rows.iter().map(|row| row.bytes.as_ref().map(|bytes| seal(&row.key, bytes))));
             self.write_step(stage, now_seconds(), |sql| {
-                changes.iter().try_for_each(|(bytes, key)| {
-                    let row = [key[..].into(), stage.id.into(), Param::Bytes(bytes.as_deref())];
-                    sql.execute("INSERT INTO records (key, stage, bytes) VALUES ($1, $2, $3)", &row)
+                rows.iter().zip(&sealed).try_for_each(|(RecordRow { key, fingerprint, .. }, bytes)| {
+                    let fingerprint = Param::Bytes(fingerprint.as_ref().map(|bytes| &bytes[..]));
+                    let row = [key[..].into(), stage.id.into(), Param::Bytes(bytes.as_deref()), fingerprint];
+                    sql.execute("INSERT INTO records (key, stage, bytes, fingerprint) VALUES ($1, $2, $3, $4)", &row)
                 })
             })
         })
@@ -168,17 +140,17 @@ impl Store {
 ///
 /// Keys hold numbers with their low bytes first, so records that follow each other in memory lie far apart in the
 /// table's indexes. A step of many small ones would write a page for each, and hold up sign-ins for that long.
-fn in_sorted_runs(changes: impl Iterator<Item = Change>) -> impl Iterator<Item = Change> {
+fn in_sorted_runs(changes: impl Iterator<Item = RecordRow>) -> impl Iterator<Item = RecordRow> {
     let mut changes = changes.fuse();
     let next_run = move || {
         let (mut run, mut bytes) = (Vec::new(), 0);
         while bytes < SORTED_BYTES
-            && let Some((key, record)) = changes.next()
+            && let Some(row) = changes.next()
         {
-            bytes += size_of::<Change>() + key.len() + record.as_ref().map_or(0, Vec::len);
-            run.push((key, record));
+            bytes += size_of::<RecordRow>() + row.key.len() + row.size();
+            run.push(row);
         }
-        run.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
+        run.sort_unstable_by(|one, other| one.key.cmp(&other.key));
         (!run.is_empty()).then_some(run)
     };
     std::iter::from_fn(next_run).flatten()
@@ -202,15 +174,15 @@ fn in_steps<T>(items: impl Iterator<Item = (usize, T)>, mut step: impl FnMut(&[T
 mod tests {
     use super::*;
 
-    fn change(number: u32) -> Change {
-        (number.to_le_bytes().into(), (!number.is_multiple_of(7)).then(|| vec![number as u8; 100]))
+    fn change(number: u32) -> RecordRow {
+        RecordRow::new(number.to_le_bytes().into(), (!number.is_multiple_of(7)).then(|| vec![number as u8; 100]))
     }
 
     #[test]
     fn small_records_come_out_whole_and_nearly_in_the_order_of_their_keys() {
-        let mut given: Vec<Change> = (0..100_000).map(change).collect();
-        let mut written: Vec<Change> = in_sorted_runs(given.iter().cloned()).collect();
-        let steps_back = |changes: &[Change]| changes.windows(2).filter(|pair| pair[0].0 > pair[1].0).count();
+        let mut given: Vec<RecordRow> = (0..100_000).map(change).collect();
+        let mut written: Vec<RecordRow> = in_sorted_runs(given.iter().cloned()).collect();
+        let steps_back = |changes: &[RecordRow]| changes.windows(2).filter(|pair| pair[0].key > pair[1].key).count();
         assert!(steps_back(&given) > 300 && steps_back(&written) < 5, "{} steps back", steps_back(&written));
         given.sort();
         written.sort();

@@ -11,6 +11,7 @@ mod failed_commits;
 mod feed;
 mod forgetting;
 mod journal;
+mod loading;
 mod parts;
 mod position;
 mod postgres;
@@ -26,10 +27,11 @@ use std::path::Path;
 
 pub use audit::{AuditRow, AuditWrite};
 pub use audit_key::AuditKey;
-pub use checkpoints::Manifest;
+pub use checkpoints::{Manifest, RecordRow};
 pub use feed::{FeedPlace, FeedReader, FeedWrites, StoredFeedRow};
 pub use forgetting::Deleted;
 pub use journal::{AppendLock, Batch};
+pub use loading::{Loader, RecordTaker, StoredRecord};
 pub use parts::{Staged, StagedContents, StagedReader};
 pub use position::Position;
 #[cfg(test)]

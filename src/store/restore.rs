@@ -5,7 +5,7 @@
 
 use super::{
     AuditRow, Manifest, Result, Store, StoreError, audit,
-    checkpoints::{self, Change},
+    checkpoints::{self, RecordRow},
     clock,
     sql::{Database, Lane, Transaction},
     stages::Stage,
@@ -20,12 +20,12 @@ fn expect_unwritten(sql: &mut dyn Transaction) -> Result<()> {
 }
 
 impl Store {
-    /// Fills a database that has never been written. False if it has.
-    pub fn restore(
+    /// Fills a database that has never been written. False if it has. After the last of the records, `finish` gives
+    /// the rest, or fails if they were not whole.
+    pub fn restore<Records: Iterator<Item = RecordRow>>(
         &self,
-        whole: Manifest,
-        records: impl Iterator<Item = Change>,
-        audit: &[AuditRow],
+        mut records: Records,
+        finish: impl FnOnce(Records) -> Result<(Manifest, Vec<AuditRow>)>,
         now_seconds: &dyn Fn() -> u64,
     ) -> Result<bool> {
         // Any other stage belongs to a restore that was interrupted, or that this one overtakes.
@@ -39,7 +39,8 @@ impl Store {
         let restored = self.open_stage(now_seconds(), take_over).and_then(|stage| {
             let restored = || {
                 self.sweep_abandoned()?;
-                self.write_records(stage, records, now_seconds)?;
+                self.write_records(stage, &mut records, now_seconds)?;
+                let (whole, audit) = finish(records)?;
                 for rows in audit.chunks(STEP_ENTRIES) {
                     let mut sql = self.lock_unwritten()?;
                     stage.touch(&mut *sql, now_seconds())?;

@@ -134,7 +134,7 @@ fn restore(trail: &Trail, is_cut_short: bool) -> Result<bool> {
     // The database refuses a second row with the same key, which stops the restore in its last step.
     let rows: Vec<_> = (0..RESTORED_ENTRIES).chain(is_cut_short.then_some(0)).map(row).collect();
     let whole = Manifest { position: Position { seq: RESTORED_ENTRIES, hash: 1 }, records: 0, taken_at: 1 };
-    trail.store.restore(whole, std::iter::empty(), &rows, &|| 1)
+    trail.store.restore(std::iter::empty(), |_| Ok((whole, rows)), &|| 1)
 }
 
 #[test]

@@ -218,6 +218,11 @@ impl TestApp {
         let (target, temporary_files) = (database.target(), TempDir::new().unwrap());
         let mut all_flags = [&["--listen", "127.0.0.1:0", "--database", &target], flags].concat();
         all_flags.extend(now.iter().flat_map(|now| ["--test-clock", now]));
+        let cache = temporary_files.path().join("cache");
+        if target.starts_with("postgres") && !flags.iter().any(|flag| flag.starts_with("--cache-dir")) {
+            all_flags.extend(["--cache-dir", cache.to_str().unwrap()]);
+        }
+        all_flags.extend(std::env::var_os("DAYBIT_TEST_COLD").map(|_| "--test-cold-days"));
         let (service, greeting) = run(&all_flags, temporary_files.path());
         let client = Client::new(greeting.split(' ').find(|word| word.starts_with("http://")).unwrap());
         let flags = flags.iter().map(ToString::to_string).collect();

@@ -23,6 +23,7 @@ mod causes;
 mod check_in;
 mod classic;
 mod clock;
+mod cold_days;
 mod corrections;
 mod counting;
 mod cross_site;

@@ -154,3 +154,19 @@ fn a_journal_is_trimmed_before_it_has_filled_the_disk_for_good() {
         eventually("room for one more upload", || is_stored().then_some(()));
     }
 }
+
+#[test]
+#[ignore = "needs a small disk"]
+fn a_cache_on_a_full_disk_loses_nothing_and_takes_old_days_once_there_is_room() {
+    let disk = SmallDisk::new();
+    disk.fill();
+    let folder = format!("--cache-dir={}/cache", disk.folder.path().display());
+    let (app, day) = (TestApp::start(Database::sqlite(), Some(NOW), &["--test-cold-days", &folder]), noise(9_000));
+    let count = app.send("PUT", "days/2024-01-01/raw", &day).json()["count"].clone();
+    app.log_line(&["WARN", "--cache-dir"]);
+    assert!(signs_in(&app, "ana"));
+
+    disk.clear();
+    eventually("the day to leave memory", || (app.metric("daybit_cache_bytes") > 0.0).then_some(()));
+    app.get("users?from=2024-01-01&to=2024-01-01&limit=0").has(json!({"count": count}));
+}

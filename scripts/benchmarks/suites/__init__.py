@@ -6,6 +6,7 @@ from ..run import Run
 from ..table import Line
 from . import (
     check_in,
+    cold_days,
     history,
     imports,
     keys,
@@ -21,6 +22,7 @@ from . import (
     sets,
     sheet,
     sign_ins,
+    small_keys,
     soak,
     stalls,
     storage,
@@ -47,6 +49,8 @@ SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "replicas": replicas.measure,
     "memory": memory.measure,
     "memory-limit": memory_limit.measure,
+    "cold-days": cold_days.measure,
+    "small-keys": small_keys.measure,
     "restart": restart.measure,
     "scaling": scaling.measure,
     "soak": soak.measure,

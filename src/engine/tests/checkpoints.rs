@@ -20,7 +20,9 @@ async fn a_checkpoint_is_published_only_if_the_last_is_still_the_last() {
         if !overtaken_midway {
             overtake();
         }
-        let changes = [(b"stale".to_vec(), Some(b"stale".to_vec()))].into_iter().inspect(|_| overtake());
+        let changes = [crate::store::RecordRow::new(b"stale".to_vec(), Some(b"stale".to_vec()))]
+            .into_iter()
+            .inspect(|_| overtake());
         assert_eq!(engine.store.checkpoint(last, next, changes, &real_seconds), Ok(false));
         kill(engine).await;
         disk.assert_no_litter("an overtaken checkpoint");

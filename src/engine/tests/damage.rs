@@ -110,7 +110,7 @@ async fn a_record_of_a_later_version_is_refused_by_name() {
     for (key, name) in [(settings_key, "the settings of activity `sign`"), (b"an unknown key".to_vec(), "a record")] {
         let disk = written_disk().await;
         let sealed = seal_as(version, &key, b"an unknown record");
-        disk.connect().execute("INSERT INTO records VALUES (?1, 1000, ?2)", (key, sealed)).unwrap();
+        disk.connect().execute("INSERT INTO records (key, stage, bytes) VALUES (?1, 1000, ?2)", (key, sealed)).unwrap();
         assert_eq!(refusal(&disk).await, format!("{name} has format version {version}, which needs a newer daybit"));
     }
 }

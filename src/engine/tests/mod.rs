@@ -75,7 +75,7 @@ async fn open(database: Watched) -> Result<Engine> {
 
 async fn open_at(database: Watched, now: Timestamp) -> Result<Engine> {
     let clock = Clock::frozen_at(now);
-    let options = Options { clock, default_zone: Default::default(), max_memory_bytes: u64::MAX, numeric_ids: None };
+    let options = Options::with_clock(clock);
     let engine = Engine::new(Store::new(database), options);
     engine.open().await.map(|()| engine)
 }
@@ -135,10 +135,7 @@ fn large_import(day: Day) -> MergePunches {
 async fn a_write_during_the_first_start_cannot_keep_ids_from_being_scattered() {
     let (disk, numeric_ids) = (Disk::new(), Some(NumericIds::Scattered));
     let (store, clock) = (Store::new(Sqlite::open(&disk.path()).unwrap()), Clock::frozen_at(NOW.parse().unwrap()));
-    let engine = Engine::new(
-        store,
-        Options { clock, default_zone: Default::default(), max_memory_bytes: u64::MAX, numeric_ids },
-    );
+    let engine = Engine::new(store, Options { numeric_ids, ..Options::with_clock(clock) });
     let early = SetBit { bitmap: Name::SIGN, user: "7".parse().unwrap(), value: true };
     let (written, opened) = tokio::join!(biased; engine.execute(early), engine.open());
     assert_eq!((written, opened), (Err(EngineError::Loading), Ok(())));

@@ -7,7 +7,8 @@ use flate2::read::GzDecoder;
 use super::{Disk, prelude::*};
 
 fn digest(store: &Store) -> (u64, u64) {
-    let LoadedLedger { ledger, position, .. } = LoadedLedger::load(store, None).unwrap();
+    let cold = crate::engine::cooling::ColdDays::new(Default::default(), u64::MAX, false);
+    let LoadedLedger { ledger, position, .. } = LoadedLedger::load(store, &cold, Timestamp::UNIX_EPOCH, None).unwrap();
     (position.seq, Digest::default().update(&ledger.snapshot(), position.seq, None))
 }
 
@@ -22,6 +23,6 @@ fn the_uploads_in_a_journal_of_version_2_replay_as_they_did() {
     std::io::copy(&mut fixture("uploads.db"), &mut File::create(disks[0].path()).unwrap()).unwrap();
     let [journalled, restored] = disks.each_ref().map(|disk| Store::new(Sqlite::open(&disk.path()).unwrap()));
     assert_eq!(journalled.manifest().unwrap().records, 0);
-    assert_eq!(Backup::read(fixture("uploads.backup")).unwrap().restore(&restored), Ok(true));
+    assert_eq!(Backup::open(fixture("uploads.backup")).unwrap().restore(&restored, None), Ok(true));
     assert_eq!(digest(&journalled), digest(&restored));
 }

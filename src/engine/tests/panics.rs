@@ -41,7 +41,7 @@ const CHILD_DATABASE: &str = "DAYBIT_TEST_PANICKING_WRITER";
 async fn sign_in_and_meet_a_bug(database: &str) {
     setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) }).unwrap();
     let clock = Clock::frozen_at(NOW.parse().unwrap());
-    let options = Options { clock, default_zone: Default::default(), max_memory_bytes: u64::MAX, numeric_ids: None };
+    let options = Options::with_clock(clock);
     let engine = Engine::new(Store::open(database).unwrap(), options);
     engine.open().await.unwrap();
     sign_in(&engine, "ana").await.unwrap();

@@ -91,7 +91,7 @@ impl Ledger {
         // Zones and night shifts put a punch up to three days after the date that its line shows.
         let is_dropped =
             |key: &SeenKey| key.activity == *activity && key.day.is_some_and(|day| day + 3 <= last_dropped);
-        let pages = self.access.seen.0.iter().filter(|(key, page)| is_dropped(key) && page.has_taken());
+        let pages = self.access.seen.0.iter().filter(|(key, page)| is_dropped(key) && page.read().has_taken());
         for key in Vec::from_iter(pages.map(|(key, _)| key.clone())) {
             self.edit_seen_page(key, SeenPage::forget_taken);
         }
@@ -99,7 +99,7 @@ impl Ledger {
 
     fn edit_seen_page(&mut self, key: SeenKey, change: impl FnOnce(&mut SeenPage)) {
         let pages = &mut self.access_mut().seen.0;
-        let page = Arc::make_mut(pages.entry(key.clone()).or_default());
+        let page = pages.entry(key.clone()).or_default().edit();
         change(page);
         if page.0.is_empty() {
             pages.remove(&key);

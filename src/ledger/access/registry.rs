@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     bits::Bits,
+    cold::SharedPage,
     ledger::{Name, RecordKey, Refusal, UserId, users::erased::Erasure},
 };
 
@@ -102,13 +103,13 @@ impl AccessRegistry {
             .filter(|((serial, _), lines)| lines.iter().any(|line| erasure.takes_rejected(serial, line)))
             .map(|((serial, page), _)| RecordKey::RejectedLines(serial.clone(), *page));
         let seen = written(&earlier.seen.0, &self.seen.0)
-            .filter(|(key, page)| page.users().any(|user| erasure.takes_seen(key, user)));
+            .filter(|(key, page)| page.read().users().any(|user| erasure.takes_seen(key, user)));
         rejected.chain(seen.map(|(key, _)| RecordKey::SeenLines(key.clone()))).collect()
     }
 
     /// True if a terminal has sent a line under one of these numbers since `earlier`.
     pub(in crate::ledger) fn has_more_lines_of(&self, users: &Bits, earlier: &AccessRegistry) -> bool {
-        let count = |page: &Arc<SeenPage>| page.users().filter(|user| users.contains(*user)).count();
+        let count = |page: &SharedPage<SeenPage>| page.read().users().filter(|user| users.contains(*user)).count();
         let mut pages = written(&earlier.seen.0, &self.seen.0);
         !users.is_empty() && pages.any(|(key, page)| count(page) > earlier.seen.0.get(key).map_or(0, count))
     }

@@ -2,14 +2,15 @@
 //!
 //! A line is known by its terminal, the time that it shows and its user's number. None of these depends on a setting.
 
-use std::sync::Arc;
-
 use chrono::{NaiveDateTime, Timelike};
 use imbl::OrdMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::terminal::Serial;
-use crate::ledger::{Day, Name, UserId, users::dictionary::LAST_NUMBER};
+use crate::{
+    cold::{Contents, Page, SharedPage},
+    ledger::{Day, Name, UserId, users::dictionary::LAST_NUMBER},
+};
 
 /// An entry is, from its highest bits down, the line's `slot`, its user and its outcome.
 const SLOT_BITS: u32 = 28;
@@ -145,6 +146,24 @@ impl SeenPage {
     }
 }
 
+impl Page for SeenPage {
+    fn contents(&self) -> Contents {
+        Contents { count: self.0.len() as u32, parts: vec![bytemuck::cast_slice(&self.0).to_vec()] }
+    }
+
+    fn from_contents(bytes: &[u8]) -> SeenPage {
+        SeenPage(bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes).collect())
+    }
+
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn bytes(&self) -> u64 {
+        size_of_val(&self.0[..]) as u64
+    }
+}
+
 /// A page goes with the activity that its lines were sent to, and outlasts its terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SeenKey {
@@ -154,7 +173,7 @@ pub struct SeenKey {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct SeenLines(pub(in crate::ledger) OrdMap<SeenKey, Arc<SeenPage>>);
+pub struct SeenLines(pub(in crate::ledger) OrdMap<SeenKey, SharedPage<SeenPage>>);
 
 impl SeenLines {
     /// What became of the line, in `activity` or in any other that the terminal has served. `None` if it is new.
@@ -163,7 +182,7 @@ impl SeenLines {
         let is_of_the_date = |(key, _): &(&SeenKey, _)| key.serial == *serial && key.day == time.day;
         let before = self.0.range(..own.clone()).rev().take_while(is_of_the_date);
         let pages = before.chain(self.0.range(own..).take_while(is_of_the_date));
-        let found = pages.flat_map(|(_, page)| [user, Some(ANYBODY)].map(|user| page.find(time.slot, user?)));
+        let found = pages.flat_map(|(_, page)| [user, Some(ANYBODY)].map(|user| page.read().find(time.slot, user?)));
         found.flatten().min_by_key(|outcome| *outcome as u8)
     }
 }

@@ -31,15 +31,13 @@ impl Command for SetBit {
     }
 
     fn only_user(&self, ledger: &Ledger, now: Timestamp) -> Option<&UserId> {
-        // Replacing an expired bitmap concerns all its users, and near the limit each new bitmap must be counted.
-        let near_limit = ledger.bitmaps.all.len() + limits::BATCH_COMMANDS > limits::BITMAPS;
-        let exists = ledger.bitmaps.get(&self.bitmap, now).is_some();
-        (exists || !(near_limit || ledger.bitmaps.is_expired(&self.bitmap, now))).then_some(&self.user)
+        // Replacing an expired bitmap concerns all its users.
+        (!ledger.bitmaps.is_expired(&self.bitmap, now)).then_some(&self.user)
     }
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<bool>, Refusal> {
         let (bitmap, number) = (ledger.bitmaps.get(&self.bitmap, now), ledger.dictionary.number(&self.user));
-        let previous = bitmap.zip(number).is_some_and(|(bitmap, number)| bitmap.bits.contains(number));
+        let previous = bitmap.as_ref().zip(number).is_some_and(|(bitmap, number)| bitmap.bits.contains(number));
         if bitmap.is_some() && previous == self.value {
             return Ok(Decision::new([], previous));
         }
@@ -50,7 +48,7 @@ impl Command for SetBit {
             added: user_if(self.value),
             removed: user_if(previous),
         };
-        let expired = ledger.bitmaps.before_write(&(&self.bitmap).into(), now)?;
+        let expired = ledger.bitmaps.before_write(&(&self.bitmap).into(), now);
         Ok(Decision::new(expired.into_iter().chain([event]), previous))
     }
 }
@@ -65,7 +63,7 @@ impl StartsAnew {
         change: Option<Event>,
         background: &Background,
     ) -> Result<Prepared<StartsAnew>, Refusal> {
-        let deletion = background.ledger.bitmaps.before_write(&bitmap.into(), background.now)?;
+        let deletion = background.ledger.bitmaps.before_write(&bitmap.into(), background.now);
         let basis = StartsAnew(deletion.is_some());
         Ok(Prepared::new(deletion.into_iter().chain(change), basis))
     }
@@ -204,7 +202,7 @@ impl LargeCommand for StoreSet {
         let expiry = ledger.bitmaps.expiry_event(&(&self.bitmap).into(), expiry_millis(self.ttl_seconds, now)?, now)?;
         ledger.check_no_erasure_since(basis.last_erasure)?;
         let current = ledger.bitmaps.bits(&self.bitmap, now);
-        let tiles = basis.plan.tiles_if_changed(&self.bitmap, current, Cost::ONE_BATCH).ok_or(Refusal::Outdated)?;
+        let tiles = basis.plan.tiles_if_changed(&self.bitmap, &current, Cost::ONE_BATCH).ok_or(Refusal::Outdated)?;
         let redone =
             (!tiles.is_empty()).then(|| Event::BitsReplaced { bitmap: (&self.bitmap).into(), bits: None, tiles });
         Ok(Decision::new(redone.into_iter().chain([expiry]), BitmapInfo::new(&self.bitmap, None)))

@@ -42,7 +42,7 @@ impl Combination {
     pub(in crate::ledger) fn operands(&self, ledger: &LedgerSnapshot) -> Operands {
         let contents = |source: &Source| match source {
             Source::Missing => None,
-            Source::Bitmap(key) => ledger.bitmaps.stored(key).cloned(),
+            Source::Bitmap(key) => ledger.bitmaps.stored(key),
             Source::SignedDay(activity, day) => Some(NamedBitmap {
                 bits: ledger.activities.0.get(activity)?.signed(*day).clone(),
                 ..Default::default()

@@ -20,8 +20,8 @@ pub struct BitmapInfo {
 }
 
 impl BitmapInfo {
-    pub fn new(name: &Name, bitmap: Option<&NamedBitmap>) -> BitmapInfo {
-        let (count, expires_at) = bitmap.map_or((0, None), |bitmap| (bitmap.bits.len(), bitmap.expires_at));
+    pub fn new(name: &Name, bitmap: Option<NamedBitmap>) -> BitmapInfo {
+        let (count, expires_at) = bitmap.as_ref().map_or((0, None), |bitmap| (bitmap.bits.len(), bitmap.expires_at));
         BitmapInfo { name: name.clone(), exists: bitmap.is_some(), count, expires_at }
     }
 
@@ -36,7 +36,7 @@ pub(in crate::ledger) fn check_can_create(ledger: &Ledger, name: &Name) -> Resul
             "`{name}` cannot be a bitmap, since it is a key of the Redis view `{pattern}` of `{activity}`", name,
             pattern = view.pattern, activity);
     }
-    ledger.bitmaps.check_limit_for(name)
+    Ok(())
 }
 
 pub(super) fn expiry_millis(ttl_seconds: Option<u64>, now: Timestamp) -> Result<Option<i64>, Refusal> {
@@ -108,6 +108,6 @@ impl Command for SweepBitmaps {
 
     fn decide(&self, ledger: &Ledger, now: Timestamp) -> Result<Decision<()>, Refusal> {
         let expired = ledger.bitmaps.expired(now).take(limits::BATCH_COMMANDS);
-        Ok(Decision::new(expired.map(|name| Event::BitmapDeleted { bitmap: name.clone() }), ()))
+        Ok(Decision::new(expired.map(|name| Event::BitmapDeleted { bitmap: name.into() }), ()))
     }
 }

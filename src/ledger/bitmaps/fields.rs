@@ -218,7 +218,7 @@ impl LargeCommand for RunBitFields {
     fn prepare(&self, background: &Background) -> Result<Prepared<FieldsBasis>, Refusal> {
         background.ledger.numeric_ids.check_are_offsets("a bit field")?;
         let bitmap = background.ledger.bitmaps.get(&self.bitmap, background.now);
-        let bits = bitmap.map(|bitmap| bitmap.bits.clone()).unwrap_or_default();
+        let bits = bitmap.as_ref().map(|bitmap| bitmap.bits.clone()).unwrap_or_default();
         let FieldsOutcome { results, added, removed, used } = run_fields(&bits, &self.operations)?;
         let (mut events, mut starts_anew) = (Vec::new(), None);
         if self.adds_data() {
@@ -233,7 +233,8 @@ impl LargeCommand for RunBitFields {
     fn confirm(&self, basis: &FieldsBasis, ledger: &Ledger, now: Timestamp) -> Result<Decision<Self::Reply>, Refusal> {
         if let Some(starts_anew) = &basis.starts_anew {
             starts_anew.confirm(&self.bitmap, ledger, now)?;
-            let mut current = Words { bits: ledger.bitmaps.bits(&self.bitmap, now), used: BTreeMap::new() };
+            let bits = &ledger.bitmaps.bits(&self.bitmap, now);
+            let mut current = Words { bits, used: BTreeMap::new() };
             let written_tiles: BTreeSet<_> = basis.bits.changed_tiles(current.bits).collect();
             let mut at_risk = basis.used.iter().filter(|(index, _)| written_tiles.contains(&tile_of(**index * 64)));
             if !written_tiles.is_empty() && at_risk.any(|(index, word)| *current.word(*index) != word.before) {

@@ -8,3 +8,7 @@ pub mod fields;
 pub mod named_bitmaps;
 pub mod precomputed_bits;
 pub mod rules;
+mod small;
+pub mod small_page;
+#[cfg(test)]
+mod tests;

@@ -2,12 +2,18 @@
 
 use std::{collections::BTreeSet, ops::Bound, sync::Arc};
 
-use super::bitmap_key::BitmapKey;
+use chrono::DateTime;
+use imbl::ordmap::DiffItem;
+use itertools::Itertools;
+
+use super::{bitmap_key::BitmapKey, small::SmallBitmaps, small_page::Entry};
 use crate::{
-    bits::Bits,
-    ledger::{Name, Refusal, Timestamp},
-    limits,
+    bits::{Bits, TileNo},
+    ledger::{Name, Record, RecordKey, Timestamp, core::changes::Changes},
 };
+
+/// A bitmap with up to this many users is small.
+const SMALL_LEN: u64 = 128;
 
 #[derive(Clone, Debug, Default)]
 pub struct NamedBitmap {
@@ -42,7 +48,9 @@ impl NamedBitmap {
 
 #[derive(Clone, Debug, Default)]
 pub struct NamedBitmaps {
-    pub(in crate::ledger) all: imbl::OrdMap<BitmapKey, NamedBitmap>,
+    small: SmallBitmaps,
+    large: imbl::OrdMap<BitmapKey, NamedBitmap>,
+    /// Of the large ones.
     expiries: imbl::OrdSet<(Timestamp, BitmapKey)>,
     /// Those that rewards name. It follows from the activities' settings, and is not stored.
     pub(in crate::ledger) segments: Arc<BTreeSet<BitmapKey>>,
@@ -50,23 +58,35 @@ pub struct NamedBitmaps {
 
 impl NamedBitmaps {
     /// The bitmap, even if it has expired.
-    pub(in crate::ledger) fn stored(&self, key: impl AsRef<[u8]>) -> Option<&NamedBitmap> {
-        self.all.get(key.as_ref())
+    pub(in crate::ledger) fn stored(&self, key: impl AsRef<[u8]>) -> Option<NamedBitmap> {
+        self.large.get(key.as_ref()).cloned().or_else(|| self.small.get(key.as_ref()).map(Entry::bitmap))
     }
 
     /// An expired bitmap reads as missing from the instant that it expires, whenever it is swept away.
-    pub fn get(&self, key: impl AsRef<[u8]>, now: Timestamp) -> Option<&NamedBitmap> {
+    pub fn get(&self, key: impl AsRef<[u8]>, now: Timestamp) -> Option<NamedBitmap> {
         self.stored(key).filter(|bitmap| bitmap.is_live(now))
     }
 
     /// True for a bitmap that has expired, and has not been deleted yet.
     pub fn is_expired(&self, key: impl AsRef<[u8]>, now: Timestamp) -> bool {
-        self.stored(key).is_some_and(|bitmap| !bitmap.is_live(now))
+        self.counts().1 > 0 && self.stored(key).is_some_and(|bitmap| !bitmap.is_live(now))
     }
 
     /// The members of a bitmap, which are none if it is missing.
-    pub fn bits(&self, key: impl AsRef<[u8]>, now: Timestamp) -> &Bits {
-        self.get(key, now).map_or(Bits::EMPTY, |bitmap| &bitmap.bits)
+    pub fn bits(&self, key: impl AsRef<[u8]>, now: Timestamp) -> Bits {
+        self.get(key, now).unwrap_or_default().bits
+    }
+
+    /// From `first` on, in their order.
+    pub(in crate::ledger) fn live_keys<'a>(
+        &'a self,
+        first: &'a [u8],
+        now: Timestamp,
+    ) -> impl Iterator<Item = &'a [u8]> {
+        let large = self.large.range::<_, [u8]>((Bound::Included(first), Bound::Unbounded));
+        let is_live = move |entry: &Entry| entry.expires_at_millis().is_none_or(|end| now.timestamp_millis() < end);
+        let small = self.small.starting_at(first).filter(is_live).map(|entry| entry.key);
+        large.filter(move |(_, bitmap)| bitmap.is_live(now)).map(|(key, _)| key.as_ref()).merge(small)
     }
 
     /// Only the bitmaps whose keys are names.
@@ -75,47 +95,164 @@ impl NamedBitmaps {
         prefix: &'a str,
         after: Option<&'a str>,
         now: Timestamp,
-    ) -> impl Iterator<Item = (Name, &'a NamedBitmap)> {
-        let start = after.filter(|after| *after >= prefix).map_or(Bound::Included(prefix), Bound::Excluded);
-        let rest = self.all.range::<_, [u8]>((start.map(str::as_bytes), Bound::Unbounded));
-        rest.take_while(move |(key, _)| key.as_ref().starts_with(prefix.as_bytes()))
-            .filter(move |(_, bitmap)| bitmap.is_live(now))
-            .filter_map(|(key, bitmap)| Some((key.to_name()?, bitmap)))
+    ) -> impl Iterator<Item = (Name, NamedBitmap)> {
+        let keys = self.live_keys(after.unwrap_or_default().max(prefix).as_bytes(), now);
+        keys.skip_while(move |key| after.map(str::as_bytes) == Some(key))
+            .take_while(move |key| key.starts_with(prefix.as_bytes()))
+            .filter_map(|key| Some((BitmapKey::from(key).to_name()?, self.stored(key)?)))
     }
 
-    pub fn expired(&self, now: Timestamp) -> impl Iterator<Item = &BitmapKey> {
-        self.expiries.iter().take_while(move |(end, _)| *end <= now).map(|(_, key)| key)
+    pub fn expired(&self, now: Timestamp) -> impl Iterator<Item = &[u8]> {
+        let large = self.expiries.iter().take_while(move |(end, _)| *end <= now).map(|(_, key)| key.as_ref());
+        large.chain(self.small.expired(now.timestamp_millis()))
     }
 
     /// How many bitmaps there are, and how many of them have an expiry. Both count those that are yet to be swept away.
     pub fn counts(&self) -> (usize, usize) {
-        (self.all.len(), self.expiries.len())
+        (self.large.len() + self.small.len, self.expiries.len() + self.small.expiring)
     }
 
-    /// Refuses a new bitmap once there are too many.
-    pub(in crate::ledger) fn check_limit_for(&self, key: impl AsRef<[u8]>) -> Result<(), Refusal> {
-        check_limit!(too_many_bitmaps => "named bitmaps", self.all.len() + usize::from(self.stored(key).is_none()),
-            limits::BITMAPS)
+    /// The bitmaps that have any of the users, each with those, in the order of their keys.
+    pub(in crate::ledger) fn holding<'a>(&'a self, users: &'a Bits) -> impl Iterator<Item = (BitmapKey, Bits)> {
+        let large = self.large.iter().map(|(key, bitmap)| (key.as_ref(), users.and(&bitmap.bits)));
+        let held = |entry: Entry| Bits::from_iter(entry.users().into_iter().filter(|user| users.contains(*user)));
+        let small = self.small.starting_at(b"").map(move |entry| (entry.key, held(entry)));
+        let all = large.merge_by(small, |one, other| one.0 < other.0);
+        all.filter(|(_, held)| !held.is_empty()).map(|(key, held)| (key.into(), held))
     }
 
-    pub(in crate::ledger) fn bits_mut(&mut self, key: &BitmapKey) -> &mut Bits {
-        &mut self.all.entry(key.clone()).or_default().bits
+    /// True if nothing has been written since one was cloned from the other.
+    pub(in crate::ledger) fn is_same_as(&self, other: &NamedBitmaps) -> bool {
+        self.large.ptr_eq(&other.large) && self.small.pages.ptr_eq(&other.small.pages)
     }
 
-    pub(in crate::ledger) fn set_least_length(&mut self, key: &BitmapKey, bytes: u64) {
-        self.all.entry(key.clone()).or_default().least_length_bytes = bytes;
+    /// The keys of the bitmaps that were made, changed or deleted since `then` was cloned from this.
+    pub(in crate::ledger) fn written_since(&self, then: &NamedBitmaps) -> BTreeSet<BitmapKey> {
+        let large = differing_keys(&then.large, &self.large).cloned();
+        large.chain(self.small.written_since(&then.small).map(BitmapKey::from)).collect()
     }
+}
 
-    pub(in crate::ledger) fn set_expiry(&mut self, key: &BitmapKey, expires_at: Option<Timestamp>) {
-        let bitmap = self.all.entry(key.clone()).or_default();
-        if let Some(old) = std::mem::replace(&mut bitmap.expires_at, expires_at) {
-            self.expiries.remove(&(old, key.clone()));
+fn differing_keys<'a, V: PartialEq>(
+    one: &'a imbl::OrdMap<BitmapKey, V>,
+    other: &'a imbl::OrdMap<BitmapKey, V>,
+) -> impl Iterator<Item = &'a BitmapKey> {
+    one.diff(other).map(|difference| match difference {
+        DiffItem::Add(key, _) | DiffItem::Update { new: (key, _), .. } | DiffItem::Remove(key, _) => key,
+    })
+}
+
+/// Writing.
+impl NamedBitmaps {
+    /// Changes a bitmap, which is made if it is missing. `change` gives the tiles that it may have written.
+    pub(in crate::ledger) fn edit(
+        &mut self,
+        key: &BitmapKey,
+        changes: &mut Changes,
+        change: impl FnOnce(&mut NamedBitmap) -> Vec<TileNo>,
+    ) {
+        if self.large.contains_key(key) {
+            let (tiles, len) = self.edit_large(key, |bitmap| (change(bitmap), bitmap.bits.len()));
+            changes.note_bitmap(key, tiles);
+            if len <= SMALL_LEN {
+                self.pack(key, changes);
+            }
+            return;
         }
-        self.expiries.extend(expires_at.map(|end| (end, key.clone())));
+        let mut bitmap = self.small.get(key.as_ref()).map(Entry::bitmap).unwrap_or_default();
+        change(&mut bitmap);
+        let is_small = bitmap.bits.len() <= SMALL_LEN;
+        self.small.set(key, is_small.then_some(&bitmap), changes);
+        if !is_small {
+            changes.note_bitmap(key, bitmap.bits.tile_numbers());
+            self.edit_large(key, |large| *large = bitmap);
+        }
     }
 
-    pub(in crate::ledger) fn remove(&mut self, key: &BitmapKey) -> Bits {
-        self.set_expiry(key, None);
-        self.all.remove(key).unwrap_or_default().bits
+    fn edit_large<T>(&mut self, key: &BitmapKey, change: impl FnOnce(&mut NamedBitmap) -> T) -> T {
+        let bitmap = self.large.entry(key.clone()).or_default();
+        let (old_end, outcome) = (bitmap.expires_at, change(bitmap));
+        if old_end != bitmap.expires_at {
+            old_end.into_iter().for_each(|end| _ = self.expiries.remove(&(end, key.clone())));
+            self.expiries.extend(bitmap.expires_at.map(|end| (end, key.clone())));
+        }
+        outcome
+    }
+
+    /// Moves a bitmap from the large ones to the small.
+    fn pack(&mut self, key: &BitmapKey, changes: &mut Changes) {
+        let bitmap = self.remove(key, changes);
+        self.small.set(key, Some(&bitmap), changes);
+    }
+
+    /// Gives what is left to be freed.
+    pub(in crate::ledger) fn remove(&mut self, key: &BitmapKey, changes: &mut Changes) -> NamedBitmap {
+        let Some(bitmap) = self.large.remove(key) else {
+            self.small.set(key, None, changes);
+            return NamedBitmap::default();
+        };
+        bitmap.expires_at.into_iter().for_each(|end| _ = self.expiries.remove(&(end, key.clone())));
+        changes.note_bitmap(key, bitmap.bits.tile_numbers());
+        changes.count_deleted(key, bitmap.bits.tile_numbers().len());
+        bitmap
+    }
+}
+
+/// As records.
+impl NamedBitmaps {
+    pub(in crate::ledger) fn record_keys(&self) -> impl Iterator<Item = RecordKey> {
+        let large = self.large.iter().flat_map(|(name, bitmap)| {
+            let tiles = bitmap.bits.tile_numbers().map(|tile| RecordKey::BitmapTile(name.clone(), tile));
+            [RecordKey::Bitmap(name.clone())].into_iter().chain(tiles)
+        });
+        large.chain(self.small.pages.keys().cloned().map(RecordKey::SmallBitmaps))
+    }
+
+    /// Notes the records that have been written since `then` was cloned from this.
+    pub(in crate::ledger) fn note_written_since(&self, then: &NamedBitmaps, changes: &mut Changes) {
+        for key in differing_keys(&then.large, &self.large) {
+            let [old, new] = [then, self].map(|all| all.large.get(key).map_or(Bits::EMPTY, |bitmap| &bitmap.bits));
+            changes.note_bitmap(key, old.changed_tiles(new));
+        }
+        let pages = differing_keys(&then.small.pages, &self.small.pages);
+        pages.for_each(|first| changes.note(RecordKey::SmallBitmaps(first.clone())));
+    }
+
+    pub(in crate::ledger) fn record(&self, key: &RecordKey) -> Option<Record> {
+        Some(match key {
+            RecordKey::Bitmap(name) => {
+                let bitmap = self.large.get(name)?;
+                Record::Bitmap {
+                    expires_at_millis: bitmap.expires_at_millis(),
+                    least_length_bytes: bitmap.least_length_bytes,
+                }
+            }
+            RecordKey::BitmapTile(name, tile) => Record::Tile(self.large.get(name)?.bits.tile(*tile)?.clone()),
+            RecordKey::SmallBitmaps(first) => Record::SmallBitmaps(self.small.pages.get(first)?.clone()),
+            _ => return None,
+        })
+    }
+
+    pub(in crate::ledger) fn load(&mut self, key: &RecordKey, record: Record) -> Option<()> {
+        match (key, record) {
+            (RecordKey::Bitmap(name), Record::Bitmap { expires_at_millis, least_length_bytes }) => {
+                let end = expires_at_millis.and_then(DateTime::from_timestamp_millis);
+                self.edit_large(name, |bitmap| {
+                    (bitmap.expires_at, bitmap.least_length_bytes) = (end, least_length_bytes)
+                });
+            }
+            (RecordKey::BitmapTile(name, number), Record::Tile(tile)) => {
+                self.edit_large(name, |bitmap| bitmap.bits.set_tile(*number, Some(tile)));
+            }
+            (RecordKey::SmallBitmaps(first), Record::SmallBitmaps(page)) => self.small.set_page(first.clone(), page),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Older releases stored every bitmap as a large one.
+    pub(in crate::ledger) fn pack_small_ones(&mut self, changes: &mut Changes) {
+        let small = self.large.iter().filter(|(_, bitmap)| bitmap.bits.len() <= SMALL_LEN);
+        Vec::from_iter(small.map(|(key, _)| key.clone())).iter().for_each(|key| self.pack(key, changes));
     }
 }

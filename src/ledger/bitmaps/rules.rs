@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use super::{bitmap_key::BitmapKey, named_bitmaps::NamedBitmaps};
-use crate::{
-    ledger::{Event, Refusal, Settings, Timestamp, core::activity::Activities},
-    limits,
-};
+use crate::ledger::{Event, Refusal, Settings, Timestamp, core::activity::Activities};
 
 impl NamedBitmaps {
     /// Call it whenever the rewards of an activity may have changed.
@@ -52,16 +49,13 @@ impl NamedBitmaps {
     /// Deletes all bitmaps. `None` if there are none.
     pub fn flush(&self) -> Result<Option<Event>, Refusal> {
         self.segments.iter().try_for_each(|key| self.check_may_go(key))?;
-        Ok((!self.all.is_empty()).then_some(Event::BitmapsFlushed))
+        Ok((self.counts().0 > 0).then_some(Event::BitmapsFlushed))
     }
 
     /// What has to come before a write that creates the bitmap if it is missing. One that has expired is deleted
     /// first, so that its contents don't come back, and replay needs no clock.
-    pub fn before_write(&self, key: &BitmapKey, now: Timestamp) -> Result<Option<Event>, Refusal> {
-        if self.all.len() >= limits::BITMAPS {
-            self.check_limit_for(key)?;
-        }
-        Ok(self.is_expired(key, now).then(|| Event::BitmapDeleted { bitmap: key.clone() }))
+    pub fn before_write(&self, key: &BitmapKey, now: Timestamp) -> Option<Event> {
+        self.is_expired(key, now).then(|| Event::BitmapDeleted { bitmap: key.clone() })
     }
 
     /// Also gives whether the bitmap existed. One that has expired did not, and is deleted all the same.

@@ -170,41 +170,41 @@ impl Ledger {
             Event::BitsChanged { bitmap, added, removed } => {
                 let mut changes: Vec<_> = added.iter().map(|user| (self.intern(user), true)).collect();
                 changes.extend(removed.iter().filter_map(|user| Some((self.dictionary.number(user)?, false))));
-                let bits = self.bitmaps.bits_mut(bitmap);
-                for &(user, value) in &changes {
-                    let changed = if value { &mut effect.added } else { &mut effect.removed };
-                    *changed += u64::from(bits.set(user, value));
+                self.bitmaps.edit(bitmap, &mut self.changes, |bitmap| {
+                    for &(user, value) in &changes {
+                        let changed = if value { &mut effect.added } else { &mut effect.removed };
+                        *changed += u64::from(bitmap.bits.set(user, value));
+                    }
+                    changes.iter().map(|(user, _)| tile_of(*user)).collect()
+                });
+            }
+            Event::BitsEdited { bitmap, added, removed } => self.bitmaps.edit(bitmap, &mut self.changes, |bitmap| {
+                (effect.added, effect.removed) = add_and_remove(&mut bitmap.bits, added, removed);
+                added.tile_numbers().chain(removed.tile_numbers()).collect()
+            }),
+            Event::BitsReplaced { bitmap, bits, tiles } => self.bitmaps.edit(bitmap, &mut self.changes, |bitmap| {
+                let old = bitmap.bits.clone();
+                if let Some(bits) = bits {
+                    (bitmap.bits, bitmap.least_length_bytes) = (bits.warm(), 0);
                 }
-                self.changes.note_bitmap(bitmap, changes.iter().map(|(user, _)| tile_of(*user)));
-            }
-            Event::BitsEdited { bitmap, added, removed } => {
-                (effect.added, effect.removed) = add_and_remove(self.bitmaps.bits_mut(bitmap), added, removed);
-                self.changes.note_bitmap(bitmap, added.tile_numbers().chain(removed.tile_numbers()));
-            }
-            Event::BitsReplaced { bitmap, bits, tiles } => {
-                let current = self.bitmaps.bits_mut(bitmap);
-                let old = current.clone();
-                bits.iter().for_each(|bits| current.clone_from(bits));
-                tiles.iter().for_each(|(number, tile)| current.set_tile(*number, tile.clone()));
-                self.changes.note_bitmap(bitmap, old.changed_tiles(current));
+                tiles.iter().for_each(|(number, tile)| bitmap.bits.set_tile(*number, tile.clone()));
+                let changed = old.changed_tiles(&bitmap.bits).collect();
                 self.garbage.add(old);
-                if bits.is_some() {
-                    self.bitmaps.set_least_length(bitmap, 0);
-                }
-            }
-            Event::LengthSet { bitmap, bytes } => {
-                self.bitmaps.set_least_length(bitmap, *bytes);
-                self.changes.note_bitmap(bitmap, []);
-            }
+                changed
+            }),
+            Event::LengthSet { bitmap, bytes } => self.bitmaps.edit(bitmap, &mut self.changes, |bitmap| {
+                bitmap.least_length_bytes = *bytes;
+                Vec::new()
+            }),
             Event::BitsCombined { bitmap, combination } => {
                 let operands = combination.operands(&self.snapshot());
                 self.store_combined(bitmap, &operands, operands.combine_here());
             }
             Event::BitmapsFlushed => self.changes.note_flushed(std::mem::take(&mut self.bitmaps)),
-            Event::ExpirySet { bitmap, expires_at_millis } => {
-                self.bitmaps.set_expiry(bitmap, expires_at_millis.and_then(DateTime::from_timestamp_millis));
-                self.changes.note_bitmap(bitmap, []);
-            }
+            Event::ExpirySet { bitmap, expires_at_millis } => self.bitmaps.edit(bitmap, &mut self.changes, |bitmap| {
+                bitmap.expires_at = expires_at_millis.and_then(DateTime::from_timestamp_millis);
+                Vec::new()
+            }),
             Event::BitmapDeleted { bitmap } => self.delete_bitmap(bitmap),
             Event::KeySet { id, key } => {
                 // With a number, the key's user can be erased even if nothing else is known of them.
@@ -240,18 +240,17 @@ impl Ledger {
     }
 
     fn delete_bitmap(&mut self, key: &BitmapKey) {
-        let deleted = self.bitmaps.remove(key);
-        self.changes.note_deleted_bitmap(key, &deleted);
-        self.garbage.add(deleted);
+        self.garbage.add(self.bitmaps.remove(key, &mut self.changes));
     }
 
     /// As in Redis, a result of no length deletes the bitmap.
     pub(in crate::ledger) fn store_combined(&mut self, key: &BitmapKey, operands: &Operands, result: Bits) {
         self.delete_bitmap(key);
         if operands.length_bytes > 0 || !result.is_empty() {
-            self.changes.note_bitmap(key, result.tile_numbers());
-            *self.bitmaps.bits_mut(key) = result;
-            self.bitmaps.set_least_length(key, operands.length_bytes);
+            self.bitmaps.edit(key, &mut self.changes, |bitmap| {
+                (bitmap.bits, bitmap.least_length_bytes) = (result.warm(), operands.length_bytes);
+                result.tile_numbers().collect()
+            });
         }
         self.changes.hidden_journal_bytes += operands.cost().as_journal_bytes();
     }

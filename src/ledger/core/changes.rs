@@ -37,9 +37,8 @@ pub(in crate::ledger) struct Changes {
 pub(super) struct Notes {
     /// Records that changed one at a time. The tiles ascend, and each has the last batch that changed it.
     single: HashMap<RecordKey, Vec<(TileNo, u64)>>,
-    /// Named bitmaps, each with the last batch that changed it, and the first of its tiles that changed alone. There may
-    /// be one for each item of an application, so the note must be smaller than the bitmap whose deletion it tells.
-    bitmaps: BTreeMap<BitmapKey, (u64, Option<TileNo>)>,
+    /// Erased users, whose leaving a day's tile is not noted.
+    masked: Vec<(u64, Bits)>,
     /// About the memory that these notes hold of bitmaps that were deleted.
     pub(super) deleted_bytes: u64,
     /// Many tiles of one set that changed in one batch.
@@ -108,23 +107,20 @@ impl Changes {
         }
     }
 
-    pub fn note_bitmap(&mut self, name: &BitmapKey, tiles: impl IntoIterator<Item = TileNo>) {
-        let (batch, first_tile) = self.open.bitmaps.entry(name.clone()).or_default();
-        *batch = self.batch;
-        let tiles = Vec::from_iter(tiles);
-        match tiles[..] {
-            [] => {}
-            [tile] if first_tile.is_none_or(|first| first == tile) => *first_tile = Some(tile),
-            _ => self.note_tiles(RecordKey::BitmapTile(name.clone(), 0), tiles),
-        }
+    pub fn note_masked(&mut self, users: &Bits) {
+        self.open.masked.push((self.batch, users.clone()));
     }
 
-    pub fn note_deleted_bitmap(&mut self, name: &BitmapKey, bits: &Bits) {
-        /// Besides its key and its tiles' numbers.
-        const NOTE_BYTES: usize = 96;
-        self.note_bitmap(name, bits.tile_numbers());
-        let bytes = NOTE_BYTES + name.as_ref().len() + size_of::<TileNo>() * bits.tile_numbers().len();
-        self.open.deleted_bytes += bytes as u64;
+    pub fn note_bitmap(&mut self, name: &BitmapKey, tiles: impl IntoIterator<Item = TileNo>) {
+        self.note(RecordKey::Bitmap(name.clone()));
+        self.note_tiles(RecordKey::BitmapTile(name.clone(), 0), tiles);
+    }
+
+    /// Counts the memory that the notes of a bitmap, or of a page of small ones, hold after it is gone.
+    pub fn count_deleted(&mut self, name: &BitmapKey, tiles: usize) {
+        /// Besides the key and the tiles' numbers.
+        const NOTE_BYTES: usize = 256;
+        self.open.deleted_bytes += (NOTE_BYTES + name.as_ref().len() + size_of::<TileNo>() * tiles) as u64;
     }
 
     pub(super) fn deleted_bytes(&self) -> u64 {
@@ -167,11 +163,16 @@ pub struct ChangedRecords {
 }
 
 impl ChangedRecords {
+    /// The users who have left days' tiles that `keys` does not list.
+    pub fn masked_users(&self) -> Bits {
+        let (masked, mut all) = (self.notes.iter().flat_map(|notes| &notes.masked), Bits::default());
+        masked.filter(|(batch, _)| *batch > self.after).for_each(|(_, users)| all.add_all(users));
+        all
+    }
+
     /// Each once.
     pub fn keys(&self) -> impl Iterator<Item = RecordKey> + use<> {
         let mut sets: BTreeMap<RecordKey, Vec<TileNo>> = BTreeMap::new();
-        // A list takes a fraction of the memory that `sets` would.
-        let mut bitmaps: Vec<(BitmapKey, Option<TileNo>)> = Vec::new();
         for notes in &self.notes {
             for (key, tiles) in &notes.single {
                 let later = tiles.iter().filter(|(_, batch)| *batch > self.after).map(|(tile, _)| *tile);
@@ -189,39 +190,19 @@ impl ChangedRecords {
             for (_, activity, orders) in notes.orders.iter().filter(|(batch, ..)| *batch > self.after) {
                 sets.extend(orders.starting_at(0).map(|(user, _)| (RecordKey::orders(activity, user), vec![0])));
             }
-            let later = notes.bitmaps.iter().filter(|(_, (batch, _))| *batch > self.after);
-            bitmaps.reserve_exact(notes.bitmaps.len());
-            bitmaps.extend(later.map(|(key, (_, tile))| (key.clone(), *tile)));
-            for (key, bitmap) in
-                notes.flushed.iter().filter(|(batch, _)| *batch > self.after).flat_map(|(_, bitmaps)| &bitmaps.all)
-            {
-                bitmaps.push((key.clone(), bitmap.bits.tile_numbers().next()));
-                if bitmap.bits.tile_numbers().len() > 1 {
-                    sets.entry(RecordKey::BitmapTile(key.clone(), 0)).or_default().extend(bitmap.bits.tile_numbers());
-                }
+            let flushed = notes.flushed.iter().filter(|(batch, _)| *batch > self.after);
+            for mut key in flushed.flat_map(|(_, bitmaps)| bitmaps.record_keys()) {
+                let tile = key.tile_mut().map_or(0, std::mem::take);
+                sets.entry(key).or_default().push(tile);
             }
         }
-        for (key, tile) in &mut bitmaps {
-            if let Some(tiles) = sets.get_mut(&RecordKey::BitmapTile(key.clone(), 0)) {
-                tiles.extend(tile.take());
-            }
-        }
-        bitmaps.sort_unstable();
-        bitmaps.dedup();
-        let mut previous = None;
-        let bitmaps = bitmaps.into_iter().flat_map(move |(key, tile)| {
-            let is_first = previous.replace(key.clone()).is_none_or(|previous| previous != key);
-            let own = is_first.then(|| RecordKey::Bitmap(key.clone()));
-            own.into_iter().chain(tile.map(|tile| RecordKey::BitmapTile(key, tile)))
-        });
-        let sets = sets.into_iter().flat_map(|(mut key, mut tiles)| {
+        sets.into_iter().flat_map(|(mut key, mut tiles)| {
             tiles.sort_unstable();
             tiles.dedup();
             tiles.into_iter().map(move |tile| {
                 key.tile_mut().into_iter().for_each(|own| *own = tile);
                 key.clone()
             })
-        });
-        sets.chain(bitmaps)
+        })
     }
 }

@@ -89,8 +89,7 @@ impl LargeEvents {
         let Background { ledger, stop, .. } = *background;
         let numbers: Vec<u64> = background.numbers(event.ids_to_number()).into_iter().collect::<Option<_>>()?;
         let (mut used, mut unknown) = (Bits::from_iter(numbers.iter().copied()), HashSet::new());
-        let bits_of =
-            |key| ledger.bitmaps.stored(key).filter(|_| !starts_anew).map_or(Bits::EMPTY, |bitmap| &bitmap.bits);
+        let bits_of = |key| ledger.bitmaps.stored(key).filter(|_| !starts_anew).unwrap_or_default().bits;
         let precomputed = match event {
             Event::DaysChanged { activity, days } => {
                 Precomputed::Days(PrecomputedDay::all(ledger.activities.get(activity).ok()?, days, stop))
@@ -111,10 +110,10 @@ impl LargeEvents {
                 );
                 let (added, removed) = (used.clone(), removed_numbers.into_iter().flatten().collect());
                 used.add_all(&removed);
-                Precomputed::Bits(PrecomputedBits::new(bits_of(bitmap), added, removed, stop))
+                Precomputed::Bits(PrecomputedBits::new(&bits_of(bitmap), added, removed, stop))
             }
             Event::BitsEdited { bitmap, added, removed } => {
-                Precomputed::Bits(PrecomputedBits::new(bits_of(bitmap), added.clone(), removed.clone(), stop))
+                Precomputed::Bits(PrecomputedBits::new(&bits_of(bitmap), added.clone(), removed.clone(), stop))
             }
             Event::Erased { erasure } => Precomputed::Erasure(Box::new(PrecomputedErasure::new(ledger, erasure, stop))),
             Event::BitsCombined { combination, .. } => {
@@ -167,8 +166,10 @@ impl Ledger {
                 members.install(&mut self.editor(activity)?);
             }
             (Precomputed::Bits(bits), Event::BitsChanged { bitmap, .. } | Event::BitsEdited { bitmap, .. }) => {
-                (effect.added, effect.removed) = bits.install(self.bitmaps.bits_mut(bitmap));
-                self.changes.note_bitmap(bitmap, bits.tiles());
+                self.bitmaps.edit(bitmap, &mut self.changes, |bitmap| {
+                    (effect.added, effect.removed) = bits.install(&mut bitmap.bits);
+                    bits.tiles().collect()
+                });
             }
             (Precomputed::Erasure(precomputed), Event::Erased { erasure }) => precomputed.install(self, erasure),
             (Precomputed::Combined(earlier, result), Event::BitsCombined { bitmap, combination }) => {

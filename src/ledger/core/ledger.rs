@@ -90,7 +90,8 @@ impl Ledger {
         if let Some(activity) = self.activities.0.get_mut(&counted_from.name) {
             let cache = &mut Arc::make_mut(activity).totals_cache;
             self.garbage.add(cache.clone());
-            cache.finish_counting(totals, counted_from.settings.totals_in_use());
+            let counted = counted_from.totals_to_cache(totals.through);
+            cache.finish_counting(totals, counted);
         }
     }
 }

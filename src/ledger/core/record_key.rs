@@ -1,7 +1,7 @@
 //! What each record of a checkpoint or a backup is stored under.
 
 use crate::{
-    bits::TileNo,
+    bits::{Bits, TileNo},
     ledger::{
         BitmapKey, Day, Name, SetKey,
         access::{seen_lines::SeenKey, stored_key::KeyId, terminal::Serial},
@@ -27,15 +27,28 @@ pub enum RecordKey {
     Facts(Name, Day, PageNo),
     Bitmap(BitmapKey),
     BitmapTile(BitmapKey, TileNo),
+    /// A page of them, by the key that it starts at.
+    SmallBitmaps(BitmapKey),
     StoredKey(KeyId),
     Terminal(Serial),
     RejectedLines(Serial, u64),
     SeenLines(SeenKey),
     ScatteredIds,
     FormerIds(u64),
+    /// Users who were erased by this batch, and whom the days' tiles of earlier checkpoints still have. It is no part of
+    /// the ledger, and so of no backup.
+    Mask {
+        batch: u64,
+        made_at_seconds: i64,
+    },
 }
 
 impl RecordKey {
+    /// True if it is of a day's tile that could hold any of the users.
+    pub fn is_masked_by(&self, users: &Bits) -> bool {
+        matches!(self, RecordKey::ActivityTile(_, SetKey::Day(..), tile) if users.tile(*tile).is_some())
+    }
+
     /// The number of the tile, or of the page of facts, if the key is of one.
     pub(in crate::ledger) fn tile_mut(&mut self) -> Option<&mut TileNo> {
         match self {
@@ -90,6 +103,8 @@ impl std::fmt::Display for RecordKey {
                 write!(f, "page {page} of the rejected lines of terminal `{serial}`")
             }
             RecordKey::SeenLines(key) => write!(f, "a page of the lines that terminal `{}` has sent", key.serial),
+            RecordKey::Mask { batch, .. } => write!(f, "the users who were erased by batch {batch}"),
+            RecordKey::SmallBitmaps(first) => write!(f, "the small bitmaps from `{first}` on"),
             RecordKey::Bitmap(name) => write!(f, "bitmap `{name}`"),
             RecordKey::BitmapTile(name, tile) => write!(f, "tile {tile} of bitmap `{name}`"),
         }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use chrono::DateTime;
-
 use super::record_key::{MEMBERS_PER_PAGE, USERS_PER_ORDER_PAGE};
 use crate::{
-    bits::{Tile, tile_of},
+    bits::{Bits, Tile, tile_of},
+    cold::SharedPage,
     ledger::{
         Activity, Day, DayRange, Ledger, LedgerSnapshot, Member, NumericIds, RecordKey, Settings, TextIds,
         access::{rejected_lines::RejectedPage, seen_lines::SeenPage, stored_key::StoredKey, terminal::Terminal},
+        bitmaps::small_page::SmallPage,
         freezes::zones::Zones,
         punches::{change_numbers::ChangeNumbers, page::FactsPage, pages::page_of},
         rewards::order::Order,
@@ -45,6 +45,8 @@ pub enum Record {
         expires_at_millis: Option<i64>,
         least_length_bytes: u64,
     },
+    SmallBitmaps(Arc<SmallPage>),
+    Mask(Bits),
 }
 
 impl Record {
@@ -67,6 +69,7 @@ impl Record {
             }
             (RecordKey::SeenLines(_), Record::SeenLines(page)) => page.is_valid(),
             (RecordKey::ScatteredIds, Record::ScatteredIds) => true,
+            (RecordKey::SmallBitmaps(first), Record::SmallBitmaps(page)) => page.is_the_page_of(first.as_ref()),
             (RecordKey::FormerIds(_), Record::FormerIds(pairs)) => {
                 pairs.iter().all(|(account, former)| account != former && *account.max(former) <= LAST_NUMBER)
             }
@@ -112,22 +115,18 @@ impl Activity {
 
 impl LedgerSnapshot {
     pub fn record_keys(&self) -> impl Iterator<Item = RecordKey> + '_ {
-        let bitmaps = self.bitmaps.all.iter().flat_map(|(name, bitmap)| {
-            let tiles = bitmap.bits.tile_numbers().map(|tile| RecordKey::BitmapTile(name.clone(), tile));
-            [RecordKey::Bitmap(name.clone())].into_iter().chain(tiles)
-        });
         let text_ids = (0..self.text_ids.chunks().len() as u32).map(RecordKey::TextIds);
         text_ids
             .chain((self.numeric_ids == NumericIds::Scattered).then_some(RecordKey::ScatteredIds))
             .chain(self.activities.iter().flat_map(|activity| activity.record_keys()))
-            .chain(bitmaps)
+            .chain(self.bitmaps.record_keys())
             .chain(self.former_ids.record_keys())
             .chain(self.access.record_keys())
     }
 
     /// `None` if the state has no such record.
     pub fn record(&self, key: &RecordKey) -> Option<Record> {
-        let (activity, bitmap) = (|name| self.activities.0.get(name), |key| self.bitmaps.stored(key));
+        let activity = |name| self.activities.0.get(name);
         Some(match key {
             RecordKey::TextIds(chunk) => Record::TextIds(self.text_ids.chunks().get(*chunk as usize)?.clone()),
             RecordKey::Activity(name) => Record::Activity(activity(name)?.settings.clone()),
@@ -151,7 +150,7 @@ impl LedgerSnapshot {
                 (!members.is_empty()).then_some(Record::Members(members))?
             }
             RecordKey::ActivityTile(name, set, tile) => Record::Tile(activity(name)?.set(set).tile(*tile)?.clone()),
-            RecordKey::Facts(name, day, page) => Record::Facts(activity(name)?.facts(*day)?.page(*page)?.clone()),
+            RecordKey::Facts(name, day, page) => Record::Facts(activity(name)?.facts(*day)?.page(*page)?),
             RecordKey::ScatteredIds => (self.numeric_ids == NumericIds::Scattered).then_some(Record::ScatteredIds)?,
             RecordKey::FormerIds(page) => {
                 Record::FormerIds(Some(self.former_ids.page(*page)).filter(|pairs| !pairs.is_empty())?)
@@ -161,13 +160,11 @@ impl LedgerSnapshot {
             RecordKey::RejectedLines(serial, page) => {
                 Record::RejectedLines(self.access.rejected.0.get(&(serial.clone(), *page))?.clone())
             }
-            RecordKey::SeenLines(key) => Record::SeenLines(self.access.seen.0.get(key)?.clone()),
-            RecordKey::Bitmap(name) => {
-                let bitmap = bitmap(name)?;
-                let expires_at_millis = bitmap.expires_at.map(|end| end.timestamp_millis());
-                Record::Bitmap { expires_at_millis, least_length_bytes: bitmap.least_length_bytes }
+            RecordKey::SeenLines(key) => Record::SeenLines(self.access.seen.0.get(key)?.read().into_owned()),
+            RecordKey::Bitmap(_) | RecordKey::BitmapTile(..) | RecordKey::SmallBitmaps(_) => {
+                self.bitmaps.record(key)?
             }
-            RecordKey::BitmapTile(name, tile) => Record::Tile(bitmap(name)?.bits.tile(*tile)?.clone()),
+            RecordKey::Mask { .. } => return None,
         })
     }
 }
@@ -214,25 +211,23 @@ impl Ledger {
                 self.access_mut().rejected.0.insert((serial.clone(), *page), lines);
             }
             (RecordKey::SeenLines(key), Record::SeenLines(page)) => {
-                self.access_mut().seen.0.insert(key.clone(), page);
+                self.access_mut().seen.0.insert(key.clone(), SharedPage::Warm(page));
             }
-            (RecordKey::Bitmap(name), Record::Bitmap { expires_at_millis, least_length_bytes }) => {
-                self.bitmaps.set_least_length(name, least_length_bytes);
-                self.bitmaps.set_expiry(name, expires_at_millis.and_then(DateTime::from_timestamp_millis));
-            }
-            (RecordKey::BitmapTile(name, number), Record::Tile(tile)) => {
-                self.bitmaps.bits_mut(name).set_tile(*number, Some(tile));
-            }
-            _ => return None,
+            (_, record) => self.bitmaps.load(key, record)?,
         }
         Some(())
+    }
+
+    /// Comes after the last record of the checkpoint of that batch.
+    pub fn finish_loading(&mut self, batch: u64) {
+        (self.last_freeing, self.changes.batch) = (batch, batch + 1);
+        self.bitmaps.pack_small_ones(&mut self.changes);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bits::Bits;
     use crate::ledger::Name;
 
     #[test]

@@ -26,7 +26,7 @@ value!(FactsPage {
 });
 
 value!(FactsPages {
-    write(pages, out) Vec::from_iter(pages.pages().map(|(number, page)| (number, page.clone()))).write(out);
+    write(pages, out) Vec::from_iter(pages.pages()).write(out);
     read(input) Vec::<(PageNo, Arc<FactsPage>)>::read(input).map(FactsPages::from_iter);
     blank FactsPages::default(), if pages.is_empty();
 });

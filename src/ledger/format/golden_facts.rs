@@ -51,7 +51,7 @@ fn a_punch_is_three_bytes_and_names_its_origin_only_where_that_changes() {
         Punch { badge: Some(UserId::Numeric(77)), ..punch(When::At(second(4)), &own) },
         punch(When::Day(Verdict::MadeUp), &file),
     ];
-    let origins = b"\x03\x02\0\0\0\x09\x02A1\x01\x02\x77\x01\x01\x01\0\0\0\x01\0\0\0\0";
+    let origins = b"\x03\x02\0\0\0\x09\x02A1\x01\x02\x77\x01\x01\x01\0\0\0\x01\xa0\x38\0\0\0\0";
     let place_5_and_24_bytes = b"\x05\x60";
     let records: [&[u8]; 6] = [
         place_5_and_24_bytes,

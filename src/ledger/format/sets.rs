@@ -5,7 +5,7 @@ use super::value::{
 };
 use crate::{
     bits::{Bits, Tile, TileNo},
-    ledger::{TextIds, users::dictionary::TextIdChunk},
+    ledger::{TextIds, bitmaps::small_page::SmallPage, users::dictionary::TextIdChunk},
 };
 
 /// Ascending offsets within the tile.
@@ -30,6 +30,12 @@ value!(Bits {
     write(bits, out) Vec::<(TileNo, Tile)>::from(bits.clone()).write(out);
     read(input) Vec::<(TileNo, Tile)>::read(input).map(Bits::from);
     blank Bits::default(), if bits.is_empty();
+});
+
+value!(SmallPage {
+    write(page, out) write_bytes(page.bytes(), out);
+    read(input) read_bytes(input, SmallPage::from_stored);
+    blank SmallPage::default();
 });
 
 const IDS_PER_CHUNK: usize = 4096;

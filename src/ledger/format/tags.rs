@@ -121,13 +121,13 @@ enums! {
         4 Carried(1 activity), 5 Zones(1 activity), 6 Orders(1 activity, 2 page), 7 Facts(1 activity, 2 day, 3 page),
         8 Bitmap(1 key), 9 BitmapTile(1 key, 2 tile), 10 StoredKey(1 id), 11 Terminal(1 serial),
         12 RejectedLines(1 serial, 2 page), 13 ScatteredIds, 14 ChangeNumbers(1 activity), 30 SeenLines(1 key),
-        70 FormerIds(1 page),
+        70 FormerIds(1 page), 15 SmallBitmaps(1 first), 16 Mask { 1 batch, 2 made_at_seconds },
     }
     Record {
         0 TextIds(1 chunk), 1 Activity(1 settings), 2 Members(1 members), 3 Tile(1 tile), 4 Carried { 1 through },
         5 Zones(1 zones), 6 Orders(1 orders), 7 Facts(1 page), 8 Bitmap { 1 expires_at_millis, 2 least_length_bytes },
         9 StoredKey(1 key), 10 Terminal(1 terminal), 11 RejectedLines(1 lines), 12 ScatteredIds, 30 SeenLines(1 page),
-        13 ChangeNumbers(1 numbers), 70 FormerIds(1 pairs),
+        13 ChangeNumbers(1 numbers), 70 FormerIds(1 pairs), 14 SmallBitmaps(1 page), 15 Mask(1 users),
     }
     SetKey { 0 Day(1 day, 2 mark), 1 Lasting(1 set), 2 Carried { 1 total, 2 bit } }
     LastingSet {

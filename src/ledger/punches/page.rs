@@ -11,7 +11,10 @@ use super::{
     facts::{DayFacts, Origin, Punch, Verdict, When},
     times::{DaySecond, Times},
 };
-use crate::ledger::UserId;
+use crate::{
+    cold::{Contents, Page},
+    ledger::UserId,
+};
 
 pub const USERS_PER_PAGE: usize = 1 << PLACE_BITS;
 const PLACE_BITS: u32 = 10;
@@ -326,6 +329,30 @@ impl FactsPage {
             }
             self.starts = starts;
         }
+    }
+}
+
+impl Page for FactsPage {
+    fn contents(&self) -> Contents {
+        let ((origins, records), mut bytes) = (self.to_stored(), Vec::new());
+        append(&(self.users, origins), &mut bytes);
+        bytes.extend(records);
+        Contents { count: self.users.into(), parts: vec![bytes] }
+    }
+
+    fn from_contents(bytes: &[u8]) -> FactsPage {
+        let ((users, origins), records) = postcard::take_from_bytes(bytes).expect("their checksum was right");
+        let mut page = FactsPage { origins, bytes: records.to_vec(), starts: Vec::new(), users };
+        page.note_starts();
+        page
+    }
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn bytes(&self) -> u64 {
+        self.bytes.len() as u64
     }
 }
 

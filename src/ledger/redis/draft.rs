@@ -160,11 +160,6 @@ impl<'a> Draft<'a> {
         self.audit.push(change);
     }
 
-    /// How many bitmaps the events that wait could create.
-    pub(super) fn waiting_bitmaps(&self) -> usize {
-        self.events.len() - self.waiting.from
-    }
-
     /// One bit of a plain key.
     pub(super) fn bit(&mut self, key: &BitmapKey, offset: u32) -> bool {
         if self.waiting.has_other {

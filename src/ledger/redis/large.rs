@@ -71,7 +71,7 @@ impl LargeCommand for LargeScript {
         let same_numbers = basis.audit.is_empty()
             || !basis.views.has_new_ids()
             || then.text_ids.next_number() == ledger.dictionary.text_ids().next_number();
-        let no_bitmap_written = then.bitmaps.all.ptr_eq(&ledger.bitmaps.all);
+        let no_bitmap_written = then.bitmaps.is_same_as(&ledger.bitmaps);
         let same_keys = || basis.keys.iter().all(|key| then.bitmaps.stored(key) == ledger.bitmaps.stored(key));
         let still_holds = then.views.is_same_as(&ledger.views)
             && then.bitmaps.segments == ledger.bitmaps.segments
@@ -151,7 +151,6 @@ impl LargeCommand for LargeBitOp {
         if self.combination(&snapshot, now)? != *basis {
             return Err(Refusal::Outdated);
         }
-        ledger.bitmaps.check_limit_for(&self.target)?;
         let length_bytes = basis.operands(&snapshot).length_bytes;
         if length_bytes == 0 {
             ledger.bitmaps.check_may_go(&self.target)?;

@@ -82,18 +82,14 @@ impl Draft<'_> {
         if let Some(glob) = &filter.glob {
             view_keys.extend(self.user_view_keys(glob, restrictions)?);
         }
-        self.spend(Cost::of_lookups(bitmaps.all.len()))?;
-        let plain_keys = bitmaps
-            .all
-            .iter()
-            .filter(|(key, bitmap)| bitmap.is_live(now) && restrictions.reaches_bitmap(key.as_ref()))
-            .map(|(key, _)| key);
-        let mut found = Vec::new();
-        for key in plain_keys.chain(&view_keys).filter(|key| hashes.contains(&(xxh3_64(key.as_ref()) % HASHES))) {
+        self.spend(Cost::of_lookups(bitmaps.counts().0))?;
+        let plain_keys = bitmaps.live_keys(b"", now).filter(|key| restrictions.reaches_bitmap(key));
+        let (all, mut found) = (plain_keys.chain(view_keys.iter().map(AsRef::as_ref)), Vec::new());
+        for key in all.filter(|key| hashes.contains(&(xxh3_64(key) % HASHES))) {
             let glob = filter.glob.as_deref().unwrap_or(b"*");
-            self.spend(Cost::of_lookups(glob.len() * key.as_ref().len() / 64))?;
-            if !filter.wants_other_type && glob::matches(glob, key.as_ref()) {
-                found.push(Answer::Key(key.clone()));
+            self.spend(Cost::of_lookups(glob.len() * key.len() / 64))?;
+            if !filter.wants_other_type && glob::matches(glob, key) {
+                found.push(Answer::Key(key.into()));
             }
         }
         Ok(found)

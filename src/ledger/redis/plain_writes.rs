@@ -75,18 +75,14 @@ impl Draft<'_> {
     }
 
     /// Comes before the first event of a write that creates the key if it is missing.
-    fn prepare_to_write(&mut self, key: &BitmapKey) -> Outcome<()> {
-        if self.bitmaps().all.len() + self.waiting_bitmaps() >= limits::BITMAPS {
-            self.catch_up();
-        }
-        self.bitmaps().before_write(key, self.now)?.into_iter().for_each(|event| self.record(event));
-        Ok(())
+    fn prepare_to_write(&mut self, key: &BitmapKey) {
+        self.bitmaps().before_write(key, self.now).into_iter().for_each(|event| self.record(event));
     }
 
     fn set_bit(&mut self, key: &BitmapKey, offset: u32) -> Outcome<bool> {
         let was_set = self.bit(key, offset);
         if !was_set {
-            self.prepare_to_write(key)?;
+            self.prepare_to_write(key);
             self.record_set_bit(key, offset);
         }
         Ok(was_set)
@@ -110,7 +106,7 @@ impl Draft<'_> {
     ) -> Outcome<u64> {
         let cost = Cost::of_set(&added) + Cost::of_set(&removed);
         self.spend(cost)?;
-        self.prepare_to_write(key)?;
+        self.prepare_to_write(key);
         let (is_new, old) = (old.is_none(), old.unwrap_or_default());
         let length_bytes = length_bytes.max(old.length_bytes());
         let mut bits = old.bits.clone();
@@ -168,7 +164,7 @@ impl Draft<'_> {
         length_bytes: u64,
         expires_at_millis: Option<i64>,
     ) -> Outcome<()> {
-        self.prepare_to_write(key)?;
+        self.prepare_to_write(key);
         let expiry = self.bitmaps().expiry_change(key, expires_at_millis, self.now)?;
         let ends_in_zeros = bits.redis_length() < length_bytes;
         self.record(Event::BitsReplaced { bitmap: key.clone(), bits: Some(bits), tiles: Vec::new() });

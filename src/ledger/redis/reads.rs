@@ -62,7 +62,7 @@ impl Draft<'_> {
         let views = self.base.views.clone();
         let Some(view) = views.find(key) else {
             self.catch_up();
-            return Ok(self.bitmaps().get(key, self.now).cloned());
+            return Ok(self.bitmaps().get(key, self.now));
         };
         let bits = self.view_bits(&view)?;
         Ok((!bits.is_empty()).then(|| NamedBitmap { bits, ..NamedBitmap::default() }))

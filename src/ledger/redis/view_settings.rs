@@ -1,7 +1,5 @@
 //! Changing an activity's settings, with the checks that its Redis views need: no key may mean two things.
 
-use imbl::ordmap::DiffItem;
-
 use super::redis_view::GivenView;
 use crate::{
     ledger::{
@@ -99,8 +97,7 @@ impl LargeCommand for ConfigureWithViews {
         if !self.views().is_empty() {
             self.check_meanings(ledger, now)?;
             self.check_overlaps(ledger)?;
-            let mut live = ledger.bitmaps.all.iter().filter(|(_, bitmap)| bitmap.is_live(now));
-            live.try_for_each(|(key, _)| self.check_plain_key(key))?;
+            ledger.bitmaps.live_keys(b"", now).try_for_each(|key| self.check_plain_key(&key.into()))?;
         }
         let Prepared { events, basis } = self.configure.prepare(background)?;
         Ok(Prepared::new(events, (ledger.clone(), basis)))
@@ -116,11 +113,11 @@ impl LargeCommand for ConfigureWithViews {
         if !checked.views.is_same_as(&ledger.views) {
             return Err(Refusal::Outdated);
         }
-        for difference in checked.bitmaps.all.diff(&ledger.bitmaps.all) {
-            if let DiffItem::Add(key, _) | DiffItem::Update { new: (key, _), .. } = difference {
-                self.check_plain_key(key)?;
-            }
-        }
+        let written = ledger.bitmaps.written_since(&checked.bitmaps);
+        written
+            .iter()
+            .filter(|key| ledger.bitmaps.stored(key).is_some())
+            .try_for_each(|key| self.check_plain_key(key))?;
         self.configure.confirm(rederived, ledger, now)
     }
 }

@@ -126,10 +126,10 @@ impl SetExpr {
 
 impl LedgerSnapshot {
     /// A bitmap that a question names. Here a missing one is an error, so that a typo cannot pass for zero.
-    pub fn segment(&self, name: &Name, now: Timestamp) -> Result<&Bits, Refusal> {
+    pub fn segment(&self, name: &Name, now: Timestamp) -> Result<Bits, Refusal> {
         self.bitmaps
             .get(name, now)
-            .map(|named| &named.bits)
+            .map(|named| named.bits)
             .ok_or_else(|| Refusal::unknown_bitmap(name).in_field("segment"))
     }
 }

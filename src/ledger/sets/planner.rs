@@ -93,7 +93,7 @@ impl Planner {
             }
             SetExpr::Bitmap(name) => {
                 let input = self.inputs.add(
-                    state
+                    &state
                         .segment(name, now)
                         .map_err(|why| if place.is_empty() { why } else { why.in_field(format!("{place}.bitmap")) })?,
                 );

@@ -1,6 +1,6 @@
 //! One user's days in one activity, and their summary.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -149,9 +149,11 @@ impl<'a> History<'a> {
 
     pub fn summary(&self, now: Timestamp, given_zone: Option<Zone>) -> Summary {
         let (settings, today) = (&self.activity.settings, self.today(now, given_zone));
-        let signed: Vec<Day> = self.signed_days(DayRange::ALL).collect();
-        let (streak, Lifetime { total_days, first_day, last_day }) = (self.streak(today), self.lifetime(&signed));
-        let within = |range: DayRange| signed.iter().filter(|day| range.contains(**day)).count() as u32;
+        let (streak, Lifetime { total_days, first_day, last_day }) = (self.streak(today), self.lifetime());
+        let year_days = match today.year() {
+            year if self.activity.is_carried(year.first) => self.count(year),
+            year => self.total_through(&Total::of_year(today), year.last),
+        };
         Summary {
             user: self.id.clone(),
             today,
@@ -159,8 +161,8 @@ impl<'a> History<'a> {
             streak,
             longest_streak: self.longest_streak().max(streak),
             total_days,
-            month_days: within(today.month()),
-            year_days: within(today.year()),
+            month_days: self.count(today.month()),
+            year_days,
             first_day,
             last_day,
             make_ups_left: self.make_ups_left(today),
@@ -172,7 +174,25 @@ impl<'a> History<'a> {
     }
 }
 
+/// What a `History` is made of, as of one moment, so that it can be read off the lock.
+pub struct HistorySnapshot {
+    activity: Arc<Activity>,
+    bitmaps: NamedBitmaps,
+    number: Option<u64>,
+}
+
+impl HistorySnapshot {
+    pub fn of<'a>(&'a self, user: &'a UserId) -> History<'a> {
+        History { bitmaps: Some(&self.bitmaps), ..History::new(&self.activity, user, self.number) }
+    }
+}
+
 impl Ledger {
+    pub fn snapshot_of(&self, history: &History) -> Result<HistorySnapshot, Refusal> {
+        let activity = self.activities.get(&history.activity.name)?.clone();
+        Ok(HistorySnapshot { activity, bitmaps: self.bitmaps.clone(), number: history.number })
+    }
+
     pub fn history<'a>(&'a self, activity: &Name, user: &'a UserId) -> Result<History<'a>, Refusal> {
         Ok(History {
             bitmaps: Some(&self.bitmaps),

@@ -45,7 +45,7 @@ impl PrecomputedDay {
         }
         editor.edit_facts(day, std::mem::take(&mut self.pages), |facts| {
             for number in self.facts_before.changed_pages(facts) {
-                self.facts_after.set_page(number, facts.page(number).cloned().unwrap_or_default());
+                self.facts_after.set_page(number, facts.page(number).unwrap_or_default());
                 change.facts.page(number).into_iter().for_each(|page| self.facts_after.set_all((number, page)));
             }
             std::mem::swap(facts, &mut self.facts_after);

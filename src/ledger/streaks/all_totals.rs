@@ -1,4 +1,4 @@
-//! Everybody's totals: the current streaks for a leaderboard, and the totals that are carried or cached.
+//! Everybody's totals: the current streaks for a leaderboard, and the totals that are carried.
 
 use std::collections::BTreeSet;
 
@@ -19,11 +19,6 @@ use crate::{
         sets::inputs::Inputs,
     },
 };
-
-/// The cache ends this many days before today, since a user's own today can be two days behind the activity's.
-const CACHE_LAG_DAYS: i32 = 3;
-/// A history of up to this many days is as quick to read as cached totals are.
-const SHORT_HISTORY_DAYS: usize = 16;
 
 /// Everybody's current streak, as bit-sliced counters.
 pub struct Streaks {
@@ -88,12 +83,12 @@ fn last_grants(activity: &Activity, reward: &CompactString, last: Day) -> Vec<Bi
 }
 
 impl Totals {
-    fn count(activity: &Activity, wanted: BTreeSet<Total>, through: Day) -> Totals {
+    pub(super) fn count(activity: &Activity, wanted: BTreeSet<Total>, through: Day) -> Totals {
         let mut totals = Totals::new(through);
         for total in wanted {
             let planes = (0..).zip(planes_through(activity, &total, through));
             totals.planes.extend(
-                planes.filter(|(_, users)| !users.is_empty()).map(|(bit, users)| ((total.clone(), bit), users)),
+                planes.filter(|(_, users)| !users.is_empty()).map(|(bit, users)| ((total.clone(), bit), users.warm())),
             );
         }
         totals
@@ -116,18 +111,5 @@ impl Totals {
         let carried = activity.carried.iter().flat_map(|carried| carried.planes.keys()).map(|(total, _)| total);
         wanted.extend(carried.filter(|total| total.is_lasting()).cloned());
         Totals::count(activity, wanted, activity.carried.as_ref().map_or(last, |carried| carried.through.max(last)))
-    }
-
-    pub fn to_cache(activity: &Activity, through: Day) -> Totals {
-        Totals::count(activity, activity.settings.totals_in_use(), through)
-    }
-}
-
-impl Activity {
-    /// The day through which totals should be cached, unless they are already or it would not pay.
-    pub fn totals_due(&self, today: Day) -> Option<Day> {
-        let through = today - CACHE_LAG_DAYS;
-        let is_long = || self.recorded_days(Day::FIRST.through(through)).nth(SHORT_HISTORY_DAYS).is_some();
-        (!self.totals_cache.is_exact_through(through) && !self.is_carried(through) && is_long()).then_some(through)
     }
 }

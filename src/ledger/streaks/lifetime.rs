@@ -144,9 +144,12 @@ pub(in crate::ledger) struct Lifetime {
 }
 
 impl History<'_> {
-    /// `signed` are the days that are kept, ascending.
-    pub(in crate::ledger) fn lifetime(&self, signed: &[Day]) -> Lifetime {
-        let carried = self.activity.carried.as_ref().zip(self.number);
+    pub(in crate::ledger) fn lifetime(&self) -> Lifetime {
+        let cached = self.cached_lifetime();
+        let signed = Vec::from_iter(
+            self.signed_days(cached.map_or(DayRange::ALL, |known| (known.through + 1).through(Day::LAST))),
+        );
+        let carried = cached.or(self.activity.carried.as_ref()).zip(self.number);
         let day = |total| carried.and_then(|(carried, user)| carried.day_of(&total, user));
         // A dropped day that is signed again may be among those that are carried.
         let again = signed.partition_point(|day| self.activity.is_carried(*day));
@@ -160,7 +163,7 @@ impl History<'_> {
     }
 
     pub(in crate::ledger) fn total_days(&self) -> u32 {
-        self.lifetime(&Vec::from_iter(self.signed_days(DayRange::ALL))).total_days
+        self.lifetime().total_days
     }
 }
 

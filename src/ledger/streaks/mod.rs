@@ -1,6 +1,7 @@
 //! Streaks and the other totals that days add up to, for one user and for everybody.
 
 pub mod all_totals;
+mod cached_totals;
 pub mod days_backwards;
 pub mod lifetime;
 pub mod total;

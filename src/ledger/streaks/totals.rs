@@ -81,8 +81,14 @@ impl TotalsCache {
         (counted.contains(total) && !outdated.users.contains(user)).then_some(totals)
     }
 
-    pub fn is_exact_through(&self, day: Day) -> bool {
-        self.cached.as_ref().is_some_and(|Cached { outdated, .. }| outdated.through == day && outdated.users.is_empty())
+    /// The cached totals if they are these, and the users for whom they are outdated.
+    pub(super) fn with_all(&self, wanted: &BTreeSet<Total>) -> Option<(&Totals, &Bits)> {
+        let Cached { totals, outdated } = self.cached.as_ref()?;
+        (totals.1 == *wanted).then_some((&totals.0, &outdated.users))
+    }
+
+    pub(super) fn is_exact(&self, wanted: &BTreeSet<Total>, through: Day) -> bool {
+        self.with_all(wanted).is_some_and(|(totals, outdated)| totals.through == through && outdated.is_empty())
     }
 
     /// True if a change of this day concerns totals that are cached, or that are being counted.

@@ -38,7 +38,8 @@ impl History<'_> {
     }
 
     pub(in crate::ledger) fn longest_streak(&self) -> u32 {
-        let (carried, days) = Totals::split(self.activity.carried.as_ref(), &Total::STREAK, Day::LAST);
+        let (carried, days) =
+            Totals::split(self.cached_lifetime().or(self.activity.carried.as_ref()), &Total::STREAK, Day::LAST);
         let of_dropped = |total| carried.zip(self.number).map_or(0, |(carried, user)| carried.of_user(&total, user));
         let mut streak = of_dropped(Total::STREAK);
         // Release 0.2.0 carried only the streak.

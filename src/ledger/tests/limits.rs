@@ -19,24 +19,6 @@ fn assert_past_a_million<T: std::fmt::Debug>(outcome: Result<T, Refusal>) {
 }
 
 #[test]
-fn there_are_at_most_a_million_bitmaps() {
-    let (mut stored, name) = (StoredLedger::default(), |text: &str| text.parse::<Name>().unwrap());
-    for number in 1..1_000_000 {
-        stored.ledger.bitmaps.all.insert(number.to_string().as_bytes().into(), Default::default());
-    }
-    let set_bit = |bitmap, id| SetBit { bitmap: name(bitmap), user: user(id), value: true };
-    // Two new bitmaps in one batch would each be decided as the last that fits.
-    assert_eq!(set_bit("last", 1).only_user(&stored.ledger, NOW), None);
-    assert_eq!(stored.execute(set_bit("last", 1), NOW), Ok(false));
-    assert_past_a_million(stored.execute(set_bit("extra", 1), NOW));
-    assert_past_a_million(stored.execute_large(AddBits { bitmap: name("extra"), bits: Bits::default() }, NOW));
-
-    assert_eq!(stored.execute(set_bit("last", 2), NOW), Ok(false));
-    assert_eq!(stored.execute(DeleteBitmap(name("last")), NOW), Ok(true));
-    assert_eq!(stored.execute(set_bit("extra", 1), NOW), Ok(false));
-}
-
-#[test]
 fn a_roster_has_at_most_a_million_members() {
     let (mut stored, patch) = (StoredLedger::default(), SettingsPatch::default());
     stored.execute_large(Configure::new(Name::SIGN, patch), NOW).unwrap();

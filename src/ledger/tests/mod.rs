@@ -79,6 +79,18 @@ fn the_ledger_agrees_with_the_model_after_every_step() {
 }
 
 #[test]
+fn it_agrees_too_with_every_day_in_a_file() {
+    for seed in SEEDS..SEEDS + 2 {
+        let mut simulation = Simulation::new(seed);
+        simulation.stored.cold = stored::ColdFiles::in_use();
+        for step in 0..STEPS {
+            let name = simulation.step();
+            assert_same(&mut simulation, &name, &format!("seed {seed}, step {step}"));
+        }
+    }
+}
+
+#[test]
 fn a_huge_id_signed_for_a_year_costs_kilobytes() {
     for id in ["99999999999", "4294967295"] {
         let (mut stored, user) = (StoredLedger::default(), id.parse::<UserId>().unwrap());

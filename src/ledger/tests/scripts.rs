@@ -87,7 +87,8 @@ impl Command for Batch {
 /// Everything that is stored, with each set as its members.
 fn contents(stored: &StoredLedger) -> Vec<String> {
     let state = stored.ledger.snapshot();
-    let bitmaps = state.bitmaps.all.iter().map(|(key, bitmap)| {
+    let bitmaps = state.bitmaps.live_keys(b"", Timestamp::MIN_UTC).map(|key| {
+        let (key, bitmap) = (BitmapKey::from(key), state.bitmaps.stored(key).unwrap());
         let checksum =
             bitmap.bits.redis_bytes(0..bitmap.length_bytes()).map(|piece| xxhash_rust::xxh3::xxh3_64(&piece));
         format!("{key} {:?} {} {:?}", bitmap.expires_at, bitmap.length_bytes(), Vec::from_iter(checksum))

@@ -5,7 +5,10 @@ use std::{
     sync::Arc,
 };
 
+use tempfile::TempDir;
+
 use super::prelude::*;
+use crate::{cold::Cache, ledger::core::cooling::Cooling};
 
 #[derive(Default)]
 pub struct StoredLedger {
@@ -17,6 +20,34 @@ pub struct StoredLedger {
     pub journal: Vec<Vec<u8>>,
     /// What the last command has added to the audit trail.
     pub audit: Vec<AuditChange>,
+    pub cold: ColdFiles,
+}
+
+/// If they are there, every day goes to them after each batch. `DAYBIT_TEST_COLD` gives them to all tests.
+pub struct ColdFiles(Option<(Cache, TempDir)>);
+
+impl ColdFiles {
+    pub fn in_use() -> ColdFiles {
+        let folder = TempDir::new().unwrap();
+        ColdFiles(Some((Cache::new(folder.path().into(), 1 << 20), folder)))
+    }
+
+    fn cool(&self, ledger: &mut Ledger) {
+        let (Some((cache, _)), state) = (&self.0, ledger.snapshot()) else { return };
+        // Two flipped bits stay in memory, and a third has the tile written anew.
+        let due = state.records_to_cool(Cooling { before: Day::LAST, least_bytes: 1, rewrites: false });
+        let is_flipped = |key: &RecordKey| matches!(state.record(key), Some(Record::Tile(tile)) if tile.is_cold());
+        let keys = Vec::from_iter(due.filter(|(key, bytes)| *bytes > 6 || !is_flipped(key)).map(|(key, _)| key));
+        let items = cache.keep(keys.iter().map(|key| state.record(key).unwrap().contents().unwrap()), 0).unwrap();
+        keys.iter().zip(items).for_each(|(key, item)| ledger.cool(key, &state, item).unwrap());
+        cache.sweep().unwrap();
+    }
+}
+
+impl Default for ColdFiles {
+    fn default() -> ColdFiles {
+        if std::env::var_os("DAYBIT_TEST_COLD").is_some() { ColdFiles::in_use() } else { ColdFiles(None) }
+    }
 }
 
 impl StoredLedger {
@@ -84,6 +115,7 @@ impl StoredLedger {
             ];
             command.finish(&mut decision.reply, effects[usize::from(!has_prepared)], &self.ledger);
             self.ledger.garbage.take();
+            self.cold.cool(&mut self.ledger);
         }
         self.audit = decision.audit;
         Ok(decision.reply)
@@ -104,7 +136,18 @@ impl StoredLedger {
     /// Writes only the records that the ledger says have changed.
     pub fn take_checkpoint(&mut self) {
         let state = self.ledger.snapshot();
-        for key in self.ledger.changed_after(self.checkpoint).keys() {
+        let changed = self.ledger.changed_after(self.checkpoint);
+        let masked = changed.masked_users();
+        // A start would take the masked users out.
+        for (key, bytes) in self.records.iter_mut().filter(|(key, _)| key.is_masked_by(&masked)) {
+            let (RecordKey::ActivityTile(.., number), Ok(Record::Tile(tile))) = (key, format::decode(bytes)) else {
+                continue;
+            };
+            *bytes = tile
+                .without(masked.tile(*number).unwrap())
+                .map_or(Vec::new(), |left| format::encode(&Record::Tile(left)));
+        }
+        for key in changed.keys() {
             match state.record(&key) {
                 Some(record) => self.records.insert(key, format::encode(&record)),
                 None => self.records.remove(&key),
@@ -129,6 +172,7 @@ impl StoredLedger {
         for (key, bytes) in self.records.iter().rev() {
             self.ledger.load(key, format::decode(bytes).unwrap()).unwrap();
         }
+        self.ledger.finish_loading(self.checkpoint);
         for (batch, bytes) in (self.checkpoint + 1..).zip(&self.journal) {
             self.ledger.apply(batch, &format::read_events(&bytes[..]).unwrap());
         }

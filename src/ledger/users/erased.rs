@@ -38,6 +38,14 @@ impl Erasure {
     }
 }
 
+/// What becomes of the stored tiles of the days that users leave.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OldTiles {
+    AreRewritten,
+    /// They stay as they are, and the next checkpoint stores a mask of the users.
+    AreMasked,
+}
+
 /// `held` are all in the set.
 fn remove(set: &mut Bits, held: &Bits) {
     if held.len() <= FEW_USERS { held.iter().for_each(|user| _ = set.set(user, false)) } else { set.remove_all(held) }
@@ -58,7 +66,7 @@ impl Editor<'_> {
         self.activity.totals_cache.outdate(Day::FIRST, |outdated| outdated.add_all(users));
     }
 
-    pub(super) fn erase_from_set(&mut self, key: &SetKey, held: &Bits) {
+    pub(super) fn erase_from_set(&mut self, key: &SetKey, held: &Bits, old_tiles: OldTiles) {
         if held.is_empty() {
             return;
         }
@@ -71,7 +79,10 @@ impl Editor<'_> {
             remove(set, held);
             twin.iter().for_each(|twin| *set = set.sharing_with(twin));
         });
-        self.changes.note_set(&self.activity.name, key.clone(), held.tile_numbers());
+        let (left, is_masked) =
+            (self.activity.set(key), old_tiles == OldTiles::AreMasked && matches!(key, SetKey::Day(..)));
+        let rewritten = held.tile_numbers().filter(|tile| !is_masked || left.tile(*tile).is_none());
+        self.changes.note_set(&self.activity.name, key.clone(), rewritten);
     }
 
     pub(super) fn erase_facts(&mut self, day: Day, held: &Bits) {
@@ -85,11 +96,11 @@ impl Editor<'_> {
     }
 
     /// Takes the users out of everything that the activity holds.
-    pub(super) fn erase(&mut self, users: &Bits, stop: &StopFlag) {
+    pub(super) fn erase(&mut self, users: &Bits, old_tiles: OldTiles, stop: &StopFlag) {
         self.erase_from_caches(users);
         let holding = self.activity.sets().filter(|(_, set)| !users.and(set).is_empty());
         for key in Vec::from_iter(holding.map(|(key, _)| key)).iter().take_while(|_| !stop.is_set()) {
-            self.erase_from_set(key, &users.and(self.activity.set(key)));
+            self.erase_from_set(key, &users.and(self.activity.set(key)), old_tiles);
         }
         let days = self.activity.recorded_days(DayRange::ALL).filter(|(_, marks)| !marks.facts.is_empty());
         for day in Vec::from_iter(days.map(|(day, _)| day)).into_iter().take_while(|_| !stop.is_set()) {
@@ -111,12 +122,11 @@ impl Ledger {
         let users = &erasure.users;
         let activities = self.activities.iter().filter(|activity| holds_any(activity, users));
         for name in Vec::from_iter(activities.map(|activity| activity.name.clone())) {
-            self.editor(&name).into_iter().for_each(|mut editor| editor.erase(users, stop));
+            self.editor(&name).into_iter().for_each(|mut editor| editor.erase(users, OldTiles::AreMasked, stop));
         }
-        let bitmaps = self.bitmaps.all.iter().filter(|(_, bitmap)| !users.and(&bitmap.bits).is_empty());
-        for key in Vec::from_iter(bitmaps.map(|(key, _)| key.clone())).iter().take_while(|_| !stop.is_set()) {
-            let held = self.bitmaps.stored(key).map(|bitmap| users.and(&bitmap.bits));
-            self.erase_from_bitmap(key, &held.unwrap_or_default());
+        self.changes.note_masked(users);
+        for (key, held) in Vec::from_iter(self.bitmaps.holding(users)).iter().take_while(|_| !stop.is_set()) {
+            self.erase_from_bitmap(key, held);
         }
         erasure.keys.iter().for_each(|id| self.erase_key(*id));
         self.erase_lines(erasure, self.access.pages_losing_lines(erasure, &Default::default()));
@@ -125,8 +135,10 @@ impl Ledger {
 
     pub(super) fn erase_from_bitmap(&mut self, key: &BitmapKey, held: &Bits) {
         if !held.is_empty() {
-            remove(self.bitmaps.bits_mut(key), held);
-            self.changes.note_bitmap(key, held.tile_numbers());
+            self.bitmaps.edit(key, &mut self.changes, |bitmap| {
+                remove(&mut bitmap.bits, held);
+                held.tile_numbers().collect()
+            });
         }
     }
 

@@ -49,7 +49,7 @@ pub(super) fn lines_of(badges: &[(Name, UserId, DayRange)], background: &Backgro
     let numbers = background.numbers(badges.iter().map(|(_, id, _)| id.clone()));
     let (numbered, mut senders) = (Bits::from_iter(numbers.iter().flatten().copied()), BTreeMap::new());
     for (key, page) in background.ledger.access.seen.0.iter().filter(|_| !numbered.is_empty()) {
-        for badge in page.users().filter(|user| numbered.contains(*user)) {
+        for badge in page.read().users().filter(|user| numbered.contains(*user)) {
             senders.entry((badge, &key.activity)).or_insert_with(BTreeSet::new).insert(&key.serial);
         }
     }
@@ -92,6 +92,7 @@ impl Erasure {
     pub(super) fn with_lines_left(&self, badges: &Bits, ledger: &LedgerSnapshot) -> Bits {
         let mut left = Bits::default();
         for (key, page) in ledger.access.seen.0.iter().filter(|_| !badges.is_empty()) {
+            let page = page.read();
             let staying = page.users().filter(|user| badges.contains(*user) && !self.takes_seen(key, *user));
             staying.for_each(|badge| _ = left.set(badge, true));
         }

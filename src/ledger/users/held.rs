@@ -53,7 +53,7 @@ impl Held {
         let former = number.into_iter().flat_map(|user| ledger.former_ids.of(user));
         let mut sent_lines = Vec::new();
         for (key, page) in &ledger.access.seen.0 {
-            for (slot, _) in page.lines().filter(|(_, user)| erasure.takes_seen(key, *user)) {
+            for (slot, _) in page.read().lines().filter(|(_, user)| erasure.takes_seen(key, *user)) {
                 let time = key.day.zip(NaiveTime::from_num_seconds_from_midnight_opt(slot, 0));
                 let time = time.map(|(day, time)| day.date().and_time(time));
                 sent_lines.push(SentLine { terminal: key.serial.clone(), time });

@@ -2,14 +2,9 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use imbl::ordmap::DiffItem;
-
 use crate::{
     bits::{Bits, TileNo},
-    ledger::{
-        Activity, BitmapKey, Day, DayRange, Ledger, LedgerSnapshot, Name, SetKey, bitmaps::named_bitmaps::NamedBitmaps,
-        punches::pages::FactsPages,
-    },
+    ledger::{Activity, BitmapKey, Day, DayRange, Ledger, LedgerSnapshot, Name, SetKey, punches::pages::FactsPages},
 };
 
 /// The activities and the named bitmaps that hold any of the users.
@@ -80,7 +75,7 @@ impl Written {
     /// The pages of a day's facts that have been written, as they are now. Those that are gone are left out.
     pub fn facts(then: &Activity, now: &Activity, day: Day) -> FactsPages {
         let [then, now] = [then, now].map(|activity| activity.facts(day).cloned().unwrap_or_default());
-        now.changed_pages(&then).filter_map(|number| Some((number, now.page(number)?.clone()))).collect()
+        now.changed_pages(&then).filter_map(|number| Some((number, now.page(number)?))).collect()
     }
 
     /// True if these parts may hold any of the users now.
@@ -91,22 +86,12 @@ impl Written {
     }
 }
 
-/// The keys of the bitmaps that were made, changed or deleted in between.
-pub(super) fn written_bitmaps<'a>(
-    then: &'a NamedBitmaps,
-    now: &'a NamedBitmaps,
-) -> impl Iterator<Item = &'a BitmapKey> {
-    then.all.diff(&now.all).map(|difference| match difference {
-        DiffItem::Add(key, _) | DiffItem::Update { new: (key, _), .. } | DiffItem::Remove(key, _) => key,
-    })
-}
-
 /// Those of the users of whom an activity or a bitmap holds anything.
 pub(super) fn with_data(ledger: &LedgerSnapshot, users: &Bits) -> Bits {
     let mut found = Bits::default();
     if !users.is_empty() {
         let in_activities = ledger.activities.iter().flat_map(|activity| held_by(activity, users));
-        let in_bitmaps = ledger.bitmaps.all.values().map(|bitmap| users.and(&bitmap.bits));
+        let in_bitmaps = ledger.bitmaps.holding(users).map(|(_, held)| held);
         in_activities.chain(in_bitmaps).for_each(|held| found.add_all(&held));
     }
     found
@@ -122,15 +107,14 @@ impl Holders {
     pub fn lookups(ledger: &Ledger) -> usize {
         let sets_of_activities: usize = ledger.activities.iter().map(|activity| activity.estimated_sets()).sum();
         // Reading a page of a terminal's lines costs about as much as this many lookups do.
-        sets_of_activities + ledger.bitmaps.all.len() + ledger.access.line_page_count() * 64
+        sets_of_activities + ledger.bitmaps.counts().0 + ledger.access.line_page_count() * 64
     }
 
     pub fn find(ledger: &LedgerSnapshot, users: &Bits) -> Holders {
         let activities = ledger.activities.iter().filter(|activity| holds_any(activity, users));
-        let bitmaps = ledger.bitmaps.all.iter().filter(|(_, bitmap)| !users.and(&bitmap.bits).is_empty());
         Holders {
             activities: activities.map(|activity| activity.name.clone()).collect(),
-            bitmaps: bitmaps.map(|(name, _)| name.clone()).collect(),
+            bitmaps: ledger.bitmaps.holding(users).map(|(key, _)| key).collect(),
         }
     }
 
@@ -147,7 +131,8 @@ impl Holders {
             }
         });
         let holds = |key: &&BitmapKey| now.bitmaps.stored(key).is_some_and(|one| !users.and(&one.bits).is_empty());
-        let bitmaps = self.bitmaps.iter().chain(written_bitmaps(&then.bitmaps, &now.bitmaps)).filter(holds);
+        let written = now.bitmaps.written_since(&then.bitmaps);
+        let bitmaps = self.bitmaps.iter().chain(&written).filter(holds);
         Holders {
             activities: activities.map(|activity| activity.name.clone()).collect(),
             bitmaps: BTreeSet::from_iter(bitmaps).into_iter().cloned().collect(),

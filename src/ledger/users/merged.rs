@@ -1,5 +1,6 @@
 //! The results of a merge as the journal holds them, and how they are applied.
 
+use super::erased::OldTiles;
 use crate::{
     bits::{Bits, StopFlag, tile_of},
     ledger::{
@@ -43,7 +44,7 @@ impl MergedActivity {
     }
 
     fn apply(&self, editor: &mut Editor, user: u64, from: u64) {
-        editor.erase(&Bits::from_iter([from]), &StopFlag::default());
+        editor.erase(&Bits::from_iter([from]), OldTiles::AreRewritten, &StopFlag::default());
         self.sets.iter().for_each(|(key, value)| editor.set(key.clone(), user, *value));
         self.facts.iter().for_each(|(day, facts)| editor.set_facts(*day, user, facts));
         self.member.iter().for_each(|member| editor.set_member(user, Some(member.clone())));
@@ -69,10 +70,11 @@ impl Ledger {
             self.editor(&merged.activity).into_iter().for_each(|mut editor| merged.apply(&mut editor, user, from));
         }
         for key in bitmaps {
-            let bits = self.bitmaps.bits_mut(key);
-            bits.set(from, false);
-            bits.set(user, true);
-            [from, user].into_iter().for_each(|user| self.changes.note_bitmap(key, [tile_of(user)]));
+            self.bitmaps.edit(key, &mut self.changes, |bitmap| {
+                bitmap.bits.set(from, false);
+                bitmap.bits.set(user, true);
+                vec![tile_of(from), tile_of(user)]
+            });
         }
         self.former_ids.merge(user, from, &mut self.changes);
     }

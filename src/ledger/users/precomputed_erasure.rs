@@ -6,8 +6,8 @@
 use std::{collections::BTreeSet, mem::swap, sync::Arc};
 
 use super::{
-    erased::Erasure,
-    holders::{Written, with_facts, written_bitmaps},
+    erased::{Erasure, OldTiles},
+    holders::{Written, with_facts},
 };
 use crate::{
     bits::{Bits, StopFlag},
@@ -49,7 +49,10 @@ impl PrecomputedErasure {
     fn install_activities(&mut self, ledger: &mut Ledger, users: &Bits) {
         for name in Vec::from_iter(ledger.activities.0.keys().cloned()) {
             let Some(then) = self.before.activities.0.get(&name) else {
-                ledger.editor(&name).into_iter().for_each(|mut editor| editor.erase(users, &StopFlag::default()));
+                ledger
+                    .editor(&name)
+                    .into_iter()
+                    .for_each(|mut editor| editor.erase(users, OldTiles::AreMasked, &StopFlag::default()));
                 continue;
             };
             let now = &ledger.activities.0[&name];
@@ -65,16 +68,25 @@ impl PrecomputedErasure {
     }
 
     fn install_bitmaps(&mut self, ledger: &mut Ledger, users: &Bits) {
-        for key in written_bitmaps(&self.before.bitmaps, &ledger.bitmaps) {
-            let mut bits = self.after.bitmaps.all.remove(key).unwrap_or_default().bits;
-            let Some(now) = ledger.bitmaps.stored(key) else { continue };
-            let then = self.before.bitmaps.stored(key).map_or(Bits::EMPTY, |then| &then.bits);
+        let Ledger { bitmaps, changes, .. } = &mut self.after;
+        // A checkpoint may have stored those with the users, and in other records than the copy has them in.
+        ledger.bitmaps.note_written_since(&self.before.bitmaps, changes);
+        for key in ledger.bitmaps.written_since(&self.before.bitmaps) {
+            let Some(now) = ledger.bitmaps.stored(&key) else {
+                bitmaps.remove(&key, changes);
+                continue;
+            };
+            let then = self.before.bitmaps.stored(&key).unwrap_or_default().bits;
             let tiles = BTreeSet::from_iter(then.changed_tiles(&now.bits));
-            bits.copy_tiles(&now.bits, &tiles);
-            self.after.bitmaps.all.insert(key.clone(), NamedBitmap { bits, ..now.clone() });
-            self.after.erase_from_bitmap(key, &users.and(&now.bits.only_tiles(&tiles)));
+            bitmaps.edit(&key, changes, |bitmap| {
+                *bitmap = NamedBitmap { bits: std::mem::take(&mut bitmap.bits), ..now.clone() };
+                bitmap.bits.copy_tiles(&now.bits, &tiles);
+                bitmap.bits.remove_all(&users.and(&now.bits.only_tiles(&tiles)));
+                tiles.iter().copied().collect()
+            });
         }
-        swap(&mut ledger.bitmaps.all, &mut self.after.bitmaps.all);
+        bitmaps.segments = ledger.bitmaps.segments.clone();
+        swap(&mut ledger.bitmaps, bitmaps);
     }
 
     fn install_access(&mut self, ledger: &mut Ledger, erasure: &Erasure) {
@@ -92,12 +104,12 @@ impl Editor<'_> {
     fn catch_up(&mut self, then: &Activity, now: &Activity, written: &Written, users: &Bits) {
         for (key, tiles) in &written.tiles {
             self.activity.edit_set(key, |set| set.copy_tiles(now.set(key), tiles));
-            self.erase_from_set(key, &users.and(&now.set(key).only_tiles(tiles)));
+            self.erase_from_set(key, &users.and(&now.set(key).only_tiles(tiles)), OldTiles::AreMasked);
         }
         for &day in &written.days {
             let [before, after] = [then, now].map(|activity| activity.facts(day).cloned().unwrap_or_default());
             for number in after.changed_pages(&before) {
-                let page = after.page(number).cloned().unwrap_or_default();
+                let page = after.page(number).unwrap_or_default();
                 self.activity.edit_facts(day, |facts| facts.set_page(number, page));
             }
             self.erase_facts(day, &with_facts(&Written::facts(then, now, day), users));

@@ -63,6 +63,7 @@ pub fn renumber(records: Vec<(RecordKey, Record)>, other_users: Bits, numeric_id
                 Arc::make_mut(&mut page).renumber(|old| Some(numbers[&old]));
                 Record::SeenLines(page)
             }
+            (_, Record::SmallBitmaps(page)) => Record::SmallBitmaps(Arc::new(page.renumbered(|old| numbers[&old]))),
             (_, unchanged) => unchanged,
         };
         ledger.load(&key, record)?;
@@ -75,7 +76,7 @@ pub fn renumber(records: Vec<(RecordKey, Record)>, other_users: Bits, numeric_id
     }
     for (key, day) in facts {
         for (number, page) in day.pages() {
-            ledger.load(&key.with_tile(number), Record::Facts(page.clone()))?;
+            ledger.load(&key.with_tile(number), Record::Facts(page))?;
         }
     }
     Some(Renumbered { ledger: ledger.snapshot(), numbers })
@@ -100,6 +101,8 @@ pub(super) fn users_in(key: &RecordKey, record: &Record) -> Bits {
         Record::RejectedLines(lines) => lines.iter().filter_map(|line| line.user).collect(),
         Record::SeenLines(page) => page.users().collect(),
         Record::FormerIds(pairs) => pairs.iter().flat_map(|(account, former)| [*account, *former]).collect(),
+        Record::SmallBitmaps(page) => page.users().collect(),
+        Record::Mask(users) => users.clone(),
         Record::TextIds(_)
         | Record::ScatteredIds
         | Record::Activity(_)

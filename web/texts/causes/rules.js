@@ -364,7 +364,6 @@ export default {
     "此操作要求 ID 即位偏移，而此数据库的 ID 是分散的。",
   ],
   unknown_bitmap: ["No segment is called “{bitmap}”.", "没有名为“{bitmap}”的分群。"],
-  too_many_bitmaps: ["There can be at most {limit} bitmaps.", "位图最多 {limit} 个。"],
   bitmap_is_segment: [
     "A reward is limited to the bitmap “{name}”, so it cannot be deleted or expire. Take it out of the reward first.",
     "有奖励仅限位图“{name}”中的用户，因此该位图不能删除或设置过期。请先从奖励中移除它。",

@@ -126,7 +126,7 @@ async fn get_bitmap_raw(
 ) -> Result<Response, Problem> {
     let set = app.engine.read(|ledger, now| {
         ledger.dictionary.numeric_ids().check_are_offsets("a raw download")?;
-        RawSet::new(ledger.bitmaps.bits(&name, now))
+        RawSet::new(&ledger.bitmaps.bits(&name, now))
     });
     download_set(app, name.to_string(), set.await?, format).await
 }

@@ -43,7 +43,7 @@ pub struct ReportQuery {
     /// Those who are in both, once they have been found.
     #[serde(skip)]
     #[param(ignore, value_type = String)]
-    in_both: OnceLock<Bits>,
+    narrowed_to: OnceLock<Bits>,
     #[serde(skip)]
     #[param(ignore, value_type = String)]
     group_days: OnceLock<GroupDays>,
@@ -84,8 +84,9 @@ impl ReportQuery {
         let group = self.group.as_ref();
         let group = group.map(|group| self.group_days.get_or_init(|| GroupDays::new(&activity.roster, group, days)));
         let segment = match (segment, group.map(|group| &group.members)) {
-            (Some(segment), Some(group)) => Some(self.in_both.get_or_init(|| segment.and(group))),
-            (segment, group) => segment.or(group),
+            (Some(segment), Some(group)) => Some(self.narrowed_to.get_or_init(|| segment.and(group))),
+            (Some(segment), None) => Some(self.narrowed_to.get_or_init(|| segment)),
+            (None, group) => group,
         };
         Ok((
             ReportInput {

@@ -91,7 +91,7 @@ fn pages_keep_each_users_facts_and_are_stored_alike_however_they_came_about() {
             let mut backwards = FactsPages::default();
             plain.iter().rev().for_each(|(user, facts)| backwards.set(*user, facts));
             assert!(pages.page_numbers().eq(backwards.page_numbers()), "{case}");
-            for ((_, page), (_, other)) in pages.pages().zip(backwards.pages()) {
+            for ((_, ref page), (_, ref other)) in pages.pages().zip(backwards.pages()) {
                 assert!(stored(page) == stored(other), "{case}");
                 let Ok(Record::Facts(read)) = format::decode(&stored(page)) else { panic!("{case}: it does not read") };
                 assert!(read.iter().eq(page.iter()), "{case}");

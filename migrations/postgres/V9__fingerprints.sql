@@ -1,0 +1,2 @@
+-- `migrations/sqlite` describes this.
+ALTER TABLE records ADD COLUMN fingerprint BYTEA;

@@ -1,0 +1,196 @@
+//! Moves old days from memory to the cache's files, and clears those of what is no longer used.
+
+use std::{
+    io,
+    path::PathBuf,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+
+use super::{Engine, EngineCore, Result};
+use crate::{
+    cold::Cache,
+    ledger::{
+        Day, Ledger, Timestamp,
+        core::cooling::{Cooling, LEAST_COLD_BYTES},
+    },
+    limits,
+};
+
+const TICK: Duration = Duration::from_millis(250);
+/// How often the files are cleared and the days are looked at, while memory does not grow.
+const SWEEP_PERIOD: Duration = Duration::from_secs(5);
+/// Old days may take the memory's limit divided by this, and as much again is for pages that were last read.
+const OLD_DAYS_DIVISOR: u64 = 16;
+/// They are looked at when the memory in use has grown by the limit divided by this.
+const GROWTH_DIVISOR: u64 = 64;
+/// Less than this is never worth a file.
+const LEAST_FILE_BYTES: u64 = 256 << 10;
+const MOST_FILE_BYTES: u64 = 64 << 20;
+/// How many records are replaced under one hold of the lock.
+const RECORDS_PER_STEP: usize = 128;
+
+/// Lends the ledger for one short step, unless it is not loaded.
+pub(super) type Lend<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut Ledger));
+
+#[derive(Default)]
+struct Progress {
+    swept_after_erasure: u64,
+    /// When that changes, masks have been deleted, and the files have to lose those users' bits too.
+    oldest_mask: Option<i64>,
+    is_failing: bool,
+}
+
+pub struct ColdDays {
+    pub cache: Cache,
+    max_memory_bytes: u64,
+    /// For tests: every day before today goes at once, however small.
+    pub(super) is_eager: bool,
+    /// The least memory that was in use since the days were last looked at.
+    least_used_bytes: AtomicU64,
+    /// Held while days are cooled, and during a load, so that no sweep takes what that is about to use.
+    progress: Mutex<Progress>,
+}
+
+impl ColdDays {
+    pub fn new(folder: PathBuf, max_memory_bytes: u64, is_eager: bool) -> ColdDays {
+        let cache = Cache::new(folder, (max_memory_bytes / OLD_DAYS_DIVISOR).min(MOST_FILE_BYTES));
+        ColdDays { cache, max_memory_bytes, is_eager, least_used_bytes: 0.into(), progress: Mutex::default() }
+    }
+
+    pub(super) fn rule(&self, now: Timestamp) -> Cooling {
+        let today = Day::clamped(now.date_naive());
+        match self.is_eager {
+            true => Cooling { before: today, least_bytes: 1, rewrites: false },
+            // An activity's today can be a day behind that in UTC.
+            false => Cooling { before: today - limits::WARM_DAYS - 1, least_bytes: LEAST_COLD_BYTES, rewrites: false },
+        }
+    }
+
+    /// What old days may take before they are cooled.
+    pub(super) fn allowance(&self) -> u64 {
+        if self.is_eager { 0 } else { self.max_memory_bytes / OLD_DAYS_DIVISOR }
+    }
+
+    pub(super) fn while_loading<T>(&self, load: impl FnOnce() -> T) -> T {
+        let _progress = self.progress.lock();
+        if let Err(error) = self.cache.open() {
+            tracing::warn!(%error, "the cache's folder cannot be read");
+        }
+        self.cache.forget_damaged();
+        load()
+    }
+
+    /// Cools all that the rule names, if that takes more than `allowance`.
+    pub(super) fn cool(&self, rule: Cooling, allowance: u64, lend: Lend) -> io::Result<()> {
+        let snapshot = |lend: Lend| {
+            let mut snapshot = None;
+            lend(&mut |ledger| snapshot = Some(ledger.snapshot()));
+            snapshot
+        };
+        let Some(state) = snapshot(lend) else { return Ok(()) };
+        if state.records_to_cool(rule).map(|(_, bytes)| bytes).sum::<u64>() <= allowance {
+            return Ok(());
+        }
+        let mut due = Vec::from_iter(state.records_to_cool(rule)).into_iter().peekable();
+        drop(state);
+        // Each file has a snapshot of its own, which lets go of the memory before the next.
+        while due.peek().is_some()
+            && let Some(state) = snapshot(lend)
+        {
+            let (mut keys, mut bytes) = (Vec::new(), 0);
+            while bytes < MOST_FILE_BYTES
+                && let Some((key, size)) = due.next()
+            {
+                bytes += size.max(LEAST_COLD_BYTES);
+                keys.push(key);
+            }
+            let mut found = Vec::new();
+            let contents = keys.iter().filter_map(|key| state.record(key)?.contents().inspect(|_| found.push(key)));
+            let items = self.cache.keep(contents, bytes)?;
+            for (keys, items) in found.chunks(RECORDS_PER_STEP).zip(items.chunks(RECORDS_PER_STEP)) {
+                lend(&mut |ledger| {
+                    keys.iter().zip(items).for_each(|(key, item)| _ = ledger.cool(key, &state, item.clone()))
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Engine {
+    pub(super) async fn cool_until_stopped(self) {
+        let mut swept_at = Instant::now();
+        while !self.is_stopping() {
+            tokio::time::sleep(TICK).await;
+            self.cool_if_memory_has_grown().await;
+            if swept_at.elapsed() >= SWEEP_PERIOD {
+                swept_at = Instant::now();
+                let _ = self.run_blocking(EngineCore::cool_and_sweep).await;
+            }
+        }
+    }
+
+    /// A large write waits for this, so that a stream of them cannot outrun the disk.
+    pub(super) async fn cool_if_memory_has_grown(&self) {
+        let used = self.memory_budget.used_bytes();
+        let least = self.cold.least_used_bytes.fetch_min(used, Relaxed);
+        if used.saturating_sub(least) > self.max_memory_bytes / GROWTH_DIVISOR {
+            let _ = self
+                .run_blocking(|engine| {
+                    engine.cool_old_days(false);
+                    Ok(())
+                })
+                .await;
+        }
+    }
+}
+
+impl EngineCore {
+    /// With `leaves_none`, as before a shutdown, a cache that is in use takes all old days.
+    pub(super) fn cool_old_days(&self, leaves_none: bool) {
+        self.cool_by(self.cold.rule(self.clock.now()), leaves_none && self.cold.cache.bytes() > 0);
+    }
+
+    fn cool_by(&self, rule: Cooling, leaves_none: bool) -> bool {
+        let mut progress = self.cold.progress.lock();
+        let is_short_of_memory = self.memory_budget.used_bytes() > self.max_memory_bytes / 4 * 3;
+        let allowance = match self.cold.allowance() {
+            _ if leaves_none => 0,
+            usual if is_short_of_memory => usual.min(LEAST_FILE_BYTES),
+            usual => usual,
+        };
+        let cooled = self.cold.cool(rule, allowance, &mut |step| {
+            self.change_memory(|loaded| loaded.is_loaded.then(|| step(&mut loaded.ledger)));
+        });
+        self.cold.least_used_bytes.store(self.memory_budget.used_bytes(), Relaxed);
+        if let (Err(error), false) = (&cooled, progress.is_failing) {
+            tracing::warn!(%error, "old days stay in memory, since the cache cannot be written: see --cache-dir");
+        }
+        progress.is_failing = cooled.is_err();
+        cooled.is_ok()
+    }
+
+    pub(super) fn cool_and_sweep(&self) -> Result<()> {
+        self.cool_old_days(false);
+        let oldest_mask = self.loaded()?.oldest_mask;
+        let has_lost_masks = self.cold.progress.lock().oldest_mask.is_some_and(|seen| Some(seen) != oldest_mask);
+        let rewrites = Cooling { least_bytes: u64::MAX, rewrites: true, before: Day::LAST };
+        let is_rewritten = !has_lost_masks || self.cool_by(rewrites, true);
+
+        let mut progress = self.cold.progress.lock();
+        progress.oldest_mask = if is_rewritten { oldest_mask } else { progress.oldest_mask };
+        // The snapshot holds all that is in use, even if the ledger is dropped meanwhile.
+        let state = self.loaded()?.ledger.snapshot();
+        let mut swept = self.cold.cache.sweep();
+        if std::mem::replace(&mut progress.swept_after_erasure, state.last_erasure) != state.last_erasure {
+            swept = swept.and(self.cold.cache.delete_unclaimed());
+        }
+        if let Err(error) = swept {
+            tracing::warn!(%error, "the cache is not cleared of all that is unused");
+        }
+        Ok(())
+    }
+}
