@@ -35,6 +35,15 @@ fn bits(model: &Model) -> Bits {
     model.iter().copied().collect()
 }
 
+/// The file of a cold one is deleted at once, and read while it is still open.
+fn warm_or_cold(model: &Model, is_cold: bool) -> Bits {
+    let (warm, folder) = (bits(model), tempfile::tempdir().unwrap());
+    let cache = crate::cold::Cache::new(folder.path().into(), 0);
+    let items = cache.keep(warm.tiles().map(|(_, tile)| tile.contents()), 0).unwrap();
+    let cold = warm.tile_numbers().zip(items).map(|(number, item)| (number, Tile::cold(item, None)));
+    if is_cold { Vec::from_iter(cold).into() } else { warm.clone() }
+}
+
 #[track_caller]
 fn assert_holds(bits: &Bits, expected: &Model) {
     assert_eq!(bits.len(), expected.len() as u64);
@@ -45,8 +54,8 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn single_writes_match_and_leave_clones_alone(start in model(), seed: u64) {
-        let (mut set, mut expected, mut rng) = (bits(&start), start.clone(), fastrand::Rng::with_seed(seed));
+    fn single_writes_match_and_leave_clones_alone(start in model(), seed: u64, is_cold: bool) {
+        let (mut set, mut expected, mut rng) = (warm_or_cold(&start, is_cold), start.clone(), fastrand::Rng::with_seed(seed));
         let snapshot = set.clone();
         for _ in 0..4_000 {
             let (position, value) = ((EDGES[rng.usize(..5)] + rng.u64(..1_400)).saturating_sub(700), rng.u8(..4) > 0);
@@ -62,8 +71,8 @@ proptest! {
     }
 
     #[test]
-    fn pairs_combine_like_sets(a in model(), b in model()) {
-        let (x, y) = (bits(&a), bits(&b));
+    fn pairs_combine_like_sets(a in model(), b in model(), are_cold: [bool; 2]) {
+        let (x, y) = (warm_or_cold(&a, are_cold[0]), warm_or_cold(&b, are_cold[1]));
         let scan = Scan::over([&x, &y], &StopFlag::default());
         let (mut union, mut rest) = (x.clone(), x.clone());
         union.add_all(&y);

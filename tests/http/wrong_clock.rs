@@ -82,6 +82,7 @@ fn undo_later_migrations(database: &Database) {
     for table in tables.split(',').filter(|table| !first.contains(&format!("CREATE TABLE {table} "))) {
         sql.execute_batch(&format!("DROP TABLE {table}")).unwrap();
     }
+    sql.execute_batch("DROP INDEX records_by_fingerprint; ALTER TABLE records DROP COLUMN fingerprint").unwrap();
     sql.execute_batch("DELETE FROM daybit_migrations WHERE version > 1").unwrap();
 }
 

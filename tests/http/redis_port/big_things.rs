@@ -46,7 +46,7 @@ fn large_strings_are_set_combined_and_patched_byte_for_byte() {
 
 #[test]
 fn many_keys_that_expire_or_are_deleted_give_their_memory_back() {
-    const KEYS: usize = 20_000;
+    const KEYS: usize = 40_000;
     let mut app = serve(&[]).into_binary();
     let empty = app.metric("daybit_memory_bytes");
     for by_expiry in [false, true] {
