@@ -66,7 +66,7 @@ pub const COHORTS: usize = 400;
 pub const ACTIVITIES: usize = 1_000;
 /// The last days, which always stay in memory.
 pub const WARM_DAYS: i32 = 35;
-/// Reads of one user's older days that may wait for the disk at once.
+/// Reads of one user's older days that may wait for the disk at once, and as many for sign-ins.
 pub const COLD_READERS: usize = 8;
 /// Members on one activity's roster.
 pub const MEMBERS: usize = 1_000_000;

@@ -7,6 +7,7 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering::SeqCst},
     },
+    time::{Duration, Instant},
 };
 
 use hashbrown::{HashMap, HashSet};
@@ -17,6 +18,9 @@ use super::{
     item::{Contents, Fingerprint, Item, RecentlyDecoded},
     segment::{Segment, Shared},
 };
+
+/// Two faults within this time suggest that more files are damaged.
+const RELATED_FAULTS: Duration = Duration::from_secs(600);
 
 pub struct Cache {
     root: PathBuf,
@@ -30,7 +34,7 @@ struct State {
     /// `None` until there is something to keep, so that a small service makes no folder.
     folder: Option<Folder>,
     items: HashMap<Fingerprint, Arc<Item>>,
-    has_met_damage: bool,
+    last_damage_at: Option<Instant>,
 }
 
 impl Cache {
@@ -47,7 +51,8 @@ impl Cache {
     }
 
     fn claim_folder(&self, state: &mut State) -> io::Result<()> {
-        if state.folder.is_none() {
+        // Somebody may have deleted it meanwhile.
+        if !state.folder.as_ref().is_some_and(Folder::is_still_there) {
             for path in state.folder.insert(Folder::claim(&self.root)?).segments()? {
                 match Segment::open(&path, &self.shared).unwrap_or_default() {
                     items if items.is_empty() => std::fs::remove_file(path)?,
@@ -94,7 +99,7 @@ impl Cache {
             .filter(|(fingerprint, _)| !state.items.contains_key(fingerprint) && seen.insert(*fingerprint))
             .peekable();
         if new.peek().is_some() {
-            folder.prepare_for(bytes)?;
+            folder.check_room_for(bytes)?;
             Segment::write(&folder.path, &self.shared, new)?.into_iter().try_for_each(|item| self.add(state, item))?;
         }
         Ok(all.iter().map(|fingerprint| state.items[fingerprint].clone()).collect())
@@ -126,13 +131,13 @@ impl Cache {
         self.shared.has_damage.load(SeqCst)
     }
 
-    /// Deletes the damaged files. From the second time on, it reads all the others to find those that are damaged too.
+    /// Deletes the damaged files. Soon after the last time, it reads all the others to find those that are damaged too.
     pub fn forget_damaged(&self) {
         let mut state = self.state.lock();
         if !self.has_damage() {
             return;
         }
-        if std::mem::replace(&mut state.has_met_damage, true) {
+        if state.last_damage_at.replace(Instant::now()).is_some_and(|then| then.elapsed() < RELATED_FAULTS) {
             let damaged = state.items.values().filter(|item| !item.is_intact());
             damaged.for_each(|item| item.segment.mark_damaged(&io::ErrorKind::InvalidData.into()));
         }

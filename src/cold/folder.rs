@@ -3,7 +3,7 @@
 use std::{
     fs::{self, DirBuilder, File, TryLockError},
     io,
-    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
+    os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt},
     path::{Path, PathBuf},
 };
 
@@ -24,10 +24,6 @@ impl Drop for Folder {
     }
 }
 
-fn create(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
-}
-
 impl Folder {
     pub fn claim(root: &Path) -> io::Result<Folder> {
         (0u32..).find_map(|number| Folder::lock(root.join(number.to_string())).transpose()).expect("one is free")
@@ -40,7 +36,7 @@ impl Folder {
     }
 
     fn lock(path: PathBuf) -> io::Result<Option<Folder>> {
-        create(&path)?;
+        DirBuilder::new().recursive(true).mode(0o700).create(&path)?;
         let lock = File::options().create(true).append(true).mode(0o600).open(path.join("lock"))?;
         match lock.try_lock() {
             Ok(()) => Ok(Some(Folder { path, lock })),
@@ -54,9 +50,11 @@ impl Folder {
         Ok(paths.into_iter().filter(|path| path.extension().is_some_and(|end| end == EXTENSION)).collect())
     }
 
-    /// Somebody may have deleted the folder meanwhile.
-    pub fn prepare_for(&self, bytes: u64) -> io::Result<()> {
-        create(&self.path)?;
+    pub fn is_still_there(&self) -> bool {
+        self.lock.metadata().is_ok_and(|lock| lock.nlink() > 0)
+    }
+
+    pub fn check_room_for(&self, bytes: u64) -> io::Result<()> {
         let disk = rustix::fs::statvfs(&self.path)?;
         let has_room = disk.f_bavail.saturating_mul(disk.f_frsize) >= 2 * bytes + LEAST_FREE_BYTES;
         if has_room { Ok(()) } else { Err(io::ErrorKind::StorageFull.into()) }

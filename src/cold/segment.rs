@@ -74,7 +74,7 @@ impl Segment {
         Ok(Segment::items(path, file, shared, end, entries))
     }
 
-    /// The items whose entries are intact.
+    /// It fails if any entry is damaged, since nothing could erase that item.
     pub fn open(path: &Path, shared: &Arc<Shared>) -> io::Result<Vec<Item>> {
         let (file, mut count) = (File::options().read(true).write(true).open(path)?, [0; 4]);
         let end = file.metadata()?.len().checked_sub(4).ok_or(io::ErrorKind::UnexpectedEof)?;
@@ -83,7 +83,9 @@ impl Segment {
         let start = end.checked_sub(index_bytes).ok_or(io::ErrorKind::UnexpectedEof)?;
         let mut index = vec![0; index_bytes as usize];
         file.read_exact_at(&mut index, start)?;
-        Ok(Segment::items(path.into(), file, shared, start, index.chunks(ENTRY_BYTES).map(decode).collect()))
+        let entry = |bytes: &[u8]| if bytes == [0; ENTRY_BYTES] { Some(None) } else { decode(bytes).map(Some) };
+        let entries = index.chunks(ENTRY_BYTES).map(entry).collect::<Option<_>>().ok_or(io::ErrorKind::InvalidData)?;
+        Ok(Segment::items(path.into(), file, shared, start, entries))
     }
 
     fn items(path: PathBuf, file: File, shared: &Arc<Shared>, index: u64, entries: Vec<Option<Entry>>) -> Vec<Item> {
@@ -97,9 +99,10 @@ impl Segment {
     }
 
     pub fn mark_damaged(&self, why: &io::Error) {
-        if !self.is_damaged.swap(true, SeqCst) {
+        let is_known = self.is_damaged.swap(true, SeqCst);
+        self.shared.has_damage.store(true, SeqCst);
+        if !is_known {
             tracing::warn!(file = %self.path.display(), %why, "a file of the cache is damaged, and will be made anew");
-            self.shared.has_damage.store(true, SeqCst);
         }
     }
 

@@ -104,6 +104,17 @@ fn processes_that_share_a_folder_leave_each_other_alone() {
 }
 
 #[test]
+fn a_folder_that_is_deleted_is_claimed_again_before_it_is_written_to() {
+    let root = tempfile::tempdir().unwrap();
+    let cache = opened(root.path());
+    let before = keep(&cache, &["first"]);
+    fs::remove_dir_all(root.path().join("0")).unwrap();
+    let _after = keep(&cache, &["second"]);
+    opened(root.path()).sweep().and_then(|()| cache.delete_unclaimed()).unwrap();
+    assert!(holds(root.path(), "second") && parts(&before[0]).is_some());
+}
+
+#[test]
 fn work_that_may_not_read_is_given_up_at_its_first_read() {
     let root = tempfile::tempdir().unwrap();
     let item = keep(&opened(root.path()), &["ana"]).remove(0);

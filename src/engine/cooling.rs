@@ -8,6 +8,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use tokio::sync::Semaphore;
 
 use super::{Engine, EngineCore, Result};
 use crate::{
@@ -48,16 +49,23 @@ pub struct ColdDays {
     max_memory_bytes: u64,
     /// For tests: every day before today goes at once, however small.
     pub(super) is_eager: bool,
+    /// Turns at reading one user's cold days. Sign-ins have their own, so that no reader can hold them up.
+    pub(super) readers: Semaphore,
+    pub(super) signers: Semaphore,
+    /// Large writes wait here for cooling, and not on threads.
+    writers: tokio::sync::Mutex<()>,
     /// The least memory that was in use since the days were last looked at.
     least_used_bytes: AtomicU64,
-    /// Held while days are cooled, and during a load, so that no sweep takes what that is about to use.
+    /// Held while days are cooled, and while the ledger is loaded anew, so that no sweep takes what that is about to use.
     progress: Mutex<Progress>,
 }
 
 impl ColdDays {
     pub fn new(folder: PathBuf, max_memory_bytes: u64, is_eager: bool) -> ColdDays {
         let cache = Cache::new(folder, (max_memory_bytes / OLD_DAYS_DIVISOR).min(MOST_FILE_BYTES));
-        ColdDays { cache, max_memory_bytes, is_eager, least_used_bytes: 0.into(), progress: Mutex::default() }
+        let [readers, signers] = [(); 2].map(|()| Semaphore::new(limits::COLD_READERS));
+        let (writers, least_used_bytes, progress) = Default::default();
+        ColdDays { cache, max_memory_bytes, is_eager, readers, signers, writers, least_used_bytes, progress }
     }
 
     pub(super) fn rule(&self, now: Timestamp) -> Cooling {
@@ -83,18 +91,19 @@ impl ColdDays {
         load()
     }
 
-    /// Cools all that the rule names, if that takes more than `allowance`.
-    pub(super) fn cool(&self, rule: Cooling, allowance: u64, lend: Lend) -> io::Result<()> {
+    /// Cools all that the rule names, if that takes more than `allowance`. False if some was written meanwhile.
+    pub(super) fn cool(&self, rule: Cooling, allowance: u64, lend: Lend) -> io::Result<bool> {
         let snapshot = |lend: Lend| {
             let mut snapshot = None;
             lend(&mut |ledger| snapshot = Some(ledger.snapshot()));
             snapshot
         };
-        let Some(state) = snapshot(lend) else { return Ok(()) };
+        let Some(state) = snapshot(lend) else { return Ok(false) };
         if state.records_to_cool(rule).map(|(_, bytes)| bytes).sum::<u64>() <= allowance {
-            return Ok(());
+            return Ok(true);
         }
         let mut due = Vec::from_iter(state.records_to_cool(rule)).into_iter().peekable();
+        let mut left = due.len();
         drop(state);
         // Each file has a snapshot of its own, which lets go of the memory before the next.
         while due.peek().is_some()
@@ -111,12 +120,13 @@ impl ColdDays {
             let contents = keys.iter().filter_map(|key| state.record(key)?.contents().inspect(|_| found.push(key)));
             let items = self.cache.keep(contents, bytes)?;
             for (keys, items) in found.chunks(RECORDS_PER_STEP).zip(items.chunks(RECORDS_PER_STEP)) {
+                let all = || keys.iter().zip(items);
                 lend(&mut |ledger| {
-                    keys.iter().zip(items).for_each(|(key, item)| _ = ledger.cool(key, &state, item.clone()))
+                    left -= all().filter_map(|(key, item)| ledger.cool(key, &state, item.clone())).count()
                 });
             }
         }
-        Ok(())
+        Ok(left == 0)
     }
 }
 
@@ -135,9 +145,15 @@ impl Engine {
 
     /// A large write waits for this, so that a stream of them cannot outrun the disk.
     pub(super) async fn cool_if_memory_has_grown(&self) {
-        let used = self.memory_budget.used_bytes();
-        let least = self.cold.least_used_bytes.fetch_min(used, Relaxed);
-        if used.saturating_sub(least) > self.max_memory_bytes / GROWTH_DIVISOR {
+        let has_grown = || {
+            let used = self.memory_budget.used_bytes();
+            used.saturating_sub(self.cold.least_used_bytes.fetch_min(used, Relaxed))
+                > self.max_memory_bytes / GROWTH_DIVISOR
+        };
+        if has_grown()
+            && let _turn = self.cold.writers.lock().await
+            && has_grown()
+        {
             let _ = self
                 .run_blocking(|engine| {
                     engine.cool_old_days(false);
@@ -154,6 +170,7 @@ impl EngineCore {
         self.cool_by(self.cold.rule(self.clock.now()), leaves_none && self.cold.cache.bytes() > 0);
     }
 
+    /// False if any day is left.
     fn cool_by(&self, rule: Cooling, leaves_none: bool) -> bool {
         let mut progress = self.cold.progress.lock();
         let is_short_of_memory = self.memory_budget.used_bytes() > self.max_memory_bytes / 4 * 3;
@@ -170,7 +187,7 @@ impl EngineCore {
             tracing::warn!(%error, "old days stay in memory, since the cache cannot be written: see --cache-dir");
         }
         progress.is_failing = cooled.is_err();
-        cooled.is_ok()
+        cooled.unwrap_or(false)
     }
 
     pub(super) fn cool_and_sweep(&self) -> Result<()> {
@@ -181,15 +198,20 @@ impl EngineCore {
         let is_rewritten = !has_lost_masks || self.cool_by(rewrites, true);
 
         let mut progress = self.cold.progress.lock();
-        progress.oldest_mask = if is_rewritten { oldest_mask } else { progress.oldest_mask };
         // The snapshot holds all that is in use, even if the ledger is dropped meanwhile.
         let state = self.loaded()?.ledger.snapshot();
-        let mut swept = self.cold.cache.sweep();
-        if std::mem::replace(&mut progress.swept_after_erasure, state.last_erasure) != state.last_erasure {
-            swept = swept.and(self.cold.cache.delete_unclaimed());
-        }
-        if let Err(error) = swept {
-            tracing::warn!(%error, "the cache is not cleared of all that is unused");
+        let has_erased = has_lost_masks || progress.swept_after_erasure != state.last_erasure;
+        match self
+            .cold
+            .cache
+            .sweep()
+            .and_then(|()| if has_erased { self.cold.cache.delete_unclaimed() } else { Ok(()) })
+        {
+            Ok(()) if is_rewritten => {
+                (progress.oldest_mask, progress.swept_after_erasure) = (oldest_mask, state.last_erasure)
+            }
+            Ok(()) => {}
+            Err(error) => tracing::warn!(%error, "the cache is not cleared of all that is unused"),
         }
         Ok(())
     }

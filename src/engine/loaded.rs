@@ -101,7 +101,7 @@ impl EngineCore {
     }
 
     pub(super) fn reload(&self) -> Result<(), StoreError> {
-        /// The second try checks every file of the cache, so a third fails only if the disk does.
+        /// After two faults every file of the cache is checked, so a third try fails only if the disk does.
         const TRIES: usize = 3;
         if self.cold.cache.has_damage() {
             metrics::counter!("daybit_cache_faults_total").increment(1);

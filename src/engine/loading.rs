@@ -30,19 +30,23 @@ impl Loading<'_> {
     fn load(&mut self, key: &RecordKey, stage: u64, record: Record) -> Result<(), StoreError> {
         let damaged = || StoreError::Damaged(key.to_string());
         let record = match (record, self.masks.users_in(key, stage)) {
-            (Record::Mask(_), _) => return Ok(()),
+            // One that was not read beforehand would have been applied to nothing.
+            (Record::Mask(_), _) => return self.masks.has_one_of(stage).then_some(()).ok_or_else(damaged),
             // A tile that an erasure leaves empty is deleted at once.
             (Record::Tile(tile), Some(erased)) => Record::Tile(tile.without(erased).ok_or_else(damaged)?),
             (record, _) => record,
         };
         let held = self.up_to.and_then(|state| state.ledger.record(key));
         let record = held.filter(|held| held.digest(key) == record.digest(key)).unwrap_or(record);
-        self.loaded.ledger.load(key, record).ok_or_else(damaged)
+        let bytes = if self.is_old(key) { record.bytes_in_memory() } else { 0 };
+        self.loaded.ledger.load(key, record).ok_or_else(damaged)?;
+        self.cool_after(bytes);
+        Ok(())
     }
 
     /// If the cache cannot be written, the days stay in memory, and the engine says so once it runs.
-    fn cool_after(&mut self, bytes: usize) {
-        self.uncooled_bytes += bytes as u64;
+    fn cool_after(&mut self, bytes: u64) {
+        self.uncooled_bytes += bytes;
         if self.uncooled_bytes > self.cold.allowance().max(1 << 20) {
             let (ledger, allowance): (&mut Ledger, _) = (&mut self.loaded.ledger, self.cold.allowance() / 2);
             let _ = self.cold.cool(self.rule, allowance, &mut |step| step(ledger));
@@ -68,9 +72,7 @@ impl RecordTaker for Loading<'_> {
 
     fn take(&mut self, row: StoredRecord) -> Result<(), StoreError> {
         let (key, record) = codec::decode_record(row.key, row.bytes)?;
-        self.load(&key, row.stage, record)?;
-        self.cool_after(if self.is_old(&key) { row.bytes.len() } else { 0 });
-        Ok(())
+        self.load(&key, row.stage, record)
     }
 }
 
@@ -94,7 +96,7 @@ impl LoadedLedger {
                 let bytes = events.0.contents.bytes + batch.body_bytes();
                 loading.loaded.apply(batch, events);
                 drop(loading.loaded.ledger.garbage.take());
-                loading.cool_after(bytes);
+                loading.cool_after(bytes as u64);
             }
             Ok(())
         })?;

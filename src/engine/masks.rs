@@ -64,6 +64,10 @@ impl Masks {
         self.all.len()
     }
 
+    pub fn has_one_of(&self, stage: u64) -> bool {
+        self.all.binary_search_by_key(&stage, |mask| mask.stage).is_ok()
+    }
+
     pub fn oldest_made_at_seconds(&self) -> Option<i64> {
         self.all.first().map(|mask| mask.made_at_seconds)
     }

@@ -1,5 +1,7 @@
 //! Reading one user's days, and finding all that is held about them.
 
+use tokio::sync::Semaphore;
+
 use super::{
     Engine, EngineError, FeedEntry, ReadContext, Result,
     feed::{decode_row, entry, entry_of_set, is_of_erased_user},
@@ -9,6 +11,20 @@ use crate::{
     cold,
     ledger::{History, Name, Refusal, Timestamp, UserId, signing::history::HistorySnapshot, users::held::Held},
 };
+
+/// Such reads take turns, which bounds their threads. Those that need no file do not wait for that.
+async fn read_cold<T>(
+    turns: &Semaphore,
+    days: &HistorySnapshot,
+    user: &UserId,
+    read: impl Fn(&History) -> T,
+) -> Result<T> {
+    if let Some(outcome) = cold::unless_it_reads(|| read(&days.of(user))) {
+        return Ok(outcome);
+    }
+    let _turn = turns.acquire().await;
+    tokio::task::block_in_place(|| cold::unless_it_fails(|| read(&days.of(user)))).ok_or(EngineError::Loading)
+}
 
 impl Engine {
     /// As `read`, of one user's days with every freeze spent that is due. If it meets a cold day, it starts again off
@@ -28,7 +44,9 @@ impl Engine {
         });
         match under_lock.await? {
             Ok(outcome) => Ok(outcome),
-            Err((snapshot, now)) => Ok(self.read_cold(&snapshot, user, |history| read(history, now)).await??),
+            Err((snapshot, now)) => {
+                Ok(read_cold(&self.cold.readers, &snapshot, user, |history| read(history, now)).await??)
+            }
         }
     }
 
@@ -39,18 +57,9 @@ impl Engine {
             history.map(|history| ledger.snapshot_of(&history)).transpose()
         })?;
         match snapshot {
-            Some(snapshot) => self.read_cold(&snapshot, user, |history| history.read_ahead()).await,
+            Some(snapshot) => read_cold(&self.cold.signers, &snapshot, user, |history| history.read_ahead()).await,
             None => Ok(()),
         }
-    }
-
-    /// Such reads take turns, which bounds their threads. Those that need no file do not wait for that.
-    async fn read_cold<T>(&self, days: &HistorySnapshot, user: &UserId, read: impl Fn(&History) -> T) -> Result<T> {
-        if let Some(outcome) = cold::unless_it_reads(|| read(&days.of(user))) {
-            return Ok(outcome);
-        }
-        let _turn = self.cold_readers.acquire().await;
-        tokio::task::block_in_place(|| cold::unless_it_fails(|| read(&days.of(user)))).ok_or(EngineError::Loading)
     }
 
     /// For a read that has gathered this many rows. A short one is answered however full the memory is.

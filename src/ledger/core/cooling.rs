@@ -43,6 +43,16 @@ impl Record {
         }
     }
 
+    /// What cooling it would free.
+    pub fn bytes_in_memory(&self) -> u64 {
+        match self {
+            Record::Tile(tile) => tile.bytes_in_memory(),
+            Record::Facts(page) => page.bytes(),
+            Record::SeenLines(page) => Page::bytes(&**page),
+            _ => 0,
+        }
+    }
+
     /// That of its `contents`.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
         if let Record::Tile(tile) = self { Some(tile.fingerprint()) } else { Some(self.contents()?.fingerprint()) }

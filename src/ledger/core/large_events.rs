@@ -121,6 +121,10 @@ impl LargeEvents {
                 let result = operands.combine_in_parallel(stop);
                 Precomputed::Combined(operands, result)
             }
+            Event::Merged { from, .. } => {
+                ledger.read_cold_days_of(*from);
+                return None;
+            }
             // The other events only swap sets, however large those are.
             _ => return None,
         };

@@ -94,8 +94,9 @@ impl History<'_> {
     /// Reads the days that a sign-in would, so that the system has them at hand.
     pub fn read_ahead(&self) {
         let last = self.activity.recorded_days(DayRange::ALL).next_back().map_or(Day::FIRST, |(day, _)| day);
-        for total in self.activity.settings.totals_in_use().iter().filter(|total| total.week_parts().is_none()) {
-            self.total_through(total, last - 1);
+        for total in self.activity.settings.totals_in_use() {
+            // A run of weeks could reach back to any day.
+            self.total_through(if total.week_parts().is_some() { &Total::AllDays } else { &total }, last - 1);
         }
     }
 }

@@ -22,7 +22,7 @@ pub enum Total {
     /// The whole weeks in a row that had their days, or the marks in those weeks. A week that has not ended is left out.
     WeeksInRun(WeekRule),
     MarksInWeeks(WeekRule, Mark),
-    /// No count, but 1 more than the number of the user's first signed day. It is only carried.
+    /// No count, but 1 more than the number of the user's first signed day. No reward counts it.
     FirstDay,
     /// The same for the last one.
     LastDay,
@@ -30,7 +30,7 @@ pub enum Total {
     LastGrant(CompactString),
     /// Release 0.2.0 dropped most first days without carrying them. For those users, the first day dropped since.
     FirstKnownDay,
-    /// These two are only carried as well. The second is 1 for a user all of whose days were made up.
+    /// No reward counts these two either. The second is 1 for a user all of whose days were made up.
     LongestStreak,
     OnlyMadeUp,
     /// Another total, for which only the days from this one on count. It names no last day, so that what is carried

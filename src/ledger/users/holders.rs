@@ -97,6 +97,14 @@ pub(super) fn with_data(ledger: &LedgerSnapshot, users: &Bits) -> Bits {
     found
 }
 
+impl LedgerSnapshot {
+    /// Has the system fetch them from the disk, for an event that is about to be applied in place.
+    pub(in crate::ledger) fn read_cold_days_of(&self, user: u64) {
+        let (users, with_cold_days) = (Bits::from_iter([user]), self.activities.iter().filter(|one| one.has_cold_days));
+        with_cold_days.flat_map(|activity| held_by(activity, &users)).for_each(drop);
+    }
+}
+
 impl Holders {
     /// True if a reply could show one of the users. Terminals' lines alone do not make one.
     pub fn has_data(&self) -> bool {
