@@ -222,7 +222,9 @@ impl TestApp {
         if target.starts_with("postgres") && !flags.iter().any(|flag| flag.starts_with("--cache-dir")) {
             all_flags.extend(["--cache-dir", cache.to_str().unwrap()]);
         }
-        all_flags.extend(std::env::var_os("DAYBIT_TEST_COLD").map(|_| "--test-cold-days"));
+        if std::env::var_os("DAYBIT_TEST_COLD").is_some() && !flags.contains(&"--test-cold-days") {
+            all_flags.push("--test-cold-days");
+        }
         let (service, greeting) = run(&all_flags, temporary_files.path());
         let client = Client::new(greeting.split(' ').find(|word| word.starts_with("http://")).unwrap());
         let flags = flags.iter().map(ToString::to_string).collect();

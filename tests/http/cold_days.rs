@@ -47,9 +47,7 @@ impl History {
 
     /// Whether any of the files, the database's too, has these bytes.
     fn is_on_disk(&self, bytes: &[u8]) -> bool {
-        let database = self.app.database.file();
-        let mut files = self.files().into_iter().chain([database.with_extension("db-wal"), database]);
-        files.any(|file| memchr::memmem::find(&fs::read(file).unwrap_or_default(), bytes).is_some())
+        memchr::memmem::find(&crate::erasure::bytes_on_disk(&self.app), bytes).is_some()
     }
 
     /// Each reply is right or a 503, and in the end right.

@@ -67,9 +67,16 @@ fn erasing_a_stranger_is_no_error_and_records_nothing() {
     assert!(!holds(&bytes_on_disk(&app), "stranger"));
 }
 
+/// Of the database's files and the cache's.
 pub fn bytes_on_disk(app: &TestApp) -> Vec<u8> {
-    let files = fs::read_dir(app.database.file().parent().unwrap()).unwrap();
-    files.flat_map(|file| fs::read(file.unwrap().path()).unwrap()).collect()
+    fn bytes_in(path: &std::path::Path) -> Vec<u8> {
+        match fs::read_dir(path) {
+            Ok(files) => files.flat_map(|file| bytes_in(&file.unwrap().path())).collect(),
+            // The service may have deleted it meanwhile.
+            Err(_) => fs::read(path).unwrap_or_else(|why| if path.exists() { panic!("{why}") } else { Vec::new() }),
+        }
+    }
+    bytes_in(app.database.file().parent().unwrap())
 }
 
 fn wait_until_scrubbed(app: &TestApp, user: &str) {

@@ -38,8 +38,7 @@ fn a_secret_reaches_no_log_metric_audit_entry_backup_or_database_file() {
     app.kill();
     app.log_line(&["DEBUG", "DELETE", "/v1/keys/"]);
     traces.extend([detail.into_bytes(), app.log().into_bytes()]);
-    let files = app.database.file().parent().unwrap().read_dir().unwrap();
-    traces.extend(files.map(|file| std::fs::read(file.unwrap().path()).unwrap()));
+    traces.push(crate::erasure::bytes_on_disk(&app));
     for (index, trace) in traces.iter().enumerate() {
         assert!(!String::from_utf8_lossy(trace).contains(&key.secret[4..]), "trace {index}");
     }
