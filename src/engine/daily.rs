@@ -37,6 +37,8 @@ const TICK: Duration = Duration::from_secs(1);
 
 /// Counting totals takes at most one part in this many of the time, even if histories never stop changing.
 const TIME_PER_COUNTING: u32 = 10;
+/// With cold days it may take more, since each summary reads files until it is done.
+const TIME_PER_COLD_COUNTING: u32 = 2;
 
 /// An activity's today, its zone, and when its day starts. The job runs for it again when any of these changes.
 type DayAndClock = (Day, Zone, ClockTime);
@@ -242,8 +244,9 @@ impl Engine {
             };
             let totals = Totals::to_cache(&activity, through);
             engine.change_memory(|loaded| loaded.ledger.install_totals(totals, &activity));
+            let factor = if activity.has_cold_days { TIME_PER_COLD_COUNTING } else { TIME_PER_COUNTING };
             let mut rests_until = engine.daily_job.rests_until.lock();
-            *rests_until = (*rests_until).max(started - TICK) + started.elapsed() * TIME_PER_COUNTING;
+            *rests_until = (*rests_until).max(started - TICK) + started.elapsed() * factor;
             Ok(())
         })
         .await

@@ -78,7 +78,7 @@ pub enum EngineError {
     Loading,
     #[error("too many {0} are waiting")]
     Overloaded(&'static str),
-    #[error("memory is full: delete data, or raise --max-memory")]
+    #[error("memory is full: send less at once, delete data, or raise --max-memory")]
     MemoryFull,
     #[error("the request met a fault in daybit, which the log describes")]
     Panicked,

@@ -188,3 +188,29 @@ fn an_erased_members_badge_leaves_the_files_of_their_punches() {
     eventually("the badge to leave", || (!history.is_on_disk(b"card-of-ana")).then_some(()));
     history.app.day("bo", "2025-03-10").has(json!({"status": "signed"}));
 }
+
+/// It runs on either database, and so waits for the checkpoints that PostgreSQL gets only from a running service.
+#[test]
+fn a_mask_keeps_out_what_was_erased_and_not_what_came_later_through_each_checkpoint() {
+    let mut app = TestApp::binary(Database::fresh(), Some(NOW), &["--test-cold-days"]);
+    let await_checkpoint =
+        |app: &TestApp| crate::wire::await_metric(app, "daybit_journal_batches", |batches| batches == 0.0);
+    for day in days(FIRST, "2024-01-05") {
+        app.send("PUT", &format!("days/{day}/raw"), signed_on(&day, 9_000)).json();
+    }
+    // An erasure brings a checkpoint, so the first has the days stored, and the second masks them.
+    for user in ["1", "0"] {
+        app.delete(&format!("/v1/users/{user}")).json();
+        await_checkpoint(&app);
+    }
+    app.correct("0", FIRST, json!({}));
+    app.restart();
+    app.summary("0").has(json!({"total_days": 1}));
+
+    app.advance_days(22);
+    app.log_line(&["checkpoint taken"]);
+    app.restart();
+    app.summary("0").has(json!({"total_days": 1, "last_day": FIRST}));
+    app.summary("1").has(json!({"total_days": 0}));
+    app.summary("71999").has(json!({"total_days": 5}));
+}

@@ -22,6 +22,8 @@ DAYS = 1_280
 MEMBERS_PER_MIB = 10
 """With two punches a day, that many members add an eighth of the limit."""
 HALF_AS_DEAR_AGAIN = 0.667
+IDLE_TICKS, IDLE_SECONDS = 20, 8
+"""An idle daybit uses less than that many hundredths of a second of the processor in this time."""
 
 
 class Limited(Daybit):
@@ -58,14 +60,18 @@ def restart(daybit: Daybit) -> Timed[object]:
     return timed(daybit.start).map(lambda _: daybit.classic_count("signInWeek"))
 
 
-def await_totals() -> None:
-    """The daily job counts them within seconds of a start or an upload."""
-    time.sleep(5)
+def await_totals(daybit: Daybit) -> None:
+    """The daily job counts them after a start or an upload, on threads that are idle otherwise."""
+    assert daybit.process
+    stat, used = Path(f"/proc/{daybit.process.pid}/stat"), -100
+    while (now := sum(map(int, stat.read_text().split()[13:15]))) > used + IDLE_TICKS:
+        used = now
+        time.sleep(IDLE_SECONDS)
 
 
 def at_size(run: Run, limit_mib: int) -> Iterator[Line]:
     population, days = Population(10 * limit_mib * MIB * 8 // DAYS), days_until(YESTERDAY, DAYS)
-    size, old_days = f"{amount(population.users)} users × {DAYS:,} days", days[100:130]
+    size, old_days = f"{amount(round(population.users, -5))} users × {DAYS:,} days", days[100:130]
     cold, month = Limited(run, limit_mib), Limited(run, 1 << 20)
     peaks: list[int] = []
     population.load(days, cold.put_day, lambda _day, _bitmap: peaks.append(cold.own_bytes()))
@@ -73,7 +79,7 @@ def at_size(run: Run, limit_mib: int) -> Iterator[Line]:
     population.load(days[-35:], month.put_day)
     for daybit in (cold, month):
         daybit.settle()
-    await_totals()
+    await_totals(cold)
     limit = Figure("the limit", [limit_mib])
     peak = Figure("daybit", [max(*peaks, cold.own_bytes()) / MIB])
     yield Line(f"own memory, {size}", "MiB", peak, limit, at_most=1.25 * limit_mib)
@@ -91,7 +97,7 @@ def at_size(run: Run, limit_mib: int) -> Iterator[Line]:
 
     population.load(old_days, month.put_day)
     month.settle()
-    await_totals()
+    await_totals(cold)
     for name, some, target in (("the last 35 days", days[-35:], 0.9), ("30 old days", old_days, 0.5)):
         query = f"{span(some)}&at_least={len(some) * 3 // 4}"
         ours, theirs = run.race(
@@ -105,6 +111,7 @@ def at_size(run: Run, limit_mib: int) -> Iterator[Line]:
 
     restart(cold)
     cold.settle()
+    await_totals(cold)
     before = cold.written_bytes()
     cold.call("DELETE", f"/v1/users/{users - 1}")
     time.sleep(8)

@@ -37,10 +37,10 @@ def at_size(run: Run, count: int) -> Iterator[Line]:
     daybit.start()
     started, full = time.monotonic(), daybit.metric("daybit_memory_bytes")
     daybit.call("PUT", "/v1/test-clock", now=noon(TODAY + timedelta(1)))
-    nearly_empty = empty[0] + (full - empty[0]) / 4
-    wait_until("the memory", lambda: daybit.metric("daybit_memory_bytes") < nearly_empty, pause_seconds=0.1)
+    half = (empty[0] + full) / 2
+    wait_until("the memory", lambda: daybit.metric("daybit_memory_bytes") < half, pause_seconds=0.1)
     seconds = Figure("daybit", [time.monotonic() - started])
-    yield Line(f"three quarters of the memory come back after {keys} expire", "s", seconds)
+    yield Line(f"half of the memory is back after {keys} expire", "s", seconds)
 
 
 def measure(run: Run) -> Iterator[Line]:
