@@ -137,7 +137,7 @@ impl Tile {
     }
 
     /// What it takes in memory, or would if it were not cold.
-    pub(super) fn estimated_bytes(&self) -> u64 {
+    pub fn estimated_bytes(&self) -> u64 {
         /// Its place in the set's list, and the start of its allocation.
         const TILE_BYTES: u64 = 40;
         TILE_BYTES

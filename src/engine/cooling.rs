@@ -14,7 +14,7 @@ use super::{Engine, EngineCore, Result};
 use crate::{
     cold::Cache,
     ledger::{
-        Day, Ledger, Timestamp,
+        Day, Ledger, Record, Timestamp,
         core::cooling::{Cooling, LEAST_COLD_BYTES},
     },
     limits,
@@ -113,7 +113,8 @@ impl ColdDays {
             while bytes < MOST_FILE_BYTES
                 && let Some((key, size)) = due.next()
             {
-                bytes += size.max(LEAST_COLD_BYTES);
+                // A cold tile is written whole, however little of it is in memory.
+                bytes += if let Some(Record::Tile(tile)) = state.record(&key) { tile.estimated_bytes() } else { size };
                 keys.push(key);
             }
             let mut found = Vec::new();
@@ -154,12 +155,8 @@ impl Engine {
             && let _turn = self.cold.writers.lock().await
             && has_grown()
         {
-            let _ = self
-                .run_blocking(|engine| {
-                    engine.cool_old_days(false);
-                    Ok(())
-                })
-                .await;
+            let engine = self.clone();
+            let _ = tokio::task::spawn_blocking(move || engine.cool_old_days(false)).await;
         }
     }
 }
@@ -201,12 +198,8 @@ impl EngineCore {
         // The snapshot holds all that is in use, even if the ledger is dropped meanwhile.
         let state = self.loaded()?.ledger.snapshot();
         let has_erased = has_lost_masks || progress.swept_after_erasure != state.last_erasure;
-        match self
-            .cold
-            .cache
-            .sweep()
-            .and_then(|()| if has_erased { self.cold.cache.delete_unclaimed() } else { Ok(()) })
-        {
+        let delete_unclaimed = |()| if has_erased { self.cold.cache.delete_unclaimed() } else { Ok(()) };
+        match self.cold.cache.sweep().and_then(delete_unclaimed) {
             Ok(()) if is_rewritten => {
                 (progress.oldest_mask, progress.swept_after_erasure) = (oldest_mask, state.last_erasure)
             }
