@@ -205,7 +205,7 @@ impl Tile {
         }
     }
 
-    /// Adds an offset that is not there, or removes one that is. It must not be the only one.
+    /// Adds an offset that is not there, or removes one that is not the only one.
     pub(super) fn flip(&mut self, offset: u32, adds: bool) {
         if self.as_cold().is_some() {
             *self = self.flipping(&Tile::Thin(Thin::new(&[offset])), adds);

@@ -78,7 +78,7 @@ pub struct Serve {
     /// Keys that can read, query and export, separated by commas
     #[arg(long, env = "DAYBIT_READ_KEY", value_name = "KEYS", hide_env_values = true)]
     read_key: Vec<String>,
-    /// Allow a proxy, other accounts or an address that is not loopback with no key, or a database that holds keys with no admin key
+    /// Let proxies, other accounts and other machines in with no key, or open a database that holds stored keys although there is no admin key
     #[arg(long, env = "DAYBIT_NO_AUTH", value_parser = BoolishValueParser::new())]
     no_auth: bool,
     /// Let old clients use the classic routes, but for /init, with no key
