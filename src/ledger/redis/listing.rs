@@ -26,7 +26,8 @@ impl Draft<'_> {
             .filter(|(name, view)| view.pattern.layout == KeyLayout::Day && restrictions.reaches_views_of(name))
         {
             let activity = self.activities().get(name)?.clone();
-            self.spend(Cost::of_ids(activity.estimated_sets()))?;
+            // Only whether a day has anybody is asked, which reads no cold one.
+            self.spend(Cost::of_ids(2 * activity.recorded_days(DayRange::ALL).count()))?;
             let days = activity.marked_in(DayRange::ALL, Mark::Signed);
             keys.extend(days.map(|(day, _)| BitmapKey::from(&view.pattern.key_of(day)[..])));
         }
