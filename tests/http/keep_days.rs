@@ -63,7 +63,35 @@ fn a_dropped_day_never_counts_twice() {
     app.summary("ana").has(json!({"streak": 100}));
 
     app.upload("ana", "2025-04-01", "2025-04-02");
-    app.summary("ana").has(json!({"streak": 10, "total_days": 10}));
+    app.summary("ana").has(json!({"streak": 100, "total_days": 100}));
+    app.upload("ana", "2025-01-01", "2025-04-10");
+    app.summary("ana").has(json!({"streak": 100, "total_days": 100, "year_days": 100}));
+    // The days have taken the place of what was carried, so each counts by itself again.
+    app.delete("users/ana/days/2025-02-01").json();
+    app.summary("ana").has(json!({"streak": 68, "total_days": 99}));
+}
+
+#[test]
+fn an_upload_into_dropped_days_takes_nothing_from_anybody() {
+    let mut app = hundred_days();
+    let ana = json!({"streak": 100, "longest_streak": 100, "total_days": 100, "first_day": "2025-01-01"});
+    app.put("", json!({"keep_days": null})).json();
+    app.upload("bo", "2025-02-01", "2025-02-03");
+    app.summary("ana").has(ana.clone());
+
+    let earlier = app.upload("ana", "2024-01-01", "2024-06-30");
+    let longer = json!({"streak": 100, "longest_streak": 182, "total_days": 282, "first_day": "2024-01-01"});
+    app.summary("ana").has(longer.clone());
+    app.post(&format!("audit/{}/undo", earlier["audit_id"].as_str().unwrap()), json!({})).json();
+    app.summary("ana").has(ana);
+
+    app.upload("ana", "2024-01-01", "2024-06-30");
+    app.put("", json!({"keep_days": 7})).json();
+    eventually("the days are dropped", || (app.summary("bo")["year_days"] == 0).then_some(()));
+    app.across_restarts(|app| {
+        app.summary("ana").has(longer.clone());
+        app.summary("bo").has(json!({"longest_streak": 3, "total_days": 3, "first_day": "2025-02-01"}));
+    });
 }
 
 #[test]

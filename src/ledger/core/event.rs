@@ -117,7 +117,7 @@ pub enum Event {
         activity: Name,
         days: BTreeMap<Day, DayChange>,
     },
-    /// An upload has brought back days that the carried totals count.
+    /// Uploads have brought back all the days that the carried totals count.
     CarriedDiscarded {
         activity: Name,
     },

@@ -1,7 +1,7 @@
 //! Shows what events will make of one user's days before they are applied, for the audit trail.
 
 use super::{changes::Changes, editor::Editor};
-use crate::ledger::{Activity, DayRange, Event, Garbage, History, SetKey};
+use crate::ledger::{Activity, DayRange, Event, Garbage, History, SetKey, streaks::totals::Totals};
 
 impl History<'_> {
     /// Reads the user's days in the range as they will be after `events`, all of which are about this user.
@@ -14,6 +14,7 @@ impl History<'_> {
         // The copy holds nobody else, so it costs the same however many users there are.
         const USER: u64 = 0;
         let mut copy = Activity::new(self.activity.name.clone(), self.activity.settings.clone());
+        copy.carried = self.activity.carried.as_ref().map(|carried| Totals::new(carried.through));
         let mut member = self.member.cloned();
         // The copy lacks the earlier days, which can decide when the member starts.
         let undated = member.as_mut().filter(|member| member.first_joined().is_none());

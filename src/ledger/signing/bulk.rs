@@ -186,6 +186,7 @@ pub struct MergePreview {
     /// The local numbers of the ids that had none in the ledger, for which the next ones were taken.
     new_ids: Vec<u64>,
     is_of_the_writer: bool,
+    replaces_carried: bool,
 }
 
 impl LargeCommand for MergePunches {
@@ -194,6 +195,9 @@ impl LargeCommand for MergePunches {
 
     fn cost(&self, ledger: &Ledger) -> Cost {
         let Ok(activity) = ledger.activities.get(&self.activity) else { return Cost::SMALL };
+        if self.punches.days.keys().any(|day| activity.is_carried(*day) && Self::takes(activity, *day)) {
+            return Cost::UNKNOWN;
+        }
         let meets_facts = |day: &Day| activity.facts(*day).is_some_and(|facts| !facts.is_empty());
         let as_facts = activity.keeps_facts() || self.punches.days.keys().any(meets_facts);
         self.punches.cost(ledger.dictionary.numeric_ids(), as_facts)
@@ -240,11 +244,22 @@ impl LargeCommand for MergePunches {
         let rows = self.rows(&activity, &numbers, &mut passed_over, stop);
         let (days, counts) = rows.merge(&activity, &merging, stop);
         let counts = counts.replacing(MergeCounts::default(), passed_over);
+        let replaces_carried = activity.gets_dropped_days_back(&days);
         let (event, text_ids, numbers) =
             (activity.days_changed(days), ledger.text_ids.clone(), numbers.into_values().collect());
         Ok(Prepared::new(
             event,
-            MergePreview { counts, activity, text_ids, merging, rows, numbers, new_ids, is_of_the_writer },
+            MergePreview {
+                counts,
+                activity,
+                text_ids,
+                merging,
+                rows,
+                numbers,
+                new_ids,
+                is_of_the_writer,
+                replaces_carried,
+            },
         ))
     }
 
@@ -262,6 +277,8 @@ impl LargeCommand for MergePunches {
         let has_badges = activity.roster.has_badges() || then.roster.has_badges();
         if activity.settings != then.settings
             || self.punches.days.keys().any(|day| activity.is_dropped(*day) != then.is_dropped(*day))
+            || preview.replaces_carried
+                && !activity.carried.as_ref().zip(then.carried.as_ref()).is_some_and(|(now, then)| now.is_same_as(then))
             || has_badges && activity.roster.changed_since(&then.roster).next().is_some()
             || !activity.change_numbers.is_free(change)
             || !preview.new_ids.is_empty() && !preview.is_of_the_writer
@@ -272,9 +289,7 @@ impl LargeCommand for MergePunches {
         let mut decision = self.catch_up(preview, activity, now)?;
         let new_ids = preview.new_ids.iter().map(|local| self.punches.text_ids.id(*local));
         decision.events.extend(NumberIds(new_ids.collect()).decide(ledger, now)?.events);
-        // No day may count twice.
-        let first_day = self.punches.days.keys().find(|day| Self::takes(activity, **day));
-        if decision.reply.added > 0 && first_day.is_some_and(|day| activity.is_carried(*day)) {
+        if preview.replaces_carried {
             decision.events.push(Event::CarriedDiscarded { activity: self.activity.clone() });
         }
         let MergeCounts { added, already, kept, locked, held, cleared, audit_id: _ } = decision.reply;

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Rows that wait in lists before they go into the bitmaps, which is several times faster than a bit at a time.
-const WAITING_ROWS: usize = 1 << 20;
+const WAITING_ROWS: usize = 1 << 18;
 
 /// Collects rows. Its size follows the distinct user-days and punches, not the rows.
 #[derive(Clone, Default)]

@@ -110,6 +110,7 @@ impl Totals {
         }
         let carried = activity.carried.iter().flat_map(|carried| carried.planes.keys()).map(|(total, _)| total);
         wanted.extend(carried.filter(|total| total.is_lasting()).cloned());
-        Totals::count(activity, wanted, activity.carried.as_ref().map_or(last, |carried| carried.through.max(last)))
+        let through = activity.carried.as_ref().map_or(last, |carried| carried.through.max(last));
+        Totals::count(&activity.carrying_days_signed_again(), wanted, through)
     }
 }

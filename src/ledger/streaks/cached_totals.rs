@@ -81,8 +81,7 @@ impl Totals {
 impl History<'_> {
     /// The cached totals, if a summary can start from them. A dropped day that was signed again is not among them.
     pub(super) fn cached_lifetime(&self) -> Option<&Totals> {
-        let is_signed_again = self.activity.first_day().is_some_and(|first| self.activity.is_carried(first));
-        self.activity.totals_cache.get(&Total::LastDay, self.number?).filter(|_| !is_signed_again)
+        self.activity.totals_cache.get(&Total::LastDay, self.number?).filter(|_| !self.activity.has_days_signed_again())
     }
 
     /// True if a sign-in may have to read cold days, for lack of cached totals.

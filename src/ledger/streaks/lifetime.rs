@@ -33,7 +33,13 @@ impl Totals {
         Some(Day::FIRST + number.min(Day::LAST.number() as u32) as i32)
     }
 
-    fn users_with(&self, total: &Total) -> Bits {
+    /// How many days the user signed, and within which.
+    fn signed_days(&self, user: u64) -> (u32, DayRange) {
+        let first = self.day_of(&Total::FirstDay, user).unwrap_or(Day::FIRST);
+        (self.of_user(&Total::AllDays, user), first.through(self.day_of(&Total::LastDay, user).unwrap_or(self.through)))
+    }
+
+    pub(super) fn users_with(&self, total: &Total) -> Bits {
         let mut all = Bits::default();
         self.planes_of(total).for_each(|(_, users)| all.add_all(users));
         all
@@ -153,10 +159,11 @@ impl History<'_> {
         let day = |total| carried.and_then(|(carried, user)| carried.day_of(&total, user));
         // A dropped day that is signed again may be among those that are carried.
         let again = signed.partition_point(|day| self.activity.is_carried(*day));
-        let dropped = carried.map_or(0, |(carried, user)| carried.of_user(&Total::AllDays, user));
+        let dropped = carried.map_or((0, DayRange::ALL), |(carried, user)| carried.signed_days(user));
+        let again_days = signed[..again].last().map_or(DayRange::ALL, |last| signed[0].through(*last));
         let first = day(Total::FirstDay).or_else(|| day(Total::FirstKnownDay));
         Lifetime {
-            total_days: dropped.max(again as u32) + (signed.len() - again) as u32,
+            total_days: least_days_of([dropped, (again as u32, again_days)]) + (signed.len() - again) as u32,
             first_day: first.into_iter().chain(signed.first().copied()).min(),
             last_day: day(Total::LastDay).max(signed.last().copied()),
         }
@@ -167,7 +174,12 @@ impl History<'_> {
     }
 }
 
-/// One of the carried totals of two users who become one. `user` is the number of each in their totals.
+/// The fewest days that two counts can stand for together, each of days within its range.
+fn least_days_of([(a, days_of_a), (b, days_of_b)]: [(u32, DayRange); 2]) -> u32 {
+    a.saturating_add(b) - a.min(b).min(days_of_a.overlap(days_of_b).len() as u32)
+}
+
+/// One of the totals of two histories that become one, such as those of two users. `user` is the number in each.
 ///
 /// Which of the dropped days both had signed is no longer known, so a count is the least that it can be.
 pub(in crate::ledger) fn united(both: [&Totals; 2], user: u64, total: &Total) -> u32 {
@@ -181,13 +193,7 @@ pub(in crate::ledger) fn united(both: [&Totals; 2], user: u64, total: &Total) ->
             let known = both.into_iter().flat_map(|one| [&Total::FirstDay, total].map(|day| one.of_user(day, user)));
             known.filter(|day| *day > 0).min().unwrap_or(0)
         }
-        Total::AllDays => {
-            let [own, brought] = both.map(|one| {
-                let first = one.day_of(&Total::FirstDay, user).unwrap_or(Day::FIRST);
-                first.through(one.day_of(&Total::LastDay, user).unwrap_or(one.through))
-            });
-            a.saturating_add(b) - a.min(b).min(own.overlap(brought).len() as u32)
-        }
+        Total::AllDays => least_days_of(both.map(|one| one.signed_days(user))),
         _ => a.max(b),
     }
 }

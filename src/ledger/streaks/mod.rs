@@ -4,6 +4,7 @@ pub mod all_totals;
 mod cached_totals;
 pub mod days_backwards;
 pub mod lifetime;
+mod signed_again;
 pub mod total;
 pub mod totals;
 mod user_totals;

@@ -41,9 +41,14 @@ impl History<'_> {
         let (carried, days) =
             Totals::split(self.cached_lifetime().or(self.activity.carried.as_ref()), &Total::STREAK, Day::LAST);
         let of_dropped = |total| carried.zip(self.number).map_or(0, |(carried, user)| carried.of_user(&total, user));
-        let mut streak = of_dropped(Total::STREAK);
-        // Release 0.2.0 carried only the streak.
-        let (mut longest, mut previous) = (of_dropped(Total::LongestStreak).max(streak), days.first - 1);
+        let signed_again = self.activity.carried.as_ref().map(|carried| Day::FIRST.through(carried.through));
+        let among_dropped = signed_again.map_or(0, |days| self.longest_streak_in(days, 0));
+        self.longest_streak_in(days, of_dropped(Total::STREAK)).max(of_dropped(Total::LongestStreak)).max(among_dropped)
+    }
+
+    /// `streak` is that of the day before them.
+    fn longest_streak_in(&self, days: DayRange, mut streak: u32) -> u32 {
+        let (mut longest, mut previous) = (streak, days.first - 1);
         for (day, marks) in self.activity.recorded_days(days) {
             if streak > 0 && self.breaks(previous, day, marks) {
                 streak = 0;

@@ -27,6 +27,8 @@ pub struct User {
     pub days: BTreeMap<Day, Marks>,
     /// The days that `keep_days` has dropped, each with whether it was a workday of the user's at that time.
     pub dropped: BTreeMap<Day, (Marks, bool)>,
+    /// The dropped days that were signed again and dropped again, what they added to the count, and their longest streak.
+    pub dropped_again: (BTreeSet<Day>, usize, u32),
     pub member: Option<Member>,
     /// The user's today at each make-up.
     pub made_up_at: Vec<Day>,
@@ -118,8 +120,33 @@ impl Model {
 
     /// The signed days that `keep_days` has dropped.
     fn dropped_days(&self, user: &UserId) -> Vec<Day> {
-        let days = self.users.get(user).into_iter().flat_map(|user| &user.dropped);
-        days.filter(|(_, (marks, _))| marks.signed).map(|(day, _)| *day).collect()
+        self.carried_days(user).0.into_iter().collect()
+    }
+
+    /// Those days, and how many they count for.
+    pub fn carried_days(&self, user: &UserId) -> (BTreeSet<Day>, usize) {
+        let Some(User { dropped, dropped_again: (again, added, _), .. }) = self.users.get(user) else {
+            return Default::default();
+        };
+        let once = BTreeSet::from_iter(dropped.iter().filter(|(_, (marks, _))| marks.signed).map(|(day, _)| *day));
+        (&once | again, once.len() + added)
+    }
+
+    /// The dropped days that are signed again, the fewest that they can add to those carried, and their longest streak.
+    pub fn signed_again(&self, user: &UserId) -> (Vec<Day>, usize, u32) {
+        let again = Vec::from_iter(self.signed_days(user).into_iter().filter(|day| self.is_carried(*day)));
+        let Some(days) = again.first().zip(again.last()).map(|(first, last)| first.through(*last)) else {
+            return Default::default();
+        };
+        let (carried, count) = self.carried_days(user);
+        let shared = days.days().filter(|day| carried.first() <= Some(day) && Some(day) <= carried.last()).count();
+        let streaks = days.days().scan(0, |streak, day| {
+            *streak =
+                if self.signed(user, day) { *streak + 1 } else { *streak * u32::from(!self.is_required(user, day)) };
+            Some(*streak)
+        });
+        let (added, longest) = (again.len() - again.len().min(count).min(shared), streaks.max().unwrap_or(0));
+        (again, added, longest)
     }
 
     pub fn first_day(&self, user: &UserId) -> Option<Day> {
@@ -147,7 +174,7 @@ impl Model {
         let has_begun = || {
             member.added.is_none_or(|added| added.on <= day)
                 || user.days.range(..=day).any(|(_, marks)| marks.signed || marks.excused)
-                || user.dropped.values().any(|(marks, _)| marks.signed)
+                || self.carried_days(id).1 > 0
         };
         let earlier = member.earlier_stints.iter().map(|stint| (stint.joined, Some(stint.left)));
         earlier.chain([(member.joined, member.left)]).any(|(joined, left)| {
@@ -237,7 +264,8 @@ impl Model {
     pub fn summary(&self, user: &UserId, now: Timestamp, zone: Option<Zone>) -> Summary {
         let (today, days) = (self.today(now, zone), self.signed_days(user));
         let dropped = self.dropped_days(user);
-        let (again, later): (Vec<Day>, Vec<Day>) = days.iter().partition(|day| self.is_carried(**day));
+        let (again, added, longest_again) = self.signed_again(user);
+        let longest_again = self.users.get(user).map_or(0, |user| user.dropped_again.2).max(longest_again);
         Summary {
             user: user.clone(),
             today,
@@ -247,8 +275,8 @@ impl Model {
                 .all_runs(user)
                 .iter()
                 .map(|run| run.len() as u32)
-                .fold(self.streak(user, today), u32::max),
-            total_days: (dropped.len().max(again.len()) + later.len()) as u32,
+                .fold(self.streak(user, today).max(longest_again), u32::max),
+            total_days: (self.carried_days(user).1 + added + days.len() - again.len()) as u32,
             month_days: days.iter().filter(|day| same_month(**day, today)).count() as u32,
             year_days: days.iter().filter(|day| day.date().year() == today.date().year()).count() as u32,
             first_day: self.first_day(user),

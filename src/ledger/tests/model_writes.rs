@@ -123,19 +123,10 @@ impl Model {
     pub fn merge(&mut self, rows: &[(UserId, Day, Verdict)]) -> MergeCounts {
         let mut user_days = BTreeMap::<_, Vec<Verdict>>::new();
         rows.iter().for_each(|(user, day, punch)| user_days.entry((user, *day)).or_default().push(*punch));
-        if self.settings.keep_days.is_none() && rows.iter().any(|(_, day, _)| self.is_carried(*day)) {
-            let last_dropped = self.last_dropped.take();
-            for user in self.users.values_mut() {
-                user.dropped.clear();
-                user.forgotten_through =
-                    user.forgotten_through.max(last_dropped.filter(|_| !user.ever_granted.is_empty()));
-                user.grants.retain(|(_, day, _)| Some(*day) > last_dropped);
-                user.was_signed.retain(|day| user.days.contains_key(day));
-            }
-        }
-        let mut counts = MergeCounts::default();
+        let (mut counts, mut signs_dropped_day) = (MergeCounts::default(), false);
         for ((user, day), punches) in user_days {
-            let is_dropped = self.is_carried(day);
+            let is_carried = self.is_carried(day);
+            let is_dropped = is_carried && self.settings.keep_days.is_some();
             let (marks, signs) = (self.marks_mut(user, day), punches.iter().any(|punch| *punch != Verdict::Excused));
             if marks.corrected || is_dropped || (marks.withdrawn && !signs && !marks.signed) {
                 counts.kept += 1;
@@ -145,10 +136,25 @@ impl Model {
                 counts.already += 1;
             } else {
                 counts.added += 1;
+                signs_dropped_day |= signs && is_carried;
                 (marks.signed, marks.excused) = (signs, !signs);
                 (marks.late, marks.made_up) = (punches.contains(&Verdict::Late), punches.contains(&Verdict::MadeUp));
             }
             marks.late &= !punches.contains(&Verdict::OnTime);
+        }
+        let has_all_back = |user| {
+            let ((carried, count), (again, ..)) = (self.carried_days(user), self.signed_again(user));
+            count == 0 || count <= again.len() && again.first() <= carried.first() && carried.last() <= again.last()
+        };
+        if signs_dropped_day && self.users.keys().all(has_all_back) {
+            let last_dropped = self.last_dropped.take();
+            for user in self.users.values_mut() {
+                (user.dropped, user.dropped_again) = Default::default();
+                user.forgotten_through =
+                    user.forgotten_through.max(last_dropped.filter(|_| !user.ever_granted.is_empty()));
+                user.grants.retain(|(_, day, _)| Some(*day) > last_dropped);
+                user.was_signed.retain(|day| user.days.contains_key(day));
+            }
         }
         counts
     }
@@ -180,9 +186,12 @@ impl Model {
         let last_too_old = today - self.settings.keep_days.unwrap() as i32;
         for id in Vec::from_iter(self.users.keys().cloned()) {
             let history = self.whole_history(&id, last).into_iter();
-            let user = self.user_mut(&id);
+            let ((again, added, longest), user) = (self.signed_again(&id), self.user_mut(&id));
+            let (days, all_added, longest_of_all) = &mut user.dropped_again;
+            days.extend(again);
+            (*all_added, *longest_of_all) = (*all_added + added, longest.max(*longest_of_all));
             user.dropped = history.map(|(day, marks, scheduled)| (day, (marks, scheduled))).collect();
-            user.days.retain(|day, _| *day > last);
+            user.days.retain(|day, _| *day > last_too_old);
             user.paid_at.retain(|(_, month), _| month.is_none_or(|first| first.month().last >= last_too_old));
         }
         self.last_dropped = Some(last);
