@@ -6,7 +6,7 @@ use imbl::{OrdMap, OrdSet, ordmap::DiffItem};
 
 use super::{
     named_bitmaps::NamedBitmap,
-    small_page::{Entry, SmallPage, starts_a_page},
+    small_page::{Entry, MOST_KEYS_IN_A_PAGE, SmallPage, starts_a_page},
 };
 use crate::ledger::{BitmapKey, RecordKey, core::changes::Changes};
 
@@ -54,10 +54,11 @@ impl SmallBitmaps {
         let before = page.entries().take_while(|entry| entry.key < bytes);
         let rest = new.into_iter().chain(page.entries().skip_while(|entry| entry.key <= bytes));
         let mut written = Vec::new();
-        if !starts_a_page(bytes) || first == *key && new.is_some() {
-            written.push((first, SmallPage::of(before.chain(rest))));
-        } else if new.is_some() {
+        let is_first = first == *key && !bytes.is_empty();
+        if new.is_some() && !is_first && starts_a_page(bytes) {
             written.extend([(first, SmallPage::of(before)), (key.clone(), SmallPage::of(rest))]);
+        } else if new.is_some() || !is_first {
+            written.push((first, SmallPage::of(before.chain(rest))));
         } else {
             self.set_page(key.clone(), Arc::default());
             changes.note(RecordKey::SmallBitmaps(key.clone()));
@@ -66,7 +67,13 @@ impl SmallBitmaps {
             let joined = SmallPage::of(earlier.entries().chain(page.entries().skip(1)));
             written.push((earlier_first, joined));
         }
-        for (first, page) in written {
+        while let Some((first, mut page)) = written.pop() {
+            if page.len as usize > MOST_KEYS_IN_A_PAGE {
+                let half = page.len as usize / 2;
+                let later = || page.entries().skip(half);
+                written.extend(later().next().map(|entry| (entry.key.into(), SmallPage::of(later()))));
+                page = SmallPage::of(page.entries().take(half));
+            }
             changes.note(RecordKey::SmallBitmaps(first.clone()));
             self.set_page(first, Arc::new(page));
         }
@@ -101,5 +108,32 @@ impl SmallBitmaps {
             }
         }
         versions.into_iter().filter(|(_, [old, new])| old != new).map(|(key, _)| key)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn keys_that_are_picked_by_their_hash_make_no_long_page() {
+        let (mut all, mut kept, mut random) = (SmallBitmaps::default(), BTreeSet::new(), fastrand::Rng::with_seed(1));
+        let bitmap = NamedBitmap { bits: [7].into_iter().collect(), ..NamedBitmap::default() };
+        let mut keys = Vec::from_iter((0..2_600).map(|number| format!("likes:{number}").into_bytes()));
+        random.shuffle(&mut keys);
+        let starts = keys.iter().filter(|key| starts_a_page(key));
+        let steps = keys.iter().map(|key| (key, true)).chain(starts.chain(&keys[..2_000]).map(|key| (key, false)));
+        for (key, is_made) in steps {
+            all.set(&key[..].into(), is_made.then_some(&bitmap), &mut Changes::default());
+            _ = if is_made { kept.insert(&key[..]) } else { kept.remove(&key[..]) };
+            assert!(all.pages.values().all(|page| page.len as usize <= MOST_KEYS_IN_A_PAGE));
+            if random.u8(..) == 0 {
+                assert!(all.pages.iter().all(|(first, page)| page.is_the_page_of(first.as_ref())));
+                assert!(all.starting_at(b"").map(|entry| entry.key).eq(kept.iter().copied()));
+            }
+        }
+        assert!(kept.iter().all(|key| all.get(key).is_some()) && all.len == kept.len());
     }
 }

@@ -11,6 +11,8 @@ use crate::{ledger::users::dictionary::LAST_NUMBER, limits};
 
 /// One key in this many starts a page.
 const KEYS_PER_PAGE: u64 = 32;
+/// A longer page is cut in two. Only keys that were picked by their hash make one.
+pub(super) const MOST_KEYS_IN_A_PAGE: usize = 1_024;
 
 /// It goes by the key alone, so the same keys make the same pages whatever their history. The first page starts at the
 /// empty key.
@@ -107,9 +109,9 @@ impl SmallPage {
     }
 
     pub fn is_the_page_of(&self, first: &[u8]) -> bool {
-        let mut starts = self.entries().enumerate().filter(|(_, entry)| starts_a_page(entry.key));
-        starts.next().map_or(first.is_empty(), |(place, entry)| place == 0 && entry.key == first)
-            && starts.next().is_none()
+        let mut keys = self.entries().map(|entry| entry.key);
+        keys.next().is_some_and(|key| key == first || first.is_empty() && !starts_a_page(key))
+            && !keys.any(starts_a_page)
     }
 
     pub fn bytes(&self) -> &[u8] {
