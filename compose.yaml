@@ -1,4 +1,5 @@
 # PostgreSQL, two replicas and a proxy, on one machine. docs/replicas.md explains it.
+# The profile `east` adds a third replica, and a second server behind PgBouncer: see docs/workspaces.md.
 name: daybit
 
 x-replica: &replica
@@ -20,9 +21,10 @@ x-replica: &replica
     DAYBIT_TIME_ZONE:
     DAYBIT_MAX_MEMORY:
     DAYBIT_REDIS_LISTEN:
+    DAYBIT_EXTRA_DATABASE:
 
 services:
-  postgres:
+  postgres: &postgres
     image: postgres:15
     restart: unless-stopped
     environment:
@@ -38,6 +40,28 @@ services:
 
   daybit-1: *replica
   daybit-2: *replica
+  daybit-3:
+    <<: *replica
+    profiles: [east]
+
+  postgres-east:
+    <<: *postgres
+    profiles: [east]
+    volumes:
+      - postgres-east:/var/lib/postgresql/data
+
+  pgbouncer-east:
+    image: edoburu/pgbouncer:latest
+    profiles: [east]
+    restart: unless-stopped
+    depends_on: [postgres-east]
+    environment:
+      DB_HOST: postgres-east
+      DB_USER: daybit
+      DB_PASSWORD: ${POSTGRES_PASSWORD:?set a password for the database}
+      AUTH_TYPE: scram-sha-256
+      POOL_MODE: transaction
+      MAX_CLIENT_CONN: 500
 
   proxy:
     image: haproxy:lts
@@ -52,3 +76,4 @@ services:
 
 volumes:
   postgres:
+  postgres-east:

@@ -30,6 +30,8 @@ tags:
   description: The routes of the usual Redis sign-in controller. They act on `sign`.
 - name: operations
   description: Health, metrics and the test clock.
+- name: workspaces
+  description: Many apps or customers in one deployment, each with its own data.
 paths:
   /healthz:
     get:
@@ -54,6 +56,7 @@ paths:
   /metrics:
     get:
       summary: Read the metrics, for Prometheus
+      description: Once there is a second workspace, a stored key gets only those of its own.
       operationId: get_metrics
       responses:
         "200":
@@ -4334,7 +4337,7 @@ paths:
       x-key: write
   /v1/backup:
     get:
-      summary: Download a backup of everything
+      summary: Download a backup of everything in the workspace
       description: It is consistent while writes go on. `daybit restore` reads it.
       operationId: get_backup
       responses:
@@ -5250,9 +5253,14 @@ paths:
                 - classic_init
                 - check_alive
                 - check_ready
-                - get_metrics
                 - get_service
                 - set_test_clock
+                - get_metrics
+                - put_workspace
+                - list_workspaces
+                - move_workspace
+                - delete_workspace
+                workspace: default
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -5341,9 +5349,9 @@ paths:
       x-key: admin
     put:
       summary: Add a punch terminal, or change it
-      description: >-
-        A terminal cannot send a key, so it is known by its serial and its address
-        alone.
+      description: |-
+        A terminal cannot send a key, so it is known by its serial and its address alone. The serial also selects its
+        workspace, so outside `default` only an admin key of the flags adds one.
       operationId: put_terminal
       parameters:
       - name: serial
@@ -5653,6 +5661,152 @@ paths:
         schema:
           type: string
         example: "42"
+      x-key: admin
+  /v1/workspaces:
+    get:
+      summary: List the workspaces
+      operationId: list_workspaces
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WorkspaceList"
+              example:
+                workspaces:
+                - name: default
+                  database: main
+                  place: null
+                  max_memory_bytes: 4294967296
+                  memory_bytes: 9216
+                  size_bytes: 462848
+                - name: chess
+                  database: main
+                  place: daybit_chess_5b1f0c7e93a2
+                  max_memory_bytes: 536870912
+                  memory_bytes: null
+                  size_bytes: 118784
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - workspaces
+      parameters: []
+      x-key: admin
+  "/v1/workspaces/{workspace}":
+    put:
+      summary: Make a workspace, or change it
+      description: These routes need an admin key of the flags.
+      operationId: put_workspace
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WorkspaceUpdate"
+            example:
+              max_memory: "512MiB"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Workspace"
+              example:
+                name: chess
+                database: main
+                place: daybit_chess_5b1f0c7e93a2
+                max_memory_bytes: 536870912
+                memory_bytes: null
+                size_bytes: null
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - workspaces
+      parameters:
+      - name: workspace
+        in: path
+        required: true
+        description: The workspace's name.
+        schema:
+          type: string
+        example: chess
+      x-key: admin
+    delete:
+      summary: Delete a workspace, with all its data and keys
+      description: That cannot be undone. `default` stays.
+      operationId: delete_workspace
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Empty"
+              example: {}
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - workspaces
+      parameters:
+      - name: workspace
+        in: path
+        required: true
+        description: The workspace's name.
+        schema:
+          type: string
+        example: chess
+      x-key: admin
+  "/v1/workspaces/{workspace}/move":
+    post:
+      summary: Move a workspace to another database
+      description: >-
+        Its writes get 503 while it is copied, and reads go on. Keys and feed cursors
+        stay valid. It is safe to repeat.
+      operationId: move_workspace
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WorkspaceMove"
+            example:
+              database: main
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Workspace"
+              example:
+                name: chess
+                database: main
+                place: daybit_chess_5b1f0c7e93a2
+                max_memory_bytes: 536870912
+                memory_bytes: 640
+                size_bytes: null
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - workspaces
+      parameters:
+      - name: workspace
+        in: path
+        required: true
+        description: The workspace's name.
+        schema:
+          type: string
+        example: chess
       x-key: admin
 components:
   schemas:
@@ -7149,7 +7303,7 @@ components:
       properties:
         id:
           type: string
-          description: "Stable, and unique within this service: pay out by it."
+          description: "Stable, and unique over all workspaces: pay out by it."
           example: "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a"
         name:
           type: string
@@ -8978,6 +9132,7 @@ components:
       - now
       - restrictions
       - operations
+      - workspace
       properties:
         version:
           type: string
@@ -9000,6 +9155,11 @@ components:
           description: >-
             The `operationId` of each operation that the key may call, on what its
             restrictions reach.
+        workspace:
+          type: string
+          description: The one that this request reached.
+          examples:
+          - chess
     SettingsPreview:
       type: object
       description: What a save would do. Only the reply to a dry run has it.
@@ -10099,6 +10259,80 @@ components:
       - fri
       - sat
       - sun
+    Workspace:
+      type: object
+      required:
+      - name
+      - database
+      - place
+      - max_memory_bytes
+      - memory_bytes
+      - size_bytes
+      properties:
+        name:
+          type: string
+          description: "A workspace's name: 1 to 40 of `a-z 0-9 -`."
+          examples:
+          - chess
+        database:
+          type: string
+          description: "`main`, or a name from `--extra-database`."
+        place:
+          type:
+          - string
+          - "null"
+          description: The name of its schema, or of its file without `.db`. Null for `default`.
+        max_memory_bytes:
+          type: integer
+          format: int64
+          minimum: 0
+        memory_bytes:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: An estimate. Null unless this replica has it open.
+          minimum: 0
+        size_bytes:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: On disk. Only the list has it, and only for a database that answers.
+          minimum: 0
+    WorkspaceList:
+      type: object
+      required:
+      - workspaces
+      properties:
+        workspaces:
+          type: array
+          items:
+            $ref: "#/components/schemas/Workspace"
+          description: "`default` first, and then by name."
+    WorkspaceMove:
+      type: object
+      required:
+      - database
+      properties:
+        database:
+          type: string
+      additionalProperties: false
+    WorkspaceUpdate:
+      type: object
+      description: A field that is left out is kept.
+      properties:
+        database:
+          type:
+          - string
+          - "null"
+          description: "For a new one: `main`, which is the default, or a name from `--extra-database`."
+        max_memory:
+          type:
+          - string
+          - "null"
+          description: Such as `512MiB`. With null, or at first, it is a quarter of `--max-memory`.
+      additionalProperties: false
     Problem:
       type: object
       properties:
@@ -10138,7 +10372,7 @@ components:
           description: |-
             A stable name for the kind of problem, which `cause` refines. Later releases may add others.
 
-            400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
+            400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `unknown_workspace`, `not_found`.
             405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
             `make_up_quota_used`, `already_signed`, `order_conflict`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`,
             `changes_the_past`, `no_admin_key`, `bitmap_in_use`.
@@ -10182,3 +10416,5 @@ components:
       description: >-
         Needed once any key is set. `x-key` names the least of `read`, `write` and
         `admin` that an operation takes. Stored keys can have other roles, and restrictions.
+        A stored key selects its workspace. With an admin key of the flags, or with no
+        keys set, the header `Daybit-Workspace` does.

@@ -22,6 +22,7 @@ mod memory;
 mod reports;
 mod resp;
 mod store;
+mod workspaces;
 
 #[doc(hidden)]
 pub use bits::{Bits, Block, Counts};

@@ -5,6 +5,14 @@ const MIB: u64 = 1 << 20;
 pub const USER_ID_BYTES: usize = 128;
 /// The name of an activity, a named bitmap or a reward.
 pub const NAME_CHARS: usize = 64;
+/// The name of a workspace or a database.
+pub const WORKSPACE_NAME_CHARS: usize = 40;
+pub const WORKSPACES: usize = 10_000;
+/// A workspace may take `--max-memory` divided by this, unless it is given a limit of its own.
+pub const WORKSPACE_MEMORY_DIVISOR: u64 = 4;
+pub const LEAST_WORKSPACE_MEMORY_BYTES: u64 = MIB;
+/// Of one database's workspaces, this many write or poll at once, and as many do other work.
+pub const WORKSPACE_TURNS: usize = 8;
 pub const MEMBER_NAME_CHARS: usize = 256;
 /// The reason that a correction gives for the audit trail.
 pub const REASON_CHARS: usize = 1_000;
@@ -194,7 +202,7 @@ pub const UNREAD_REPLY_BYTES: u64 = 256 * MIB;
 pub const BATCH_COMMANDS: usize = 1_024;
 /// Writes that may wait for the writer, and reads that may wait for a replica to catch up.
 pub const QUEUED_REQUESTS: usize = 8_192;
-/// Bytes of JSON bodies held at once, over all requests.
+/// Bytes of JSON bodies held at once, over all requests of a workspace.
 pub const BODY_BYTES_IN_FLIGHT: u64 = 128 * MIB;
 /// Only sign-ins may fill the last part of `--max-memory`, which is that limit divided by this.
 pub const SIGN_IN_MEMORY_DIVISOR: u64 = 10;
@@ -217,8 +225,9 @@ pub const REPORTS_WAITING: usize = 64;
 pub const JSON_THREADS: usize = 2;
 /// Pages of feeds and of the audit trail that are read at once, each with a thread and a connection. Others wait.
 pub const PAGE_READERS: usize = 4;
-/// Uploads and downloads of whole files that run at once.
+/// Uploads and downloads of whole files that run at once in a workspace, and in all together.
 pub const TRANSFERS: usize = 8;
+pub const ALL_TRANSFERS: usize = 256;
 
 /// How long a connection may take to send a request's headers, and how long it may idle between requests.
 /// It is above the 60 seconds for which load balancers keep idle connections.

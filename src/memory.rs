@@ -21,8 +21,29 @@ struct Shard(AtomicIsize);
 
 static USED: [Shard; SHARDS] = [const { Shard(AtomicIsize::new(0)) }; SHARDS];
 
+thread_local! {
+    /// What this thread has allocated, less what it has freed.
+    static OF_THIS_THREAD: Cell<isize> = const { Cell::new(0) };
+    /// What that was when its present work began.
+    static BEFORE_THIS_WORK: Cell<Option<isize>> = const { Cell::new(None) };
+}
+
+/// Within `work`, `bytes_of_this_work` counts.
+pub fn counting_this_work<T>(work: impl FnOnce() -> T) -> T {
+    BEFORE_THIS_WORK.set(Some(OF_THIS_THREAD.get()));
+    let outcome = work();
+    BEFORE_THIS_WORK.set(None);
+    outcome
+}
+
+/// What the work on this thread holds, such as an import that is being read.
+pub fn bytes_of_this_work() -> u64 {
+    BEFORE_THIS_WORK.get().map_or(0, |before| OF_THIS_THREAD.get().wrapping_sub(before).max(0) as u64)
+}
+
 /// Adds to the bytes in use. A negative number counts bytes that were freed.
 fn count_bytes(bytes: isize) {
+    OF_THIS_THREAD.set(OF_THIS_THREAD.get().wrapping_add(bytes));
     static THREADS: AtomicUsize = AtomicUsize::new(0);
     thread_local!(static SHARD: Cell<usize> = const { Cell::new(SHARDS) });
     if SHARD.get() == SHARDS {

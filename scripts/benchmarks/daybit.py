@@ -1,5 +1,6 @@
 """The daybit under test, and a client for it."""
 
+import copy
 import json
 import os
 import re
@@ -46,6 +47,12 @@ class Daybit(Server):
         # The caller's own settings, such as keys, are not this server's.
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("DAYBIT_")}
         return inherited | ({"DAYBIT_ADMIN_KEY": self.admin_key} if self.admin_key else {})
+
+    def within(self, workspace: str) -> "Daybit":
+        """A client for that workspace of the same process."""
+        client = copy.copy(self)
+        client.headers = {**self.headers, "Daybit-Workspace": workspace}
+        return client
 
     def is_ready(self) -> bool:
         try:

@@ -1,6 +1,6 @@
 -- wrk's script. Each request names the next user of a sequence that never repeats one.
 -- Arguments: method, path with {user} in it or not, population, this process's first turn, threads of all processes,
--- and any number of bodies, among which the user's number chooses.
+-- and any number of bodies, among which the user's number chooses. `key:SECRET` stands for no body, and that key.
 
 -- A prime, so that multiplying by it visits the whole population once, in scattered order.
 local STRIDE = 7368787
@@ -16,7 +16,11 @@ end
 function init(args)
   population, turn, step = tonumber(args[3]), tonumber(args[4]) + place, tonumber(args[5])
   for choice = 1, math.max(1, #args - 5) do
-    local text = wrk.format(args[1], args[2], wrk.headers, args[5 + choice])
+    local body = args[5 + choice]
+    if body and body:sub(1, 4) == "key:" then
+      wrk.headers["Authorization"], body = "Bearer " .. body:sub(5), nil
+    end
+    local text = wrk.format(args[1], args[2], wrk.headers, body)
     befores[choice], afters[choice] = text:match("^(.*){user}(.*)$")
     if not befores[choice] then
       request = function() return text end

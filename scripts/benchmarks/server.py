@@ -60,6 +60,10 @@ class Server(ABC):
         assert self.process
         return int(re.findall(r"wchar: (\d+)", Path(f"/proc/{self.process.pid}/io").read_text())[0])
 
+    def threads(self) -> int:
+        assert self.process
+        return int(re.findall(r"Threads:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0])
+
     def resident_bytes(self, peak: bool = False) -> int:
         assert self.process
         status = Path(f"/proc/{self.process.pid}/status").read_text()

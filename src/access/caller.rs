@@ -68,6 +68,17 @@ impl Caller {
         }
     }
 
+    /// True for a key of the flags, which belongs to whoever runs the service, and to no workspace.
+    pub fn is_operator(&self) -> bool {
+        matches!(self, Caller::Unrestricted(_))
+    }
+
+    pub fn check_is_operator(&self) -> Result<(), Denied> {
+        refuse_if!(!self.is_operator(), Forbidden::concerns_all_workspaces =>
+            "this concerns all workspaces, so it needs the admin key that the service was started with");
+        Ok(())
+    }
+
     pub fn check_scope(&self, needed: Scope) -> Result<(), Denied> {
         let role = self.role();
         refuse_if!(!needed.is_held_by(role, self.restrictions().user.is_some()), Forbidden::wrong_role =>

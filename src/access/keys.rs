@@ -1,6 +1,6 @@
 //! Finds the caller that a secret stands for: among the keys of the flags, and then among the stored ones.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, sync::Arc};
 
 use subtle::ConstantTimeEq;
 use tokio::net::TcpStream;
@@ -8,14 +8,18 @@ use tokio::net::TcpStream;
 use super::{
     Caller, Denied, FlagKey,
     local_account::is_from_another_account,
-    secret::{STORED_PREFIX, digest_of},
+    secret::{digest_of, workspace_of},
 };
 use crate::{
-    engine::Engine,
-    ledger::access::{
-        addresses::AddressRange,
-        stored_key::{KeyDigest, Role},
+    engine::{Engine, EngineError},
+    ledger::{
+        Code, Refusal, WorkspaceName,
+        access::{
+            addresses::AddressRange,
+            stored_key::{KeyDigest, Role},
+        },
     },
+    workspaces::{Workspace, Workspaces},
 };
 
 /// The keys that the service was started with.
@@ -30,8 +34,29 @@ pub struct Keys {
 pub enum Presented {
     FlagKey(Role),
     /// It has the form of a stored key's.
-    Stored(KeyDigest),
+    Stored(StoredSecret),
     Unknown,
+}
+
+pub struct StoredSecret {
+    pub workspace: WorkspaceName,
+    pub digest: KeyDigest,
+}
+
+impl StoredSecret {
+    /// It sees every deletion that any replica has acknowledged. `address` is `None` if the caller's is not known.
+    pub async fn enter(
+        &self,
+        address: impl FnOnce() -> Option<IpAddr>,
+        workspaces: &Workspaces,
+    ) -> Result<(Arc<Workspace>, Caller), Denied> {
+        let workspace = match workspaces.enter(&self.workspace).await {
+            // A stranger must not learn which names are in use.
+            Err(EngineError::Refused(Refusal::Because(Code::UnknownWorkspace, _))) => return Err(Denied::UnknownKey),
+            entered => entered?,
+        };
+        Caller::with_stored_key(&self.digest, address, &workspace.engine).map(|caller| (workspace, caller))
+    }
 }
 
 impl Keys {
@@ -78,23 +103,22 @@ impl Keys {
         let matching = self.of_flags.iter().filter(|(known, _)| known.0.ct_eq(&digest).into());
         match matching.map(|(_, role)| *role).max() {
             Some(role) => Presented::FlagKey(role),
-            None if secret.starts_with(STORED_PREFIX.as_bytes()) => Presented::Stored(digest),
-            None => Presented::Unknown,
+            None => workspace_of(secret)
+                .map_or(Presented::Unknown, |workspace| Presented::Stored(StoredSecret { workspace, digest })),
         }
     }
 }
 
 impl Caller {
-    /// It sees every deletion that any replica has acknowledged. `address` is `None` if the caller's is not known.
-    pub async fn with_stored_key(
+    fn with_stored_key(
         digest: &KeyDigest,
         address: impl FnOnce() -> Option<IpAddr>,
         engine: &Engine,
     ) -> Result<Caller, Denied> {
-        let find = engine.read(|ledger, now| {
+        let find = engine.read_local(|ledger, now| {
             Ok(ledger.access.key_with(digest).filter(|key| key.expires_at.is_none_or(|end| now < end)).cloned())
         });
-        let key = find.await?.ok_or(Denied::UnknownKey)?;
+        let key = find?.ok_or(Denied::UnknownKey)?;
         if let Some(allowed) = &key.restrictions.allow_from
             && !AddressRange::any_holds(allowed, address().ok_or_else(Denied::unknown_address)?)
         {
@@ -103,10 +127,13 @@ impl Caller {
         Ok(Caller::Stored(key))
     }
 
-    /// Looks a stored key up again, for a connection or a request that lasts, since it may have ended or been narrowed.
+    /// Looks a stored key up again, for a request that lasts, since it may have ended or been narrowed.
     pub async fn renewed(&self, address: impl FnOnce() -> Option<IpAddr>, engine: &Engine) -> Result<Caller, Denied> {
         match self {
-            Caller::Stored(key) => Caller::with_stored_key(&key.digest, address, engine).await,
+            Caller::Stored(key) => {
+                engine.wait_until_current().await?;
+                Caller::with_stored_key(&key.digest, address, engine)
+            }
             Caller::Unrestricted(_) => Ok(self.clone()),
         }
     }

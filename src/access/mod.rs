@@ -12,7 +12,7 @@ mod scope;
 mod secret;
 
 pub use caller::{Caller, Denied};
-pub use keys::{Keys, Presented};
+pub use keys::{Keys, Presented, StoredSecret};
 pub use passwords::{shown_url, without_password_of};
 pub use scope::Scope;
 pub use secret::{FlagKey, Secret, without_secrets};

@@ -4,10 +4,10 @@ use std::{fmt::Write, str::FromStr};
 
 use sha2::{Digest, Sha256};
 
-use crate::ledger::access::stored_key::KeyDigest;
+use crate::ledger::{WorkspaceName, access::stored_key::KeyDigest};
 
 /// Every stored key's secret starts with this, which also lets scanners find one that has leaked.
-pub(super) const STORED_PREFIX: &str = "dbk_";
+const STORED_PREFIX: &str = "dbk_";
 const SECRET_BYTES: usize = 24;
 
 /// A stored key's secret is too long to guess, so a fast hash is enough.
@@ -15,15 +15,22 @@ pub(super) fn digest_of(secret: &[u8]) -> KeyDigest {
     Sha256::digest(secret).into()
 }
 
+/// Outside `default`, a secret has its workspace's name after the prefix. `None` if it cannot be a stored key's.
+pub(super) fn workspace_of(secret: &[u8]) -> Option<WorkspaceName> {
+    let rest = str::from_utf8(secret).ok()?.strip_prefix(STORED_PREFIX)?;
+    rest.split_once('_').map_or(Some(WorkspaceName::DEFAULT), |(name, _)| name.parse().ok())
+}
+
 /// The text with every stored key's secret left out, for logging what a caller wrote.
 pub fn without_secrets(text: &str) -> String {
-    let mut parts = text.split(STORED_PREFIX);
-    let start = parts.next().unwrap_or_default().to_string();
-    parts.fold(start, |text, part| {
-        let rest = part.trim_start_matches(|digit: char| digit.is_ascii_hexdigit());
-        let is_secret = part.len() - rest.len() >= 2 * SECRET_BYTES;
-        text + STORED_PREFIX + &if is_secret { format!("…{rest}") } else { part.into() }
-    })
+    let (mut shown, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once(STORED_PREFIX) {
+        let end = after.trim_start_matches(|sign: char| sign.is_ascii_alphanumeric() || "-_".contains(sign));
+        let is_secret = after.len() - end.len() >= 2 * SECRET_BYTES;
+        shown.extend([before, STORED_PREFIX, if is_secret { "…" } else { "" }]);
+        rest = if is_secret { end } else { after };
+    }
+    shown + rest
 }
 
 /// A key that was given in a flag.
@@ -47,9 +54,12 @@ pub struct Secret(String);
 
 impl Secret {
     /// 192 bits from the system's random source.
-    pub fn new() -> Result<Secret, getrandom::Error> {
+    pub fn new(workspace: &WorkspaceName) -> Result<Secret, getrandom::Error> {
         let (mut bytes, mut text) = ([0; SECRET_BYTES], STORED_PREFIX.to_string());
         getrandom::fill(&mut bytes)?;
+        if !workspace.is_default() {
+            text += &format!("{workspace}_");
+        }
         bytes.iter().for_each(|byte| _ = write!(text, "{byte:02x}"));
         Ok(Secret(text))
     }

@@ -13,8 +13,9 @@ use clap::Args;
 use super::client::Client;
 use crate::{
     engine::Backup,
-    ledger::NumericIds,
+    ledger::{NumericIds, WorkspaceName},
     store::{self, Store},
+    workspaces,
 };
 
 #[derive(Args)]
@@ -70,6 +71,9 @@ pub struct Restore {
     /// How the new database keeps numeric ids: dense or scattered [default: as the backup does]
     #[arg(long, env = "DAYBIT_NUMERIC_IDS", value_name = "KIND")]
     numeric_ids: Option<NumericIds>,
+    /// Make this workspace of it, beside those that the database has
+    #[arg(long, env = "DAYBIT_WORKSPACE", value_name = "NAME", default_value = "default")]
+    workspace: WorkspaceName,
 }
 
 impl Restore {
@@ -83,10 +87,17 @@ impl Restore {
             input.rewind()?;
         }
         let backup = Backup::open(BufReader::new(input)).with_context(unusable)?;
-        let store = Store::open(&self.database).with_context(|| format!("cannot open the database {database}"))?;
-        let restored = backup
-            .restore(&store, self.numeric_ids)
-            .with_context(|| format!("cannot write the database {database}"))?;
+        let (store, host) =
+            Store::open(&self.database).with_context(|| format!("cannot open the database {database}"))?;
+        let (name, unwritable) = (&self.workspace, || format!("cannot write the database {database}"));
+        if !name.is_default() {
+            let is_made =
+                workspaces::restore(backup, (&store, &*host), name, self.numeric_ids).with_context(unwritable)?;
+            ensure!(is_made, "{database} has a workspace `{name}`: restore makes a new one, and overwrites nothing");
+            println!("restored {file} into the workspace {name} of {database}");
+            return Ok(());
+        }
+        let restored = backup.restore(&store, self.numeric_ids).with_context(unwritable)?;
         ensure!(restored, "the database {database} is not empty: restore fills a new one, and overwrites nothing");
         println!("restored {file} into {database}");
         Ok(())

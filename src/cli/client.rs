@@ -11,7 +11,7 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
-use crate::access::shown_url;
+use crate::{access::shown_url, ledger::WorkspaceName};
 
 /// The body of an error reply. A caller that acts on the cause finds it with `anyhow::Error::downcast_ref`.
 #[derive(Debug, Deserialize, thiserror::Error)]
@@ -38,6 +38,9 @@ pub struct Client {
     /// A file that holds the key. The variable DAYBIT_KEY may hold it instead
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
+    /// The workspace, for an admin key of the flags or with no keys set. A stored key selects its own
+    #[arg(long, env = "DAYBIT_WORKSPACE", value_name = "NAME")]
+    workspace: Option<WorkspaceName>,
     #[arg(skip)]
     agent: OnceLock<Agent>,
 }
@@ -66,6 +69,11 @@ impl Client {
         })
     }
 
+    /// `/readyz` speaks only of `default`.
+    pub fn check_health(&self) -> Result<()> {
+        self.get(if self.workspace.is_some() { "/v1/service" } else { "/readyz" }, &[]).map(drop)
+    }
+
     pub fn get(&self, path: &str, query: &[(&str, String)]) -> Result<Body> {
         self.send(Method::GET, path, query, ())
     }
@@ -77,6 +85,9 @@ impl Client {
         let mut request = Request::builder().method(method).uri(url.trim_end_matches('?'));
         if let Some(key) = self.key()? {
             request = request.header("authorization", format!("Bearer {key}"));
+        }
+        if let Some(workspace) = &self.workspace {
+            request = request.header("daybit-workspace", workspace.as_str());
         }
         let request = request.body(body).context("--url or the key is malformed")?;
         let reply =

@@ -9,10 +9,10 @@ use metrics_exporter_prometheus::PrometheusBuilder;
 pub async fn serve_in_process(
     command_line: Vec<String>,
     signalled: impl Future,
-    on_ready: impl FnOnce(String, Box<dyn FnOnce() -> Result<()> + Send + Sync>),
+    on_ready: impl FnOnce(String, Box<dyn FnOnce() + Send + Sync>),
 ) -> Result<()> {
     let flags = super::Cli::command().mut_args(|flag| flag.env(None)).try_get_matches_from(command_line)?;
     let (serve, metrics) = (super::Cli::from_arg_matches(&flags)?.serve, PrometheusBuilder::new().build_recorder());
-    let on_ready = |engine: crate::engine::Engine, text| on_ready(text, Box::new(move || Ok(engine.abandon()?)));
+    let on_ready = |all: crate::workspaces::Workspaces, text| on_ready(text, Box::new(move || all.abandon()));
     serve.serve(Default::default(), metrics.handle(), || Ok(signalled), on_ready).await
 }

@@ -2,11 +2,13 @@
 
 mod backup;
 mod client;
+mod databases;
 mod export;
 mod import;
 mod import_redis;
 mod in_process;
 mod serve;
+mod serve_flags;
 mod system_zone;
 mod zone_rules;
 
@@ -19,26 +21,26 @@ use crate::access::without_password_of;
 
 /// A durable sign-in and attendance service on bitmaps. With no command, it serves.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = serve::EXAMPLES)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = serve_flags::EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    serve: serve::Serve,
+    serve: serve_flags::Serve,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run the service
-    #[command(after_help = serve::EXAMPLES)]
-    Serve(serve::Serve),
+    #[command(after_help = serve_flags::EXAMPLES)]
+    Serve(serve_flags::Serve),
     /// Send a file of sign-ins or members to a running service
     Import(import::Import),
     /// Write an activity's days to standard output, as CSV
     Export(export::Export),
-    /// Save everything in a running service to one consistent file
+    /// Save a workspace of a running service to one consistent file
     Backup(backup::Save),
-    /// Fill an empty database from a backup
+    /// Fill an empty database, or make a workspace, from a backup
     Restore(backup::Restore),
     /// Copy sign-ins out of a live Redis
     ImportRedis(import_redis::ImportRedis),
@@ -56,7 +58,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Backup(save) => save.run(),
         Command::Restore(restore) => restore.run(),
         Command::ImportRedis(import) => import.run(),
-        Command::Health(client) => client.get("/readyz", &[]).map(drop),
+        Command::Health(client) => client.check_health(),
         Command::Openapi => Ok(std::io::stdout().write_all(crate::http::openapi().as_bytes())?),
     }
 }
@@ -79,6 +81,11 @@ fn without_passwords(message: String) -> String {
     });
     let variables = std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"DAYBIT_"));
     let given = values.chain(variables.map(|(_, value)| value.display().to_string()));
+    // An extra database comes after its name, and a variable can hold several.
+    let given = given.flat_map(|text| {
+        let named = text.split(' ').filter_map(|one| Some(one.split_once('=')?.1.to_string()));
+        [text.clone()].into_iter().chain(Vec::from_iter(named.filter(|url| url.contains("://"))))
+    });
     given.fold(message, |message, text| without_password_of(&text, &message))
 }
 

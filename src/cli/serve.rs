@@ -1,18 +1,15 @@
-//! `daybit serve`: checks the flags, opens the database, serves, and shuts down on a signal.
+//! `daybit serve`: opens the database, serves, and shuts down on a signal.
 
 use std::{
     backtrace::{Backtrace, BacktraceStatus},
     io::{IsTerminal, Write},
     net::SocketAddr,
     panic::PanicHookInfo,
-    path::PathBuf,
     pin::pin,
     time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
-use bytesize::ByteSize;
-use clap::{Args, ValueEnum, builder::BoolishValueParser};
 use futures_util::future::{OptionFuture, select};
 use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::{
@@ -23,104 +20,26 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tracing_subscriber::EnvFilter;
 
-use super::{system_zone, zone_rules::RulesInUse};
+use super::{
+    databases,
+    serve_flags::{LogFormat, Serve},
+    system_zone,
+    zone_rules::RulesInUse,
+};
 use crate::{
-    access::{FlagKey, Keys, shown_url},
+    access::shown_url,
     engine::{self, Clock, Engine},
-    http::{self, AccessPolicy},
-    ledger::{
-        GivenTimestamp, Name, NumericIds, Zone,
-        access::{addresses::AddressRange, stored_key::Role},
-        activities::settings::DefaultZone,
-    },
+    http,
+    ledger::{Name, Zone, activities::settings::DefaultZone},
     limits, memory, resp,
     store::{self, Store},
+    workspaces::{MAIN_DATABASE, Workspaces},
 };
 
 /// A thread for blocking work keeps the memory that it has freed until it ends, so it is not left idle for long.
 const IDLE_THREAD_LIFE: Duration = Duration::from_millis(200);
-
-pub const EXAMPLES: &str = "\
-Examples:
-  daybit                                                 # on loopback, with no key, in ./daybit.db
-  DAYBIT_ADMIN_KEY=KEY daybit --listen 0.0.0.0:8080      # for other machines
-  daybit --database postgres://daybit@db/daybit          # one of several replicas
-
-Give keys as variables, since other users of the machine can see flags.
-A running service describes its routes at /docs.";
-
-#[derive(Args)]
-pub struct Serve {
-    /// The address to listen on. Any but a loopback one needs a key, or --no-auth
-    #[arg(long, env = "DAYBIT_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
-    listen: String,
-    /// Also speak Redis's protocol on this address, such as 127.0.0.1:6379. It needs a key as --listen does
-    #[arg(long, env = "DAYBIT_REDIS_LISTEN", value_name = "ADDR")]
-    redis_listen: Option<String>,
-    /// A SQLite file, or a postgres:// URL that replicas share
-    #[arg(long, env = "DAYBIT_DATABASE", value_name = "TARGET", default_value = "daybit.db", hide_env_values = true)]
-    database: String,
-    /// The zone of activities for which nobody has chosen one, such as Asia/Shanghai [default: the system's]
-    #[arg(long, env = "DAYBIT_TIME_ZONE", value_name = "ZONE")]
-    time_zone: Option<Zone>,
-    /// For a new database: dense if numeric ids count up, or scattered if they are random [default: as it was made, or dense]
-    #[arg(long, env = "DAYBIT_NUMERIC_IDS", value_name = "KIND")]
-    numeric_ids: Option<NumericIds>,
-    /// Freeze the clock at an instant, such as 2025-01-15T09:00:00Z, and enable PUT /v1/test-clock
-    #[arg(long, env = "DAYBIT_TEST_CLOCK", value_name = "INSTANT")]
-    test_clock: Option<GivenTimestamp>,
-    /// Keys that can do everything, separated by commas
-    #[arg(long, env = "DAYBIT_ADMIN_KEY", value_name = "KEYS", hide_env_values = true)]
-    admin_key: Vec<String>,
-    /// Keys that can read, sign in, make up and change named bitmaps, separated by commas
-    #[arg(long, env = "DAYBIT_WRITE_KEY", value_name = "KEYS", hide_env_values = true)]
-    write_key: Vec<String>,
-    /// Keys that can read, query and export, separated by commas
-    #[arg(long, env = "DAYBIT_READ_KEY", value_name = "KEYS", hide_env_values = true)]
-    read_key: Vec<String>,
-    /// Let proxies, other accounts and other machines in with no key, or open a database that holds stored keys although there is no admin key
-    #[arg(long, env = "DAYBIT_NO_AUTH", value_parser = BoolishValueParser::new())]
-    no_auth: bool,
-    /// Let old clients use the classic routes, but for /init, with no key
-    #[arg(long, env = "DAYBIT_KEYLESS_CLASSIC", value_parser = BoolishValueParser::new())]
-    keyless_classic: bool,
-    /// Host names, besides localhost, under which requests with no key are answered, even if they come through a proxy, separated by commas
-    #[arg(long, env = "DAYBIT_ALLOW_HOST", value_name = "NAMES", value_delimiter = ',')]
-    allow_host: Vec<String>,
-    /// Proxies whose X-Forwarded-For tells the caller's address: addresses or CIDR ranges, separated by commas
-    #[arg(long, env = "DAYBIT_TRUSTED_PROXY", value_name = "RANGES", value_delimiter = ',')]
-    trusted_proxy: Vec<AddressRange>,
-    /// Past this, such as 4GiB, writes that add data are refused [default: 80% of what the process may use]
-    #[arg(long, env = "DAYBIT_MAX_MEMORY", value_name = "SIZE")]
-    max_memory: Option<ByteSize>,
-    /// A folder for the old days that do not fit in memory. It can be deleted at any time [default: beside a SQLite file, or ./daybit-cache]
-    #[arg(long, env = "DAYBIT_CACHE_DIR", value_name = "DIR")]
-    cache_dir: Option<PathBuf>,
-    /// For daybit's own tests: every day before today goes to that folder at once
-    #[arg(long, hide = true)]
-    test_cold_days: bool,
-    /// Threads that read requests and write replies [default: one less than the cores, and at least 1]
-    #[arg(long, env = "DAYBIT_HTTP_THREADS", value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=1_024))]
-    http_threads: Option<u16>,
-    /// How long a connection may take to send a request's headers, or idle between requests
-    #[arg(long, env = "DAYBIT_HEADER_TIMEOUT", value_name = "SECONDS", default_value_t = limits::HEADER_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
-    header_timeout: u64,
-    /// How long a JSON body may take to arrive, and how long an upload or a reply may stall
-    #[arg(long, env = "DAYBIT_BODY_TIMEOUT", value_name = "SECONDS", default_value_t = limits::BODY_SECONDS, value_parser = clap::value_parser!(u64).range(1..=86_400))]
-    body_timeout: u64,
-    /// The form of the log, which goes to standard error
-    #[arg(long, env = "DAYBIT_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
-    log_format: LogFormat,
-    /// The least level that is logged: error, warn, info, or debug, which logs every request
-    #[arg(long, env = "DAYBIT_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
-    log_level: tracing::Level,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LogFormat {
-    Text,
-    Json,
-}
+/// Writers run on those threads too, so no other work may use them up. Each kind of work has a far lower limit of its own.
+const MOST_THREADS: usize = 8_192;
 
 /// 80% of the machine's memory, or of the limit of the process's container or control group.
 fn default_max_memory() -> Result<u64> {
@@ -190,10 +109,11 @@ impl Serve {
             .worker_threads(threads)
             .on_thread_park(memory::release_cached_memory_if_asked)
             .thread_keep_alive(IDLE_THREAD_LIFE)
+            .max_blocking_threads(MOST_THREADS)
             .enable_all()
             .build()?;
-        let on_ready = |engine: Engine, greeting: String| {
-            engine.start_releasing_memory();
+        let on_ready = |workspaces: Workspaces, greeting: String| {
+            workspaces.default.engine.start_releasing_memory();
             let _ = std::io::stdout().write_all(greeting.as_bytes());
         };
         let served =
@@ -202,44 +122,18 @@ impl Serve {
         served
     }
 
-    /// Keys are checked here, since clap would quote a bad one in its error.
-    fn access(&self, address: SocketAddr, redis_address: Option<SocketAddr>) -> Result<AccessPolicy> {
-        let mut keys = Vec::new();
-        for (role, lists) in
-            [(Role::Admin, &self.admin_key), (Role::Write, &self.write_key), (Role::Read, &self.read_key)]
-        {
-            for key in lists.iter().flat_map(|list| list.split(',')) {
-                keys.push((key.parse::<FlagKey>().map_err(|why| anyhow::anyhow!("--{role}-key: {why}"))?, role));
-            }
-        }
-        let is_loopback = |address: &SocketAddr| address.ip().to_canonical().is_loopback();
-        let public = [address].into_iter().chain(redis_address).find(|address| !is_loopback(address));
-        if let Some(address) = public.filter(|_| keys.is_empty() && !self.no_auth) {
-            bail!("anyone who reaches {address} could change the data: set --admin-key, or --no-auth to allow that");
-        }
-        // A variable that is set and empty names no host, and must not let a proxy's callers in.
-        let hosts =
-            Vec::from_iter(self.allow_host.iter().map(|name| name.trim().to_string()).filter(|name| !name.is_empty()));
-        let keyless_hosts = (is_loopback(&address) || !hosts.is_empty()).then_some(hosts);
-        Ok(AccessPolicy {
-            keys: Keys::new(keys, self.no_auth),
-            keyless_classic: self.keyless_classic,
-            keyless_hosts,
-            trusted_proxies: self.trusted_proxy.clone(),
-        })
-    }
-
     /// Serves until the future of `watch_signals` ends. The parameters are what a process has only one of.
     pub(super) async fn serve<Signalled: Future>(
         self,
         zone_rules: RulesInUse,
         metrics: PrometheusHandle,
         watch_signals: impl FnOnce() -> Result<Signalled>,
-        on_ready: impl FnOnce(Engine, String),
+        on_ready: impl FnOnce(Workspaces, String),
     ) -> Result<()> {
         let address = resolve(&self.listen).await?;
         let redis_address = OptionFuture::from(self.redis_listen.as_deref().map(resolve)).await.transpose()?;
         let access = self.access(address, redis_address)?;
+        let mut hosts = databases::extra_hosts(&self.extra_database, &self.database)?;
         let (zone, zone_warning) = match self.time_zone {
             Some(zone) => (zone, None),
             None => system_zone::find()?,
@@ -251,7 +145,8 @@ impl Serve {
         let (address, keys) = (listener.local_addr()?, access.keys.clone());
 
         let unopened = || format!("cannot open the database {}", store::describe(&self.database));
-        let store = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
+        let (store, main) = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
+        hosts.insert(MAIN_DATABASE.into(), main);
         let clock = self.test_clock.map_or(Clock::Real, |now| Clock::frozen_at(now.0));
         let max_memory_bytes = self.max_memory.map_or_else(default_max_memory, |size| Ok(size.0))?;
         let usual_cache = if store.is_shared() { "daybit-cache".into() } else { format!("{}-cache", self.database) };
@@ -261,16 +156,17 @@ impl Serve {
             default_zone,
             max_memory_bytes,
             numeric_ids: self.numeric_ids,
-            cache_dir,
+            cache_dir: cache_dir.clone(),
             cools_eagerly,
         };
         let engine = Engine::new(store, options);
+        let workspaces = Workspaces::new(engine.clone(), hosts, cache_dir);
         let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);
         let redis_port = redis_listener.map(|listener| {
             (
                 listener,
                 resp::Port::new(
-                    engine.clone(),
+                    workspaces.clone(),
                     access.keys.clone(),
                     access.trusted_proxies.clone(),
                     header_timeout,
@@ -279,20 +175,18 @@ impl Serve {
             )
         });
         let stop = CancellationToken::new();
-        let service = http::AppState {
-            engine: engine.clone(),
+        let service = http::Service {
             access,
             metrics,
             header_timeout,
             body_timeout,
-            body_budget: Semaphore::new(limits::BODY_BYTES_IN_FLIGHT as usize),
-            transfer_slots: Semaphore::new(limits::TRANSFERS),
+            transfers: Semaphore::new(limits::ALL_TRANSFERS),
             stop: stop.clone(),
         };
 
         let mut signalled = pin!(watch_signals()?);
         // The health routes answer while the data loads.
-        let server = tokio::spawn(http::serve(listener, service));
+        let server = tokio::spawn(http::serve(listener, http::Root::new(service, workspaces.clone())));
         let redis_server = redis_port.map(|(listener, port)| tokio::spawn(resp::serve(listener, port, stop.clone())));
         tokio::select! {
             opened = engine.open() => opened.with_context(unopened)?,
@@ -312,15 +206,16 @@ impl Serve {
         }
         engine.follow_zone_flag().await;
         engine.start_background_jobs();
+        workspaces.start_upkeep().await;
         let zone = engine.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?;
-        on_ready(engine.clone(), self.greeting(address, redis_address, !keys.is_empty(), zone));
+        on_ready(workspaces.clone(), self.greeting(address, redis_address, !keys.is_empty(), zone));
 
         signalled.await;
         tracing::info!("shutting down");
         stop.cancel();
         server.await?;
         OptionFuture::from(redis_server).await.transpose()?;
-        if let Err(error) = engine.close().await {
+        if let Err(error) = workspaces.close().await {
             tracing::warn!(%error, "no last checkpoint was taken; the journal has everything");
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::SeqCst},
@@ -124,6 +124,14 @@ impl Cache {
     pub fn delete_unclaimed(&self) -> io::Result<()> {
         Folder::unclaimed(&self.root)
             .try_for_each(|folder| folder.segments()?.iter().try_for_each(std::fs::remove_file))
+    }
+
+    /// Deletes a whole cache, or as much of it as no process uses.
+    pub fn delete_unused(root: &Path) -> io::Result<()> {
+        let unclaimed = Vec::from_iter(Folder::unclaimed(root));
+        unclaimed.iter().try_for_each(|folder| folder.segments()?.iter().try_for_each(std::fs::remove_file))?;
+        let is_all = root.is_dir() && root.read_dir()?.count() == unclaimed.len();
+        if is_all { std::fs::remove_dir_all(root) } else { Ok(()) }
     }
 
     /// True from the moment that a read fails, until `forget_damaged`.

@@ -3,14 +3,17 @@
 //! Once such an event is in the journal, a replica can decide no write until it has applied it. Reading and precomputing
 //! it only then would hold up that replica's sign-ins.
 
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, time::Duration};
 
 use parking_lot::Mutex;
+use tokio::time::Instant;
 
-use super::{EngineCore, Result, codec::StagedEvents};
+use super::{
+    EngineCore, Result,
+    codec::StagedEvents,
+    threads,
+    worker::{Loop, Worker},
+};
 use crate::{
     ledger::{LargeEvents, Priority, format},
     store::Staged,
@@ -28,11 +31,12 @@ pub struct Announced {
     pub(super) replica: u64,
     /// By stage. `None` once it has been applied, or if it could not be prepared.
     prepared: Mutex<HashMap<u64, Option<StagedEvents>>>,
+    worker: Worker,
 }
 
 impl Default for Announced {
     fn default() -> Announced {
-        Announced { replica: fastrand::u64(..), prepared: Mutex::default() }
+        Announced { replica: fastrand::u64(..), prepared: Mutex::default(), worker: Worker::default() }
     }
 }
 
@@ -41,6 +45,19 @@ impl Announced {
         self.prepared.lock().get_mut(&stage)?.take()
     }
 }
+
+pub const ANNOUNCEMENTS: Loop = Loop {
+    name: "announcements",
+    worker: |engine| &engine.announced.worker,
+    turns: |engine| &engine.turns.other,
+    step: |engine| {
+        // A fault here costs speed alone, and the follower reports a database that does not answer.
+        if let Err(error) = engine.follower.check_reachable().and_then(|()| engine.prepare_announced()) {
+            tracing::debug!(%error, "an announced event is not prepared");
+        }
+        POLL_PERIOD
+    },
+};
 
 pub(super) struct Announcement {
     staged: Staged,
@@ -58,11 +75,11 @@ impl EngineCore {
     }
 
     pub(super) fn wait_for_replicas(&self, Announcement { staged, made_at }: Announcement) -> Result<()> {
-        std::thread::sleep(NOTICE.saturating_sub(made_at.elapsed()));
+        threads::sleep(NOTICE.saturating_sub(made_at.elapsed()));
         let deadline =
             Instant::now() + PATIENCE + Duration::from_secs((staged.contents.bytes / BYTES_PER_SECOND) as u64);
         while Instant::now() < deadline && self.store.is_anyone_preparing(&staged)? {
-            std::thread::sleep(POLL_PERIOD / 5);
+            threads::sleep(POLL_PERIOD / 5);
         }
         Ok(())
     }
@@ -73,17 +90,6 @@ impl EngineCore {
             && let Err(error) = self.store.clear_ended_announcements()
         {
             tracing::debug!(%error, "an announcement is left for later clean-up");
-        }
-    }
-
-    pub(super) fn prepare_announced_until_stopped(&self) {
-        while !self.is_stopping() {
-            // A fault here costs speed alone, and the follower reports a database that does not answer.
-            if let Err(error) = self.follower.check_reachable().and_then(|()| self.prepare_announced()) {
-                tracing::debug!(%error, "an announced event is not prepared");
-            }
-            crate::memory::release_cached_memory_if_asked();
-            std::thread::park_timeout(POLL_PERIOD);
         }
     }
 

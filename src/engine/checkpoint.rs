@@ -1,9 +1,8 @@
 //! When to take a checkpoint and trim the journal, and what goes into one.
 
-use std::{
-    collections::BTreeSet,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeSet, time::Duration};
+
+use tokio::time::Instant;
 
 use super::{
     EngineCore, Result,
@@ -12,6 +11,8 @@ use super::{
     feed_upkeep::ErasurePass,
     loaded::CheckpointState,
     masks::{self, Masks, Unmasking},
+    threads::SlowLock,
+    worker::{Loop, Worker},
 };
 use crate::{
     ledger::{Record, RecordKey, format},
@@ -46,29 +47,59 @@ pub struct Progress {
     pub(super) scrub_is_owed: bool,
 }
 
+/// What the steps of the loop keep between them.
+#[derive(Default)]
+pub struct Upkeep {
+    worker: Worker,
+    state: SlowLock<UpkeepState>,
+}
+
+#[derive(Default)]
+struct UpkeepState {
+    has_started: bool,
+    /// The last step found nothing left to delete.
+    is_done: bool,
+    feed_erasures: ErasurePass,
+}
+
+pub const CHECKPOINTS: Loop = Loop {
+    name: "checkpoints",
+    worker: |engine| &engine.upkeep.worker,
+    turns: |engine| &engine.turns.other,
+    step: EngineCore::keep_up,
+};
+
 impl EngineCore {
-    pub(super) fn checkpoint_until_stopped(&self) {
-        let (mut starting, mut feed_erasures) = (true, ErasurePass::default());
-        while !self.is_stopping() {
-            let outcome = self.checkpoint_if_due(starting);
-            starting &= outcome.is_err();
-            if let Err(error) = &outcome {
-                tracing::warn!(%error, "the checkpoint is put off");
-            }
-            // This goes on even if the checkpoint has failed, since it may free the space that the checkpoint needs.
-            let deleting = self
-                .delete_forgotten_entries()
-                .and_then(|has_more| Ok(self.clean_feeds(&mut feed_erasures, Instant::now() + TICK)? || has_more));
-            if let (Err(error), Ok(())) = (&deleting, &outcome) {
-                tracing::warn!(%error, "deleting entries of the audit trail or a feed is put off");
-            }
-            let outcome = outcome.and(deleting);
-            if outcome == Ok(true) {
-                continue;
-            }
-            crate::memory::release_cached_memory_if_asked();
-            std::thread::park_timeout(if outcome.is_ok() { TICK } else { Duration::from_secs(PAUSE_SECONDS) });
+    fn keep_up(&self) -> Duration {
+        let mut state = self.upkeep.state.lock();
+        let outcome = self.checkpoint_if_due(!state.has_started);
+        state.has_started |= outcome.is_ok();
+        if let Err(error) = &outcome {
+            tracing::warn!(%error, "the checkpoint is put off");
         }
+        // This goes on even if the checkpoint has failed, since it may free the space that the checkpoint needs.
+        let deleting = self
+            .delete_forgotten_entries()
+            .and_then(|has_more| Ok(self.clean_feeds(&mut state.feed_erasures, Instant::now() + TICK)? || has_more));
+        if let (Err(error), Ok(())) = (&deleting, &outcome) {
+            tracing::warn!(%error, "deleting entries of the audit trail or a feed is put off");
+        }
+        let outcome = outcome.and(deleting);
+        state.is_done = outcome == Ok(false);
+        match outcome {
+            Ok(true) => Duration::ZERO,
+            Ok(false) => TICK,
+            Err(_) => Duration::from_secs(PAUSE_SECONDS),
+        }
+    }
+
+    /// False while a checkpoint is being taken, and until what was erased or deleted has left the database.
+    pub fn is_tidy(&self) -> bool {
+        let (Some(state), Some(progress)) = (self.upkeep.state.try_lock(), self.checkpoints.try_lock()) else {
+            return false;
+        };
+        let erasure = self.memory.read().ledger.last_erasure();
+        state.is_done && !progress.scrub_is_owed && erasure <= progress.trimmed_through
     }
 
     /// Deletes the audit entries of deleted activities and erased users, for one tick at most. True if more may be left.
@@ -99,6 +130,8 @@ impl EngineCore {
         let (seq, journal_bytes, erasure, is_older) = self.loaded().map(|loaded| {
             (loaded.position.seq, loaded.journal_bytes, loaded.ledger.last_erasure(), loaded.ends_in_older_version)
         })?;
+        // A workspace is opened often, and mostly has little to store.
+        let is_worth_it = erasure > last || journal_bytes > SHORT_JOURNAL_BYTES || !self.has_share();
         let deleted_bytes = self.loaded()?.ledger.bytes_awaiting_checkpoint();
         // Replicas are due at different times, so that one does the work and the others learn of it.
         let jitter = if self.store.is_shared() { 1.0 + fastrand::f64() / 2.0 } else { 1.0 };
@@ -117,8 +150,8 @@ impl EngineCore {
             && self.checkpoints.lock().left_to_another_until.is_none_or(|until| Instant::now() > until)
             && (has_old_mask
                 || due(journal_bytes, JOURNAL_BYTES)
-                || due(deleted_bytes, DELETED_BYTES.max(crate::memory::used_bytes() / DELETED_DIVISOR))
-                || due(age, if erasure > last { PAUSE_SECONDS } else { PERIOD_SECONDS }))
+                || due(deleted_bytes, DELETED_BYTES.max(self.memory_budget.used_bytes() / DELETED_DIVISOR))
+                || is_worth_it && due(age, if erasure > last { PAUSE_SECONDS } else { PERIOD_SECONDS }))
         {
             return self.checkpoint_and_trim(starting && !self.store.is_shared());
         }
@@ -210,7 +243,10 @@ impl EngineCore {
             self.change_memory(|loaded| loaded.oldest_mask = oldest_mask);
             // Under a steady load, checkpoints may come faster than replicas are given time.
             self.trim_through(progress, progress.last.position, false)?;
-            (progress.last, progress.last_seen_at) = (last, real_seconds());
+            // A workspace may never stay open for long enough, if its waits began anew each time.
+            let is_opening = self.has_share() && progress.last_seen_at == 0;
+            let seen_at = if is_opening { last.taken_at.clamp(1, real_seconds()) } else { real_seconds() };
+            (progress.last, progress.last_seen_at) = (last, seen_at);
         }
         Ok(())
     }

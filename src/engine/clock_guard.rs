@@ -6,9 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parking_lot::Mutex;
-
-use super::{Clock, Engine, EngineCore, Result};
+use super::{Clock, Engine, EngineCore, Result, threads::SlowLock};
 
 /// A clock that is further than this from the last trusted time has leapt.
 const LEAP_SECONDS: u64 = 86_400;
@@ -65,19 +63,26 @@ impl State {
     }
 }
 
+/// The engine of `default` checks the clock, and the others go by its verdict, since they may be closed for days.
 #[derive(Default)]
 pub struct ClockGuard {
-    state: Mutex<State>,
+    state: SlowLock<State>,
     /// These two repeat the last check for the metrics, which must not wait for the database as `state` may.
     pub(super) is_distrusted: AtomicBool,
     pub(super) skew_seconds: AtomicU64,
+    /// The time at the last check, or 0 unless that was trusted.
+    trusted_now: AtomicU64,
 }
 
 impl Engine {
     /// Whether days may be dropped and expired bitmaps swept now. This also keeps the recorded time fresh, so it must
     /// be asked regularly, even when there is nothing to drop.
     pub(super) async fn clock_is_trusted(&self) -> Result<bool> {
-        self.run_blocking(EngineCore::check_clock).await
+        if self.workspace.is_default() {
+            return self.run_blocking(EngineCore::check_clock).await;
+        }
+        let (trusted, now) = (self.clock_guard.trusted_now.load(Relaxed), self.clock.now().timestamp().max(0) as u64);
+        Ok(matches!(self.clock, Clock::Test(_)) || trusted > 0 && now.abs_diff(trusted) <= LEAP_SECONDS)
     }
 
     /// Closing can be taken back, so it needs no trust. But no other replica would take back what this one closes by a
@@ -106,6 +111,7 @@ impl EngineCore {
         }
         let is_trusted = verdict == Verdict::Trusted;
         self.clock_guard.is_distrusted.store(!is_trusted, Relaxed);
+        self.clock_guard.trusted_now.store(if is_trusted { reading.now } else { 0 }, Relaxed);
         self.clock_guard.skew_seconds.store(reading.skew_seconds, Relaxed);
 
         // A test clock's time is recorded too, since for the data a change from it to the real clock is a leap.

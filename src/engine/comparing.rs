@@ -4,7 +4,9 @@
 //! its digest. Digests that differ do not tell who is wrong, so each replica then replays what is stored, and reloads
 //! only if its own state is not the result.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 use super::{
     EngineCore, EngineError, Result,
@@ -49,13 +51,14 @@ impl EngineCore {
         let _reservation = self.empty_reservation();
         let digest = state.digest.lock().update(&state.ledger, batch, Some(&state.changed));
         self.store.post_digest(position, self.announced.replica, digest)?;
-        let deadline = Instant::now() + PATIENCE + Duration::from_secs(crate::memory::used_bytes() / BYTES_PER_SECOND);
+        let deadline =
+            Instant::now() + PATIENCE + Duration::from_secs(self.memory_budget.used_bytes() / BYTES_PER_SECOND);
         let mut digests = self.store.digests(position)?;
         while digests.len() < 2 && Instant::now() < deadline {
             if self.is_stopping() {
                 return Ok(false);
             }
-            std::thread::sleep(POLL_PERIOD);
+            super::threads::sleep(POLL_PERIOD);
             digests = self.store.digests(position)?;
         }
         if digests.iter().all(|posted| *posted == digest) {

@@ -3,14 +3,16 @@
 use std::{
     io,
     path::PathBuf,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-    time::{Duration, Instant},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
 };
 
-use parking_lot::Mutex;
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::Instant};
 
-use super::{Engine, EngineCore, Result};
+use super::{Engine, EngineCore, MemoryBudget, Result, threads::SlowLock};
 use crate::{
     cold::Cache,
     ledger::{
@@ -46,7 +48,7 @@ struct Progress {
 
 pub struct ColdDays {
     pub cache: Cache,
-    max_memory_bytes: u64,
+    memory: Arc<MemoryBudget>,
     /// For tests: every day before today goes at once, however small.
     pub(super) is_eager: bool,
     /// Turns at reading one user's cold days. Sign-ins have their own, so that no reader can hold them up.
@@ -57,15 +59,15 @@ pub struct ColdDays {
     /// The least memory that was in use since the days were last looked at.
     least_used_bytes: AtomicU64,
     /// Held while days are cooled, and while the ledger is loaded anew, so that no sweep takes what that is about to use.
-    progress: Mutex<Progress>,
+    progress: SlowLock<Progress>,
 }
 
 impl ColdDays {
-    pub fn new(folder: PathBuf, max_memory_bytes: u64, is_eager: bool) -> ColdDays {
-        let cache = Cache::new(folder, (max_memory_bytes / OLD_DAYS_DIVISOR).min(MOST_FILE_BYTES));
+    pub fn new(folder: PathBuf, memory: Arc<MemoryBudget>, is_eager: bool) -> ColdDays {
+        let cache = Cache::new(folder, (memory.limit() / OLD_DAYS_DIVISOR).min(MOST_FILE_BYTES));
         let [readers, signers] = [(); 2].map(|()| Semaphore::new(limits::COLD_READERS));
         let (writers, least_used_bytes, progress) = Default::default();
-        ColdDays { cache, max_memory_bytes, is_eager, readers, signers, writers, least_used_bytes, progress }
+        ColdDays { cache, memory, is_eager, readers, signers, writers, least_used_bytes, progress }
     }
 
     pub(super) fn rule(&self, now: Timestamp) -> Cooling {
@@ -79,7 +81,7 @@ impl ColdDays {
 
     /// What old days may take before they are cooled.
     pub(super) fn allowance(&self) -> u64 {
-        if self.is_eager { 0 } else { self.max_memory_bytes / OLD_DAYS_DIVISOR }
+        if self.is_eager { 0 } else { self.memory.limit() / OLD_DAYS_DIVISOR }
     }
 
     pub(super) fn while_loading<T>(&self, load: impl FnOnce() -> T) -> T {
@@ -135,9 +137,10 @@ impl Engine {
     pub(super) async fn cool_until_stopped(self) {
         let mut swept_at = Instant::now();
         while !self.is_stopping() {
-            tokio::time::sleep(TICK).await;
+            self.rest(TICK).await;
+            self.measure_data_if_due(false).await;
             self.cool_if_memory_has_grown().await;
-            if swept_at.elapsed() >= SWEEP_PERIOD {
+            if swept_at.elapsed() >= SWEEP_PERIOD && !self.is_stopping() {
                 swept_at = Instant::now();
                 let _ = self.run_blocking(EngineCore::cool_and_sweep).await;
             }
@@ -149,14 +152,17 @@ impl Engine {
         let has_grown = || {
             let used = self.memory_budget.used_bytes();
             used.saturating_sub(self.cold.least_used_bytes.fetch_min(used, Relaxed))
-                > self.max_memory_bytes / GROWTH_DIVISOR
+                > self.memory_budget.limit() / GROWTH_DIVISOR
         };
         if has_grown()
             && let _turn = self.cold.writers.lock().await
             && has_grown()
         {
-            let engine = self.clone();
-            let _ = tokio::task::spawn_blocking(move || engine.cool_old_days(false)).await;
+            let cool = |engine: &EngineCore| {
+                engine.cool_old_days(false);
+                Ok(())
+            };
+            let _ = self.run_blocking(cool).await;
         }
     }
 }
@@ -169,8 +175,8 @@ impl EngineCore {
 
     /// False if any day is left.
     fn cool_by(&self, rule: Cooling, leaves_none: bool) -> bool {
-        let mut progress = self.cold.progress.lock();
-        let is_short_of_memory = self.memory_budget.used_bytes() > self.max_memory_bytes / 4 * 3;
+        let (mut progress, cached_bytes) = (self.cold.progress.lock(), self.cold.cache.bytes());
+        let is_short_of_memory = self.memory_budget.used_bytes() > self.memory_budget.limit() / 4 * 3;
         let allowance = match self.cold.allowance() {
             _ if leaves_none => 0,
             usual if is_short_of_memory => usual.min(LEAST_FILE_BYTES),
@@ -179,6 +185,9 @@ impl EngineCore {
         let cooled = self.cold.cool(rule, allowance, &mut |step| {
             self.change_memory(|loaded| loaded.is_loaded.then(|| step(&mut loaded.ledger)));
         });
+        if self.has_share() && self.cold.cache.bytes() != cached_bytes {
+            self.measure_data();
+        }
         self.cold.least_used_bytes.store(self.memory_budget.used_bytes(), Relaxed);
         if let (Err(error), false) = (&cooled, progress.is_failing) {
             tracing::warn!(%error, "old days stay in memory, since the cache cannot be written: see --cache-dir");

@@ -1,16 +1,16 @@
 //! The daily job: closes days, drops what has expired, and precomputes each activity's totals and rollups when its day turns.
 
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use bytesize::ByteSize;
-use tokio::sync::Mutex;
+use tokio::{sync::Mutex, time::Instant};
 
 use super::{Clock, Engine, EngineError, Result, clock::real_seconds};
 use crate::{
@@ -44,7 +44,7 @@ const TIME_PER_COLD_COUNTING: u32 = 2;
 type DayAndClock = (Day, Zone, ClockTime);
 
 pub struct DailyJob {
-    done: Mutex<HashMap<Name, DayAndClock>>,
+    done: Mutex<BTreeMap<Name, DayAndClock>>,
     /// Held while rollups are built, so that many requests that find them stale cause one build.
     building: Arc<Mutex<()>>,
     /// No totals are counted before this.
@@ -99,15 +99,28 @@ impl Engine {
         }
     }
 
+    /// How long the workspace may stay closed, for what has to be done even if nobody calls. It is opened once a week
+    /// anyway, which finishes what a crash has cut short.
+    pub fn longest_rest(&self) -> Duration {
+        const HOUR: Duration = Duration::from_secs(3_600);
+        let loaded = self.memory.read();
+        let drops_days = loaded.ledger.activities.iter().any(|activity| activity.settings.keep_days.is_some());
+        match () {
+            () if drops_days => HOUR,
+            () if loaded.oldest_mask.is_some() || loaded.ledger.last_erasure() > loaded.changes_from => 24 * HOUR,
+            () => 7 * 24 * HOUR,
+        }
+    }
+
     pub(super) async fn run_daily_job_until_stopped(self) {
         let mut failing = false;
         while !self.is_stopping() {
             let outcome = self.run_daily_job().await;
-            if let (Err(error), false) = (&outcome, failing) {
+            if let (Err(error), false) = (&outcome, failing || self.is_stopping()) {
                 tracing::warn!(%error, "the daily job is put off");
             }
             failing = outcome.is_err();
-            tokio::time::sleep(TICK).await;
+            self.rest(TICK).await;
         }
     }
 
@@ -118,6 +131,11 @@ impl Engine {
         };
         self.wait_until_current().await?;
         *clock.write() = now;
+        self.follow_test_clock().await
+    }
+
+    /// For a workspace, once the clock that all share has been moved.
+    pub async fn follow_test_clock(&self) -> Result<()> {
         self.daily_job.done.lock().await.clear();
         self.run_daily_job().await
     }
@@ -135,7 +153,7 @@ impl Engine {
         while is_trusted && self.read_local(|ledger, now| Ok(ledger.access.expired_lines(now).is_some()))? {
             self.execute(SweepRejectedLines).await?;
         }
-        let current: HashMap<Name, DayAndClock> = self.read_local(|ledger, now| {
+        let current: BTreeMap<Name, DayAndClock> = self.read_local(|ledger, now| {
             let day_and_clock = |activity: &Arc<Activity>| {
                 let settings = &activity.settings;
                 (activity.name.clone(), (settings.today(now, None), settings.time_zone, settings.day_starts_at))

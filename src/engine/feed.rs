@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 use super::{Engine, EngineCore, Result, codec, feed_waiting::FeedType};
 use crate::{
     ledger::{
-        Day, Name, TextIds, Timestamp, UserId,
+        Day, Name, TextIds, Timestamp, UserId, WorkspaceName,
         rewards::{
             feed::{FeedFact, FeedRow},
             feed_sets::FeedSet,
@@ -88,7 +88,13 @@ pub(super) fn is_of_erased_user(user: Option<u64>, batch: u64, erased: &HashMap<
     user.and_then(|user| erased.get(&user)).is_some_and(|erasure| batch <= *erasure)
 }
 
-pub(super) fn entry(fact: FeedFact, row: &FeedRow, activity: &Name, text_ids: &TextIds) -> Option<FeedEntry> {
+pub(super) fn entry(
+    fact: FeedFact,
+    row: &FeedRow,
+    workspace: &WorkspaceName,
+    activity: &Name,
+    text_ids: &TextIds,
+) -> Option<FeedEntry> {
     let user = fact.user().map(|number| text_ids.id(number));
     let r#type = FeedType::of_fact(&fact)?;
     let (day, to) = match fact {
@@ -102,7 +108,7 @@ pub(super) fn entry(fact: FeedFact, row: &FeedRow, activity: &Name, text_ids: &T
         None
     };
     let grant = reward.zip(user.as_ref()).map(|(((name, payload), key), user)| FeedGrant {
-        id: grant_id(activity, user, day, key),
+        id: grant_id(workspace, activity, user, day, key),
         name,
         payload,
     });
@@ -165,7 +171,7 @@ impl EngineCore {
                         return Ok(page);
                     }
                     let is_erased = is_of_erased_user(fact.user(), stored.batch.seq, &erased);
-                    let entry = entry(*fact, &row, activity, &text_ids)
+                    let entry = entry(*fact, &row, &self.workspace, activity, &text_ids)
                         .filter(|entry| !is_erased && types.contains(&entry.r#type));
                     passed_over += usize::from(entry.is_none());
                     page.entries.extend(entry);

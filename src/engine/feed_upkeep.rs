@@ -1,9 +1,8 @@
 //! Dropping a feed's old entries, and blanking those of erased users.
 
-use std::time::Instant;
-
 use chrono::TimeDelta;
 use hashbrown::HashMap;
+use tokio::time::Instant;
 
 use super::{
     EngineCore, Result,

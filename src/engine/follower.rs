@@ -1,11 +1,14 @@
 //! Reads what other replicas have appended. One poll of the journal serves all the reads that were waiting for it.
 
-use std::{sync::OnceLock, thread::Thread, time::Duration};
+use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::oneshot;
 
-use super::{Engine, EngineCore, EngineError, Result};
+use super::{
+    Engine, EngineCore, EngineError, Result,
+    worker::{Loop, Worker},
+};
 use crate::{
     limits,
     store::{Batch, StagedReader, StoreError},
@@ -20,14 +23,15 @@ const RETRY_PERIOD: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Follower {
     waiting: Mutex<Vec<oneshot::Sender<Result<()>>>>,
-    thread: OnceLock<Thread>,
+    pub worker: Worker,
     /// Why the last poll of a shared database failed. While it is set, requests are refused without trying.
     fault: RwLock<Option<EngineError>>,
 }
 
 impl Follower {
-    pub fn wake(&self) {
-        self.thread.get().map(Thread::unpark);
+    /// Call it once the engine is stopping.
+    pub fn drop_waiting(&self) {
+        self.waiting.lock().clear();
     }
 
     pub fn check_reachable(&self) -> Result<()> {
@@ -50,6 +54,9 @@ impl Engine {
         let (caller, answer) = oneshot::channel();
         let is_first = {
             let mut waiting = self.follower.waiting.lock();
+            if self.is_stopping() {
+                return Err(EngineError::Loading);
+            }
             if waiting.len() >= limits::QUEUED_REQUESTS {
                 return Err(EngineError::Overloaded("reads"));
             }
@@ -57,39 +64,48 @@ impl Engine {
             waiting.len() == 1
         };
         if is_first {
-            self.follower.wake();
+            self.follower.worker.wake();
         }
         answer.await.map_err(EngineError::of_lost_job)?
     }
 }
 
+pub const FOLLOWER: Loop = Loop {
+    name: "follower",
+    worker: |engine| &engine.follower.worker,
+    turns: |engine| &engine.turns.journal,
+    step: EngineCore::follow,
+};
+
 impl EngineCore {
-    pub(super) fn follow_until_stopped(&self) {
-        self.follower.thread.get_or_init(std::thread::current);
-        while !self.is_stopping() {
-            let mut waiting = std::mem::take(&mut *self.follower.waiting.lock());
-            let outcome = self.poll_journal();
-            if self.store.is_shared() {
-                self.note_fault(outcome.clone().err());
-            }
-            if outcome.is_err() {
-                waiting.append(&mut self.follower.waiting.lock());
-                self.feed_waiters.wake_all();
-            }
-            let period = match outcome {
-                Ok(()) if self.feed_waiters.any() && self.store.is_shared() => FEED_PERIOD,
-                Ok(()) => IDLE_PERIOD,
-                Err(_) => RETRY_PERIOD,
-            };
-            self.answer_all(waiting, outcome, |caller, outcome| _ = caller.send(outcome));
-            crate::memory::release_cached_memory_if_asked();
-            std::thread::park_timeout(period);
+    /// Fails if the last poll of a shared database did.
+    pub fn check_reachable(&self) -> Result<()> {
+        self.follower.check_reachable()
+    }
+
+    fn follow(&self) -> Duration {
+        let mut waiting = std::mem::take(&mut *self.follower.waiting.lock());
+        let outcome = self.poll_journal();
+        if self.store.is_shared() {
+            self.note_fault(outcome.clone().err());
         }
+        if outcome.is_err() {
+            waiting.append(&mut self.follower.waiting.lock());
+            self.feed_waiters.wake_all();
+        }
+        let period = match outcome {
+            Ok(()) if self.feed_waiters.any() && self.store.is_shared() => FEED_PERIOD,
+            Ok(()) => IDLE_PERIOD,
+            Err(_) => RETRY_PERIOD,
+        };
+        self.answer_all(waiting, outcome, |caller, outcome| _ = caller.send(outcome));
+        period
     }
 
     fn note_fault(&self, fault: Option<EngineError>) {
         match (self.follower.check_reachable(), &fault) {
             (Ok(()), None) => return,
+            (Ok(()), Some(error)) if error.is_of_a_move() => {}
             (Ok(()), Some(error)) => tracing::error!(%error, "the database does not answer"),
             (Err(_), None) => tracing::info!("the database answers again"),
             (Err(_), Some(_)) => {}

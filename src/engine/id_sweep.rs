@@ -5,8 +5,10 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
+
+use tokio::time::Instant;
 
 use super::{Engine, EngineCore, EngineError, Result, feed::decode_row, reporting::StopOnDrop};
 use crate::{
@@ -89,7 +91,7 @@ impl Engine {
                 }
                 (swept_at, failing) = (outcome.is_ok().then_some(started), outcome.is_err());
             }
-            tokio::time::sleep(TICK.max(started.elapsed() * TIME_PER_SEARCH)).await;
+            self.rest(TICK.max(started.elapsed() * TIME_PER_SEARCH)).await;
         }
     }
 

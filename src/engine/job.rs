@@ -115,7 +115,7 @@ impl<C: Command> Job for Pending<C> {
         // A large command's caller frees it off the async threads, for which it must hold the last reference.
         drop(command);
         if let Some(refused) = prepared {
-            tokio::task::spawn_blocking(move || drop(refused));
+            super::threads::spawn(move || drop(refused));
         }
         // A caller that has gone needs no answer.
         let _ = caller.send(Answered::Reply(reply));
@@ -123,7 +123,7 @@ impl<C: Command> Job for Pending<C> {
 }
 
 impl EngineError {
-    /// The writer drops its jobs only when it meets a damaged file of the cache. Any other fault ends the process.
+    /// Jobs are dropped when the engine stops, and when the writer unwinds, after which the data is loaded anew.
     pub(super) fn of_lost_job(_: oneshot::error::RecvError) -> EngineError {
         EngineError::Loading
     }

@@ -7,16 +7,19 @@
 //! 5. The writer confirms the command, appends a batch that points to the stage, and puts the result in place.
 
 use std::{
-    hash::BuildHasher,
     sync::{Arc, mpsc},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio::{
+    sync::{Mutex, OwnedMutexGuard},
+    time::Instant,
+};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Actor, Engine, EngineCore, EngineError, ReadContext, Result, clock::real_seconds, id_sweep::WriteUnderWay,
-    job::PreparedEvents, reporting::MEMORY_CHECK_PERIOD,
+    job::PreparedEvents, reporting::MEMORY_CHECK_PERIOD, threads,
 };
 use crate::{
     bits::StopFlag,
@@ -36,18 +39,17 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// Lets the large writes to one activity or bitmap take turns. Names that share a lock by chance only wait longer.
 pub struct TargetLocks {
     locks: [Arc<Mutex<()>>; 64],
-    hasher: hashbrown::DefaultHashBuilder,
 }
 
 impl Default for TargetLocks {
     fn default() -> TargetLocks {
-        TargetLocks { locks: std::array::from_fn(|_| Arc::default()), hasher: Default::default() }
+        TargetLocks { locks: std::array::from_fn(|_| Arc::default()) }
     }
 }
 
 impl TargetLocks {
     fn of(&self, target: Option<&[u8]>) -> Arc<Mutex<()>> {
-        self.locks[self.hasher.hash_one(target) as usize % self.locks.len()].clone()
+        self.locks[xxh3_64(target.unwrap_or_default()) as usize % self.locks.len()].clone()
     }
 }
 
@@ -60,6 +62,7 @@ struct Turn {
 impl Engine {
     /// As `execute`, for a command of any size. It is all or nothing.
     pub async fn execute_large<L: LargeCommand>(&self, command: L) -> Result<L::Reply> {
+        self.measure_data_if_due(true).await;
         self.cool_if_memory_has_grown().await;
         let (cost, command) = (self.read_local(|ledger, _| Ok(command.cost(ledger)))?, Arc::new(command));
         if cost <= Cost::ONE_COMMAND {
@@ -120,10 +123,8 @@ impl Engine {
 
     /// Writes nothing, so it also serves for a dry run.
     pub async fn prepare<L: LargeCommand>(&self, command: Arc<L>) -> Result<Prepared<L::Basis>> {
-        let (engine, adds_data, priority) = (self.clone(), command.adds_data(), command.priority());
-        let prepare = move |context: &ReadContext| {
-            engine.in_background(&context.ledger, context.now, &context.stop, |background| command.prepare(background))
-        };
+        let (adds_data, priority) = (command.adds_data(), command.priority());
+        let prepare = move |context: &ReadContext| context.in_background(|background| command.prepare(background));
         if adds_data { self.report_to_store(priority, prepare).await } else { self.report(prepare).await }
     }
 
@@ -135,7 +136,7 @@ impl Engine {
         declared: Cost,
     ) -> Result<L::Reply> {
         if events.is_empty() {
-            return self.runtime.block_on(self.execute(confirm));
+            return threads::block_on(self.execute(confirm));
         }
         let mut events = LargeEvents::new(events);
         let cost = if declared == Cost::UNKNOWN { events.cost() } else { events.cost().max(declared) };
@@ -165,7 +166,7 @@ impl Engine {
                 }
                 announcement.into_iter().try_for_each(|announcement| self.wait_for_replicas(announcement))?;
             }
-            self.runtime.block_on(self.submit(confirm, Some(Box::new(PreparedEvents { events, staged }))))
+            threads::block_on(self.submit(confirm, Some(Box::new(PreparedEvents { events, staged }))))
         };
         let reply = write().inspect_err(|_| staged.iter().for_each(|staged| self.store.unstage(staged)));
         if needs_announcing {
@@ -186,7 +187,7 @@ impl Engine {
             if !some.is_empty() {
                 self.check_memory_for(priority, 0)?;
                 self.id_sweep.note_numbering();
-                self.runtime.block_on(self.execute(NumberIds(some)))?;
+                threads::block_on(self.execute(NumberIds(some)))?;
             }
         }
         Ok(())

@@ -67,18 +67,28 @@ impl LoadedLedger {
         CheckpointState { ledger: self.ledger.snapshot(), position: self.position, changed, digest }
     }
 
-    pub(super) fn apply(&mut self, batch: &Batch, (staged, rest): (StagedEvents, Vec<Event>)) {
+    pub(super) fn apply(&mut self, batch: &Batch, (staged, rest): (StagedEvents, Vec<Event>)) -> u64 {
+        self.begin_batch();
         self.ledger.apply_large(batch.position.seq, staged.events);
         self.ledger.apply(batch.position.seq, &rest);
-        self.advance(batch.position, staged.contents.bytes + batch.body_bytes());
+        let bytes = self.advance(batch.position, staged.contents.bytes + batch.body_bytes());
         self.ends_in_older_version = batch.is_of_older_version();
+        bytes
     }
 
-    pub fn advance(&mut self, position: Position, batch_bytes: usize) {
+    /// Until `advance` it counts as not loaded, so that nobody reads or stores a batch that a panic has cut short.
+    pub fn begin_batch(&mut self) {
+        self.is_loaded = false;
+    }
+
+    /// Gives what the batch adds to `journal_bytes`.
+    pub fn advance(&mut self, position: Position, batch_bytes: usize) -> u64 {
         /// A row's number, hash, envelope and framing.
         const ROW_BYTES: u64 = 32;
-        (self.position, self.ends_in_older_version) = (position, false);
-        self.journal_bytes += batch_bytes as u64 + ROW_BYTES + self.ledger.take_hidden_journal_bytes();
+        (self.position, self.ends_in_older_version, self.is_loaded) = (position, false, true);
+        let bytes = batch_bytes as u64 + ROW_BYTES + self.ledger.take_hidden_journal_bytes();
+        self.journal_bytes += bytes;
+        bytes
     }
 }
 
@@ -97,7 +107,7 @@ impl EngineCore {
         let old =
             std::mem::replace(&mut *self.memory.write(), LoadedLedger { is_reloading: true, ..Default::default() });
         drop(old);
-        self.follower.wake();
+        self.follower.worker.wake();
     }
 
     pub(super) fn reload(&self) -> Result<(), StoreError> {
@@ -115,6 +125,9 @@ impl EngineCore {
         loaded.load_millis = started.elapsed().as_millis() as u64;
         let old = std::mem::replace(&mut *self.memory.write(), loaded);
         self.feed_waiters.wake_all();
+        if self.has_share() {
+            self.measure_data();
+        }
         if old.is_reloading {
             self.log_load();
         }
@@ -133,7 +146,7 @@ impl EngineCore {
     /// Applies a batch that was read from the journal, unless that is done already.
     pub(super) fn apply_batch(&self, batch: &Batch, parts: StagedReader) -> Result<(), StoreError> {
         let _order = self.batch_order.lock();
-        let position = self.memory.read().position;
+        let position = self.loaded().map_err(|_| StoreError::Diverged(batch.previous.seq))?.position;
         if batch.position.seq < position.seq || batch.position == position {
             return Ok(());
         }
@@ -146,13 +159,14 @@ impl EngineCore {
         let all_events = events.0.events.events().iter().chain(&events.1);
         let news = FeedNews::of(&FeedChanges::of(all_events, &self.memory.read().ledger, self.clock.now()));
         let mut loaded = self.memory.write();
-        loaded.apply(batch, events);
+        self.data_size.note_written(loaded.apply(batch, events));
         if starts_comparison && loaded.to_compare.len() < STATES_TO_COMPARE {
             let state = loaded.checkpoint_state();
             loaded.to_compare.push(state);
         }
         if let Some(garbage) = loaded.ledger.garbage.take() {
-            self.free_in_background(garbage);
+            // Freeing something large takes too long for a thread that requests wait for.
+            super::threads::spawn(move || drop(garbage));
         }
         drop(loaded);
         self.wake_feed_readers(news);
@@ -166,10 +180,5 @@ impl EngineCore {
         drop(loaded);
         drop(garbage);
         outcome
-    }
-
-    /// Freeing something large takes too long for a thread that requests wait for.
-    fn free_in_background(&self, value: impl Send + 'static) {
-        self.runtime.spawn_blocking(move || drop(value));
     }
 }

@@ -22,7 +22,7 @@ pub struct MemoryRefusals {
 }
 
 impl MemoryRefusals {
-    pub fn note(&self, priority: Priority, used_bytes: u64, limit_bytes: u64) {
+    pub fn note(&self, priority: Priority, used_bytes: u64, limit_bytes: u64, is_of_workspace: bool) {
         refusals(priority).increment(1);
         let mut logged_at = self.logged_at[priority as usize].lock();
         if logged_at.is_some_and(|then| then.elapsed() < LOG_PERIOD) {
@@ -30,12 +30,13 @@ impl MemoryRefusals {
         }
         *logged_at = Some(Instant::now());
         let (used, limit) = (ByteSize(used_bytes), ByteSize(limit_bytes));
+        let setting = if is_of_workspace { "the workspace's max_memory" } else { "--max-memory" };
         match priority {
             Priority::SignIn => {
-                tracing::error!(%used, %limit, "memory is full, and sign-ins are refused: delete data, or raise --max-memory")
+                tracing::error!(%used, %limit, "memory is full, and sign-ins are refused: delete data, or raise {setting}")
             }
             Priority::Other => {
-                tracing::warn!(%used, %limit, "a request is refused to leave memory for sign-ins: delete data, or raise --max-memory")
+                tracing::warn!(%used, %limit, "a request is refused to leave memory for sign-ins: delete data, or raise {setting}")
             }
         }
     }

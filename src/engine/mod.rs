@@ -22,6 +22,7 @@ mod id_sweep;
 mod job;
 mod key_claims;
 mod large_write;
+mod lifetime;
 mod loaded;
 mod loading;
 mod masks;
@@ -32,38 +33,35 @@ mod releasing;
 mod reporting;
 mod reservations;
 mod scripts;
+mod share;
 #[cfg(test)]
-mod tests;
+pub mod tests;
+pub mod threads;
+mod worker;
 mod writer;
 
 use std::{
     any::Any,
     path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    thread::JoinHandle,
+    sync::{Arc, atomic::AtomicBool},
 };
 
 pub use crate::store::{AuditKey, FeedPlace, Position};
 pub use actor::Actor;
 pub use audit::{AuditEntry, AuditFilter};
 pub use backup::Backup;
-pub use clock::Clock;
+pub use clock::{Clock, real_seconds};
 pub use feed::{FeedEntry, FeedQuery, FeedStart};
 pub use feed_waiting::FeedType;
 use parking_lot::{Mutex, RwLock};
 pub use reporting::{ReadContext, start_report_threads};
-pub use reservations::Reservation;
-use tokio::sync::Semaphore;
+pub use reservations::{MemoryBudget, Reservation};
+use tokio::{sync::Semaphore, task::JoinHandle};
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     cold,
-    ledger::{
-        Ledger, NumericIds, Refusal, Timestamp, activities::settings::DefaultZone,
-        users::fix_numeric_ids::FixNumericIds,
-    },
+    ledger::{Ledger, NumericIds, Refusal, Timestamp, WorkspaceName, activities::settings::DefaultZone},
     limits,
     store::{Store, StoreError},
 };
@@ -78,13 +76,17 @@ pub enum EngineError {
     Loading,
     #[error("too many {0} are waiting")]
     Overloaded(&'static str),
-    #[error("memory is full: send less at once, delete data, or raise --max-memory")]
+    #[error("memory is full: send less at once, delete data, or raise --max-memory, or a workspace's max_memory")]
     MemoryFull,
     #[error("the request met a fault in daybit, which the log describes")]
     Panicked,
 }
 
 impl EngineError {
+    pub fn is_of_a_move(&self) -> bool {
+        matches!(self, EngineError::Storage(StoreError::Moving | StoreError::Moved(_)))
+    }
+
     /// For work that has unwound. After a damaged file of the cache, the data is loaded anew.
     pub fn of_panic(payload: Box<dyn Any + Send>) -> EngineError {
         if payload.is::<cold::ReadFailed>() { EngineError::Loading } else { EngineError::Panicked }
@@ -99,6 +101,7 @@ impl From<tokio::task::JoinError> for EngineError {
 
 type Result<T> = std::result::Result<T, EngineError>;
 
+#[derive(Clone)]
 pub struct Options {
     pub clock: Clock,
     pub default_zone: DefaultZone,
@@ -109,6 +112,14 @@ pub struct Options {
     pub cache_dir: PathBuf,
     /// For tests: every day before today goes there at once.
     pub cools_eagerly: bool,
+}
+
+/// What the engine of a workspace other than `default` is made with.
+pub struct WorkspaceOptions {
+    pub name: WorkspaceName,
+    pub max_memory_bytes: u64,
+    pub cache_dir: PathBuf,
+    pub turns: Arc<threads::SharedTurns>,
 }
 
 #[cfg(test)]
@@ -125,22 +136,26 @@ impl Options {
 pub struct Engine(Arc<EngineCore>);
 
 pub struct EngineCore {
+    pub workspace: WorkspaceName,
+    /// It names the workspace in the log.
+    span: tracing::Span,
     pub clock: Clock,
     pub default_zone: DefaultZone,
-    pub max_memory_bytes: u64,
     wanted_numeric_ids: Option<NumericIds>,
     /// True until `open` has held those against the database.
     is_fixing_numeric_ids: AtomicBool,
-    memory_budget: Arc<reservations::MemoryBudget>,
-    store: Store,
+    pub memory_budget: Arc<MemoryBudget>,
+    data_size: Arc<share::DataSize>,
+    pub store: Store,
     cold: cooling::ColdDays,
     runtime: tokio::runtime::Handle,
     memory: RwLock<loaded::LoadedLedger>,
     /// Held from deciding a batch until it is applied, and by whoever else moves `memory` to another batch.
-    batch_order: Mutex<()>,
+    batch_order: threads::SlowLock<()>,
     /// A commit has failed, and the store has not yet said whether it took effect.
     in_doubt: AtomicBool,
-    stopping: AtomicBool,
+    are_writes_failing: AtomicBool,
+    stopping: CancellationToken,
     writes: queue::Queue,
     target_locks: large_write::TargetLocks,
     key_claims: key_claims::KeyClaims,
@@ -152,9 +167,11 @@ pub struct EngineCore {
     reports: reporting::ReportSlots,
     daily_job: daily::DailyJob,
     closing: closing::ClosingTurns,
-    clock_guard: clock_guard::ClockGuard,
-    checkpoints: Mutex<checkpoint::Progress>,
-    threads: Mutex<Vec<JoinHandle<()>>>,
+    clock_guard: Arc<clock_guard::ClockGuard>,
+    checkpoints: threads::SlowLock<checkpoint::Progress>,
+    upkeep: checkpoint::Upkeep,
+    turns: Arc<threads::SharedTurns>,
+    loops: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl std::ops::Deref for Engine {
@@ -165,23 +182,25 @@ impl std::ops::Deref for Engine {
     }
 }
 
-impl Engine {
-    /// Answers every call with `Loading` until `open` has finished.
-    pub fn new(store: Store, options: Options) -> Engine {
-        Engine(Arc::new(EngineCore {
+impl EngineCore {
+    fn new(store: Store, options: Options, memory_budget: Arc<MemoryBudget>) -> EngineCore {
+        EngineCore {
+            workspace: WorkspaceName::DEFAULT,
+            span: tracing::Span::none(),
             clock: options.clock,
             default_zone: options.default_zone,
-            max_memory_bytes: options.max_memory_bytes,
             wanted_numeric_ids: options.numeric_ids,
             is_fixing_numeric_ids: AtomicBool::new(options.numeric_ids.is_some()),
-            memory_budget: reservations::MemoryBudget::new(options.max_memory_bytes, crate::memory::used_bytes),
+            cold: cooling::ColdDays::new(options.cache_dir, memory_budget.clone(), options.cools_eagerly),
+            memory_budget,
+            data_size: Arc::default(),
             store,
-            cold: cooling::ColdDays::new(options.cache_dir, options.max_memory_bytes, options.cools_eagerly),
             runtime: tokio::runtime::Handle::current(),
             memory: RwLock::default(),
-            batch_order: Mutex::default(),
+            batch_order: Default::default(),
             in_doubt: AtomicBool::new(false),
-            stopping: AtomicBool::new(false),
+            are_writes_failing: AtomicBool::new(false),
+            stopping: CancellationToken::new(),
             writes: queue::Queue::default(),
             target_locks: large_write::TargetLocks::default(),
             key_claims: key_claims::KeyClaims::default(),
@@ -193,107 +212,51 @@ impl Engine {
             reports: reporting::ReportSlots::default(),
             daily_job: daily::DailyJob::default(),
             closing: closing::ClosingTurns::default(),
-            clock_guard: clock_guard::ClockGuard::default(),
-            checkpoints: Mutex::default(),
-            threads: Mutex::default(),
-        }))
+            clock_guard: Arc::default(),
+            checkpoints: Default::default(),
+            upkeep: checkpoint::Upkeep::default(),
+            turns: Arc::new(threads::SharedTurns::new(usize::MAX)),
+            loops: Mutex::default(),
+        }
+    }
+}
+
+impl Engine {
+    /// That of the workspace `default`. It answers every call with `Loading` until `open` has finished.
+    pub fn new(store: Store, options: Options) -> Engine {
+        let memory_budget = MemoryBudget::of_process(options.max_memory_bytes);
+        Engine(Arc::new(EngineCore::new(store, options, memory_budget)))
     }
 
-    /// Loads the data, and starts the writer and the follower.
-    pub async fn open(&self) -> Result<()> {
-        self.run_blocking(|engine| {
-            engine.reload()?;
-            // With a full disk this fails, and reads must go on. A later sweep finds the same rows.
-            if let Err(error) = engine.store.sweep(clock::real_seconds(), true) {
-                tracing::warn!(%error, "interrupted bulk writes are not cleaned up yet");
-            }
-            Ok(())
-        })
-        .await?;
-        self.spawn("writer", EngineCore::write_until_stopped);
-        self.spawn("follower", EngineCore::follow_until_stopped);
-        if let Some(wanted) = self.wanted_numeric_ids.filter(|wanted| *wanted != self.numeric_ids()) {
-            self.queue(FixNumericIds(wanted), None).await?;
-        }
-        self.is_fixing_numeric_ids.store(false, std::sync::atomic::Ordering::Release);
-        self.create_sign().await?;
-        // With a full disk this fails, and reads must go on. The daily job tries again.
-        if let Err(error) = self.reopen_days_if_the_clock_went_back().await {
-            tracing::warn!(%error, "days that a wrong clock has closed are not opened again yet");
-        }
-        Ok(())
+    /// One with the same options and clock, within this one's memory.
+    pub fn for_workspace(&self, store: Store, workspace: WorkspaceOptions) -> Engine {
+        let WorkspaceOptions { name, max_memory_bytes, cache_dir, turns } = workspace;
+        let (clock, default_zone, numeric_ids) = (self.clock.clone(), self.default_zone, self.wanted_numeric_ids);
+        let cools_eagerly = self.cold.is_eager;
+        let options = Options { clock, default_zone, max_memory_bytes, numeric_ids, cache_dir, cools_eagerly };
+        let data_size = Arc::<share::DataSize>::default();
+        let (outer, size) = (Some(self.memory_budget.clone()), data_size.clone());
+        Engine(Arc::new(EngineCore {
+            span: tracing::error_span!(parent: None, "in", workspace = %name),
+            workspace: name,
+            data_size,
+            clock_guard: self.clock_guard.clone(),
+            turns,
+            ..EngineCore::new(store, options, MemoryBudget::new(max_memory_bytes, outer, move || size.bytes()))
+        }))
     }
 
     pub fn numeric_ids(&self) -> NumericIds {
         self.memory.read().ledger.dictionary.numeric_ids()
     }
 
-    /// Runs the daily job, takes checkpoints, cools old days and frees unused ids, each when it is due, until `close`.
-    pub fn start_background_jobs(&self) {
-        self.spawn("checkpoints", EngineCore::checkpoint_until_stopped);
-        if self.store.is_shared() {
-            self.spawn("announcements", EngineCore::prepare_announced_until_stopped);
-        }
-        tokio::spawn(self.clone().run_daily_job_until_stopped());
-        tokio::spawn(self.clone().cool_until_stopped());
-        tokio::spawn(self.clone().sweep_ids_until_stopped());
-    }
-
-    /// This watches and tunes the whole process, so it is for an engine that has one to itself.
-    pub fn start_releasing_memory(&self) {
-        self.spawn("memory", EngineCore::release_freed_memory_until_stopped);
-    }
-
-    /// Finishes the writes that are queued, and leaves an embedded database with a checkpoint and no journal.
-    pub async fn close(&self) -> Result<()> {
-        self.stop().await?;
-        self.run_blocking(|engine| {
-            let stored = if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) };
-            engine.cool_old_days(true);
-            engine.cool_and_sweep().and(stored)
-        })
-        .await
-    }
-
-    async fn stop(&self) -> Result<()> {
-        self.run_blocking(EngineCore::stop_threads).await
-    }
-
-    /// Gives up the threads, the data and the database with no checkpoint, as the end of the process would.
-    pub fn abandon(&self) -> Result<()> {
-        self.stop_threads()?;
-        *self.memory.write() = Default::default();
-        self.store.close();
-        self.cold.cache.close();
-        Ok(())
-    }
-
-    /// After a panic on one of these threads, memory may no longer match the journal. A restart puts that right.
-    fn spawn(&self, name: &'static str, run: fn(&EngineCore)) {
-        let engine = self.clone();
-        let guarded = move || {
-            // After a damaged file of the cache it starts over, and finds that the data is being loaded.
-            let run = || {
-                while cold::unless_it_fails(|| run(&engine)).is_none() {
-                    engine.follower.wake()
-                }
-            };
-            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err() {
-                tracing::error!(thread = name, "stopping after a panic");
-                std::process::abort();
-            }
-        };
-        let thread = std::thread::Builder::new().name(name.into()).spawn(guarded).expect("a thread can be started");
-        self.threads.lock().push(thread);
-    }
-
     /// Runs `work` off the async threads.
-    async fn run_blocking<T: Send + 'static>(
+    pub async fn run_blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&EngineCore) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let engine = self.clone();
-        tokio::task::spawn_blocking(move || work(&engine)).await?
+        self.turns.other.run(move || engine.span.in_scope(|| work(&engine))).await?
     }
 
     /// As `run_blocking`, for a request that reads from the database. Those take turns, which bounds their threads and connections.
@@ -330,16 +293,7 @@ impl EngineCore {
         }
     }
 
-    fn stop_threads(&self) -> Result<()> {
-        self.stopping.store(true, Relaxed);
-        for thread in std::mem::take(&mut *self.threads.lock()) {
-            thread.thread().unpark();
-            thread.join().map_err(|_| EngineError::Panicked)?;
-        }
-        Ok(())
-    }
-
     fn is_stopping(&self) -> bool {
-        self.stopping.load(Relaxed)
+        self.stopping.is_cancelled()
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     bits::Bits,
     cold,
-    ledger::{History, Name, Refusal, Timestamp, UserId, signing::history::HistorySnapshot, users::held::Held},
+    ledger::{History, Name, Refusal, Timestamp, UserId, signing::history::HistorySnapshot},
 };
 
 /// Such reads take turns, which bounds their threads. Those that need no file do not wait for that.
@@ -23,7 +23,7 @@ async fn read_cold<T>(
         return Ok(outcome);
     }
     let _turn = turns.acquire().await;
-    tokio::task::block_in_place(|| cold::unless_it_fails(|| read(&days.of(user)))).ok_or(EngineError::Loading)
+    super::threads::in_place(|| cold::unless_it_fails(|| read(&days.of(user)))).ok_or(EngineError::Loading)
 }
 
 impl Engine {
@@ -68,12 +68,6 @@ impl Engine {
         if rows > FEW_ROWS { self.check_memory() } else { Ok(()) }
     }
 
-    pub fn held_about(&self, context: &ReadContext, id: &UserId, number: Option<u64>) -> Held {
-        self.in_background(&context.ledger, context.now, &context.stop, |background| {
-            Held::about(id, number, background)
-        })
-    }
-
     /// The entries of these users in a feed, of every type, from the oldest on. Feeds have no index of users, so
     /// this reads them through, and blocks.
     pub fn feed_entries_of(&self, context: &ReadContext, activity: &Name, users: &Bits) -> Result<Vec<FeedEntry>> {
@@ -92,7 +86,7 @@ impl Engine {
                     |user: &u64| users.contains(*user) && !is_of_erased_user(Some(*user), stored.batch.seq, &erased);
                 let row = decode_row(stored)?;
                 let facts = row.entries.iter().filter(|fact| fact.user().as_ref().is_some_and(is_theirs));
-                entries.extend(facts.filter_map(|fact| entry(*fact, &row, activity, text_ids)));
+                entries.extend(facts.filter_map(|fact| entry(*fact, &row, &self.workspace, activity, text_ids)));
                 for set in &row.sets {
                     let held = users.and(&set.users);
                     entries.extend(held.iter().filter(is_theirs).map(|user| entry_of_set(set, user, &row, text_ids)));

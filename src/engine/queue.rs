@@ -1,16 +1,11 @@
 //! The jobs that wait for the writer, and when it wakes up for them.
 
-use std::{
-    collections::VecDeque,
-    sync::OnceLock,
-    thread::Thread,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, time::Duration};
 
 use parking_lot::{Mutex, MutexGuard};
-use tokio::runtime::RuntimeMetrics;
+use tokio::{runtime::RuntimeMetrics, time::Instant};
 
-use super::{EngineError, Result, job::Job};
+use super::{EngineError, Result, job::Job, worker::Worker};
 use crate::limits;
 
 /// After a batch of fewer jobs than this, the writer never waits for more.
@@ -31,12 +26,13 @@ struct Waiting {
     jobs: Jobs,
     /// While the writer gathers a batch, how many jobs it is waiting for.
     wanted: Option<usize>,
+    is_closed: bool,
 }
 
 #[derive(Default)]
 pub struct Queue {
     waiting: Mutex<Waiting>,
-    writer: OnceLock<Thread>,
+    pub writer: Worker,
 }
 
 impl Queue {
@@ -48,6 +44,9 @@ impl Queue {
     pub fn push_all(&self, jobs: impl ExactSizeIterator<Item = Box<dyn Job>>) -> Result<()> {
         let mut waiting = self.waiting.lock();
         let before = waiting.jobs.len();
+        if waiting.is_closed {
+            return Err(EngineError::Loading);
+        }
         if before + jobs.len() > limits::QUEUED_REQUESTS {
             return Err(EngineError::Overloaded("writes"));
         }
@@ -55,7 +54,7 @@ impl Queue {
         let is_awaited = (before + 1..=waiting.jobs.len()).contains(&waiting.wanted.unwrap_or(1));
         drop(waiting);
         if is_awaited {
-            self.wake_writer();
+            self.writer.wake();
         }
         Ok(())
     }
@@ -64,12 +63,19 @@ impl Queue {
         self.waiting.lock().jobs.len()
     }
 
-    pub fn make_this_thread_the_writer(&self) {
-        self.writer.get_or_init(std::thread::current);
+    /// Drops the jobs that wait, and takes no more.
+    pub fn close(&self) {
+        let dropped = std::mem::replace(&mut *self.waiting.lock(), Waiting { is_closed: true, ..Waiting::default() });
+        drop(dropped);
     }
 
-    pub fn wake_writer(&self) {
-        self.writer.get().map(Thread::unpark);
+    /// The jobs that the writer has taken and not decided come first again. True if any job waits.
+    pub fn put_back(&self, jobs: Jobs) -> bool {
+        let mut waiting = self.waiting.lock();
+        if !waiting.is_closed {
+            jobs.into_iter().rev().for_each(|job| waiting.jobs.push_front(job));
+        }
+        !waiting.jobs.is_empty()
     }
 
     /// Tops `taken` up to a full batch.
@@ -97,9 +103,9 @@ impl Queue {
         let wanted = ((answered + waiting.jobs.len()) * 3 / 4).min(limits::BATCH_COMMANDS);
         waiting.wanted = Some(wanted);
         while waiting.jobs.len() < wanted
-            && let Some(time_left) = end.checked_duration_since(Instant::now())
+            && let Some(time_left) = end.checked_duration_since(Instant::now()).filter(|left| !left.is_zero())
         {
-            MutexGuard::unlocked(&mut waiting, || std::thread::park_timeout(time_left));
+            MutexGuard::unlocked(&mut waiting, || self.writer.wait(time_left));
         }
         waiting.wanted = None;
     }
@@ -130,7 +136,7 @@ mod tests {
     #[test]
     fn a_writer_that_waits_for_a_crowd_still_takes_every_lone_job() {
         let (queue, (took, taken)) = (Queue::default(), std::sync::mpsc::channel());
-        queue.make_this_thread_the_writer();
+        let _on_thread = queue.writer.take_this_thread();
         std::thread::scope(|scope| {
             let queue = &queue;
             scope.spawn(move || {
@@ -145,7 +151,7 @@ mod tests {
                 let mut jobs = Jobs::new();
                 queue.take(&mut jobs);
                 while jobs.is_empty() {
-                    std::thread::park();
+                    queue.writer.wait(Duration::from_secs(3_600));
                     queue.take(&mut jobs);
                 }
                 took.send(jobs.len()).unwrap();

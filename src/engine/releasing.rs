@@ -39,8 +39,8 @@ impl Size {
 impl EngineCore {
     pub(super) fn release_freed_memory_until_stopped(&self) {
         let budget = &self.memory_budget;
-        let most_resident = budget.limit.saturating_add(budget.spare.max(limits::LEAST_UNCOUNTED_MEMORY_BYTES));
-        let is_too_large = |size: Size| size.resident > most_resident && size.used <= budget.limit;
+        let most_resident = budget.limit().saturating_add(budget.spare().max(limits::LEAST_UNCOUNTED_MEMORY_BYTES));
+        let is_too_large = |size: Size| size.resident > most_resident && size.used <= budget.limit();
         // What is resident beyond the count, and could not be given back.
         let mut overhead = 0;
         let (mut has_been_near_limit, mut reservations_seen) = (false, 0);
@@ -55,7 +55,7 @@ impl EngineCore {
             let mut size = Size::now();
             overhead = size.uncounted().min(overhead);
             let freed = size.uncounted() - overhead;
-            if (freed > budget.spare / 4 && size.resident > budget.limit / 4 * 3) || is_too_large(size) {
+            if (freed > budget.spare() / 4 && size.resident > budget.limit() / 4 * 3) || is_too_large(size) {
                 has_been_near_limit = true;
                 memory::allow_huge_pages(false);
                 // There is no time to wait for the threads. A later round gives back what they release.
@@ -78,15 +78,13 @@ impl EngineCore {
             let is_full_of_gaps = is_too_large(size);
             budget.set_full_of_gaps(is_full_of_gaps);
             let is_busy = budget.has_reservations() && !is_full_of_gaps;
-            std::thread::park_timeout(if is_busy { BUSY_PERIOD } else { QUIET_PERIOD });
+            std::thread::sleep(if is_busy { BUSY_PERIOD } else { QUIET_PERIOD });
         }
     }
 
     /// Threads that are not woken here release theirs when they next rest, and those for blocking work end soon after it.
     fn ask_threads_to_release_cached_memory(&self) {
         memory::ask_threads_to_release_cached_memory();
-        self.writes.wake_writer();
-        self.follower.wake();
         self.runtime.spawn(async { memory::release_cached_memory_if_asked() });
         rayon::spawn_broadcast(|_| memory::release_cached_memory_if_asked());
     }

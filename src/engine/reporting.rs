@@ -7,7 +7,7 @@ use tokio::sync::Semaphore;
 use super::{Engine, EngineError, Result};
 use crate::{
     bits::StopFlag,
-    ledger::{Activity, Day, LedgerSnapshot, Name, Priority, Refusal, Timestamp, UserId},
+    ledger::{Activity, Background, Day, LedgerSnapshot, Name, Priority, Refusal, Timestamp, UserId},
     limits,
     store::Position,
 };
@@ -37,6 +37,7 @@ impl ReportSlots {
 }
 
 pub struct ReadContext {
+    pub engine: Engine,
     pub ledger: LedgerSnapshot,
     pub position: Position,
     pub now: Timestamp,
@@ -44,6 +45,15 @@ pub struct ReadContext {
 }
 
 impl ReadContext {
+    pub fn in_background<T>(&self, work: impl FnOnce(&Background) -> T) -> T {
+        self.engine.in_background(&self.ledger, self.now, &self.stop, work)
+    }
+
+    /// The numbers that ids have in the snapshot.
+    pub fn numbers(&self, users: &[UserId]) -> Vec<Option<u64>> {
+        self.in_background(|background| background.numbers(users.iter().cloned()))
+    }
+
     /// An activity, and its today.
     pub fn activity(&self, name: &Name) -> std::result::Result<(&Activity, Day), Refusal> {
         self.ledger.activities.get(name).map(|activity| (&**activity, activity.settings.today(self.now, None)))
@@ -89,17 +99,11 @@ impl Engine {
         self.wait_until_current().await?;
         let loaded = self.loaded()?;
         Ok(ReadContext {
+            engine: self.clone(),
             ledger: loaded.ledger.snapshot(),
             position: loaded.position,
             now: self.clock.now(),
             stop: StopFlag::default(),
-        })
-    }
-
-    /// The numbers that ids have in a report's snapshot.
-    pub fn numbers_in(&self, context: &ReadContext, users: &[UserId]) -> Vec<Option<u64>> {
-        self.in_background(&context.ledger, context.now, &context.stop, |background| {
-            background.numbers(users.iter().cloned())
         })
     }
 

@@ -92,11 +92,8 @@ impl Engine {
 
     async fn run_costly_part(&self, script: Arc<Script>, index: usize) -> Result<Vec<Answer>> {
         if !script.part_at(index).iter().any(KeyCommand::writes) {
-            let engine = self.clone();
             let run = self.report(move |context| {
-                engine.in_background(&context.ledger, context.now, &context.stop, |background| {
-                    script.run_costly(index, &mut Draft::in_background(background))
-                })
+                context.in_background(|background| script.run_costly(index, &mut Draft::in_background(background)))
             });
             return run.await;
         }

@@ -1,6 +1,6 @@
 //! The one writer: it takes the commands that are waiting, decides them, commits them as one batch, and applies it.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use hashbrown::HashSet;
 use parking_lot::MutexGuard;
@@ -10,10 +10,11 @@ use super::{
     feed_waiting::FeedNews,
     job::{Deciding, Job, Sharing, Writes},
     queue::{Jobs, rests_so_far},
+    threads,
+    worker::Loop,
 };
 use crate::{
     ledger::{AuditChange, Cost, Event, Garbage, format, rewards::feed::FeedChanges},
-    memory,
     store::{AppendLock, AuditWrite, Batch, FeedWrites, StagedReader, StoreError},
 };
 
@@ -50,54 +51,52 @@ fn feed_writes(FeedChanges { rows, ended, erased_users }: FeedChanges) -> FeedWr
     }
 }
 
+pub const WRITER: Loop = Loop {
+    name: "writer",
+    worker: |engine| &engine.writes.writer,
+    turns: |engine| &engine.turns.journal,
+    step: |engine| if engine.write_one_batch() { Duration::ZERO } else { Duration::MAX },
+};
+
 impl EngineCore {
-    pub(super) fn write_until_stopped(&self) {
-        self.writes.make_this_thread_the_writer();
-        let (mut waiting, mut failing) = (Jobs::new(), false);
-        let async_threads = self.runtime.metrics();
-        loop {
-            self.writes.take(&mut waiting);
-            if waiting.is_empty() {
-                if self.is_stopping() {
-                    return;
-                }
-                memory::release_cached_memory_if_asked();
-                std::thread::park();
-                continue;
-            }
-            let (mut decided, rests_before) = (Decided::new(), rests_so_far(&async_threads));
-            let mut committed = self.write_batch(&mut waiting, &mut decided);
-            if let Err(error) = &committed {
-                // The jobs that wait are refused too, since they would meet the same fault, one slow attempt after another.
-                // The queue is emptied before anybody is answered, so that a prompt retry gets a try of its own.
-                self.writes.take_all(&mut waiting);
-                self.answer_all(waiting.drain(..).collect(), Err(error.clone()), |job, committed| {
-                    job.answer(committed)
-                });
-                self.follower.wake();
-                if !failing {
-                    tracing::error!(%error, "writes are failing");
-                }
-            }
-            failing = committed.is_err();
-            if self.cold.is_eager {
-                self.cool_old_days(false);
-            }
-            if let Ok(Some(garbage)) = &mut committed {
-                // The last reply waits until the garbage is freed, since it is mostly of a job that runs alone. No other does.
-                let (garbage, last) = (std::mem::take(garbage), decided.pop());
-                self.runtime.spawn_blocking(move || {
-                    drop(garbage);
-                    last.into_iter().for_each(|(job, _)| job.answer(Ok(())));
-                });
-            }
-            let answered = decided.len();
-            let none_rested = rests_before.is_some() && rests_so_far(&async_threads) == rests_before;
-            self.answer_all(decided, committed.map(drop), |(job, _), committed| job.answer(committed));
-            if none_rested && waiting.is_empty() {
-                self.writes.gather(answered);
+    /// True if more jobs wait.
+    pub(super) fn write_one_batch(&self) -> bool {
+        let (mut waiting, async_threads) = (Jobs::new(), self.runtime.metrics());
+        self.writes.take(&mut waiting);
+        if waiting.is_empty() {
+            return false;
+        }
+        let (mut decided, rests_before) = (Decided::new(), rests_so_far(&async_threads));
+        let mut committed = self.write_batch(&mut waiting, &mut decided);
+        let was_failing = self.are_writes_failing.swap(committed.is_err(), Relaxed);
+        if let Err(error) = &committed {
+            // The jobs that wait are refused too, since they would meet the same fault, one slow attempt after another.
+            // The queue is emptied before anybody is answered, so that a prompt retry gets a try of its own.
+            self.writes.take_all(&mut waiting);
+            self.answer_all(waiting.drain(..).collect(), Err(error.clone()), |job, committed| job.answer(committed));
+            self.follower.worker.wake();
+            if !was_failing && !error.is_of_a_move() {
+                tracing::error!(%error, "writes are failing");
             }
         }
+        if self.cold.is_eager {
+            self.cool_old_days(false);
+        }
+        if let Ok(Some(garbage)) = &mut committed {
+            // The last reply waits until the garbage is freed, since it is mostly of a job that runs alone. No other does.
+            let (garbage, last) = (std::mem::take(garbage), decided.pop());
+            threads::spawn(move || {
+                drop(garbage);
+                last.into_iter().for_each(|(job, _)| job.answer(Ok(())));
+            });
+        }
+        let answered = decided.len();
+        let none_rested = rests_before.is_some() && rests_so_far(&async_threads) == rests_before;
+        self.answer_all(decided, committed.map(drop), |(job, _), committed| job.answer(committed));
+        if none_rested && waiting.is_empty() {
+            self.writes.gather(answered);
+        }
+        self.writes.put_back(waiting)
     }
 
     /// Gives what the batch leaves to be freed.
@@ -134,13 +133,14 @@ impl EngineCore {
         let batch_bytes = encoded.len() + staged.map_or(0, |staged| staged.contents.bytes);
         let with_freezes = events_of(decided).filter_map(Event::activity_of_freezes).cloned().collect();
         let mut loaded = self.memory.write();
+        loaded.begin_batch();
         for (job, writes) in decided.iter_mut().filter(|(_, writes)| !writes.is_empty()) {
             let prepared =
                 writes.prepared.take().map(|prepared| loaded.ledger.apply_large(position.seq, prepared.events));
             let effect = loaded.ledger.apply(position.seq, &writes.events);
             job.finish(prepared.unwrap_or(effect), &loaded.ledger);
         }
-        loaded.advance(position, batch_bytes);
+        self.data_size.note_written(loaded.advance(position, batch_bytes));
         let garbage = loaded.ledger.garbage.take();
         drop(loaded);
         self.wake_feed_readers(news);
@@ -152,7 +152,7 @@ impl EngineCore {
     pub(super) fn lock_journal(&self) -> Result<(AppendLock<'_>, MutexGuard<'_, ()>)> {
         for attempt in 0.. {
             let position = self.loaded()?.position;
-            let mut append_lock = self.store.lock_for_append()?;
+            let mut append_lock = self.store.lock_for_append(&super::real_seconds)?;
             if !self.store.is_shared() && !self.in_doubt.load(Relaxed) {
                 return Ok((append_lock, self.batch_order.lock()));
             }

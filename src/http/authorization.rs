@@ -13,7 +13,10 @@ use super::{
 use crate::{
     access::{Caller, Denied, Keys, Presented, Scope},
     engine::Engine,
-    ledger::access::{addresses::AddressRange, stored_key::Role},
+    ledger::{
+        WorkspaceName,
+        access::{addresses::AddressRange, stored_key::Role},
+    },
 };
 
 /// Which conventions a route follows.
@@ -55,8 +58,8 @@ impl AccessPolicy {
     }
 
     /// True if anybody may call such a route, whatever key they send.
-    pub fn is_open_to_old_clients(&self, needed: Scope, kind: RouteKind) -> bool {
-        self.keyless_classic && kind == RouteKind::Classic && needed != Scope::Admin
+    pub fn is_open_to_old_clients(&self, needed: Scope, kind: RouteKind, workspace: &WorkspaceName) -> bool {
+        self.keyless_classic && workspace.is_default() && kind == RouteKind::Classic && needed != Scope::Admin
     }
 
     /// Refuses a request that may not call a route of this kind, which needs the scope `needed`. `caller` is `None`
@@ -69,7 +72,7 @@ impl AccessPolicy {
         kind: RouteKind,
         engine: &Engine,
     ) -> Result<Caller, Problem> {
-        let is_open = self.is_open_to_old_clients(needed, kind);
+        let is_open = self.is_open_to_old_clients(needed, kind, &engine.workspace);
         let (caller, needs_no_key) = match caller.map(|caller| caller.check_scope(needed).map(|()| caller)) {
             Some(Ok(caller)) => (caller, is_open),
             Some(Err(denied)) if !is_open => return Err(denied.into()),

@@ -12,6 +12,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::{runtime::Handle, sync::mpsc};
 
 use super::{App, problem::Problem, transfer::take_transfer_slot};
+use crate::engine::threads;
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -25,7 +26,7 @@ struct DownloadWriter {
 
 impl DownloadWriter {
     fn send(&self, chunk: Option<Bytes>) -> io::Result<()> {
-        let sent = self.runtime.block_on(self.chunks.send_timeout(chunk, self.app.body_timeout));
+        let sent = self.runtime.block_on(self.chunks.send_timeout(chunk, self.app.service.body_timeout));
         sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 }
@@ -59,15 +60,17 @@ fn disposition(file_name: &str) -> String {
 ///
 /// The reply starts with the first chunk, so a failure before that is an ordinary error. A later one breaks the reply off.
 pub async fn download(
-    app: App,
+    app: &App,
     content_type: &'static str,
     file_name: String,
     write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()> + Send + 'static,
 ) -> Result<Response, Problem> {
     let (slot, (chunks, mut received)) = (take_transfer_slot(app)?, mpsc::channel(4));
-    let mut out = BufWriter::with_capacity(CHUNK_BYTES, DownloadWriter { app, runtime: Handle::current(), chunks });
-    let writing = tokio::task::spawn_blocking(move || {
-        let (_slot, _reservation) = (slot, app.engine.empty_reservation());
+    let mut out =
+        BufWriter::with_capacity(CHUNK_BYTES, DownloadWriter { app: app.clone(), runtime: Handle::current(), chunks });
+    let reservation = app.engine.empty_reservation();
+    let writing = threads::spawn(move || {
+        let _held = (slot, reservation);
         let written = write(&mut out).and_then(|()| out.flush());
         // Taking the buffer apart keeps it from sending what it still holds after a failure.
         let (out, _unsent) = out.into_parts();

@@ -14,7 +14,7 @@ use serde::{
     de::{DeserializeOwned, value},
 };
 use serde_path_to_error::Segment;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use utoipa::ToSchema;
 
 use super::{App, bounded::watch_limits, parse_errors::refusal_of, problem::Problem, request_scope::hold_until_reply};
@@ -24,7 +24,7 @@ use crate::{
     limits,
 };
 
-/// A body up to this size is parsed on the thread that received it. It does not count against `body_budget`, so that
+/// A body up to this size is parsed on the thread that received it. It does not count against its workspace's `body_bytes`, so that
 /// sign-ins get through while large bodies fill that.
 const SMALL_BODY_BYTES: usize = 16 << 10;
 
@@ -66,15 +66,15 @@ pub fn clearable<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Re
 
 pub struct Path<T>(pub T);
 
-impl<T: DeserializeOwned + Send> FromRequestParts<App> for Path<T> {
+impl<T: DeserializeOwned + Send> FromRequestParts<()> for Path<T> {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
-        let rejection = match axum::extract::Path::from_request_parts(parts, app).await {
+    async fn from_request_parts(parts: &mut Parts, _: &()) -> Result<Self, Problem> {
+        let rejection = match axum::extract::Path::from_request_parts(parts, &()).await {
             Ok(path) => return Ok(Path(path.0)),
             Err(rejection) => rejection,
         };
-        let params = RawPathParams::from_request_parts(parts, app).await;
+        let params = RawPathParams::from_request_parts(parts, &()).await;
         let refusal = match &rejection {
             PathRejection::FailedToDeserializePathParams(failed)
                 if let ErrorKind::InvalidUtf8InPathParam { key } = failed.kind() =>
@@ -101,10 +101,10 @@ fn locate_in_path<T: DeserializeOwned>(params: &RawPathParams) -> Option<Refusal
 /// The parsed query. The guard has already refused parameters that the route does not describe.
 pub struct Query<T>(pub T);
 
-impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
+impl<T: DeserializeOwned> FromRequestParts<()> for Query<T> {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Problem> {
+    async fn from_request_parts(parts: &mut Parts, _: &()) -> Result<Self, Problem> {
         let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
         let (query, own) =
             Refusal::behind(|| serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs)));
@@ -124,16 +124,16 @@ impl<T: Serialize> IntoResponse for Json<T> {
     }
 }
 
-impl<T: DeserializeOwned + Send + 'static> FromRequest<App> for Json<T> {
+impl<T: DeserializeOwned + Send + 'static> FromRequest<()> for Json<T> {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, app: &App) -> Result<Self, Problem> {
+    async fn from_request(request: Request, _: &()) -> Result<Self, Problem> {
         if request.body().is_end_stream() {
             return parse_json(b"");
         }
-        let app = *app;
-        let arrived = tokio::time::timeout(app.body_timeout, read_body(app, request.into_body())).await;
-        let (bytes, share) = arrived.map_err(|_| body_timed_out(app))??;
+        let app = App::of_request()?;
+        let arrived = tokio::time::timeout(app.service.body_timeout, read_body(&app, request.into_body())).await;
+        let (bytes, share) = arrived.map_err(|_| body_timed_out(&app))??;
         if bytes.len() <= TINY_BODY_BYTES {
             return parse_json(&bytes);
         }
@@ -154,9 +154,10 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<App> for Json<T> {
 }
 
 /// A body that is not JSON, under the same limits.
-pub async fn whole_body(app: App, body: Body) -> Result<Vec<u8>, Problem> {
-    let (bytes, share) =
-        tokio::time::timeout(app.body_timeout, read_body(app, body)).await.map_err(|_| body_timed_out(app))??;
+pub async fn whole_body(app: &App, body: Body) -> Result<Vec<u8>, Problem> {
+    let (bytes, share) = tokio::time::timeout(app.service.body_timeout, read_body(app, body))
+        .await
+        .map_err(|_| body_timed_out(app))??;
     hold_until_reply(share);
     Ok(bytes)
 }
@@ -175,20 +176,20 @@ impl IntoResponse for PlainText {
     }
 }
 
-pub fn body_timed_out(app: App) -> Problem {
+pub fn body_timed_out(app: &App) -> Problem {
     refusal!(Timeout::body_timed_out => "the body did not arrive within {seconds} seconds",
-        seconds = app.body_timeout.as_secs())
+        seconds = app.service.body_timeout.as_secs())
     .into()
 }
 
-/// What a large body has taken of `body_budget`, and of the memory.
+/// What a large body has taken of its workspace's `body_bytes`, and of the memory.
 struct BodyShare {
-    permit: SemaphorePermit<'static>,
+    permit: OwnedSemaphorePermit,
     reservation: Reservation,
 }
 
 /// Reads the whole body. A large one comes with its share.
-async fn read_body(app: App, mut body: Body) -> Result<(Vec<u8>, Option<BodyShare>), Problem> {
+async fn read_body(app: &App, mut body: Body) -> Result<(Vec<u8>, Option<BodyShare>), Problem> {
     let (mut bytes, mut share) = (Vec::new(), None::<BodyShare>);
     loop {
         refuse_if!(bytes.len() as u64 + body.size_hint().lower() > limits::JSON_BODY_BYTES, TooLarge::body_too_large =>
@@ -197,7 +198,7 @@ async fn read_body(app: App, mut body: Body) -> Result<(Vec<u8>, Option<BodyShar
         let data = frame.map_err(std::io::Error::other)?.into_data().unwrap_or_default();
         let length = bytes.len() + data.len();
         if length > SMALL_BODY_BYTES {
-            let more = app.body_budget.try_acquire_many(data.len() as u32);
+            let more = app.body_bytes.clone().try_acquire_many_owned(data.len() as u32);
             let more = more.map_err(|_| EngineError::Overloaded("large bodies"))?;
             let share = match &mut share {
                 Some(share) => {

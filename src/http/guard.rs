@@ -1,7 +1,6 @@
 //! The layer in front of every described route. It checks access and query parameters, and records the route's metrics.
 //!
-//! The router has no state, so a handler that takes the `App` does not compile there. It gets that from
-//! [`RouteGuard::protect`], together with the guard.
+//! The router has no state. A handler gets its `App` from the guard, and fails without one.
 
 use std::{
     convert::Infallible,
@@ -12,6 +11,7 @@ use std::{
 };
 
 use axum::{
+    body::Body,
     extract::{FromRequestParts, Request},
     http::{Method, StatusCode, request::Parts},
     response::{IntoResponse, Response},
@@ -21,11 +21,15 @@ use futures_util::future::{BoxFuture, Either};
 use metrics::{Counter, Histogram};
 use tower::{Layer, Service};
 
-use super::{App, Reach, authorization::RouteKind, extract::PlainText, problem::Problem, request_scope};
-use crate::{
-    access::{Caller, Presented, Scope},
-    ledger::access::stored_key::KeyDigest,
+use super::{
+    App, Reach, Root,
+    authorization::RouteKind,
+    entering::{WORKSPACE, named_workspace},
+    extract::PlainText,
+    problem::Problem,
+    request_scope,
 };
+use crate::access::{Caller, Presented, Scope};
 
 /// What one route demands of a request.
 #[derive(Clone, Copy)]
@@ -37,20 +41,20 @@ pub struct Demands {
 
 impl Demands {
     /// Whether the guard lets some request of this caller through to the route.
-    pub fn are_met_by(self, caller: &Caller, route: &str, app: App) -> bool {
+    pub fn are_met_by(self, caller: &Caller, route: &str, app: &App) -> bool {
         let own = caller.restrictions();
         let has_nothing_to_name = route.contains("{activity}") && own.activities.iter().flatten().next().is_none()
             || route.contains("{bitmap}") && own.bitmap_prefix.is_none();
         self.scope == Scope::Public
-            || app.access.is_open_to_old_clients(self.scope, self.kind)
+            || app.service.access.is_open_to_old_clients(self.scope, self.kind, &app.engine.workspace)
             || caller.check_scope(self.scope).is_ok()
-                && self.reach.check_route(route, caller).is_ok()
+                && self.reach.check_route(route, caller, app).is_ok()
                 && !(own.narrows_data() && has_nothing_to_name)
     }
 }
 
 pub struct RouteGuard {
-    app: App,
+    root: Root,
     demands: Demands,
     method: Method,
     route: String,
@@ -61,9 +65,9 @@ pub struct RouteGuard {
 }
 
 impl RouteGuard {
-    pub fn new(app: App, demands: Demands, method: Method, route: String, query_names: Vec<String>) -> RouteGuard {
+    pub fn new(root: Root, demands: Demands, method: Method, route: String, query_names: Vec<String>) -> RouteGuard {
         RouteGuard {
-            app,
+            root,
             demands,
             method,
             route,
@@ -73,11 +77,8 @@ impl RouteGuard {
         }
     }
 
-    /// Puts the guard in front of the handler, and gives the handler its state.
-    #[expect(clippy::disallowed_methods, reason = "the guard is in place")]
-    pub fn protect(self, handler: MethodRouter<App>) -> MethodRouter {
-        let app = self.app;
-        handler.route_layer(GuardLayer(Box::leak(Box::new(self)))).with_state(app)
+    pub fn protect(self, handler: MethodRouter) -> MethodRouter {
+        handler.route_layer(GuardLayer(Box::leak(Box::new(self))))
     }
 
     /// The key that counts for this route. Where anybody may call it, a stored key must not take that away.
@@ -86,10 +87,12 @@ impl RouteGuard {
         if scope == Scope::Public {
             return Presented::Unknown;
         }
-        let (access, headers) = (&self.app.access, request.headers());
+        let (access, headers) = (&self.root.service.access, request.headers());
         match access.presented_key(headers) {
-            Presented::Stored(_)
-                if access.is_open_to_old_clients(scope, kind) && access.check_keyless(headers).is_ok() =>
+            Presented::Stored(secret)
+                if access.is_open_to_old_clients(scope, kind, &secret.workspace)
+                    && !headers.contains_key(WORKSPACE)
+                    && access.check_keyless(headers).is_ok() =>
             {
                 Presented::Unknown
             }
@@ -97,21 +100,27 @@ impl RouteGuard {
         }
     }
 
-    fn admit(&self, caller: Option<Caller>, request: &mut Request) -> Result<(), Problem> {
+    /// The routes that concern the whole service go by no header.
+    fn named_workspace(&self, request: &Request) -> Option<String> {
+        let Demands { scope, reach, .. } = self.demands;
+        named_workspace(request.headers()).filter(|_| scope != Scope::Public && reach != Reach::AllWorkspaces)
+    }
+
+    fn admit(&self, app: App, caller: Option<Caller>, request: &mut Request) -> Result<(), Problem> {
         let Demands { scope, reach, kind } = self.demands;
-        if scope == Scope::Public {
-            return self.check_query(request.uri().query());
-        }
-        let caller = self.app.access.authorize(caller, request.headers(), scope, kind, &self.app.engine)?;
-        reach.narrow(&self.route, request, &caller, self.app)?;
+        let authorize = || {
+            let caller = app.service.access.authorize(caller, request.headers(), scope, kind, &app.engine)?;
+            reach.narrow(&self.route, request, &caller, &app).map(|()| caller)
+        };
+        let caller = (scope != Scope::Public).then(authorize).transpose()?;
         self.check_query(request.uri().query())?;
-        request_scope::set_caller(caller);
+        request_scope::admit(app, caller);
         Ok(())
     }
 
     /// The reply, if the request must not reach its handler.
-    fn early_reply(&self, caller: Option<Caller>, request: &mut Request) -> Option<Response> {
-        match self.admit(caller, request) {
+    fn early_reply(&self, app: App, caller: Option<Caller>, request: &mut Request) -> Option<Response> {
+        match self.admit(app, caller, request) {
             Err(problem) => Some(problem.into_response()),
             // axum answers `HEAD` by running the `GET` handler, and a `HEAD` must not write.
             Ok(()) if request.method() == Method::HEAD && self.writes_on_get() => {
@@ -121,31 +130,37 @@ impl RouteGuard {
         }
     }
 
-    /// Finding a stored key may have to wait for the other replicas' writes.
-    async fn answer_stored_key<S>(
+    /// Finding a workspace or a stored key may have to wait for the database.
+    async fn enter_and_answer<S>(
         &self,
-        digest: KeyDigest,
+        (presented, named): (Presented, Option<String>),
         mut request: Request,
         mut handler: S,
     ) -> Result<Response, Infallible>
     where
         S: Service<Request, Response = Response, Error = Infallible>,
     {
-        let headers = request.headers();
-        let caller = match Caller::with_stored_key(
-            &digest,
-            || self.app.access.caller_address(headers),
-            &self.app.engine,
-        )
-        .await
-        {
-            Ok(caller) => caller,
-            Err(denied) => return Ok(Problem::from(denied).into_response()),
-        };
-        let actor = caller.actor();
-        match self.early_reply(Some(caller), &mut request) {
-            Some(response) => Ok(response),
-            None => actor.does(handler.call(request)).await,
+        let mut may_repeat = request.method() == Method::GET && !self.writes_on_get();
+        loop {
+            let (head, body) = request.into_parts();
+            let (app, caller) = match self.root.enter(&presented, named.as_deref(), &head.headers).await {
+                Ok(entered) => entered,
+                Err(problem) => return Ok(problem.into_response()),
+            };
+            // A read goes on while its workspace moves, also if the switch comes in the middle of it.
+            let again = (std::mem::take(&mut may_repeat) && !app.engine.workspace.is_default()).then(|| head.clone());
+            let (actor, mut asked) = (caller.as_ref().map(Caller::actor), Request::from_parts(head, body));
+            let response = match self.early_reply(app.clone(), caller, &mut asked) {
+                Some(response) => response,
+                None => actor.unwrap_or_default().does(handler.call(asked)).await?,
+            };
+            app.count_request(response.status().is_server_error());
+            match again.filter(|_| response.status() == StatusCode::SERVICE_UNAVAILABLE) {
+                Some(head) if self.root.workspaces.close_if_replaced(&app).await => {
+                    request = Request::from_parts(head, Body::empty())
+                }
+                _ => return Ok(response),
+            }
         }
     }
 
@@ -212,15 +227,15 @@ where
 
     fn call(&mut self, mut request: Request) -> Self::Future {
         let (guard, started) = (self.guard, Instant::now());
-        let caller = match guard.presented_key(&request) {
-            Presented::FlagKey(role) => Some(Caller::Unrestricted(role)),
-            Presented::Unknown => None,
-            Presented::Stored(digest) => {
-                let reply = Box::pin(guard.answer_stored_key(digest, request, self.handler.clone()));
+        let caller = match (guard.presented_key(&request), guard.named_workspace(&request)) {
+            (Presented::FlagKey(role), None) => Some(Caller::Unrestricted(role)),
+            (Presented::Unknown, None) => None,
+            given => {
+                let reply = Box::pin(guard.enter_and_answer(given, request, self.handler.clone()));
                 return GuardedReply { guard, started, reply: Either::Left(reply) };
             }
         };
-        let reply = match guard.early_reply(caller, &mut request) {
+        let reply = match guard.early_reply(guard.root.default_app(), caller, &mut request) {
             Some(response) => Either::Left(Box::pin(std::future::ready(Ok(response))) as BoxFuture<_>),
             None => Either::Right(self.handler.call(request)),
         };
@@ -232,9 +247,26 @@ impl<S: Sync> FromRequestParts<S> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(_: &mut Parts, _: &S) -> Result<Caller, Problem> {
-        request_scope::caller()
-            .ok_or_else(|| refusal!(Internal::unguarded_route => "no guard has checked this route's caller").into())
+        request_scope::caller().ok_or_else(unguarded)
     }
+}
+
+impl<S: Sync> FromRequestParts<S> for App {
+    type Rejection = Problem;
+
+    async fn from_request_parts(_: &mut Parts, _: &S) -> Result<App, Problem> {
+        App::of_request()
+    }
+}
+
+impl App {
+    pub(super) fn of_request() -> Result<App, Problem> {
+        request_scope::app().ok_or_else(unguarded)
+    }
+}
+
+fn unguarded() -> Problem {
+    refusal!(Internal::unguarded_route => "no guard has checked this route's caller").into()
 }
 
 pin_project_lite::pin_project! {
@@ -259,22 +291,17 @@ impl<F: Future<Output = Result<Response, Infallible>>> Future for GuardedReply<F
 
 #[cfg(test)]
 mod tests {
-    use axum::{Router, body::Body, routing::get};
+    use axum::{Router, routing::get};
 
     use super::*;
-    use crate::{http::request_scope::in_request_scope, ledger::access::stored_key::Role};
+    use crate::http::request_scope::in_request_scope;
 
     #[tokio::test]
     async fn a_handler_that_is_mounted_without_the_guard_cannot_run() {
-        let mut router = Router::new().route("/", get(async |caller: Caller| caller.role().to_string()));
-        let Ok(reply) = in_request_scope(None, router.call(Request::new(Body::empty()))).await;
-        assert_eq!(reply.status(), 500);
-
-        let admitted = in_request_scope(None, async {
-            request_scope::set_caller(Caller::Unrestricted(Role::Write));
-            router.call(Request::new(Body::empty())).await
-        });
-        let Ok(reply) = admitted.await;
-        assert_eq!(axum::body::to_bytes(reply.into_body(), 100).await.unwrap(), "write");
+        for handler in [get(async |_: Caller| ""), get(async |_: App| "")] {
+            let Ok(reply) =
+                in_request_scope(None, Router::new().route("/", handler).call(Request::new(Body::empty()))).await;
+            assert_eq!(reply.status(), 500);
+        }
     }
 }

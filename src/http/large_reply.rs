@@ -6,6 +6,7 @@ use std::{
     convert::Infallible,
     io::{self, Write},
     pin::Pin,
+    sync::Arc,
     task::{Context, Poll},
 };
 
@@ -20,7 +21,7 @@ use serde::{Serialize, Serializer};
 use super::{App, extract::on_json_thread, problem::Problem};
 use crate::{
     bits::StopFlag,
-    engine::{EngineError, ReadContext, Reservation},
+    engine::{EngineError, MemoryBudget, ReadContext, Reservation},
     ledger::Name,
 };
 
@@ -31,7 +32,7 @@ pub type LargeReply = Result<WrittenJson, Problem>;
 
 /// Runs a report, and writes its reply in the same turn.
 pub async fn report_as_json<T: Serialize>(
-    app: App,
+    app: &App,
     report: impl FnOnce(&ReadContext) -> Result<T, Problem> + Send + 'static,
 ) -> LargeReply {
     report_on_as_json(app, &[], report).await
@@ -39,22 +40,26 @@ pub async fn report_as_json<T: Serialize>(
 
 /// The same for a report that reads the streaks or statuses of these activities. See `Engine::report_on`.
 pub async fn report_on_as_json<T: Serialize>(
-    app: App,
+    app: &App,
     activities: &[Name],
     report: impl FnOnce(&ReadContext) -> Result<T, Problem> + Send + 'static,
 ) -> LargeReply {
+    let memory = app.engine.memory_budget.clone();
     app.engine
-        .report_on(activities, move |context| Ok(report(context).and_then(|value| write(app, &value, &context.stop))))
+        .report_on(activities, move |context| {
+            Ok(report(context).and_then(|value| write(&memory, &value, &context.stop)))
+        })
         .await?
 }
 
 /// Writes a small value at once, and a large one on another thread.
-pub async fn as_json<T: Serialize + Send + 'static>(app: App, value: T) -> LargeReply {
+pub async fn as_json<T: Serialize + Send + 'static>(app: &App, value: T) -> LargeReply {
     let mut small = OnePiece(Vec::new());
     if serde_json::to_writer(&mut small, &value).is_ok() {
         return Ok(WrittenJson { pieces: VecDeque::from([small.0.into()]), reservation: None });
     }
-    on_json_thread(move || write(app, &value, &StopFlag::default())).await
+    let memory = app.engine.memory_budget.clone();
+    on_json_thread(move || write(&memory, &value, &StopFlag::default())).await
 }
 
 /// A list whose entries are made one by one while it is written, so that they are never all in memory.
@@ -92,8 +97,8 @@ impl Write for OnePiece {
     }
 }
 
-fn write(app: App, value: &impl Serialize, stop: &StopFlag) -> LargeReply {
-    let mut writer = PieceWriter { app, stop, piece: Vec::new(), written: WrittenJson::default() };
+fn write(memory: &Arc<MemoryBudget>, value: &impl Serialize, stop: &StopFlag) -> LargeReply {
+    let mut writer = PieceWriter { memory, stop, piece: Vec::new(), written: WrittenJson::default() };
     serde_json::to_writer(&mut writer, value).map_err(|error| {
         io::Error::from(error).downcast::<Problem>().unwrap_or_else(|_| EngineError::Panicked.into())
     })?;
@@ -102,7 +107,7 @@ fn write(app: App, value: &impl Serialize, stop: &StopFlag) -> LargeReply {
 }
 
 struct PieceWriter<'a> {
-    app: App,
+    memory: &'a Arc<MemoryBudget>,
     stop: &'a StopFlag,
     piece: Vec<u8>,
     written: WrittenJson,
@@ -114,7 +119,7 @@ impl PieceWriter<'_> {
         if self.stop.is_set() {
             return Err(Problem::caller_gone());
         }
-        let reservation = self.written.reservation.get_or_insert_with(|| self.app.engine.empty_reservation());
+        let reservation = self.written.reservation.get_or_insert_with(|| self.memory.empty_reservation());
         reservation.grow(PIECE_BYTES as u64)?;
         let full = std::mem::replace(&mut self.piece, Vec::with_capacity(PIECE_BYTES));
         reservation.mark_allocated();

@@ -64,7 +64,7 @@ impl PageQuery {
 
     /// This page of the users in `set`. `json_path` says where the set is in the request, for errors.
     pub fn list_users(&self, set: &SetExpr, json_path: &str, context: &ReadContext) -> Result<UserList, Refusal> {
-        let ReadContext { ledger, now, stop, position } = context;
+        let ReadContext { ledger, now, stop, position, .. } = context;
         let (plan, limit, cursor) = (set.plan(ledger, *now, json_path)?, self.limit()?, self.cursor()?);
         // Counting the whole set is costly, so the cursor carries the count to the next page. It is trusted only while
         // this fingerprint of the set, the data and the day in each zone stays the same.

@@ -2,7 +2,7 @@
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 
-use super::{App, problem::Problem};
+use super::problem::Problem;
 
 /// The standard header, and those of older versions of Chrome, Safari and Firefox.
 const PURPOSE_HEADERS: [&str; 4] = ["sec-purpose", "purpose", "x-purpose", "x-moz"];
@@ -12,10 +12,10 @@ const PURPOSES: [&str; 3] = ["prefetch", "prerender", "preview"];
 /// the user does open the address. After a success it would show the stored reply, and the write would never happen.
 pub struct NotPrefetched;
 
-impl FromRequestParts<App> for NotPrefetched {
+impl FromRequestParts<()> for NotPrefetched {
     type Rejection = Problem;
 
-    async fn from_request_parts(Parts { headers, .. }: &mut Parts, _: &App) -> Result<NotPrefetched, Problem> {
+    async fn from_request_parts(Parts { headers, .. }: &mut Parts, _: &()) -> Result<NotPrefetched, Problem> {
         let purposes = headers.iter().filter(|(name, _)| PURPOSE_HEADERS.contains(&name.as_str()));
         let mut words = purposes.filter_map(|(_, value)| value.to_str().ok()).flat_map(|value| value.split([';', ',']));
         refuse_if!(words.any(|word| PURPOSES.iter().any(|purpose| word.trim().eq_ignore_ascii_case(purpose))),

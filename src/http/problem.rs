@@ -30,7 +30,7 @@ pub struct ProblemBody<'a> {
     status: u16,
     /// A stable name for the kind of problem, which `cause` refines. Later releases may add others.
     ///
-    /// 400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `not_found`.
+    /// 400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `unknown_workspace`, `not_found`.
     /// 405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
     /// `make_up_quota_used`, `already_signed`, `order_conflict`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`,
     /// `changes_the_past`, `no_admin_key`, `bitmap_in_use`.
@@ -63,7 +63,7 @@ impl Problem {
             InvalidRequest => 400,
             Unauthorized => 401,
             Forbidden => 403,
-            UnknownActivity | UnknownBitmap | NotFound => 404,
+            UnknownActivity | UnknownBitmap | UnknownWorkspace | NotFound => 404,
             MethodNotAllowed => 405,
             Timeout => 408,
             NotEmpty | WrongDay | FutureDay | MakeUpNotAllowed | MakeUpQuotaUsed | AlreadySigned | OrderConflict => 409,
@@ -111,6 +111,7 @@ impl From<EngineError> for Problem {
     fn from(error: EngineError) -> Problem {
         let refusal = match &error {
             EngineError::Refused(refusal) => return refusal.clone().into(),
+            _ if error.is_of_a_move() => refusal!(StorageUnavailable::workspace_moving),
             EngineError::Storage(_) => refusal!(StorageUnavailable::database_failed => "the database: "),
             EngineError::Loading => refusal!(StorageUnavailable::loading),
             EngineError::Overloaded(what) => refusal!(Overloaded::too_many_waiting; what),

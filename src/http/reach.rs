@@ -19,7 +19,11 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reach {
-    /// It concerns all data, so no restricted key may call it.
+    /// It concerns every workspace, so only a key of the flags may call it.
+    AllWorkspaces,
+    /// It concerns the clock. As `AllWorkspaces`, but an unrestricted key of `default` may call it too.
+    Clock,
+    /// It concerns all of a workspace's data, so no restricted key may call it.
     Everything,
     /// It concerns the activity in its path, or `sign` if it is a classic route, and any of its users.
     Activity,
@@ -51,7 +55,7 @@ fn check_user(
     days: Option<[DayRef; 2]>,
     is_read: bool,
     caller: &Caller,
-    app: App,
+    app: &App,
 ) -> Result<(), Denied> {
     match days {
         Some(days) if is_read && caller.has_in_group(user, days, &app.engine)? => Ok(()),
@@ -66,7 +70,7 @@ impl Reach {
     /// Fails at start-up for a route that lacks what its reach is checked by.
     pub fn assert_fits(self, route: &str, query_names: &[String]) {
         let fits = match self {
-            Reach::Everything | Reach::AskedByHandler | Reach::Activity => true,
+            Reach::AllWorkspaces | Reach::Clock | Reach::Everything | Reach::AskedByHandler | Reach::Activity => true,
             Reach::Settings => route.contains("{activity}"),
             Reach::Group => route.contains("{activity}") && query_names.iter().any(|name| name == "group"),
             Reach::User => route.contains("{activity}") && route.contains("{user}"),
@@ -76,8 +80,10 @@ impl Reach {
     }
 
     /// Refuses a caller who cannot call the route, whatever they name.
-    pub fn check_route(self, route: &str, caller: &Caller) -> Result<(), Denied> {
+    pub fn check_route(self, route: &str, caller: &Caller, app: &App) -> Result<(), Denied> {
         match self {
+            Reach::AllWorkspaces => caller.check_is_operator(),
+            Reach::Clock => caller.check_unrestricted().and(app.check_may_set_clock(caller)),
             Reach::Everything => caller.check_unrestricted(),
             Reach::Activity if !route.contains("{activity}") => {
                 caller.check_activity(Name::SIGN.as_str()).and(caller.check_all_users())
@@ -88,11 +94,11 @@ impl Reach {
     }
 
     /// Refuses a request that names anything outside the caller's reach, and narrows it to their group.
-    pub fn narrow(self, route: &str, request: &mut Request, caller: &Caller, app: App) -> Result<(), Problem> {
+    pub fn narrow(self, route: &str, request: &mut Request, caller: &Caller, app: &App) -> Result<(), Problem> {
+        self.check_route(route, caller, app)?;
         if caller.check_unrestricted().is_ok() {
             return Ok(());
         }
-        self.check_route(route, caller)?;
         let in_path = route.split('/').zip(request.uri().path().split('/')).filter_map(|(part, given)| {
             Some((part.strip_prefix('{')?.strip_suffix('}')?.into(), percent_decode_str(given).decode_utf8_lossy()))
         });

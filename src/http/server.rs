@@ -18,20 +18,19 @@ use tokio_util::sync::CancellationToken;
 use tower::Service as _;
 
 use super::{
-    App, AppState, address::Peer, header_timer::HeaderTimer, iclock, pages, problem::Problem,
+    Root, Service, address::Peer, header_timer::HeaderTimer, iclock, pages, problem::Problem,
     request_body::RequestBody, request_scope::in_request_scope,
 };
 use crate::{access::without_secrets, engine::EngineError, limits, listen};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
-/// Serves until `state.stop` is cancelled, and then waits for the requests in progress.
-pub async fn serve(listener: TcpListener, state: AppState) {
-    let app: App = Box::leak(Box::new(state));
-    let router = super::routes::all(Some(app))
+/// Serves until the service's `stop` is cancelled, and then waits for the requests in progress.
+pub async fn serve(listener: TcpListener, root: Root) {
+    let router = super::routes::all(Some(root))
         .into_router()
         .merge(pages::router())
-        .merge(iclock::router(app))
+        .merge(iclock::router(root))
         .fallback(async |uri: Uri| {
             Problem::from(refusal!(NotFound::unknown_route => "there is no route {path:.200}: see /docs",
                 path = uri.path()))
@@ -40,29 +39,29 @@ pub async fn serve(listener: TcpListener, state: AppState) {
             Problem::from(refusal!(MethodNotAllowed::wrong_method => "this route does not take {method}",
                 method = method.as_str()))
         });
-    let serve_one = move |stream, stop| serve_connection(stream, app, router.clone(), stop);
-    listen::accept_until_stopped(listener, app.stop.clone(), serve_one).await;
+    let serve_one = move |stream, stop| serve_connection(stream, root.service, router.clone(), stop);
+    listen::accept_until_stopped(listener, root.service.stop.clone(), serve_one).await;
 }
 
-async fn serve_connection(mut stream: TcpStream, app: App, router: Router, stop: CancellationToken) {
+async fn serve_connection(mut stream: TcpStream, service: &Service, router: Router, stop: CancellationToken) {
     // A client that stops reading its reply loses its connection.
     #[cfg(target_os = "linux")]
-    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(app.body_timeout));
-    let is_of_another_account = app.access.keys.keeps_out(&stream);
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(service.body_timeout));
+    let is_of_another_account = service.access.keys.keeps_out(&stream);
     let address = stream.peer_addr().ok().map(|peer| peer.ip());
     let peer = address.map(|address| Peer { address, is_of_another_account, version: Version::default() });
-    let first_bytes = tokio::time::timeout(app.header_timeout, is_from_a_terminal(&stream));
+    let first_bytes = tokio::time::timeout(service.header_timeout, is_from_a_terminal(&stream));
     if let Some(Ok(is_terminal)) = stop.run_until_cancelled(first_bytes).await {
         let router = Mutex::new(router);
-        let service = service_fn(|request| handle_request(&mut router.lock(), peer, request));
+        let answer = service_fn(|request| handle_request(&mut router.lock(), peer, request));
         let mut builder = http1::Builder::new();
-        builder.timer(HeaderTimer::new()).header_read_timeout(app.header_timeout);
+        builder.timer(HeaderTimer::new()).header_read_timeout(service.header_timeout);
         // Most replies are tiny, and copying one behind its headers costs less than a vectored write.
         builder.writev(false).max_buf_size(limits::HEADER_BYTES);
         // Some punch terminals set their clock only from a `Date` that has its capital. Programs may look for
         // the names in lower case.
         builder.title_case_headers(is_terminal);
-        let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), service));
+        let mut connection = pin!(builder.serve_connection(TokioIo::new(&mut stream), answer));
         if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
             connection.as_mut().graceful_shutdown();
             let _ = connection.await;

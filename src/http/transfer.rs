@@ -11,17 +11,28 @@ use axum::{
 };
 use flate2::read::MultiGzDecoder;
 use http_body_util::BodyExt;
-use tokio::{runtime::Handle, sync::SemaphorePermit};
+use tokio::{
+    runtime::Handle,
+    sync::{OwnedSemaphorePermit, SemaphorePermit},
+};
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::{
     App, compression::Compression, extract::body_timed_out, problem::Problem, request_scope::hold_until_reply,
 };
-use crate::{engine::EngineError, files::ReserveMemory, limits};
+use crate::{
+    engine::{EngineError, threads},
+    files::ReserveMemory,
+    limits,
+};
 
-pub fn take_transfer_slot(app: App) -> Result<SemaphorePermit<'static>, Problem> {
-    app.transfer_slots.try_acquire().map_err(|_| EngineError::Overloaded("uploads and downloads").into())
+/// One of the workspace's, and one of the process's.
+pub type TransferSlot = (OwnedSemaphorePermit, SemaphorePermit<'static>);
+
+pub fn take_transfer_slot(app: &App) -> Result<TransferSlot, Problem> {
+    let both = app.transfers.clone().try_acquire_owned().ok().zip(app.service.transfers.try_acquire().ok());
+    both.ok_or_else(|| EngineError::Overloaded("uploads and downloads").into())
 }
 
 /// The bytes of a file.
@@ -34,21 +45,23 @@ pub struct File(#[expect(dead_code, reason = "it only describes bodies")] Vec<u8
 pub struct Upload {
     app: App,
     file: Box<dyn Read + Send>,
-    _slot: SemaphorePermit<'static>,
+    _slot: TransferSlot,
 }
 
-impl FromRequest<App> for Upload {
+impl FromRequest<()> for Upload {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, app: &App) -> Result<Upload, Problem> {
-        let app = *app;
-        let (compression, slot) = (Compression::of(request.headers())?, take_transfer_slot(app)?);
+    async fn from_request(request: Request, _: &()) -> Result<Upload, Problem> {
+        let app = App::of_request()?;
+        let (compression, slot) = (Compression::of(request.headers())?, take_transfer_slot(&app)?);
         let (runtime, body) = (Handle::current(), request.into_body());
-        check_limits(app, body.size_hint().lower())?;
-        let body = BodyReader { app, runtime, body, chunk: Bytes::new(), received: 0 };
+        check_limits(&app, body.size_hint().lower())?;
+        let body = BodyReader { app: app.clone(), runtime, body, chunk: Bytes::new(), received: 0 };
         let file: Box<dyn Read + Send> = match compression {
             Compression::Plain => Box::new(body),
-            Compression::Gzip => Box::new(GzipReader { app, body: Some(body), decoder: None, uncompressed: 0 }),
+            Compression::Gzip => {
+                Box::new(GzipReader { app: app.clone(), body: Some(body), decoder: None, uncompressed: 0 })
+            }
         };
         Ok(Upload { app, file, _slot: slot })
     }
@@ -61,7 +74,7 @@ impl Upload {
         self,
         read: impl FnOnce(Upload, ReserveMemory) -> Result<T, E> + Send + 'static,
     ) -> Result<T, Problem> {
-        let (engine, caller_gone) = (&self.app.engine, CancellationToken::new());
+        let (engine, caller_gone) = (self.app.engine.clone(), CancellationToken::new());
         let _cancel_on_drop = caller_gone.clone().drop_guard();
         // What is read stays in memory until it has been written.
         hold_until_reply(engine.empty_reservation());
@@ -77,7 +90,7 @@ impl Upload {
             };
             read(self, &reserve).map_err(Into::into)
         };
-        tokio::task::spawn_blocking(read).await?
+        threads::spawn(read).await?
     }
 }
 
@@ -87,7 +100,7 @@ impl Read for Upload {
     }
 }
 
-fn check_limits(app: App, file_bytes: u64) -> Result<(), Problem> {
+fn check_limits(app: &App, file_bytes: u64) -> Result<(), Problem> {
     refuse_if!(file_bytes > limits::UPLOAD_BYTES, TooLarge::file_too_large => "a file has at most {limit_gib} GiB",
         limit_gib = limits::UPLOAD_BYTES >> 30);
     Ok(app.engine.check_memory()?)
@@ -112,7 +125,7 @@ impl Read for GzipReader {
                 error = error.to_string())),
         })?;
         self.uncompressed += length as u64;
-        check_limits(self.app, self.uncompressed).map_err(io::Error::other)?;
+        check_limits(&self.app, self.uncompressed).map_err(io::Error::other)?;
         Ok(length)
     }
 }
@@ -129,12 +142,13 @@ struct BodyReader {
 impl Read for BodyReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.chunk.is_empty() {
-            let next =
-                self.runtime.block_on(async { tokio::time::timeout(self.app.body_timeout, self.body.frame()).await });
-            let Some(frame) = next.map_err(|_| io::Error::other(body_timed_out(self.app)))? else { return Ok(0) };
+            let next = self
+                .runtime
+                .block_on(async { tokio::time::timeout(self.app.service.body_timeout, self.body.frame()).await });
+            let Some(frame) = next.map_err(|_| io::Error::other(body_timed_out(&self.app)))? else { return Ok(0) };
             self.chunk = frame.map_err(io::Error::other)?.into_data().unwrap_or_default();
             self.received += self.chunk.len() as u64;
-            check_limits(self.app, self.received + self.body.size_hint().lower()).map_err(io::Error::other)?;
+            check_limits(&self.app, self.received + self.body.size_hint().lower()).map_err(io::Error::other)?;
         }
         let piece = self.chunk.split_to(buffer.len().min(self.chunk.len()));
         buffer[..piece.len()].copy_from_slice(&piece);
@@ -153,8 +167,12 @@ mod tests {
     use super::*;
     use crate::{
         engine::{Clock, Engine, Options},
-        http::{AccessPolicy, AppState, request_scope::in_request_scope},
+        http::{
+            AccessPolicy, Root, Service,
+            request_scope::{admit, in_request_scope},
+        },
         store::Store,
+        workspaces::Workspaces,
     };
 
     const MIB: usize = 1 << 20;
@@ -162,10 +180,9 @@ mod tests {
     /// Sends 2,048 times `mebibyte` and then `last_byte`, with no declared length.
     async fn assert_cut_off_at_the_last_byte(coding: &str, mebibyte: Vec<u8>, last_byte: Vec<u8>) {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(folder.path().join("daybit.db").to_str().unwrap()).unwrap();
+        let (store, _) = Store::open(folder.path().join("daybit.db").to_str().unwrap()).unwrap();
         let options = Options::with_clock(Clock::Real);
-        let app: App = Box::leak(Box::new(AppState {
-            engine: Engine::new(store, options),
+        let service = Service {
             access: AccessPolicy {
                 keys: Default::default(),
                 keyless_classic: false,
@@ -175,14 +192,18 @@ mod tests {
             metrics: PrometheusBuilder::new().build_recorder().handle(),
             header_timeout: Duration::from_secs(60),
             body_timeout: Duration::from_secs(60),
-            body_budget: tokio::sync::Semaphore::new(0),
-            transfer_slots: tokio::sync::Semaphore::new(1),
+            transfers: tokio::sync::Semaphore::new(1),
             stop: Default::default(),
-        }));
+        };
+        let workspaces = Workspaces::new(Engine::new(store, options), Default::default(), Default::default());
         let chunks = std::iter::repeat_n(Bytes::from(mebibyte), 2_048).chain([Bytes::from(last_byte)]);
         let body = Body::from_stream(stream::iter(chunks.map(io::Result::Ok)));
         let request = Request::builder().header(header::CONTENT_ENCODING, coding).body(body).unwrap();
-        let upload = Upload::from_request(request, &app).await.unwrap();
+        let upload = in_request_scope(None, async {
+            admit(Root::new(service, workspaces).default_app(), None);
+            Upload::from_request(request, &()).await
+        });
+        let upload = upload.await.unwrap();
         let refused = upload.read_with(|mut file, _| {
             let mut buffer = vec![0; MIB];
             (0..2_048).for_each(|_| file.read_exact(&mut buffer).unwrap());

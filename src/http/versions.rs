@@ -7,7 +7,7 @@ use axum::{
 };
 use utoipa::IntoParams;
 
-use super::{App, problem::Problem};
+use super::problem::Problem;
 use crate::ledger::core::precondition::{Precondition, Version, Versions};
 
 #[derive(IntoParams)]
@@ -51,10 +51,10 @@ pub fn is_cached(headers: &HeaderMap, version: Version) -> bool {
     }
 }
 
-impl FromRequestParts<App> for Conditions {
+impl FromRequestParts<()> for Conditions {
     type Rejection = Problem;
 
-    async fn from_request_parts(Parts { headers, .. }: &mut Parts, _: &App) -> Result<Conditions, Problem> {
+    async fn from_request_parts(Parts { headers, .. }: &mut Parts, _: &()) -> Result<Conditions, Problem> {
         Ok(Conditions {
             if_match: versions_in(headers, header::IF_MATCH),
             if_none_match: versions_in(headers, header::IF_NONE_MATCH),

@@ -48,6 +48,7 @@ pub use self::{
         set_key::{LastingSet, SetKey, UserNumber},
         snapshot::LedgerSnapshot,
         time_zone::Zone,
+        workspace_name::WorkspaceName,
     },
     signing::history::History,
     users::{

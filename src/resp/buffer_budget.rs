@@ -1,6 +1,8 @@
 //! The memory that a connection holds, counted against `--max-memory` once it is more than a little.
 
-use crate::engine::{Engine, Reservation};
+use std::sync::Arc;
+
+use crate::engine::{MemoryBudget, Reservation};
 
 /// A connection may hold this much without asking, and asks for more in steps of this size.
 const FREE_BYTES: u64 = 64 << 10;
@@ -13,11 +15,11 @@ pub struct BufferBudget {
 
 impl BufferBudget {
     /// False if there is no memory for that many more bytes.
-    pub fn take(&mut self, engine: &Engine, bytes: u64) -> bool {
+    pub fn take(&mut self, memory: &Arc<MemoryBudget>, bytes: u64) -> bool {
         let wanted = self.taken_bytes + bytes;
         let reserved = self.reservation.as_ref().map_or(0, Reservation::bytes);
         if wanted > reserved + FREE_BYTES
-            && self.reservation.get_or_insert_with(|| engine.empty_reservation()).grow(wanted - reserved).is_err()
+            && self.reservation.get_or_insert_with(|| memory.empty_reservation()).grow(wanted - reserved).is_err()
         {
             return false;
         }
@@ -31,9 +33,9 @@ impl BufferBudget {
     }
 
     /// Takes or gives back memory, so that just `bytes` are taken. False if there is no memory for them.
-    pub fn resize(&mut self, engine: &Engine, bytes: u64) -> bool {
+    pub fn resize(&mut self, memory: &Arc<MemoryBudget>, bytes: u64) -> bool {
         if bytes > self.taken_bytes {
-            return self.take(engine, bytes - self.taken_bytes);
+            return self.take(memory, bytes - self.taken_bytes);
         }
         self.taken_bytes = bytes;
         self.reservation.take_if(|_| bytes <= FREE_BYTES);

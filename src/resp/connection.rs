@@ -53,8 +53,8 @@ impl Connection {
         loop {
             // Many clients send a whole pipeline before they read anything, so reading goes on while replies wait.
             let queued_bytes = self.session.output.queued_bytes();
-            let fits =
-                queued_bytes <= limits::UNREAD_REPLY_BYTES && self.reply_budget.resize(&self.port.engine, queued_bytes);
+            let fits = queued_bytes <= limits::UNREAD_REPLY_BYTES
+                && self.reply_budget.resize(&self.session.memory, queued_bytes);
             self.reply_budget.mark_allocated();
             let (is_open, is_authenticated) = (!self.session.is_closing, self.session.is_authenticated());
             let unsent = self.session.output.unsent();
@@ -80,9 +80,9 @@ impl Connection {
 
     /// Runs the requests that these bytes complete.
     async fn answer(&mut self, mut input: &[u8]) {
-        let (engine, renewed) = (&self.port.engine, self.session.renew_caller().await);
+        let renewed = self.session.enter().await;
         while !self.session.is_closing {
-            let mut reserve = |bytes| self.request_budget.take(engine, bytes);
+            let mut reserve = |bytes| self.request_budget.take(&self.session.memory, bytes);
             match self.parser.next(&mut input, self.session.is_authenticated(), &mut reserve) {
                 Ok(None) => break,
                 Ok(Some(request)) => {
@@ -99,6 +99,7 @@ impl Connection {
             }
         }
         self.session.run_waiting().await;
-        self.request_budget.resize(engine, self.parser.reserved_bytes + self.session.transaction_bytes());
+        self.session.leave();
+        self.request_budget.resize(&self.session.memory, self.parser.reserved_bytes + self.session.transaction_bytes());
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Port, output::Protocol, reply::Reply};
-use crate::{ledger::redis::glob, limits, memory};
+use crate::{engine::Engine, ledger::redis::glob, limits, memory};
 
 /// Clients choose their commands by it. This is the first Redis with all of the BITOP operations.
 const REDIS_VERSION: &str = "8.2.0";
@@ -20,9 +20,20 @@ pub fn hello(connection_id: u64, protocol: Protocol) -> Reply {
     ])
 }
 
-/// The sections that are named, or else all of them. A restricted key is not told of the others' data or connections.
-pub fn sections(port: &Port, wanted: &[Vec<u8>], is_restricted: bool) -> String {
-    let counts = port.engine.read_local(|ledger, _| Ok(ledger.bitmaps.counts())).ok();
+/// How much a caller is told.
+#[derive(Clone, Copy, PartialEq)]
+pub enum View {
+    Process,
+    /// Nothing of other workspaces' memory or connections.
+    Workspace,
+    /// Nothing of other keys' data either.
+    Restricted,
+}
+
+/// The sections that are named, or else all of them.
+pub async fn sections(port: &Port, engine: &Engine, wanted: &[Vec<u8>], view: View) -> String {
+    let used_memory = if view == View::Workspace { engine.data_bytes().await } else { memory::used_bytes() };
+    let counts = engine.read_local(|ledger, _| Ok(ledger.bitmaps.counts())).ok();
     let keyspace = counts
         .filter(|(keys, _)| *keys > 0)
         .map(|(keys, expires)| format!("db0:keys={keys},expires={expires},avg_ttl=0"));
@@ -47,8 +58,8 @@ pub fn sections(port: &Port, wanted: &[Vec<u8>], is_restricted: bool) -> String 
         (
             "Memory",
             vec![
-                format!("used_memory:{}", memory::used_bytes()),
-                format!("maxmemory:{}", port.engine.max_memory_bytes),
+                format!("used_memory:{used_memory}"),
+                format!("maxmemory:{}", engine.memory_budget.limit()),
                 "maxmemory_policy:noeviction".into(),
             ],
         ),
@@ -63,7 +74,11 @@ pub fn sections(port: &Port, wanted: &[Vec<u8>], is_restricted: bool) -> String 
     let spell = |(name, lines): &(&str, Vec<String>)| {
         lines.iter().fold(format!("# {name}\r\n"), |text, line| text + line + "\r\n")
     };
-    let is_shown = |name: &str| !is_restricted || ["Server", "Persistence", "Replication", "Cluster"].contains(&name);
+    let is_shown = |name: &str| match name {
+        "Clients" | "Stats" => view == View::Process,
+        "Memory" | "Keyspace" => view != View::Restricted,
+        _ => true,
+    };
     all.iter()
         .filter(|(name, _)| is_shown(name) && (wants_all || is_wanted(name)))
         .map(spell)
@@ -72,13 +87,13 @@ pub fn sections(port: &Port, wanted: &[Vec<u8>], is_restricted: bool) -> String 
 }
 
 /// The settings of Redis that describe how daybit behaves. None can be changed.
-pub fn configuration(port: &Port, globs: &[Vec<u8>]) -> Reply {
+pub fn configuration(engine: &Engine, globs: &[Vec<u8>]) -> Reply {
     let all = [
         ("appendfsync", "always".to_string()),
         ("appendonly", "yes".into()),
         ("databases", "1".into()),
         ("maxclients", limits::CONNECTIONS.to_string()),
-        ("maxmemory", port.engine.max_memory_bytes.to_string()),
+        ("maxmemory", engine.memory_budget.limit().to_string()),
         ("maxmemory-policy", "noeviction".into()),
         ("notify-keyspace-events", String::new()),
         ("proto-max-bulk-len", limits::STRING_BYTES.to_string()),

@@ -14,6 +14,7 @@ mod port;
 mod reply;
 mod server;
 mod session;
+mod transaction;
 
 pub use port::Port;
 pub use server::serve;

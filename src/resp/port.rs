@@ -8,10 +8,10 @@ use std::{
 use metrics::Counter;
 
 use super::commands::COMMANDS;
-use crate::{access::Keys, engine::Engine, ledger::access::addresses::AddressRange};
+use crate::{access::Keys, ledger::access::addresses::AddressRange, workspaces::Workspaces};
 
 pub struct Port {
-    pub(super) engine: Engine,
+    pub(super) workspaces: Workspaces,
     pub(super) keys: Keys,
     /// The protocol has no way to tell who is behind a proxy, so a connection from one of these has no known address.
     pub(super) proxies: Vec<AddressRange>,
@@ -28,7 +28,7 @@ pub struct Port {
 
 impl Port {
     pub fn new(
-        engine: Engine,
+        workspaces: Workspaces,
         keys: Keys,
         proxies: Vec<AddressRange>,
         auth_timeout: Duration,
@@ -46,7 +46,7 @@ impl Port {
         let counters =
             COMMANDS.iter().map(|spec| metrics::counter!("daybit_redis_commands_total", "command" => spec.name));
         Port {
-            engine,
+            workspaces,
             keys,
             proxies,
             auth_timeout,

@@ -9,32 +9,18 @@ use super::{
     output::Output,
     parser::Request,
     reply::Reply,
+    transaction::{Queued, Transaction},
 };
 use crate::{
-    access::{Caller, Denied, Presented, Scope},
-    engine::EngineError,
+    access::{Caller, Denied, Presented, Scope, StoredSecret},
+    engine::{Engine, EngineError, MemoryBudget},
     ledger::{
+        WorkspaceName,
         access::stored_key::Role,
         redis::{Answer, KeyCommand, KeyError, Script},
     },
-    limits,
+    workspaces::Workspace,
 };
-
-/// A place in a transaction.
-enum Queued {
-    /// The next of the transaction's commands on keys.
-    OnKeys,
-    OnSession(SessionCommand),
-}
-
-#[derive(Default)]
-struct Transaction {
-    queued: Vec<Queued>,
-    commands: Vec<KeyCommand>,
-    bytes: u64,
-    /// A command was refused, so EXEC will run none.
-    is_aborted: bool,
-}
 
 pub struct Session {
     port: &'static Port,
@@ -43,6 +29,11 @@ pub struct Session {
     /// `None` until a key has been given, where one is needed, and again once that key is no longer valid.
     caller: Option<Caller>,
     is_keyless: bool,
+    /// The caller's.
+    workspace: WorkspaceName,
+    pub memory: Arc<MemoryBudget>,
+    /// It is held only while requests are answered, so that idle connections keep no workspace open.
+    entered: Option<Arc<Workspace>>,
     name: Option<Vec<u8>>,
     transaction: Option<Transaction>,
     /// Commands on keys that came one after another. They run together, so that a pipeline shares one commit.
@@ -54,7 +45,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(port: &'static Port, id: u64, address: Option<IpAddr>) -> Session {
-        let is_keyless = port.keys.are_not_needed(&port.engine);
+        let default = &port.workspaces.default.engine;
+        let is_keyless = port.keys.are_not_needed(default);
         let (name, transaction, waiting, output, is_closing) = Default::default();
         Session {
             port,
@@ -62,6 +54,9 @@ impl Session {
             address,
             caller: is_keyless.then_some(Caller::Unrestricted(Role::Admin)),
             is_keyless,
+            workspace: WorkspaceName::DEFAULT,
+            memory: default.memory_budget.clone(),
+            entered: None,
             name,
             transaction,
             waiting,
@@ -76,17 +71,47 @@ impl Session {
 
     /// Comes before the requests of each read, so that a key that was deleted or has expired is refused on open connections.
     /// If the keys cannot be read, none of those requests may run.
-    pub async fn renew_caller(&mut self) -> Result<(), EngineError> {
-        if self.is_keyless && !self.port.keys.are_not_needed(&self.port.engine) {
+    pub async fn enter(&mut self) -> Result<(), EngineError> {
+        let default = self.port.workspaces.default.clone();
+        if self.is_keyless && !self.port.keys.are_not_needed(&default.engine) {
             (self.caller, self.is_keyless) = (None, false);
         }
-        if let Some(caller @ Caller::Stored(_)) = &self.caller {
-            self.caller = match caller.renewed(|| self.address, &self.port.engine).await {
-                Err(Denied::Unavailable(error)) => return Err(error),
-                renewed => renewed.ok(),
-            };
-        }
+        let (workspace, caller) = match &self.caller {
+            Some(Caller::Stored(key)) => {
+                let secret = StoredSecret { workspace: self.workspace.clone(), digest: key.digest };
+                match secret.enter(|| self.address, &self.port.workspaces).await {
+                    Ok((workspace, caller)) => (workspace, Some(caller)),
+                    Err(Denied::Unavailable(error)) => return Err(error),
+                    Err(_) => (default, None),
+                }
+            }
+            other => (default, other.clone()),
+        };
+        self.admit(workspace, caller);
         Ok(())
+    }
+
+    fn admit(&mut self, workspace: Arc<Workspace>, caller: Option<Caller>) {
+        (self.workspace, self.memory) = (workspace.engine.workspace.clone(), workspace.engine.memory_budget.clone());
+        (self.entered, self.caller) = (Some(workspace), caller);
+    }
+
+    /// Comes after the requests of each read.
+    pub fn leave(&mut self) {
+        self.entered = None;
+    }
+
+    fn engine(&self) -> &Engine {
+        &self.entered.as_ref().expect("requests run only after `enter`").engine
+    }
+
+    /// What INFO may tell this caller.
+    fn view(&self) -> info::View {
+        match &self.caller {
+            Some(caller) if caller.check_unrestricted().is_err() => info::View::Restricted,
+            Some(caller) if caller.is_operator() || !self.port.workspaces.has_others() => info::View::Process,
+            _ => info::View::Workspace,
+        }
     }
 
     pub fn transaction_bytes(&self) -> u64 {
@@ -178,7 +203,7 @@ impl Session {
             return Err(Reply::Error(format!("NOPERM this {role} key has no permissions to run the '{name}' command")));
         }
         match command {
-            Command::OnKeys(command) if !caller.reaches_keys_of(command, &self.port.engine)? => {
+            Command::OnKeys(command) if !caller.reaches_keys_of(command, self.engine())? => {
                 Err(KeyError::OutOfReach.into())
             }
             _ => Ok(()),
@@ -194,7 +219,7 @@ impl Session {
 
     async fn run_script(&self, script: &Arc<Script>, first: usize) -> Result<Vec<Answer>, EngineError> {
         let actor = self.caller.as_ref().map(Caller::actor).unwrap_or_default();
-        actor.does(self.port.engine.run_script(script, first)).await
+        actor.does(self.engine().run_script(script, first)).await
     }
 
     pub async fn run_waiting(&mut self) {
@@ -239,7 +264,7 @@ impl Session {
     async fn run_on_session(&mut self, command: SessionCommand) -> Reply {
         match command {
             SessionCommand::Reply(reply) => reply,
-            SessionCommand::Ping(reply) => self.port.engine.read_local(|_, _| Ok(reply)).unwrap_or_else(Reply::from),
+            SessionCommand::Ping(reply) => self.engine().read_local(|_, _| Ok(reply)).unwrap_or_else(Reply::from),
             SessionCommand::Auth { user, password } => {
                 self.authenticate(user.as_deref(), &password).await.err().unwrap_or(Reply::OK)
             }
@@ -250,26 +275,23 @@ impl Session {
             }
             SessionCommand::GetName => self.name.clone().map_or(Reply::NIL, Reply::Bytes),
             SessionCommand::Id => Reply::integer(self.id as i64),
-            SessionCommand::Info(sections) => {
-                let is_restricted = self.caller.as_ref().is_none_or(|caller| caller.check_unrestricted().is_err());
-                Reply::Text(info::sections(self.port, &sections, is_restricted))
+            SessionCommand::Info(wanted) => {
+                Reply::Text(info::sections(self.port, self.engine(), &wanted, self.view()).await)
             }
-            SessionCommand::ConfigGet(globs) => info::configuration(self.port, &globs),
+            SessionCommand::ConfigGet(globs) => info::configuration(self.engine(), &globs),
         }
     }
 
     async fn authenticate(&mut self, user: Option<&[u8]>, password: &[u8]) -> Result<(), Reply> {
         let wrong = || Reply::Error("WRONGPASS invalid username-password pair or user is disabled.".into());
-        self.caller = Some(match self.port.keys.recognize(password) {
-            Presented::FlagKey(role) => Caller::Unrestricted(role),
-            Presented::Stored(digest) => {
-                match Caller::with_stored_key(&digest, || self.address, &self.port.engine).await {
-                    Ok(caller) => caller,
-                    Err(Denied::UnknownKey) => return Err(wrong()),
-                    Err(Denied::Forbidden(why)) => return Err(Reply::Error(format!("NOPERM {why}"))),
-                    Err(Denied::Unavailable(error)) => return Err(error.into()),
-                }
-            }
+        let (workspace, caller) = match self.port.keys.recognize(password) {
+            Presented::FlagKey(role) => (self.port.workspaces.default.clone(), Caller::Unrestricted(role)),
+            Presented::Stored(secret) => match secret.enter(|| self.address, &self.port.workspaces).await {
+                Ok(entered) => entered,
+                Err(Denied::UnknownKey) => return Err(wrong()),
+                Err(Denied::Forbidden(why)) => return Err(Reply::Error(format!("NOPERM {why}"))),
+                Err(Denied::Unavailable(error)) => return Err(error.into()),
+            },
             Presented::Unknown if !self.is_keyless => return Err(wrong()),
             Presented::Unknown if user.is_some() => return Ok(()),
             Presented::Unknown => {
@@ -278,7 +300,8 @@ impl Session {
                      configuration is correct?",
                 ));
             }
-        });
+        };
+        self.admit(workspace, Some(caller));
         Ok(())
     }
 
@@ -301,26 +324,5 @@ impl Session {
         name.into_iter().for_each(|name| self.set_name(name));
         self.output.protocol = protocol.unwrap_or(self.output.protocol);
         Ok(info::hello(self.id, self.output.protocol))
-    }
-}
-
-impl Transaction {
-    fn queue(&mut self, queued: Queued, bytes: u64) -> Reply {
-        self.queued.push(queued);
-        self.bytes += bytes;
-        let is_too_large = self.queued.len() > limits::MULTI_COMMANDS || self.bytes > limits::MULTI_BYTES;
-        if is_too_large || self.is_aborted {
-            self.abort();
-        }
-        if is_too_large {
-            let (commands, mebibytes) = (limits::MULTI_COMMANDS, limits::MULTI_BYTES >> 20);
-            return Reply::error(format!("a transaction holds at most {commands} commands and {mebibytes} MiB"));
-        }
-        Reply::status("QUEUED")
-    }
-
-    /// What was queued will never run, so it is not kept.
-    fn abort(&mut self) {
-        *self = Transaction { is_aborted: true, ..Transaction::default() };
     }
 }

@@ -1,7 +1,7 @@
 //! Appending batches, reading them back, and trimming them.
 
 use super::{
-    AuditWrite, FeedWrites, Result, Store, StoreError, audit,
+    AuditWrite, FeedWrites, Result, Store, StoreError, audit, moving,
     parts::{Staged, StagedContents, StagedReader},
     position::Position,
     seal,
@@ -163,12 +163,24 @@ pub(super) fn each_after(sql: &mut dyn Transaction, mut after: Position, mut vis
 
 impl Store {
     /// Waits for the right to append.
-    pub fn lock_for_append(&self) -> Result<AppendLock<'_>> {
-        self.database.begin(Lane::Journal).map(AppendLock)
+    pub fn lock_for_append(&self, now_seconds: &dyn Fn() -> u64) -> Result<AppendLock<'_>> {
+        let mut sql = self.database.begin(Lane::Journal)?;
+        if self.can_move {
+            moving::check_writable(&mut *sql, now_seconds())?;
+        }
+        Ok(AppendLock(sql))
     }
 
     /// Visits the batches that follow `after`, in order.
-    pub fn follow(&self, after: Position, mut visit: impl VisitBatch) -> Result<()> {
+    pub fn follow(&self, after: Position, visit: impl VisitBatch) -> Result<()> {
+        let followed = self.visit_after(after, visit);
+        if self.can_move && matches!(followed, Err(StoreError::Diverged(_))) {
+            moving::check_not_moved(&mut *self.database.begin(Lane::SingleRead)?)?;
+        }
+        followed
+    }
+
+    fn visit_after(&self, after: Position, mut visit: impl VisitBatch) -> Result<()> {
         if few_after(&mut *self.database.begin(Lane::SingleRead)?, after, &mut visit)? {
             return Ok(());
         }

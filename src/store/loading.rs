@@ -111,6 +111,9 @@ impl Loader<'_> {
 impl Store {
     pub fn loader(&self) -> Result<Loader<'_>> {
         let mut sql = self.database.begin(Lane::Read)?;
+        if self.can_move {
+            super::moving::check_not_moved(&mut *sql)?;
+        }
         Ok(Loader { manifest: manifest(&mut *sql)?, sql })
     }
 

@@ -5,16 +5,20 @@ mod audit;
 mod audit_key;
 mod checkpoints;
 mod clock;
+mod copying;
 mod digests;
 mod erasure_lists;
 mod failed_commits;
 mod feed;
 mod forgetting;
+mod host;
 mod journal;
 mod loading;
+mod moving;
 mod parts;
 mod position;
 mod postgres;
+mod registry;
 mod restore;
 mod seal;
 mod sql;
@@ -30,10 +34,13 @@ pub use audit_key::AuditKey;
 pub use checkpoints::{Manifest, RecordRow};
 pub use feed::{FeedPlace, FeedReader, FeedWrites, StoredFeedRow};
 pub use forgetting::Deleted;
+pub use host::{Host, extra_host};
 pub use journal::{AppendLock, Batch};
 pub use loading::{Loader, RecordTaker, StoredRecord};
 pub use parts::{Staged, StagedContents, StagedReader};
 pub use position::Position;
+pub use postgres::is_url;
+pub use registry::{CopyState, Placement};
 #[cfg(test)]
 pub use seal::seal_as;
 pub use seal::{seal, unseal};
@@ -56,6 +63,11 @@ pub enum StoreError {
     /// The journal lacks the last batch that this process applied: it was trimmed, or lost in a failover.
     #[error("the journal does not continue from batch {0}")]
     Diverged(u64),
+    #[error("the workspace is being moved, and takes no writes until that is done")]
+    Moving,
+    /// With the id of the copy that has taken its place.
+    #[error("the workspace has just been moved")]
+    Moved(u64),
 }
 
 impl From<std::io::Error> for StoreError {
@@ -88,20 +100,21 @@ pub struct Store {
     database: failed_commits::FailedCommitGuard,
     /// Stages that were given up while the database could not be told so.
     given_up: parking_lot::Mutex<Vec<stages::Stage>>,
+    /// False for the main database.
+    can_move: bool,
 }
 
 impl Store {
     pub fn new(database: impl Database + 'static) -> Store {
-        Store { database: failed_commits::FailedCommitGuard::new(database), given_up: Default::default() }
+        Store {
+            database: failed_commits::FailedCommitGuard::new(database),
+            given_up: Default::default(),
+            can_move: false,
+        }
     }
 
-    /// Opens the database, creating and migrating its tables as needed.
-    pub fn open(target: &str) -> Result<Store> {
-        match target {
-            _ if postgres::is_url(target) => postgres::Postgres::open(target).map(Store::new),
-            _ if is_path(target) => Sqlite::open(Path::new(target)).map(Store::new),
-            _ => Err(StoreError::Unavailable("give the path of a SQLite file, or a postgres:// URL".into())),
-        }
+    pub fn of_workspace(database: impl Database + 'static) -> Store {
+        Store { can_move: true, ..Store::new(database) }
     }
 
     /// False while a crash could bring back a commit that failed. Any commit of an `AppendLock` ends that.

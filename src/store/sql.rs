@@ -46,7 +46,7 @@ pub trait Transaction {
 pub trait Row {
     fn optional_int(&self, column: usize) -> Result<Option<i64>>;
     fn optional_bytes(&self, column: usize) -> Result<Option<&[u8]>>;
-    fn text(&self, column: usize) -> Result<&str>;
+    fn optional_text(&self, column: usize) -> Result<Option<&str>>;
 }
 
 impl dyn Row + '_ {
@@ -57,6 +57,10 @@ impl dyn Row + '_ {
 
     pub(super) fn optional_number(&self, column: usize) -> Result<Option<u64>> {
         Ok(self.optional_int(column)?.map(i64::cast_unsigned))
+    }
+
+    pub(super) fn text(&self, column: usize) -> Result<&str> {
+        self.optional_text(column)?.ok_or_else(damaged_row)
     }
 
     pub(super) fn bytes(&self, column: usize) -> Result<&[u8]> {
@@ -92,6 +96,8 @@ pub enum Param<'a> {
     Int(Option<i64>),
     Bytes(Option<&'a [u8]>),
     Text(&'a str),
+    /// Null, in a column of text.
+    NoText,
 }
 
 impl From<u64> for Param<'_> {

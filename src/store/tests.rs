@@ -16,7 +16,7 @@ impl Trail {
         let folder = TempDir::new().unwrap();
         let target = match std::env::var("DAYBIT_TEST_POSTGRES") {
             Ok(url) => {
-                let (server, schema) = (Store::open(&url).unwrap(), format!("trail_{:016x}", fastrand::u64(..)));
+                let (server, schema) = (Store::open(&url).unwrap().0, format!("trail_{:016x}", fastrand::u64(..)));
                 let mut sql = server.database.begin(Lane::Bulk).unwrap();
                 sql.execute(&format!("CREATE SCHEMA {schema}"), &[]).unwrap();
                 sql.commit().unwrap();
@@ -24,16 +24,16 @@ impl Trail {
             }
             Err(_) => folder.path().join("daybit.db").display().to_string(),
         };
-        Trail { store: Store::open(&target).unwrap(), position: Position::default(), target, _folder: folder }
+        Trail { store: Store::open(&target).unwrap().0, position: Position::default(), target, _folder: folder }
     }
 
     fn reopened(self) -> Trail {
         drop(self.store);
-        Trail { store: Store::open(&self.target).unwrap(), ..self }
+        Trail { store: Store::open(&self.target).unwrap().0, ..self }
     }
 
     fn append(&mut self, writes: impl IntoIterator<Item = AuditWrite>) {
-        let (lock, writes) = (self.store.lock_for_append().unwrap(), Vec::from_iter(writes));
+        let (lock, writes) = (self.store.lock_for_append(&|| 0).unwrap(), Vec::from_iter(writes));
         self.position = lock.append(self.position, None, &[], &writes, &FeedWrites::default()).unwrap();
     }
 
@@ -159,4 +159,20 @@ fn a_restore_that_was_cut_short_leaves_nothing_to_a_service() {
         trail.append([entry("gym", 99)]);
         assert_eq!(trail.users(None), [99]);
     }
+}
+
+#[test]
+fn a_move_copies_every_table_and_column_that_is_a_workspaces_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("daybit.db");
+    drop(super::Sqlite::open(&path).unwrap());
+    let select = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' \
+                  AND t.name NOT IN ('daybit_migrations', 'workspaces', 'terminal_workspaces', 'moves') ORDER BY 1, 2";
+    let connection = rusqlite::Connection::open(path).unwrap();
+    let mut statement = connection.prepare(select).unwrap();
+    let stored = statement.query_map([], |row| <(String, String)>::try_from(row)).unwrap().map(|row| row.unwrap());
+    let copied = super::copying::TABLES
+        .iter()
+        .flat_map(|table| table.columns.split(", ").map(|column| (table.name.into(), column.into())));
+    assert_eq!(Vec::from_iter(stored), Vec::from_iter(std::collections::BTreeSet::from_iter(copied)));
 }

@@ -216,7 +216,10 @@ impl TestApp {
         run: impl FnOnce(&[&str], &Path) -> (Service, String),
     ) -> TestApp {
         let (target, temporary_files) = (database.target(), TempDir::new().unwrap());
-        let mut all_flags = [&["--listen", "127.0.0.1:0", "--database", &target], flags].concat();
+        let mut all_flags = [&["--database", &target], flags].concat();
+        if !flags.iter().any(|flag| flag.starts_with("--listen=")) {
+            all_flags.push("--listen=127.0.0.1:0");
+        }
         all_flags.extend(now.iter().flat_map(|now| ["--test-clock", now]));
         let cache = temporary_files.path().join("cache");
         if target.starts_with("postgres") && !flags.iter().any(|flag| flag.starts_with("--cache-dir")) {

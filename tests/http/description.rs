@@ -30,6 +30,19 @@ fn with_the_examples_key(mut key: Value) -> Value {
     key
 }
 
+/// Those depend on the machine, and a workspace's place is random.
+fn without_sizes(reply: Value) -> Value {
+    let field = |(name, value): (String, Value)| match name.ends_with("_bytes") || name == "place" {
+        true => (name, Value::Null),
+        false => (name, without_sizes(value)),
+    };
+    match reply {
+        Value::Array(items) => items.into_iter().map(without_sizes).collect(),
+        Value::Object(fields) => fields.into_iter().map(field).collect(),
+        other => other,
+    }
+}
+
 fn call(app: &TestApp, operation: &str, example: &Value) -> Reply {
     if operation == "delete_key" {
         return app.delete(&format!("/v1/keys/{}", app.get("/v1/keys").json()["keys"][0]["id"].as_str().unwrap()));
@@ -89,6 +102,9 @@ fn the_examples_show_what_the_service_answers() {
                     reply.json(),
                     json!({"entries": fields["entries"], "next": reply.json()["next"].as_str().unwrap()})
                 );
+            }
+            fields if operation.contains("workspace") => {
+                assert_eq!(without_sizes(reply.json()), without_sizes(fields.clone()))
             }
             fields if operation == "create_key" => assert_eq!(&with_the_examples_key(reply.json()), fields),
             fields if operation == "list_keys" => {

@@ -114,6 +114,12 @@ fn the_devices_guide_is_true() {
 
 #[test]
 #[ignore = "needs bash and curl"]
+fn the_workspaces_guide_is_true() {
+    follow(include_str!("../../docs/workspaces.md"));
+}
+
+#[test]
+#[ignore = "needs bash and curl"]
 fn the_reports_guide_is_true() {
     follow(include_str!("../../docs/reports.md"));
 }

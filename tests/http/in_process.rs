@@ -12,7 +12,7 @@ struct Running {
     runtime: Runtime,
     sigterm: oneshot::Sender<()>,
     served: JoinHandle<Result<()>>,
-    give_up_database: Box<dyn FnOnce() -> Result<()> + Send + Sync>,
+    give_up_database: Box<dyn FnOnce() + Send + Sync>,
 }
 
 impl InProcess {
@@ -40,14 +40,14 @@ impl InProcess {
         sigterm.send(()).unwrap();
         runtime.block_on(served).unwrap().unwrap();
         drop(runtime);
-        give_up_database().unwrap();
+        give_up_database();
     }
 
     /// Ends it with no shutdown and no checkpoint.
     pub fn kill(&mut self) {
         if let Some(running) = self.0.take() {
             drop(running.runtime);
-            (running.give_up_database)().unwrap();
+            (running.give_up_database)();
         }
     }
 }
@@ -64,7 +64,7 @@ fn prepare_test_process() {
     let _ = rustls::crypto::ring::default_provider().install_default();
     // Threads inherit their test's captured output, so a test that fails shows its own service's log.
     tracing_subscriber::fmt().with_env_filter("off,daybit=info").with_ansi(false).with_test_writer().init();
-    // A panic on one of the engine's threads aborts the process, and captured output would be lost.
+    // The engine outlives a panic on one of its threads, so that is shown even if the test passes.
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if let Some(thread) = std::thread::current().name().filter(|name| !name.contains("::")) {

@@ -80,6 +80,7 @@ mod terminals;
 mod timeouts;
 mod workplace;
 mod workplace_files;
+mod workspaces;
 mod wrapped_uploads;
 mod wrong_clock;
 mod zone_rules;

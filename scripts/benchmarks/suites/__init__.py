@@ -29,6 +29,7 @@ from . import (
     storage,
     streaks,
     workplace,
+    workspaces,
 )
 
 SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
@@ -53,6 +54,7 @@ SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "cold-days": cold_days.measure,
     "pressure": pressure.measure,
     "small-keys": small_keys.measure,
+    "workspaces": workspaces.measure,
     "restart": restart.measure,
     "scaling": scaling.measure,
     "soak": soak.measure,

@@ -86,7 +86,7 @@ async fn a_trim_that_overtakes_the_followers_look_causes_no_reload() {
     let (disk, gate) = (Disk::new(), Gate::default());
     let engine = disk.start_watched(gate.watch()).await.unwrap();
     let arrival = gate.close_at(|step| on_follower() && step == Step::Begin(Lane::SingleRead));
-    engine.follower.wake();
+    engine.follower.worker.wake();
     let held = arrival.await;
     sign_in(&engine, "ana").await.unwrap();
     checkpoint(&engine, false).await.unwrap();

@@ -96,7 +96,7 @@ async fn an_event_with_an_unknown_tag_needs_a_newer_daybit() {
         let last = engine.read_context().await.unwrap().position;
         engine.stop().await.unwrap();
         let staged = is_staged.then(|| engine.store.stage(|out| out.write_all(&unknown), &|| 0).unwrap());
-        let (lock, inline) = (engine.store.lock_for_append().unwrap(), if is_staged { &[] } else { &unknown[..] });
+        let (lock, inline) = (engine.store.lock_for_append(&|| 0).unwrap(), if is_staged { &[] } else { &unknown[..] });
         lock.append(last, staged.as_ref(), inline, &[], &FeedWrites::default()).unwrap();
         drop(engine);
         assert_eq!(refusal(&disk).await, "batch 8 of the journal holds a kind of data that needs a newer daybit");

@@ -104,7 +104,7 @@ impl Mirror for Replicas {
 }
 
 fn screen(history: &History, now: Timestamp) -> Value {
-    let grants = Vec::from_iter(history.grants_in(DayRange::ALL));
+    let grants = Vec::from_iter(history.grants_in(&crate::ledger::WorkspaceName::DEFAULT, DayRange::ALL));
     json!([history.summary(now, None), history.reward_previews(history.today(now, None)), grants])
 }
 

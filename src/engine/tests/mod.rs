@@ -15,7 +15,7 @@ mod panics;
 mod prelude;
 mod readers;
 mod unused_ids;
-mod watched;
+pub mod watched;
 
 use std::{path::PathBuf, sync::LazyLock};
 
@@ -93,7 +93,7 @@ async fn eventually(is_so: impl Fn() -> bool) {
     }
 }
 
-async fn checkpoint(engine: &Engine, scrub: bool) -> Result<()> {
+pub async fn checkpoint(engine: &Engine, scrub: bool) -> Result<()> {
     engine.run_blocking(move |engine| engine.checkpoint_and_trim(scrub)).await
 }
 
@@ -109,7 +109,7 @@ async fn count(engine: &Engine, day: Day) -> u64 {
     engine.read(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.signed(day).len())).await.unwrap()
 }
 
-fn import(rows: impl IntoIterator<Item = (UserId, Day)>) -> MergePunches {
+pub fn import(rows: impl IntoIterator<Item = (UserId, Day)>) -> MergePunches {
     let (mut ids, mut book) = (Dictionary::default(), PunchCollector::default());
     rows.into_iter().for_each(|(user, day)| book.add(&mut ids, &user, day, Verdict::Untimed));
     MergePunches { activity: Name::SIGN, punches: book.finish(&ids), source: UploadSource::Import }

@@ -7,7 +7,11 @@ use flate2::read::GzDecoder;
 use super::{Disk, prelude::*};
 
 fn digest(store: &Store) -> (u64, u64) {
-    let cold = crate::engine::cooling::ColdDays::new(Default::default(), u64::MAX, false);
+    let cold = crate::engine::cooling::ColdDays::new(
+        Default::default(),
+        crate::engine::MemoryBudget::of_process(u64::MAX),
+        false,
+    );
     let LoadedLedger { ledger, position, .. } = LoadedLedger::load(store, &cold, Timestamp::UNIX_EPOCH, None).unwrap();
     (position.seq, Digest::default().update(&ledger.snapshot(), position.seq, None))
 }

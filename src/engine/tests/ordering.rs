@@ -24,7 +24,7 @@ async fn no_reply_and_no_reader_sees_a_write_before_its_commit_returns() {
         let held = arrival.await;
 
         let repeat = spawn_sign_in(&engine, "ana".into());
-        engine.follower.wake();
+        engine.follower.worker.wake();
         while engine.writes.len() == 0 && !repeat.is_finished() {
             tokio::task::yield_now().await;
         }

@@ -19,7 +19,7 @@ impl LargeCommand for AlwaysOutdated {
     }
 
     fn prepare(&self, _: &Background) -> Result<Prepared<bool>, Refusal> {
-        let basis = std::thread::current().name() == Some("writer");
+        let basis = crate::engine::worker::STEP_OF_THIS_THREAD.get() == "writer";
         Ok(Prepared { events: vec![Event::BitmapsFlushed], basis })
     }
 

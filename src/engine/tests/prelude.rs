@@ -2,7 +2,7 @@
 
 pub(super) use crate::{
     bits::{Bits, Scan},
-    engine::{Backup, Clock, Engine, EngineError, Options, clock::real_seconds, loaded::LoadedLedger},
+    engine::{Backup, Clock, Engine, EngineError, clock::real_seconds, loaded::LoadedLedger},
     ledger::{
         Command, Cost, Day, DayRef, Decision, Dictionary, Event, Ledger, Name, NumericIds, RecordKey, Refusal, Signing,
         Timestamp, UserId,

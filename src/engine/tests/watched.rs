@@ -24,7 +24,7 @@ pub enum Step {
 }
 
 pub fn on_follower() -> bool {
-    std::thread::current().name() == Some("follower")
+    crate::engine::worker::STEP_OF_THIS_THREAD.get() == "follower"
 }
 
 pub fn fault() -> StoreError {
@@ -32,26 +32,28 @@ pub fn fault() -> StoreError {
 }
 
 /// A `Param` that outlives its statement.
-enum OwnedParam {
+#[derive(Clone)]
+pub enum OwnedParam {
     Int(Option<i64>),
     Bytes(Option<Vec<u8>>),
-    Text(String),
+    Text(Option<String>),
 }
 
 impl OwnedParam {
-    fn new(param: &Param) -> OwnedParam {
+    pub fn new(param: &Param) -> OwnedParam {
         match *param {
             Param::Int(number) => OwnedParam::Int(number),
             Param::Bytes(bytes) => OwnedParam::Bytes(bytes.map(Vec::from)),
-            Param::Text(text) => OwnedParam::Text(text.into()),
+            Param::Text(text) => OwnedParam::Text(Some(text.into())),
+            Param::NoText => OwnedParam::Text(None),
         }
     }
 
-    fn borrowed(&self) -> Param<'_> {
+    pub fn borrowed(&self) -> Param<'_> {
         match self {
             OwnedParam::Int(number) => Param::Int(*number),
             OwnedParam::Bytes(bytes) => Param::Bytes(bytes.as_deref()),
-            OwnedParam::Text(text) => Param::Text(text),
+            OwnedParam::Text(text) => text.as_deref().map_or(Param::NoText, Param::Text),
         }
     }
 }

@@ -16,7 +16,7 @@ use axum::{
 };
 use http_body_util::BodyExt;
 
-use super::{App, extract::body_timed_out, problem::Problem};
+use super::{App, Root, extract::body_timed_out, problem::Problem};
 use crate::{
     access::Denied,
     files::punch_log,
@@ -33,10 +33,10 @@ use crate::{
 
 /// The state of these routes. A handler reaches the `App` only through a `Visit`, and so only for a known terminal.
 #[derive(Clone)]
-struct TerminalGuard(App);
+struct TerminalGuard(Root);
 
 #[expect(clippy::disallowed_methods, reason = "this state is the guard")]
-pub fn router(app: App) -> Router {
+pub fn router(root: Root) -> Router {
     let mut router = Router::new();
     // Some firmware adds `.aspx` to each path.
     for ending in ["", ".aspx"] {
@@ -49,7 +49,7 @@ pub fn router(app: App) -> Router {
             .route(&format!("/iclock/registry{ending}"), any(refuse_access_control))
             .route(&format!("/iclock/push{ending}"), any(refuse_access_control));
     }
-    router.with_state(TerminalGuard(app))
+    router.with_state(TerminalGuard(root))
 }
 
 /// A request from a terminal that is set up, and that comes from one of its addresses.
@@ -71,7 +71,7 @@ impl FromRequestParts<TerminalGuard> for Visit {
 
     async fn from_request_parts(
         Parts { uri, headers, .. }: &mut Parts,
-        &TerminalGuard(app): &TerminalGuard,
+        &TerminalGuard(root): &TerminalGuard,
     ) -> Result<Visit, Problem> {
         // A page could otherwise punch through the browser of somebody on the terminals' network.
         refuse_if!(headers.contains_key(header::ORIGIN) || headers.contains_key("sec-fetch-site"),
@@ -80,13 +80,14 @@ impl FromRequestParts<TerminalGuard> for Visit {
             let mut pairs = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
             pairs.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.into_owned())
         };
-        let address = app.access.caller_address(headers).ok_or_else(Denied::unknown_address)?.to_canonical();
+        let address = root.service.access.caller_address(headers).ok_or_else(Denied::unknown_address)?.to_canonical();
         let stranger = || {
             refusal!(Forbidden::terminal_not_allowed at "SN" =>
                 "no terminal with this serial is allowed from {address}", address)
         };
         let serial: Serial = parameter("SN").and_then(|serial| serial.parse().ok()).ok_or_else(stranger)?;
-        let visit = app.engine.read(|ledger, now| {
+        let app = root.app(root.workspaces.of_terminal(&serial).await?.ok_or_else(stranger)?);
+        let visit = app.engine.read_local(|ledger, now| {
             let is_allowed = |terminal: &&Arc<Terminal>| AddressRange::any_holds(&terminal.setup.allow_from, address);
             let Some(terminal) = ledger.access.terminal(&serial).filter(is_allowed).cloned() else { return Ok(None) };
             let zone = terminal
@@ -95,9 +96,9 @@ impl FromRequestParts<TerminalGuard> for Visit {
                 .unwrap_or(ledger.activities.get(&terminal.setup.activity)?.settings.zone_at(now));
             let (table, stamp) = (parameter("table"), parameter("Stamp").as_deref().and_then(Stamp::new));
             let is_for_access_control = parameter("DeviceType").is_some_and(|kind| kind.eq_ignore_ascii_case("acc"));
-            Ok(Some(Visit { app, serial, terminal, zone, now, table, stamp, is_for_access_control }))
+            Ok(Some(Visit { app: app.clone(), serial, terminal, zone, now, table, stamp, is_for_access_control }))
         });
-        Ok(visit.await?.ok_or_else(stranger)?)
+        Ok(visit?.ok_or_else(stranger)?)
     }
 }
 
@@ -144,8 +145,9 @@ async fn pass_over(visit: Visit, body: Body) -> Result<&'static str, Problem> {
 /// Counts a body's lines. It may hold passwords, fingerprints and photos, so nothing of it is kept or logged.
 async fn discard(visit: Visit, mut body: Body) -> Result<u64, Problem> {
     let (mut lines, mut bytes, mut is_line_blank) = (0, 0, true);
-    while let Some(frame) =
-        tokio::time::timeout(visit.app.body_timeout, body.frame()).await.map_err(|_| body_timed_out(visit.app))?
+    while let Some(frame) = tokio::time::timeout(visit.app.service.body_timeout, body.frame())
+        .await
+        .map_err(|_| body_timed_out(&visit.app))?
     {
         let data = frame.map_err(std::io::Error::other)?.into_data().unwrap_or_default();
         bytes += data.len() as u64;

@@ -37,8 +37,8 @@ struct Batch {
 
 /// Gives the number of lines, once all that they changed is durable.
 pub(super) async fn receive(visit: Visit, body: Body) -> Result<u64, Problem> {
-    let app = visit.app;
-    let body = whole_body(app, body).await?;
+    let app = visit.app.clone();
+    let body = whole_body(&app, body).await?;
     let read = app.engine.report(move |context| read_batch(context, &visit, &body).map(|batch| (visit, batch)));
     let (visit, Batch { line_count, new_lines, merge, earning, last_erasure }) = read.await?;
     if new_lines.is_empty() {
@@ -72,8 +72,7 @@ fn read_batch(context: &ReadContext, visit: &Visit, body: &[u8]) -> Result<Batch
     let oldest = visit.now - TimeDelta::hours(limits::LATE_SIGN_IN_HOURS.into());
     for line in punch_log::lines(body) {
         line_count += 1;
-        let number =
-            line.user.as_ref().and_then(|user| visit.app.engine.numbers_in(context, std::slice::from_ref(user))[0]);
+        let number = line.user.as_ref().and_then(|user| context.numbers(std::slice::from_ref(user))[0]);
         let time = line.line_time();
         let earlier = context.ledger.access.seen.outcome(&visit.serial, &activity.name, time, number);
         if matches!(earlier, Some(Outcome::Taken | Outcome::Rejected)) {

@@ -8,7 +8,7 @@ use super::spec::{self, Operation};
 use crate::{
     access::Scope,
     http::{
-        App, Reach,
+        Reach, Root,
         authorization::RouteKind,
         guard::{Demands, RouteGuard},
     },
@@ -16,15 +16,15 @@ use crate::{
 
 pub struct ApiBuilder {
     /// `None` when only the description is wanted, and no request will be served.
-    app: Option<App>,
+    root: Option<Root>,
     router: OpenApiRouter,
     tags: Vec<(&'static str, &'static str)>,
     pub operations: Vec<Operation>,
 }
 
 impl ApiBuilder {
-    pub fn new(app: Option<App>) -> ApiBuilder {
-        ApiBuilder { app, router: OpenApiRouter::new(), tags: Vec::new(), operations: Vec::new() }
+    pub fn new(root: Option<Root>) -> ApiBuilder {
+        ApiBuilder { root, router: OpenApiRouter::new(), tags: Vec::new(), operations: Vec::new() }
     }
 
     /// Lists the routes that follow under this heading in the description. It has no effect on how they behave.
@@ -34,16 +34,16 @@ impl ApiBuilder {
     }
 
     /// Adds a route that needs a key of `scope`. `reach` says which restricted keys may call it.
-    pub fn route(&mut self, scope: Scope, reach: Reach, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+    pub fn route(&mut self, scope: Scope, reach: Reach, route: UtoipaMethodRouter) -> &mut ApiBuilder {
         self.add(Demands { scope, reach, kind: RouteKind::Standard }, route)
     }
 
     /// As `route`, for one that follows the rules of [`RouteKind::Classic`], and acts on `sign`.
-    pub fn classic_route(&mut self, scope: Scope, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+    pub fn classic_route(&mut self, scope: Scope, route: UtoipaMethodRouter) -> &mut ApiBuilder {
         self.add(Demands { scope, reach: Reach::Activity, kind: RouteKind::Classic }, route)
     }
 
-    fn add(&mut self, demands: Demands, route: UtoipaMethodRouter<App>) -> &mut ApiBuilder {
+    fn add(&mut self, demands: Demands, route: UtoipaMethodRouter) -> &mut ApiBuilder {
         let (schemas, paths, handler) = route;
         // The guard learns the path, the method and the query's names from the description, so the two always agree.
         let described = serde_json::to_value(&paths).unwrap_or_default();
@@ -57,9 +57,9 @@ impl ApiBuilder {
             in_query.filter_map(|parameter| parameter["name"].as_str().map(String::from)).collect();
         demands.reach.assert_fits(&path, &parameters);
         let tag = self.tags.last().map_or("", |(name, _)| name);
-        let handler = self.app.map_or_else(MethodRouter::new, |app| {
+        let handler = self.root.map_or_else(MethodRouter::new, |root| {
             let method = Method::from_bytes(method.to_uppercase().as_bytes()).expect("utoipa names real methods");
-            RouteGuard::new(app, demands, method, path.clone(), parameters).protect(handler)
+            RouteGuard::new(root, demands, method, path.clone(), parameters).protect(handler)
         });
         let id = operation["operationId"].as_str().expect("a route has an id").into();
         self.operations.push(Operation { id, path, method, tag, demands });

@@ -6,7 +6,7 @@ use utoipa::{
 };
 
 use crate::ledger::{
-    ClockTime, Day, DayRef, Label, Month, Name, UserId, Zone,
+    ClockTime, Day, DayRef, Label, Month, Name, UserId, WorkspaceName, Zone,
     access::{addresses::AddressRange, stored_key::KeyId, terminal::Serial},
     bitmaps::fields::FieldType,
     signing::user_day::Status,
@@ -31,6 +31,7 @@ text_schemas! {
     ClockTime: "09:00", "A time on the wall clock, as `HH:MM` or `HH:MM:SS`.";
     Zone: "Asia/Shanghai", "An IANA time zone.";
     UserId: "42", "A user id: 1 to 128 bytes, compared exactly.";
+    WorkspaceName: "chess", "A workspace's name: 1 to 40 of `a-z 0-9 -`.";
     Name: "sign", "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot.";
     Label: "night", "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters.";
     AddressRange: "192.168.1.0/24", "An IP address, or a CIDR range.";

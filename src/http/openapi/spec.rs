@@ -31,6 +31,7 @@ fn path_parameter(name: &str, example: Option<&str>) -> Value {
         "id" => "The key's id.",
         "entry" => "The `id` of an audit entry.",
         "serial" => "The terminal's serial number.",
+        "workspace" => "The workspace's name.",
         "day" => "`YYYY-MM-DD`, `YYYYMMDD` or `today`.",
         _ => "The user's id.",
     };
@@ -189,7 +190,7 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
             "securitySchemes": {"key": {
                 "type": "http",
                 "scheme": "bearer",
-                "description": "Needed once any key is set. `x-key` names the least of `read`, `write` and `admin` that an operation takes. Stored keys can have other roles, and restrictions.",
+                "description": "Needed once any key is set. `x-key` names the least of `read`, `write` and `admin` that an operation takes. Stored keys can have other roles, and restrictions. A stored key selects its workspace. With an admin key of the flags, or with no keys set, the header `Daybit-Workspace` does.",
             }},
         },
     });

@@ -1,6 +1,5 @@
 //! A user's streak freezes, and the freezes and zones that a migration brings.
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -45,7 +44,7 @@ struct FreezeOrder {
 /// If they would not all fit under `max_freezes`, none is added: 409 `freezes_full`.
 #[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/freezes", request_body = FreezeOrder, responses((status = 200, body = FreezesHeld)))]
 async fn add_freezes(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     Json(FreezeOrder { id, add }): Json<FreezeOrder>,
 ) -> Reply<FreezesHeld> {
@@ -84,13 +83,14 @@ struct ProfilesSaved {
 /// All or nothing, and safe to repeat. The limits on changes of zone do not apply.
 #[utoipa::path(post, path = "/v1/activities/{activity}/profiles", request_body = Profiles, responses((status = 200, body = ProfilesSaved)))]
 async fn set_profiles(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     caller: Caller,
     Json(Profiles { profiles }): Json<Profiles>,
 ) -> Reply<ProfilesSaved> {
+    let engine = app.engine.clone();
     let check = move || {
-        caller.check_users(profiles.iter().map(|profile| &profile.user), &app.engine)?;
+        caller.check_users(profiles.iter().map(|profile| &profile.user), &engine)?;
         Ok(Vec::from_iter(profiles.into_iter().map(|UserProfile { user, time_zone: zone, freezes }| Profile {
             user,
             zone,

@@ -5,20 +5,22 @@ mod activities;
 mod bitmaps;
 mod files;
 mod freezes;
+mod metrics;
 mod operations;
 mod rewards;
 mod sets;
 mod signing;
 mod users;
 mod workplace;
+mod workspaces;
 
-pub use operations::install_metrics_recorder;
+pub use self::metrics::install_metrics_recorder;
 
-use super::{ApiBuilder, App};
+use super::{ApiBuilder, Root};
 
-/// Every route, in the order of the OpenAPI description. With no `app`, the result can only describe them.
-pub fn all(app: Option<App>) -> ApiBuilder {
-    let mut api = ApiBuilder::new(app);
+/// Every route, in the order of the OpenAPI description. With no `root`, the result can only describe them.
+pub fn all(root: Option<Root>) -> ApiBuilder {
+    let mut api = ApiBuilder::new(root);
     activities::settings::register(api.start_tag("activities", "Things that users do once a day, and their settings."));
     signing::sign_in::register(api.start_tag("signing", "Sign-ins, make-ups, corrections, and each user's days."));
     signing::user_days::register(&mut api);
@@ -59,5 +61,9 @@ pub fn all(app: Option<App>) -> ApiBuilder {
         api.start_tag("classic", "The routes of the usual Redis sign-in controller. They act on `sign`."),
     );
     operations::register(api.start_tag("operations", "Health, metrics and the test clock."));
+    metrics::register(&mut api);
+    workspaces::register(
+        api.start_tag("workspaces", "Many apps or customers in one deployment, each with its own data."),
+    );
     api
 }

@@ -9,7 +9,10 @@ use itertools::Itertools;
 use super::{bitmap_key::BitmapKey, small::SmallBitmaps, small_page::Entry};
 use crate::{
     bits::{Bits, TileNo},
-    ledger::{Name, Record, RecordKey, Timestamp, core::changes::Changes},
+    ledger::{
+        Name, Record, RecordKey, Timestamp,
+        core::{changes::Changes, size::bytes_of_set},
+    },
 };
 
 /// A bitmap with up to this many users is small.
@@ -57,6 +60,12 @@ pub struct NamedBitmaps {
 }
 
 impl NamedBitmaps {
+    pub(in crate::ledger) fn estimated_bytes(&self) -> u64 {
+        let small = self.small.pages.values().map(|page| (size_of_val(&**page) + page.bytes().len()) as u64);
+        let large = self.large.iter().map(|(key, bitmap)| key.as_ref().len() as u64 + bytes_of_set(&bitmap.bits));
+        small.chain(large).sum()
+    }
+
     /// The bitmap, even if it has expired.
     pub(in crate::ledger) fn stored(&self, key: impl AsRef<[u8]>) -> Option<NamedBitmap> {
         self.large.get(key.as_ref()).cloned().or_else(|| self.small.get(key.as_ref()).map(Entry::bitmap))

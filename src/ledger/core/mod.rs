@@ -53,6 +53,8 @@ pub mod requested_days;
 pub mod set_key;
 mod shared_refusals;
 pub mod short_list;
+pub mod size;
 pub mod snapshot;
 pub mod time_zone;
 pub mod user_events;
+pub mod workspace_name;

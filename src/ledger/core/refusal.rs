@@ -51,7 +51,7 @@ macro_rules! check_limit {
 #[serde(rename_all = "snake_case")]
 #[rustfmt::skip]
 pub enum Code {
-    InvalidRequest, Unauthorized, Forbidden, UnknownActivity, UnknownBitmap, NotFound, MethodNotAllowed, Timeout,
+    InvalidRequest, Unauthorized, Forbidden, UnknownActivity, UnknownBitmap, UnknownWorkspace, NotFound, MethodNotAllowed, Timeout,
     NotEmpty, WrongDay, FutureDay, MakeUpNotAllowed, MakeUpQuotaUsed, AlreadySigned, OrderConflict, FreezesFull, FeedOff, NotAMember,
     PeriodLocked, ChangesThePast, CannotUndo, NoAdminKey, BitmapInUse, CursorExpired, PreconditionFailed, TooLarge,
     UnsupportedMediaType, BadRows, AmbiguousDate, BadEncoding, UnknownColumns, NotNumeric, Internal, Overloaded,

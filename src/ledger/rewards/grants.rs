@@ -6,11 +6,11 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use super::reward::Payload;
-use crate::ledger::{Day, DayRange, History, Mark, Name, UserId, punches::decisions::Decided};
+use crate::ledger::{Day, DayRange, History, Mark, Name, UserId, WorkspaceName, punches::decisions::Decided};
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 pub struct Grant {
-    /// Stable, and unique within this service: pay out by it.
+    /// Stable, and unique over all workspaces: pay out by it.
     #[schema(example = "5f0c1e0b7a3d4c6e9b8a7f6e5d4c3b2a")]
     pub id: String,
     #[schema(value_type = String, example = "week")]
@@ -47,16 +47,20 @@ pub struct KeptGrant {
 
 /// A digest of what was granted to whom, so it is the same on every replica and after a restore.
 fn digest(activity: &Name, user: &UserId, day: Day, reward_key: &str) -> u128 {
-    let digest = Sha256::digest(format!("{activity}\n{user}\n{day}\n{reward_key}"));
-    digest[..16].iter().fold(0, |id, &byte| id << 8 | u128::from(byte))
+    first_bits(&format!("{activity}\n{user}\n{day}\n{reward_key}"))
 }
 
-fn shown_id(id: u128) -> String {
-    format!("{id:032x}")
+fn first_bits(digested: &str) -> u128 {
+    Sha256::digest(digested)[..16].iter().fold(0, |id, &byte| id << 8 | u128::from(byte))
 }
 
-pub fn grant_id(activity: &Name, user: &UserId, day: Day, reward_key: &str) -> String {
-    shown_id(digest(activity, user, day, reward_key))
+/// Two workspaces can have the same activity, user and reward, and pay into one wallet.
+fn shown_id(workspace: &WorkspaceName, id: u128) -> String {
+    format!("{:032x}", if workspace.is_default() { id } else { first_bits(&format!("{workspace}\n{id}")) })
+}
+
+pub fn grant_id(workspace: &WorkspaceName, activity: &Name, user: &UserId, day: Day, reward_key: &str) -> String {
+    shown_id(workspace, digest(activity, user, day, reward_key))
 }
 
 impl History<'_> {
@@ -100,10 +104,10 @@ impl History<'_> {
     }
 
     /// `new` has the keys of those that the caller has just earned.
-    pub fn grants(&self, day: Day, new: &[CompactString]) -> Vec<Grant> {
+    pub fn grants(&self, workspace: &WorkspaceName, day: Day, new: &[CompactString]) -> Vec<Grant> {
         let settings = &self.activity.settings;
         let grant = |KeptGrant { reward: key, id, payload }| Grant {
-            id: shown_id(id),
+            id: shown_id(workspace, id),
             name: settings.reward_name(&key),
             is_new: new.contains(&key),
             payload: settings.reward_with_key(&key).and_then(|reward| reward.numbered_payload(payload)),
@@ -111,9 +115,9 @@ impl History<'_> {
         self.kept_grants(day).into_iter().map(grant).collect()
     }
 
-    pub fn grants_in(&self, days: DayRange) -> impl Iterator<Item = DatedGrant> {
-        let on_day = |(day, _)| {
-            self.grants(day, &[]).into_iter().map(move |Grant { id, name, payload, .. }| DatedGrant {
+    pub fn grants_in(&self, workspace: &WorkspaceName, days: DayRange) -> impl Iterator<Item = DatedGrant> {
+        let on_day = move |(day, _)| {
+            self.grants(workspace, day, &[]).into_iter().map(move |Grant { id, name, payload, .. }| DatedGrant {
                 id,
                 name,
                 day,

@@ -14,6 +14,10 @@ pub struct Orders {
 }
 
 impl Orders {
+    pub(in crate::ledger) fn len(&self) -> usize {
+        self.by_user.len()
+    }
+
     /// An order counts as forgotten from the instant that it expires, whenever it is swept away.
     pub fn get(&self, user: u64, kind: OrderKind, id: OrderId, now: Timestamp) -> Option<&Order> {
         self.by_user.get(&(user, kind, id)).filter(|order| now.timestamp_millis() < order.expires_at_millis)

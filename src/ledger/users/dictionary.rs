@@ -44,6 +44,11 @@ impl TextIdChunk {
         self.text.get(*start as usize..*self.ends.get(index)? as usize)
     }
 
+    /// With that many more for each id. Blank chunks share their memory.
+    pub(in crate::ledger) fn bytes(&self, for_each_id: u64) -> u64 {
+        if self.text.is_empty() { 0 } else { self.text.len() as u64 + for_each_id * self.ends.len() as u64 }
+    }
+
     fn push(&mut self, id: &str) {
         self.text.push_str(id);
         self.ends.push(self.text.len() as u32);

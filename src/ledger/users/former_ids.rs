@@ -23,6 +23,10 @@ fn paired_with(pairs: &Pairs, user: u64) -> impl Iterator<Item = u64> {
 }
 
 impl FormerIds {
+    pub(in crate::ledger) fn len(&self) -> usize {
+        self.by_account.len()
+    }
+
     pub fn of(&self, account: u64) -> impl Iterator<Item = u64> {
         paired_with(&self.by_account, account)
     }

@@ -14,6 +14,9 @@ pub enum RequestError {
     LockTimeout,
     #[error("{READ_ONLY}")]
     ReadOnly,
+    /// Its schema or one of its tables is not there, which says nothing of other workspaces.
+    #[error("its tables are missing: {0}")]
+    NoTable(String),
     #[error(transparent)]
     Other(#[from] StoreError),
 }
@@ -24,6 +27,9 @@ impl From<tokio_postgres::Error> for RequestError {
             (Some(refusal), _) if *refusal.code() == SqlState::LOCK_NOT_AVAILABLE => return RequestError::LockTimeout,
             (Some(refusal), _) if *refusal.code() == SqlState::READ_ONLY_SQL_TRANSACTION => {
                 return RequestError::ReadOnly;
+            }
+            (Some(refusal), _) if *refusal.code() == SqlState::UNDEFINED_TABLE => {
+                return RequestError::NoTable(refusal.message().into());
             }
             (Some(refusal), _) => refusal.message().into(),
             (None, Some(cause)) => format!("{error}: {cause}"),
@@ -36,8 +42,8 @@ impl From<tokio_postgres::Error> for RequestError {
 impl From<RequestError> for StoreError {
     fn from(error: RequestError) -> StoreError {
         match error {
-            RequestError::LockTimeout | RequestError::ReadOnly => StoreError::Unavailable(error.to_string()),
             RequestError::Other(error) => error,
+            other => StoreError::Unavailable(other.to_string()),
         }
     }
 }

@@ -4,16 +4,19 @@ mod connection;
 mod error;
 mod locks;
 mod pool;
+mod server;
 mod settings;
 mod tls;
 mod transaction;
 
+use std::sync::Arc;
+
+pub use server::Server;
 pub use settings::{describe, is_url};
 
 use self::{
     connection::Role,
     pool::{Access, Pool},
-    settings::Settings,
     transaction::PostgresTransaction,
 };
 use super::{
@@ -24,7 +27,9 @@ use super::{
 refinery::embed_migrations!("migrations/postgres");
 
 pub struct Postgres {
-    pool: Pool,
+    pool: Arc<Pool>,
+    /// A workspace's. `default` has the tables that the URL leads to.
+    schema: Option<String>,
 }
 
 /// The migrations that the database lacks, in order.
@@ -37,8 +42,14 @@ fn missing_migrations(sql: &mut dyn Transaction) -> Result<Vec<refinery::Migrati
 }
 
 impl Postgres {
-    pub fn open(url: &str) -> Result<Postgres> {
-        let postgres = Postgres { pool: Pool::new(Settings::read(url)?)? };
+    /// The statement after which a transaction sees this schema alone. It ends with the transaction, so a pooler
+    /// cannot hand it on.
+    fn choose_schema(&self) -> Option<String> {
+        self.schema.as_ref().map(|schema| format!("SET LOCAL search_path = \"{schema}\""))
+    }
+
+    fn open_main(pool: Arc<Pool>) -> Result<Postgres> {
+        let postgres = Postgres { pool, schema: None };
         let connection = postgres.pool.connect(Access::Read)?;
         let is_read_only = connection.role == Role::ReadOnlyPrimary;
         postgres.pool.give_back(connection);
@@ -54,7 +65,7 @@ impl Postgres {
     /// Applies the missing migrations in one transaction under a lock, since replicas start together. Refinery's own
     /// runner won't do, because it takes no lock and uses several transactions.
     fn migrate(&self) -> Result<()> {
-        let mut transaction = PostgresTransaction::for_migration(&self.pool);
+        let mut transaction = PostgresTransaction::for_migration(self);
         transaction
             .queue_script(&format!("CREATE TABLE IF NOT EXISTS {MIGRATIONS_TABLE} (version BIGINT PRIMARY KEY)"));
         for migration in missing_migrations(&mut transaction)? {
@@ -71,7 +82,7 @@ impl Database for Postgres {
     }
 
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
-        Ok(Box::new(PostgresTransaction::new(&self.pool, lane)))
+        Ok(Box::new(PostgresTransaction::new(self, lane)))
     }
 
     /// PostgreSQL's autovacuum gives space back, so there is nothing to do here.
@@ -80,6 +91,8 @@ impl Database for Postgres {
     }
 
     fn close(&self) {
-        self.pool.close_idle();
+        if self.schema.is_none() {
+            self.pool.close_idle();
+        }
     }
 }

@@ -13,7 +13,12 @@ use super::{
 use crate::store::{Result, StoreError};
 
 /// Connections that are kept open while idle: the writer's, the follower's, and two for bulk work and the audit trail.
-const MAX_IDLE_CONNECTIONS: usize = 4;
+const KEPT_CONNECTIONS: usize = 4;
+/// Many workspaces use more. Those are closed once they have been idle for a while.
+const MAX_IDLE_CONNECTIONS: usize = 24;
+const IDLE_LIFE: Duration = Duration::from_secs(5);
+/// While the server cannot be reached, only this many threads wait for it at once.
+const MAX_ATTEMPTS: usize = 8;
 /// How long reads rely on what a server said of its role. A pooler can change servers without closing a connection.
 const ROLE_LIFETIME: Duration = Duration::from_secs(1);
 /// A search of the hosts holds reads up, so the next one waits at least this many times as long as the last one took.
@@ -33,7 +38,11 @@ pub struct Pool {
 
 #[derive(Default)]
 struct State {
-    idle: Vec<Connection>,
+    /// Each with the time at which it was given back.
+    idle: Vec<(Connection, Instant)>,
+    attempts: usize,
+    /// Why the last attempt to connect has failed.
+    failure: Option<StoreError>,
     /// The index of the host that was last in use. It is tried first, so that a dead host costs only one wait.
     primary: Option<usize>,
     /// Set while that host is read-only: the time at which to look again for one that takes writes.
@@ -53,7 +62,7 @@ impl Pool {
             if state.next_search.is_some_and(|due| access == Access::Write || due <= Instant::now()) {
                 return Ok(None);
             }
-            let Some(connection) = state.idle.pop() else { return Ok(None) };
+            let Some((connection, _)) = state.idle.pop() else { return Ok(None) };
             connection
         };
         // A write needs no check, since any server but a writable primary refuses it.
@@ -77,7 +86,10 @@ impl Pool {
         // The pool may have moved to another host while the connection was in use.
         let is_current = connection.host_index == state.primary && connection.role == current_role;
         if is_current && state.idle.len() < MAX_IDLE_CONNECTIONS {
-            state.idle.push(connection);
+            state.idle.push((connection, Instant::now()));
+        }
+        if state.idle.len() > KEPT_CONNECTIONS && state.idle[0].1.elapsed() > IDLE_LIFE {
+            state.idle.remove(0);
         }
     }
 
@@ -88,9 +100,11 @@ impl Pool {
     pub fn connect(&self, access: Access) -> Result<Connection> {
         let started = Instant::now();
         let (index, mut connection, mut state) = loop {
-            let last_used = self.state.lock().primary;
-            let (index, connection) = self.find_primary(last_used)?;
-            let state = self.state.lock();
+            let last_used = self.begin_attempt()?;
+            let found = self.find_primary(last_used);
+            let mut state = self.state.lock();
+            (state.attempts, state.failure) = (state.attempts - 1, found.as_ref().err().cloned());
+            let (index, connection) = found?;
             // Another thread may have moved on to a successor meanwhile, and a slow search must not undo that.
             if state.primary == last_used || state.primary == Some(index) {
                 break (index, connection, state);
@@ -107,6 +121,16 @@ impl Pool {
             return Err(StoreError::Unavailable(READ_ONLY.into()));
         }
         Ok(connection)
+    }
+
+    /// Gives the host that was last in use.
+    fn begin_attempt(&self) -> Result<Option<usize>> {
+        let mut state = self.state.lock();
+        if let Some(failure) = state.failure.clone().filter(|_| state.attempts >= MAX_ATTEMPTS) {
+            return Err(failure);
+        }
+        state.attempts += 1;
+        Ok(state.primary)
     }
 
     /// Connects to the host that takes writes. Failing that, it settles for a read-only primary, but never a standby.

@@ -10,10 +10,11 @@ use tokio_postgres::{
 };
 
 use super::{
+    Postgres,
     connection::{Connection, with_deadline},
     error::RequestError,
-    locks::{self, LIFT_TIME_LIMITS, Lock},
-    pool::{Access, Pool},
+    locks::{self, Lock},
+    pool::Access,
 };
 use crate::store::{
     Result, StoreError,
@@ -31,6 +32,7 @@ fn typed_values(params: &[Param]) -> Vec<TypedValue> {
             Param::Int(number) => (Box::new(number), Type::INT8),
             Param::Bytes(bytes) => (Box::new(bytes.map(Vec::from)), Type::BYTEA),
             Param::Text(text) => (Box::new(text.to_string()), Type::TEXT),
+            Param::NoText => (Box::new(None::<String>), Type::TEXT),
         }
     };
     params.iter().map(value).collect()
@@ -54,47 +56,58 @@ impl Statement {
 type RowVisitor<'a> = &'a mut dyn FnMut(&dyn Row) -> Result<()>;
 
 pub struct PostgresTransaction<'a> {
-    pool: &'a Pool,
+    database: &'a Postgres,
     access: Access,
     /// `None` until the first round trip, and after a failed one.
     connection: Option<Connection>,
     lock: Option<Lock>,
     has_started: bool,
     in_transaction: bool,
+    /// A single read of a workspace has a transaction only to choose its schema, and ends it in the same round trip.
+    ends_with_its_query: bool,
     queued: Vec<Statement>,
     /// How long to wait for an answer from the server.
     deadline: Duration,
 }
 
 impl<'a> PostgresTransaction<'a> {
-    pub fn new(pool: &'a Pool, lane: Lane) -> PostgresTransaction<'a> {
+    pub fn new(database: &'a Postgres, lane: Lane) -> PostgresTransaction<'a> {
         let snapshot = || {
             format!(
-                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {LIFT_TIME_LIMITS}; \
-                 SET LOCAL idle_in_transaction_session_timeout = '60s'"
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {}; \
+                 SET LOCAL idle_in_transaction_session_timeout = '60s'",
+                locks::own_settings(database)
             )
         };
         match lane {
-            Lane::Journal => PostgresTransaction::with_lock(pool, locks::JOURNAL),
-            Lane::Bulk => PostgresTransaction::with_lock(pool, locks::BULK),
-            Lane::Read => PostgresTransaction::beginning_with(pool, Access::Read, Some(snapshot()), 30),
-            Lane::SingleRead => PostgresTransaction::beginning_with(pool, Access::Read, None, 3),
+            Lane::Journal => PostgresTransaction::with_lock(database, locks::JOURNAL),
+            Lane::Bulk => PostgresTransaction::with_lock(database, locks::BULK),
+            Lane::Read => PostgresTransaction::beginning_with(database, Access::Read, Some(snapshot()), 30),
+            Lane::SingleRead => {
+                let mut transaction = PostgresTransaction::beginning_with(database, Access::Read, None, 3);
+                transaction.ends_with_its_query = database.schema.is_some();
+                transaction
+            }
         }
     }
 
-    fn with_lock(pool: &'a Pool, lock: Lock) -> PostgresTransaction<'a> {
-        let mut transaction =
-            PostgresTransaction::beginning_with(pool, Access::Write, Some(lock.begin_sql()), lock.deadline_seconds);
+    fn with_lock(database: &'a Postgres, lock: Lock) -> PostgresTransaction<'a> {
+        let mut transaction = PostgresTransaction::beginning_with(
+            database,
+            Access::Write,
+            Some(lock.begin_sql(database)),
+            lock.deadline_seconds,
+        );
         transaction.lock = Some(lock);
         transaction
     }
 
-    pub fn for_migration(pool: &'a Pool) -> PostgresTransaction<'a> {
-        PostgresTransaction::beginning_with(pool, Access::Write, Some(locks::begin_migration_sql()), 120)
+    pub fn for_migration(database: &'a Postgres) -> PostgresTransaction<'a> {
+        PostgresTransaction::beginning_with(database, Access::Write, Some(locks::begin_migration_sql(database)), 120)
     }
 
     fn beginning_with(
-        pool: &'a Pool,
+        database: &'a Postgres,
         access: Access,
         begin: Option<String>,
         deadline_seconds: u64,
@@ -102,12 +115,13 @@ impl<'a> PostgresTransaction<'a> {
         let (in_transaction, deadline) = (begin.is_some(), Duration::from_secs(deadline_seconds));
         let queued = begin.into_iter().map(|sql| Statement { sql, values: Vec::new() }).collect();
         PostgresTransaction {
-            pool,
+            database,
             access,
             connection: None,
             lock: None,
             has_started: false,
             in_transaction,
+            ends_with_its_query: false,
             queued,
             deadline,
         }
@@ -125,9 +139,9 @@ impl<'a> PostgresTransaction<'a> {
         let mut connection = match (self.connection.take(), is_from_pool) {
             (Some(connection), _) => connection,
             (None, true) => {
-                let idle = self.pool.take_idle(self.access, self.deadline)?;
+                let idle = self.database.pool.take_idle(self.access, self.deadline)?;
                 is_from_pool = idle.is_some();
-                idle.map_or_else(|| self.pool.connect(self.access), Ok)?
+                idle.map_or_else(|| self.database.pool.connect(self.access), Ok)?
             }
             (None, false) => return Err(StoreError::Unavailable("the transaction has failed".into())),
         };
@@ -137,6 +151,7 @@ impl<'a> PostgresTransaction<'a> {
                 &connection.client,
                 &queued,
                 query.as_mut(),
+                self.ends_with_its_query,
                 self.deadline,
                 &mut has_seen_rows,
             ));
@@ -145,17 +160,19 @@ impl<'a> PostgresTransaction<'a> {
                 return Ok(());
             };
             if let (Some(lock), RequestError::LockTimeout) = (self.lock, &error) {
-                lock.evict_stalled_holder(&connection, self.deadline);
+                lock.evict_stalled_holder(self.database, &connection, self.deadline);
             }
             // Whatever broke this connection has probably broken the idle ones too.
-            self.pool.close_idle();
+            if !matches!(error, RequestError::NoTable(_)) {
+                self.database.pool.close_idle();
+            }
             // While a connection was idle, the server may have closed it or turned read-only. Nothing has been done on it
             // then, so it is safe to start over, once, on a new one.
             let is_outdated = || matches!(error, RequestError::ReadOnly) || connection.is_closed();
             if !std::mem::take(&mut is_from_pool) || has_seen_rows || !is_outdated() {
                 return Err(error.into());
             }
-            connection = self.pool.connect(self.access)?;
+            connection = self.database.pool.connect(self.access)?;
         }
     }
 }
@@ -165,6 +182,7 @@ async fn send_and_receive(
     client: &Client,
     queued: &[Statement],
     query: Option<&mut (Statement, RowVisitor<'_>)>,
+    ends_transaction: bool,
     deadline: Duration,
     has_seen_rows: &mut bool,
 ) -> std::result::Result<(), RequestError> {
@@ -177,6 +195,10 @@ async fn send_and_receive(
         client.query_typed_raw(sql, values.iter().map(|(value, kind)| (&**value, kind.clone())))
     }))));
     rows.as_mut().now_or_never();
+    let mut end = pin!(future::maybe_done(async {
+        if ends_transaction { client.batch_execute("COMMIT").await } else { Ok(()) }
+    }));
+    end.as_mut().now_or_never();
     for mut request in sent {
         let answer = async {
             request.as_mut().await;
@@ -194,11 +216,22 @@ async fn send_and_receive(
         *has_seen_rows = true;
         visit(&row)?;
     }
-    Ok(())
+    let ended = async {
+        end.as_mut().await;
+        end.as_mut().take_output().unwrap_or(Ok(()))
+    };
+    with_deadline(deadline, ended).await
 }
 
 impl Transaction for PostgresTransaction<'_> {
     fn query(&mut self, sql: &str, params: &[Param], visit: &mut dyn FnMut(&dyn Row) -> Result<()>) -> Result<()> {
+        if self.ends_with_its_query {
+            self.queued.extend(
+                self.database
+                    .choose_schema()
+                    .map(|choose| Statement { sql: format!("BEGIN READ ONLY; {choose}"), values: Vec::new() }),
+            );
+        }
         self.round_trip(Some((Statement { sql: sql.into(), values: typed_values(params) }, visit)))
     }
 
@@ -233,7 +266,7 @@ impl Drop for PostgresTransaction<'_> {
             let _ = self.round_trip(None);
         }
         if let Some(connection) = self.connection.take() {
-            self.pool.give_back(connection);
+            self.database.pool.give_back(connection);
         }
     }
 }
@@ -251,7 +284,7 @@ impl Row for tokio_postgres::Row {
         column(self, index)
     }
 
-    fn text(&self, index: usize) -> Result<&str> {
+    fn optional_text(&self, index: usize) -> Result<Option<&str>> {
         column(self, index)
     }
 }

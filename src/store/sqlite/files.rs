@@ -13,7 +13,7 @@ pub const LOG: &str = "-wal";
 pub const SHARED_MEMORY: &str = "-shm";
 const LOCK: &str = ".lock";
 /// What is added to a database's name to name the files beside it.
-const SUFFIXES: [&str; 4] = [LOG, SHARED_MEMORY, "-journal", LOCK];
+pub const SUFFIXES: [&str; 4] = [LOG, SHARED_MEMORY, "-journal", LOCK];
 /// SQLite grows its shared memory by this much at a time.
 const SHARED_MEMORY_STEP_BYTES: u64 = 32 << 10;
 /// The permissions of a file's group and of everybody else.

@@ -1,6 +1,7 @@
 //! The embedded database: one writing connection, and a pool of reading ones.
 
 mod files;
+mod folder;
 mod free_space;
 mod pages;
 mod scrub;
@@ -15,8 +16,8 @@ use std::{
 use parking_lot::{FairMutex, FairMutexGuard, Mutex};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, types::ToSqlOutput};
 
-pub use self::files::check_not_a_side_file;
 use self::{files::LockedFile, free_space::FreeSpace, writer::Writer};
+pub use self::{files::check_not_a_side_file, folder::SqliteFolder};
 use super::{
     MIGRATIONS_TABLE, Result, StoreError,
     sql::{Database, Lane, Param, Row, Transaction, damaged_row},
@@ -32,7 +33,8 @@ pub struct Sqlite {
     path: PathBuf,
     /// SQLite's layer for files, if it is not the default one.
     vfs: Option<&'static str>,
-    readers: Mutex<Vec<Connection>>,
+    /// `None` once it is closed, so that no late reader makes the file anew.
+    readers: Mutex<Option<Vec<Connection>>>,
     /// The lock is fair, and bulk work must hold `bulk_queue` to wait for it, so an append waits for one bulk step at most.
     writer: FairMutex<Writer>,
     bulk_queue: Mutex<()>,
@@ -120,7 +122,7 @@ impl Sqlite {
             file: File::options().read(true).write(true).open(&path)?,
             path,
             vfs,
-            readers: Mutex::default(),
+            readers: Some(Vec::new()).into(),
             bulk_queue: Mutex::default(),
             _shared_memory: free_space::allocate_shared_memory(&shared_memory),
             lock_file: LockFile(lock),
@@ -150,7 +152,8 @@ impl Database for Sqlite {
             Lane::Journal => SqliteTransaction::Writing(self.lock_writer(false)?),
             Lane::Bulk => SqliteTransaction::Writing(self.lock_writer_for_bulk()?),
             Lane::Read | Lane::SingleRead => {
-                let idle = self.readers.lock().pop();
+                let closed = || StoreError::Unavailable("it is closed".into());
+                let idle = self.readers.lock().as_mut().ok_or_else(closed)?.pop();
                 SqliteTransaction::Reading(Some(idle.map_or_else(|| connect(&self.path, self.vfs), Ok)?), &self.readers)
             }
         };
@@ -167,7 +170,7 @@ impl Database for Sqlite {
     }
 
     fn close(&self) {
-        self.readers.lock().clear();
+        *self.readers.lock() = None;
         self.writer.lock().connection = Connection::open_in_memory().expect("that needs only memory");
         let _ = (self.lock_file.0.set_len(0), self.lock_file.0.unlock());
     }
@@ -176,7 +179,7 @@ impl Database for Sqlite {
 enum SqliteTransaction<'a> {
     Writing(FairMutexGuard<'a, Writer>),
     /// A reading connection, and the pool that it goes back to when the transaction is dropped.
-    Reading(Option<Connection>, &'a Mutex<Vec<Connection>>),
+    Reading(Option<Connection>, &'a Mutex<Option<Vec<Connection>>>),
 }
 
 impl SqliteTransaction<'_> {
@@ -196,7 +199,7 @@ impl Drop for SqliteTransaction<'_> {
             let _ = self.connection().execute_batch("ROLLBACK");
         }
         if let SqliteTransaction::Reading(connection, pool) = self {
-            pool.lock().extend(connection.take());
+            pool.lock().iter_mut().for_each(|idle| idle.extend(connection.take()));
         }
     }
 }
@@ -228,6 +231,7 @@ impl ToSql for Param<'_> {
             Param::Int(number) => number.to_sql(),
             Param::Bytes(bytes) => bytes.to_sql(),
             Param::Text(text) => text.to_sql(),
+            Param::NoText => Ok(rusqlite::types::Null.into()),
         }
     }
 }
@@ -241,7 +245,7 @@ impl Row for rusqlite::Row<'_> {
         self.get_ref(column)?.as_blob_or_null().map_err(|_| damaged_row())
     }
 
-    fn text(&self, column: usize) -> Result<&str> {
-        self.get_ref(column)?.as_str().map_err(|_| damaged_row())
+    fn optional_text(&self, column: usize) -> Result<Option<&str>> {
+        self.get_ref(column)?.as_str_or_null().map_err(|_| damaged_row())
     }
 }

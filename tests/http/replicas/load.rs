@@ -37,10 +37,14 @@ struct Record {
 }
 
 impl Record {
-    /// `None` for no reply and for a 503. Any other failure is a fault.
+    /// `None` for no reply, for a 503, and for a proxy's 502. Any other failure is a fault.
     fn ask(&self, replica: usize, method: &str, path: &str) -> Option<Value> {
         let client = self.clients.lock()[replica].clone()?;
-        client.try_send(method, path, "").ok().filter(|reply| reply.status != 503).map(|reply| reply.json())
+        client
+            .try_send(method, path, "")
+            .ok()
+            .filter(|reply| ![502, 503].contains(&reply.status))
+            .map(|reply| reply.json())
     }
 
     fn call_until_over(&self, replica: usize, replicas: usize) {
@@ -66,7 +70,11 @@ pub struct Load {
 
 impl Load {
     pub fn on(apps: &[TestApp]) -> Load {
-        let clients = Mutex::new(apps.iter().map(|app| Some(Client::clone(app))).collect());
+        Load::through(&Vec::from_iter(apps.iter().map(|app| app.client.clone())))
+    }
+
+    pub fn through(apps: &[Client]) -> Load {
+        let clients = Mutex::new(apps.iter().cloned().map(Some).collect());
         let (record, replicas) = (Arc::new(Record { clients, ..Record::default() }), apps.len());
         let caller = |index| {
             let record = record.clone();
@@ -94,7 +102,11 @@ impl Load {
     }
 
     /// Ends the load, and holds every replica to what the callers were told.
-    pub fn verify(mut self, apps: &[TestApp]) {
+    pub fn verify(self, apps: &[TestApp]) {
+        self.verify_through(&Vec::from_iter(apps.iter().map(|app| app.client.clone())));
+    }
+
+    pub fn verify_through(mut self, apps: &[Client]) {
         self.record.is_over.store(true, Relaxed);
         self.callers.drain(..).for_each(|caller| caller.join().unwrap());
         // A turn of its own comes after any commit whose caller gave up on it.

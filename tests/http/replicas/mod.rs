@@ -22,9 +22,10 @@ mod read_only;
 mod terminals;
 mod upgrade;
 mod urls;
+mod workspaces;
 
 use self::servers::{PASSWORD, Server};
-use crate::{app::eventually, prelude::*};
+use crate::{app::eventually, client::Client, prelude::*};
 
 const NOW: &str = "2025-03-12T10:00:00Z";
 
@@ -59,14 +60,14 @@ fn assert_connects(postgres: &Server, url: &str, variables: &[(&str, &str)], is_
 
 /// Repeats a request for as long as the answer is 503, as a caller would.
 #[track_caller]
-fn insist(app: &TestApp, method: &str, path: &str) -> Value {
+fn insist(app: &Client, method: &str, path: &str) -> Value {
     let served = || Some(app.send(method, path, "")).filter(|reply| reply.status != 503);
     eventually(&format!("{method} {path} to be served"), served).json()
 }
 
 /// Who has signed in today.
 #[track_caller]
-fn signed(app: &TestApp) -> Value {
+fn signed(app: &Client) -> Value {
     let mut list = insist(app, "GET", "users?from=today&limit=100000");
     assert_eq!(list["next"], Value::Null);
     list["users"].take()

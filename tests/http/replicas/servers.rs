@@ -40,14 +40,20 @@ pub struct Server {
     command_line: &'static str,
     child: Option<Child>,
     folder: TempDir,
-    _reservation: TcpSocket,
+    _reservations: Vec<TcpSocket>,
 }
 
 impl Server {
     fn new(command_line: &'static str) -> Server {
         let (folder, socket) = (TempDir::new().unwrap(), reserve(0));
         chown(folder.path(), other_user(), other_user()).unwrap();
-        Server { port: socket.local_addr().unwrap().port(), command_line, child: None, folder, _reservation: socket }
+        Server {
+            port: socket.local_addr().unwrap().port(),
+            command_line,
+            child: None,
+            folder,
+            _reservations: vec![socket],
+        }
     }
 
     pub fn postgres() -> Server {
@@ -101,13 +107,17 @@ impl Server {
         pooler
     }
 
-    /// The proxy of `compose.yaml`, with these ports for its two replicas. Only the name server tells it their address.
-    pub fn haproxy([first, second]: [u16; 2], names: &NameServer) -> Server {
+    /// The proxy of `compose.yaml`, with these ports for its replicas. Only the name server tells it their address.
+    pub fn haproxy(ports: &[u16], names: &NameServer) -> Server {
         let mut proxy = Server::new("haproxy -f haproxy.cfg");
+        // Nothing listens on the port of a replica that is left out.
+        let absent = reserve(0);
+        let port = |index| ports.get(index).copied().unwrap_or(absent.local_addr().unwrap().port());
         let mut settings = include_str!("../../../deploy/haproxy.cfg").to_string();
         for (deployed, here) in [
-            ("daybit-1:8080", format!("daybit-1:{first}")),
-            ("daybit-2:8080", format!("daybit-2:{second}")),
+            ("daybit-1:8080", format!("daybit-1:{}", port(0))),
+            ("daybit-2:8080", format!("daybit-2:{}", port(1))),
+            ("daybit-3:8080", format!("daybit-3:{}", port(2))),
             ("bind :8080", format!("bind 127.0.0.1:{}", proxy.port)),
             ("bind :6379", "bind unix@redis.sock".into()),
             ("parse-resolv-conf", format!("nameserver test 127.0.0.1:{}", names.port)),
@@ -117,6 +127,7 @@ impl Server {
             settings = settings.replace(deployed, &here);
         }
         proxy.write("haproxy.cfg", &settings);
+        proxy._reservations.push(absent);
         proxy.spawn();
         proxy
     }
@@ -174,7 +185,7 @@ impl Server {
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
     }
 
-    fn spawn(&mut self) {
+    pub fn spawn(&mut self) {
         let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
         let spawned = self.command(self.command_line).stderr(log).spawn();
         self.child = Some(spawned.unwrap_or_else(|error| panic!("{}: {error}", self.command_line)));

@@ -50,6 +50,7 @@ fn values_of(placeholder: &str, template: &str) -> &'static [(&'static str, Opti
         "{serial}" => &[("T1", Some(KeysAndTerminals)), ("T2", Some(KeysAndTerminals))],
         // An entry's id is a place in the whole service, so `undoing` aims at real ones.
         "{entry}" => &[("999999", None), ("soon", None)],
+        "{workspace}" => &[("other", Some(KeysAndTerminals)), ("nowhere", Some(KeysAndTerminals))],
         "{id}" => &[("1", Some(KeysAndTerminals))],
         _ => panic!("the walk has no values for {placeholder} in {template}"),
     }
@@ -126,6 +127,8 @@ fn inputs_of(operation: &str) -> (&'static str, Vec<String>) {
         "import_roster" => vec!["user,name\n'quoted,Imported\n".into()],
         "import_holidays" => vec!["BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:20250501\r\nSUMMARY:May Day\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n".into()],
         "add_day_raw" | "add_bitmap_raw" => vec!["@".into()],
+        "move_workspace" => one(json!({"database": "main"})),
+        "put_workspace" | "list_workspaces" | "delete_workspace" => vec![String::new()],
         "put_member" => one(json!({"name": "Renamed"})),
         "set_day_shift" => one(json!({"shift": "early"})),
         "correct_user_day" => one(json!({"status": "excused"})),
@@ -215,6 +218,7 @@ pub fn all() -> Vec<Call> {
         "erase_user",
         "erase_users",
         "delete_activity",
+        "delete_workspace",
     ];
     calls.sort_by_key(|call| {
         (last.iter().position(|name| *name == call.operation), call.method != "GET", call.method == "DELETE")

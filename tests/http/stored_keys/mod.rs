@@ -7,6 +7,7 @@ mod commands;
 mod world;
 
 mod addresses;
+mod crossing;
 mod dates;
 mod endings;
 mod making;

@@ -31,7 +31,7 @@ fn text_of(reply: &Reply) -> String {
 }
 
 /// All that a call shows, with its further pages and its `HEAD`.
-fn shown_by(client: &Client, call: &Call) -> (u16, String) {
+pub fn shown_by(client: &Client, call: &Call) -> (u16, String) {
     let reply = call.send(client);
     let mut shown = ["content-type", "content-disposition", "etag"].map(|name| reply.header(name)).join(" ");
     match serde_json::from_slice::<Value>(&reply.body) {
@@ -188,9 +188,10 @@ fn allowed(fields: Option<Value>, flags: &[&str]) -> (BTreeSet<&'static str>, Ve
 }
 
 #[test]
-fn an_unrestricted_stored_key_may_do_what_a_flags_key_of_its_role_may() {
+fn an_unrestricted_stored_key_may_do_what_a_flags_key_of_its_role_may_within_its_workspace() {
     for role in ["read", "write", "admin"] {
-        let of_flag = allowed(None, &[&format!("--{role}-key=secret-flag")]);
+        let mut of_flag = allowed(None, &[&format!("--{role}-key=secret-flag")]);
+        of_flag.0.retain(|operation| !operation.contains("workspace"));
         assert_eq!(allowed(Some(json!({"role": role})), &[]), of_flag);
         assert_eq!(allowed(Some(json!({"role": role, "allow_from": ["127.0.0.1"]})), &[]), of_flag);
     }

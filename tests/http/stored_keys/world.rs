@@ -1,6 +1,6 @@
 //! The data of the walk, in parts, so that a service can be filled with only what one key reaches.
 
-use super::{ADMIN_KEY, guarded};
+use super::guarded;
 use crate::{prelude::*, redis_port::connect_with_key};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,9 @@ impl Part {
             VaultBitmaps => {
                 app.post("/v1/bitmaps/vault:a/users", json!({"add": ["7", "9"]})).json();
                 app.post("/v1/bitmaps/shop/users", json!({"add": ["hidden"]})).json();
-                connect_with_key(app, ADMIN_KEY).expect("SETEX vault:text 900 hidden => OK");
+                let own = app.make_key(json!({"role": "write"}));
+                connect_with_key(app, &own.secret).expect("SETEX vault:text 900 hidden => OK");
+                app.delete(&own.path).json();
             }
             KeysAndTerminals => {
                 app.put("/v1/activities/gate", json!({})).json();
@@ -112,4 +114,11 @@ pub fn service_with(parts: &[Part], flags: &[&str]) -> TestApp {
     let app = guarded(flags);
     EVERYTHING.iter().filter(|part| parts.contains(part)).for_each(|part| part.fill(&app));
     app
+}
+
+/// Fills another workspace, through the service's own client.
+pub fn fill_workspace(app: &mut TestApp, name: &str, parts: &[Part]) {
+    app.put(&format!("/v1/workspaces/{name}"), json!({})).json();
+    app.client = crate::workspaces::within(app, name);
+    parts.iter().for_each(|part| part.fill(app));
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
 use chrono::SubsecRound;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -93,10 +92,10 @@ struct NewKey {
 ///
 /// 409 `no_admin_key` unless the service was started with an admin key.
 #[utoipa::path(post, path = "/v1/keys", request_body = KeyRequest, responses((status = 200, body = NewKey)))]
-async fn create_key(State(app): State<App>, Json(request): Json<KeyRequest>) -> Reply<NewKey> {
-    refuse_if!(!app.access.keys.has_admin_key(), NoAdminKey::no_admin_key =>
+async fn create_key(app: App, Json(request): Json<KeyRequest>) -> Reply<NewKey> {
+    refuse_if!(!app.service.access.keys.has_admin_key(), NoAdminKey::no_admin_key =>
         "stored keys need an admin key to look after them: start the service with --admin-key");
-    let secret = Secret::new().map_err(|error| {
+    let secret = Secret::new(&app.engine.workspace).map_err(|error| {
         tracing::error!(%error, "the system's random source failed");
         EngineError::Panicked
     })?;
@@ -126,10 +125,10 @@ struct KeyList {
 
 /// List the stored keys
 #[utoipa::path(get, path = "/v1/keys", params(PageQuery), responses((status = 200, body = KeyList)))]
-async fn list_keys(State(app): State<App>, Query(page): Query<PageQuery>) -> LargeReply {
+async fn list_keys(app: App, Query(page): Query<PageQuery>) -> LargeReply {
     let after = page.after.as_deref().filter(|after| !after.is_empty()).map(str::parse).transpose();
     let first = after.map_err(|_| not_a_cursor(page.after.as_deref()))?.unwrap_or(KeyId(0));
-    let list = report_as_json(app, move |context| {
+    let list = report_as_json(&app, move |context| {
         let access = context.ledger.access.clone();
         let mut ids: Vec<u64> = access.keys_from(first).map(|(id, _)| id.0).take(page.limit()? + 1).collect();
         let next = page.truncate(&mut ids, |id| *id)?;
@@ -145,7 +144,7 @@ async fn list_keys(State(app): State<App>, Query(page): Query<PageQuery>) -> Lar
 ///
 /// From the reply on, every replica refuses it, on open Redis connections too.
 #[utoipa::path(delete, path = "/v1/keys/{id}", responses((status = 200, body = Empty)))]
-async fn delete_key(State(app): State<App>, Path(id): Path<String>, _: Json<Empty>) -> Reply<Empty> {
+async fn delete_key(app: App, Path(id): Path<String>, _: Json<Empty>) -> Reply<Empty> {
     // What was given is not repeated, since it may be a secret.
     let id = id.parse()?;
     app.engine.execute(DeleteKey(id)).await?;

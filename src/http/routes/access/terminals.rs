@@ -1,12 +1,12 @@
 //! Setting up punch terminals, and what has been seen of them. `http/iclock/` is what the terminals themselves call.
 
-use axum::{extract::State, response::Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    access::Scope,
+    access::{Caller, Scope},
     http::{
         ApiBuilder, App, Reach, bounded,
         extract::{Empty, Json, Path, Query, Reply, clearable},
@@ -108,24 +108,27 @@ impl Terminal {
 
 /// Add a punch terminal, or change it
 ///
-/// A terminal cannot send a key, so it is known by its serial and its address alone.
+/// A terminal cannot send a key, so it is known by its serial and its address alone. The serial also selects its
+/// workspace, so outside `default` only an admin key of the flags adds one.
 #[utoipa::path(put, path = "/v1/terminals/{serial}", params(Conditions), request_body = TerminalUpdate, responses((status = 200, body = Terminal, headers(("ETag" = String, description = "For `If-Match`. It covers the set-up, and not the counters.")))))]
 async fn put_terminal(
-    State(app): State<App>,
+    app: App,
     Path(serial): Path<Serial>,
     conditions: Conditions,
+    caller: Caller,
     Json(update): Json<TerminalUpdate>,
 ) -> Result<Response, Problem> {
     let TerminalUpdate { activity, allow_from, name, time_zone, since } = update;
     let (allow_from, precondition) = (allow_from.unwrap_or_default(), conditions.into());
     let save = SaveTerminal { serial: serial.clone(), activity, allow_from, name, time_zone, since, precondition };
+    app.claim_terminal(&caller, &serial).await?;
     let saved = app.engine.execute(save).await?;
     Ok(app.engine.read(|ledger, _| Ok(Terminal::reply(&ledger.access, serial, &saved))).await?)
 }
 
 /// Read a terminal
 #[utoipa::path(get, path = "/v1/terminals/{serial}", responses((status = 200, body = Terminal, headers(("ETag" = String, description = "For `If-Match`. It covers the set-up, and not the counters.")))))]
-async fn get_terminal(State(app): State<App>, Path(serial): Path<Serial>) -> Result<Response, Problem> {
+async fn get_terminal(app: App, Path(serial): Path<Serial>) -> Result<Response, Problem> {
     Ok(app
         .engine
         .read(|ledger, _| Ok(Terminal::reply(&ledger.access, serial.clone(), ledger.terminal(&serial)?)))
@@ -139,8 +142,8 @@ struct TerminalList {
 
 /// List the terminals, by serial
 #[utoipa::path(get, path = "/v1/terminals", responses((status = 200, body = TerminalList)))]
-async fn list_terminals(State(app): State<App>) -> LargeReply {
-    let list = report_as_json(app, |context| {
+async fn list_terminals(app: App) -> LargeReply {
+    let list = report_as_json(&app, |context| {
         let access = &context.ledger.access;
         let terminals = access.terminals().map(|(serial, terminal)| Terminal::new(access, serial.clone(), terminal));
         Ok(TerminalList { terminals: terminals.collect() })
@@ -176,13 +179,9 @@ struct RejectedLine {
 ///
 /// Each is kept for 90 days.
 #[utoipa::path(get, path = "/v1/terminals/{serial}/rejected", params(PageQuery), responses((status = 200, body = RejectedLines)))]
-async fn list_rejected_lines(
-    State(app): State<App>,
-    Path(serial): Path<Serial>,
-    Query(page): Query<PageQuery>,
-) -> LargeReply {
+async fn list_rejected_lines(app: App, Path(serial): Path<Serial>, Query(page): Query<PageQuery>) -> LargeReply {
     app.engine.read(|ledger, _| ledger.terminal(&serial).map(drop)).await?;
-    let list = report_as_json(app, move |context| {
+    let list = report_as_json(&app, move |context| {
         let (kept, start) = (&context.ledger.access.rejected, page.start()?.unwrap_or(u64::MAX));
         let latest_first = kept.of(&serial).rev().skip_while(|(place, _)| *place > start);
         let mut lines = Vec::from_iter(latest_first.take(page.limit()? + 1));
@@ -202,7 +201,7 @@ async fn list_rejected_lines(
 ///
 /// The punches that it has sent stay.
 #[utoipa::path(delete, path = "/v1/terminals/{serial}", responses((status = 200, body = Empty)))]
-async fn delete_terminal(State(app): State<App>, Path(serial): Path<Serial>, _: Json<Empty>) -> Reply<Empty> {
+async fn delete_terminal(app: App, Path(serial): Path<Serial>, _: Json<Empty>) -> Reply<Empty> {
     app.engine.execute(DeleteTerminal(serial)).await?;
     Ok(Json(Empty {}))
 }

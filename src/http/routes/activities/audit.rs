@@ -1,6 +1,5 @@
 //! The audit trail.
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -56,7 +55,7 @@ struct AuditTrail {
 /// List make-ups, corrections, leave, notes, imports, and changes of members and settings, newest first
 #[utoipa::path(get, path = "/v1/activities/{activity}/audit", params(AuditQuery, PageQuery), responses((status = 200, body = AuditTrail)))]
 async fn list_audit_entries(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(AuditQuery { user, group, from, to }): Query<AuditQuery>,
     Query(page): Query<PageQuery>,
@@ -96,7 +95,7 @@ async fn list_audit_entries(
         _ => String::new(),
     };
     let next = page.truncate(&mut entries, |entry| entry.key.seq)?.map(|batch| batch + &split_at);
-    as_json(app, AuditTrail { entries, next }).await
+    as_json(&app, AuditTrail { entries, next }).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -120,7 +119,7 @@ struct Undone {
 #[utoipa::path(post, path = "/v1/activities/{activity}/audit/{entry}/undo", request_body = Option<UndoRequest>,
     responses((status = 200, body = Undone)))]
 async fn undo_change(
-    State(app): State<App>,
+    app: App,
     Path((activity, id)): Path<(Name, String)>,
     caller: Caller,
     Json(UndoRequest { reason }): Json<UndoRequest>,

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{
-    extract::State,
-    response::{IntoResponse, Response},
-};
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -57,7 +54,7 @@ impl From<&Arc<ledger::Activity>> for Activity {
 }
 
 impl Activity {
-    async fn reply(self, app: App) -> Result<Response, Problem> {
+    async fn reply(self, app: &App) -> Result<Response, Problem> {
         Ok(with_etag(Version::of_settings(&self.settings), as_json(app, self).await?))
     }
 }
@@ -69,19 +66,19 @@ struct ActivityList {
 
 /// List the activities
 #[utoipa::path(get, path = "/v1/activities", responses((status = 200, body = ActivityList)))]
-async fn list_activities(State(app): State<App>, caller: Caller) -> LargeReply {
+async fn list_activities(app: App, caller: Caller) -> LargeReply {
     let is_reached = |activity: &&Arc<ledger::Activity>| caller.check_activity(activity.name.as_str()).is_ok();
     let activities = app
         .engine
         .read(|ledger, _| Ok(ledger.activities.iter().filter(is_reached).map(Activity::from).collect()))
         .await?;
-    as_json(app, ActivityList { activities }).await
+    as_json(&app, ActivityList { activities }).await
 }
 
 /// Read an activity's settings
 #[utoipa::path(get, path = "/v1/activities/{activity}", responses((status = 200, body = Activity, headers(("ETag" = String, description = "For `If-Match`.")))))]
-async fn get_activity(State(app): State<App>, Path(name): Path<Name>) -> Result<Response, Problem> {
-    app.engine.read(|ledger, _| ledger.activities.get(&name).map(Activity::from)).await?.reply(app).await
+async fn get_activity(app: App, Path(name): Path<Name>) -> Result<Response, Problem> {
+    app.engine.read(|ledger, _| ledger.activities.get(&name).map(Activity::from)).await?.reply(&app).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -97,7 +94,7 @@ struct SaveQuery {
     reward_from: Option<DayRef>,
 }
 
-async fn dry_run(app: App, command: ConfigureWithViews, query: SaveQuery) -> LargeReply {
+async fn dry_run(app: &App, command: ConfigureWithViews, query: SaveQuery) -> LargeReply {
     let (name, command, days) = (command.configure.activity.clone(), Arc::new(command), query.reward_days.unwrap_or(0));
     check_limit!(preview_too_long at "reward_days" => "as `reward_days`", days, limits::PREVIEW_DAYS)?;
     let Prepared { events, basis } = app.engine.prepare(command.clone()).await?;
@@ -113,7 +110,7 @@ async fn dry_run(app: App, command: ConfigureWithViews, query: SaveQuery) -> Lar
 }
 
 /// A reward may be sent back with the `segment` that it has, even by a key that does not reach that bitmap.
-async fn check_segments(app: App, caller: &Caller, name: &Name, patch: &SettingsPatch) -> Result<(), Problem> {
+async fn check_segments(app: &App, caller: &Caller, name: &Name, patch: &SettingsPatch) -> Result<(), Problem> {
     if caller.check_unrestricted().is_ok() {
         return Ok(());
     }
@@ -136,7 +133,7 @@ async fn check_segments(app: App, caller: &Caller, name: &Name, patch: &Settings
 /// derived again. 409 `changes_the_past` if a list leaves out a past day, and `period_locked` if a locked day would change.
 #[utoipa::path(put, path = "/v1/activities/{activity}", params(SaveQuery, Conditions), request_body = SettingsPatch, responses((status = 200, body = Activity, headers(("ETag" = String, description = "For `If-Match`.")))))]
 async fn put_activity(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     caller: Caller,
     Query(query): Query<SaveQuery>,
@@ -146,7 +143,7 @@ async fn put_activity(
     let given_name = patch.name.take();
     refuse_if!(given_name.as_ref().is_some_and(|given| *given != name), name_differs_from_path at "name" =>
         "`name` is not the one in the path: an activity cannot be renamed"; value = given_name);
-    check_segments(app, &caller, &name, &patch).await?;
+    check_segments(&app, &caller, &name, &patch).await?;
     let (activity, default_zone) = (name.clone(), app.engine.default_zone);
     let configure = Configure {
         activity,
@@ -158,9 +155,9 @@ async fn put_activity(
     };
     let command = ConfigureWithViews { configure, may_change_views: caller.check_unrestricted().is_ok() };
     match query {
-        SaveQuery { dry_run: Some(true), .. } => Ok(dry_run(app, command, query).await?.into_response()),
+        SaveQuery { dry_run: Some(true), .. } => Ok(dry_run(&app, command, query).await?.into_response()),
         SaveQuery { reward_days: None, reward_from: None, .. } => {
-            Activity { name, settings: app.engine.execute_large(command).await?, preview: None }.reply(app).await
+            Activity { name, settings: app.engine.execute_large(command).await?, preview: None }.reply(&app).await
         }
         _ => Err(refusal!(preview_without_dry_run at "dry_run" =>
             "`reward_days` and `reward_from` go with `dry_run=true`")
@@ -172,7 +169,7 @@ async fn put_activity(
 ///
 /// It is taken out of keys, and a key that is left with nothing is deleted. `sign` is emptied, and stays with its settings.
 #[utoipa::path(delete, path = "/v1/activities/{activity}", responses((status = 200, body = Empty)))]
-async fn delete_activity(State(app): State<App>, Path(name): Path<Name>, _: Json<Empty>) -> Reply<Empty> {
+async fn delete_activity(app: App, Path(name): Path<Name>, _: Json<Empty>) -> Reply<Empty> {
     while app.engine.execute(DetachSomeKeys(name.clone())).await? {}
     app.engine.execute(DeleteActivity(name)).await?;
     Ok(Json(Empty {}))

@@ -1,6 +1,5 @@
 //! The bits of a named bitmap: single users, lists of users, and packed integers.
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -44,7 +43,7 @@ struct PreviousBit {
 
 /// Say whether a bitmap holds a user (GETBIT)
 #[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/users/{user}", responses((status = 200, body = Bit)))]
-async fn get_bit(State(app): State<App>, Path((name, user)): Path<(Name, UserId)>) -> Reply<Bit> {
+async fn get_bit(app: App, Path((name, user)): Path<(Name, UserId)>) -> Reply<Bit> {
     let value = app.engine.read(|ledger, now| {
         Ok(ledger.dictionary.number(&user).is_some_and(|number| ledger.bitmaps.bits(&name, now).contains(number)))
     });
@@ -53,32 +52,20 @@ async fn get_bit(State(app): State<App>, Path((name, user)): Path<(Name, UserId)
 
 /// Add a user to a bitmap (SETBIT 1)
 #[utoipa::path(put, path = "/v1/bitmaps/{bitmap}/users/{user}", responses((status = 200, body = PreviousBit)))]
-async fn set_bit(
-    State(app): State<App>,
-    Path((name, user)): Path<(Name, UserId)>,
-    _: Json<Empty>,
-) -> Reply<PreviousBit> {
+async fn set_bit(app: App, Path((name, user)): Path<(Name, UserId)>, _: Json<Empty>) -> Reply<PreviousBit> {
     Ok(Json(PreviousBit { previous: app.engine.execute(SetBit { bitmap: name, user, value: true }).await? }))
 }
 
 /// Remove a user from a bitmap (SETBIT 0)
 #[utoipa::path(delete, path = "/v1/bitmaps/{bitmap}/users/{user}", responses((status = 200, body = PreviousBit)))]
-async fn clear_bit(
-    State(app): State<App>,
-    Path((name, user)): Path<(Name, UserId)>,
-    _: Json<Empty>,
-) -> Reply<PreviousBit> {
+async fn clear_bit(app: App, Path((name, user)): Path<(Name, UserId)>, _: Json<Empty>) -> Reply<PreviousBit> {
     Ok(Json(PreviousBit { previous: app.engine.execute(SetBit { bitmap: name, user, value: false }).await? }))
 }
 
 /// List a bitmap's users
 #[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/users", params(PageQuery), responses((status = 200, body = UserList)))]
-async fn list_bitmap_users(
-    State(app): State<App>,
-    Path(name): Path<Name>,
-    Query(page): Query<PageQuery>,
-) -> LargeReply {
-    let list = report_as_json(app, move |context| {
+async fn list_bitmap_users(app: App, Path(name): Path<Name>, Query(page): Query<PageQuery>) -> LargeReply {
+    let list = report_as_json(&app, move |context| {
         let exists = context.ledger.bitmaps.get(&name, context.now).is_some();
         Ok(page.list_users(&if exists { SetExpr::Bitmap(name) } else { SetExpr::Or(Vec::new()) }, "", context)?)
     });
@@ -104,7 +91,7 @@ struct BitsChanged {
 /// Add and remove many users, all or nothing
 #[utoipa::path(post, path = "/v1/bitmaps/{bitmap}/users", request_body = BitChanges, responses((status = 200, body = BitsChanged)))]
 async fn change_bitmap_users(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Json(BitChanges { add, remove }): Json<BitChanges>,
 ) -> Reply<BitsChanged> {
@@ -150,7 +137,7 @@ struct FieldResults {
 /// Read and write integers packed into a bitmap, as one step (BITFIELD)
 #[utoipa::path(post, path = "/v1/bitmaps/{bitmap}/fields", request_body = FieldOperations, responses((status = 200, body = FieldResults)))]
 async fn run_bit_fields(
-    State(app): State<App>,
+    app: App,
     Path(bitmap): Path<Name>,
     Json(FieldOperations { operations }): Json<FieldOperations>,
 ) -> LargeReply {
@@ -167,5 +154,5 @@ async fn run_bit_fields(
         Ok(ledger::bitmaps::fields::FieldOperation { action, kind, offset, overflow: overflow.unwrap_or_default() })
     };
     let operations = operations.into_iter().enumerate().map(to_command).collect::<Result<_, _>>()?;
-    as_json(app, FieldResults { results: app.engine.execute_large(RunBitFields { bitmap, operations }).await? }).await
+    as_json(&app, FieldResults { results: app.engine.execute_large(RunBitFields { bitmap, operations }).await? }).await
 }

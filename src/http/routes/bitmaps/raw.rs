@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use axum::{extract::State, response::Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -66,9 +66,10 @@ async fn read_set(upload: Upload, format: Option<RawFormat>) -> Result<Bits, Pro
     upload.read_with(read).await
 }
 
-async fn download_set(app: App, name: String, set: RawSet, format: RawFormat) -> Result<Response, Problem> {
+async fn download_set(app: &App, name: String, set: RawSet, format: RawFormat) -> Result<Response, Problem> {
+    let engine = app.engine.clone();
     let write = move |out: &mut (dyn Write + Send)| {
-        let mut reservation = app.engine.reserve(set.bytes_to_write(format)).map_err(io::Error::other)?;
+        let mut reservation = engine.reserve(set.bytes_to_write(format)).map_err(io::Error::other)?;
         set.write(format, out, || reservation.shrink_to(0))
     };
     download(app, "application/octet-stream", format!("{name}.bin"), write).await
@@ -79,7 +80,7 @@ async fn download_set(app: App, name: String, set: RawSet, format: RawFormat) ->
 /// 422 `not_numeric` if any of them has an id that is not a number below 2^32.
 #[utoipa::path(get, path = "/v1/activities/{activity}/days/{day}/raw", params(FormatQuery), responses((status = 200, body = File, content_type = "application/octet-stream")))]
 async fn get_day_raw(
-    State(app): State<App>,
+    app: App,
     Path((name, day)): Path<(Name, DayRef)>,
     Query(FormatQuery { format }): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
@@ -88,7 +89,7 @@ async fn get_day_raw(
         ledger.dictionary.numeric_ids().check_are_offsets("a raw download")?;
         RawSet::new(activity.signed(day.resolve(activity.settings.today(now, None))))
     });
-    download_set(app, format!("{name}-{day}"), set.await?, format).await
+    download_set(&app, format!("{name}-{day}"), set.await?, format).await
 }
 
 /// Add a whole set of numeric ids to a day
@@ -96,7 +97,7 @@ async fn get_day_raw(
 /// Corrected days are left alone.
 #[utoipa::path(put, path = "/v1/activities/{activity}/days/{day}/raw", params(FormatQuery), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Count)))]
 async fn add_day_raw(
-    State(app): State<App>,
+    app: App,
     Path((activity, day)): Path<(Name, DayRef)>,
     Query(UploadQuery { format }): Query<UploadQuery>,
     upload: Upload,
@@ -120,7 +121,7 @@ async fn add_day_raw(
 /// A Redis string ends at its last 1. 422 `not_numeric` if the bitmap holds an id that is not a number below 2^32.
 #[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/raw", params(FormatQuery), responses((status = 200, body = File, content_type = "application/octet-stream")))]
 async fn get_bitmap_raw(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(FormatQuery { format }): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
@@ -128,13 +129,13 @@ async fn get_bitmap_raw(
         ledger.dictionary.numeric_ids().check_are_offsets("a raw download")?;
         RawSet::new(&ledger.bitmaps.bits(&name, now))
     });
-    download_set(app, name.to_string(), set.await?, format).await
+    download_set(&app, name.to_string(), set.await?, format).await
 }
 
 /// Add a whole set of numeric ids to a named bitmap
 #[utoipa::path(put, path = "/v1/bitmaps/{bitmap}/raw", params(FormatQuery), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Count)))]
 async fn add_bitmap_raw(
-    State(app): State<App>,
+    app: App,
     Path(bitmap): Path<Name>,
     Query(UploadQuery { format }): Query<UploadQuery>,
     upload: Upload,

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -51,16 +50,16 @@ struct BitmapList {
 /// List the named bitmaps, by name (SCAN)
 #[utoipa::path(get, path = "/v1/bitmaps", params(PrefixQuery, PageQuery), responses((status = 200, body = BitmapList)))]
 async fn list_bitmaps(
-    State(app): State<App>,
+    app: App,
     caller: Caller,
     Query(query): Query<PrefixQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
     let Some(prefix) = caller.narrow_prefix(query.prefix.unwrap_or_default())? else {
-        return as_json(app, BitmapList { bitmaps: Vec::new(), next: None }).await;
+        return as_json(&app, BitmapList { bitmaps: Vec::new(), next: None }).await;
     };
-    let list = report_as_json(app, move |context| {
-        let _reservation = app.engine.reserve((page.limit()? * ENTRY_BYTES) as u64)?;
+    let list = report_as_json(&app, move |context| {
+        let _reservation = context.engine.reserve((page.limit()? * ENTRY_BYTES) as u64)?;
         let mut listed = context.ledger.bitmaps.listed(&prefix, page.after.as_deref(), context.now);
         let bitmaps: Vec<_> =
             listed.by_ref().take(page.limit()?).map(|(name, named)| BitmapInfo::new(&name, Some(named))).collect();
@@ -93,11 +92,7 @@ impl OffsetsQuery {
 ///
 /// With `from` or `to`, only numeric ids in that range count. A missing or expired bitmap is empty.
 #[utoipa::path(get, path = "/v1/bitmaps/{bitmap}", params(OffsetsQuery), responses((status = 200, body = BitmapInfo)))]
-async fn get_bitmap(
-    State(app): State<App>,
-    Path(name): Path<Name>,
-    Query(offsets): Query<OffsetsQuery>,
-) -> Reply<BitmapInfo> {
+async fn get_bitmap(app: App, Path(name): Path<Name>, Query(offsets): Query<OffsetsQuery>) -> Reply<BitmapInfo> {
     let range = offsets.from.or(offsets.to).map(|_| offsets.range()).transpose()?;
     let info = app.engine.read(|ledger, now| {
         if range.is_some() {
@@ -126,7 +121,7 @@ struct BitPosition {
 /// Find the first 0 or 1 (BITPOS)
 #[utoipa::path(get, path = "/v1/bitmaps/{bitmap}/position", params(BitQuery, OffsetsQuery), responses((status = 200, body = BitPosition)))]
 async fn find_bit(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(BitQuery { bit }): Query<BitQuery>,
     Query(offsets): Query<OffsetsQuery>,
@@ -153,12 +148,12 @@ struct BitmapContents {
 /// It replaces both the contents and the expiry.
 #[utoipa::path(put, path = "/v1/bitmaps/{bitmap}", request_body = BitmapContents, responses((status = 200, body = BitmapInfo)))]
 async fn store_bitmap(
-    State(app): State<App>,
+    app: App,
     Path(bitmap): Path<Name>,
     caller: Caller,
     Json(BitmapContents { set, ttl_seconds }): Json<BitmapContents>,
 ) -> Reply<BitmapInfo> {
-    let set = set.into_expression(&caller, app)?;
+    let set = set.into_expression(&caller, &app)?;
     app.engine.close_days_of(&set.judged_activities()).await?;
     Ok(Json(app.engine.execute_large(StoreSet { bitmap, set, ttl_seconds }).await?))
 }
@@ -174,11 +169,7 @@ struct BitmapExpiry {
 
 /// Set or clear a bitmap's expiry (EXPIRE, PERSIST)
 #[utoipa::path(patch, path = "/v1/bitmaps/{bitmap}", request_body = BitmapExpiry, responses((status = 200, body = BitmapInfo)))]
-async fn set_bitmap_expiry(
-    State(app): State<App>,
-    Path(bitmap): Path<Name>,
-    Json(expiry): Json<BitmapExpiry>,
-) -> Reply<BitmapInfo> {
+async fn set_bitmap_expiry(app: App, Path(bitmap): Path<Name>, Json(expiry): Json<BitmapExpiry>) -> Reply<BitmapInfo> {
     let ttl_seconds = expiry
         .ttl_seconds
         .ok_or_else(|| refusal!(missing_ttl at "ttl_seconds" => "give `ttl_seconds`: a number, or null"))?;
@@ -192,6 +183,6 @@ struct Existed {
 
 /// Delete a bitmap (DEL)
 #[utoipa::path(delete, path = "/v1/bitmaps/{bitmap}", responses((status = 200, body = Existed)))]
-async fn delete_bitmap(State(app): State<App>, Path(bitmap): Path<Name>, _: Json<Empty>) -> Reply<Existed> {
+async fn delete_bitmap(app: App, Path(bitmap): Path<Name>, _: Json<Empty>) -> Reply<Existed> {
     Ok(Json(Existed { existed: app.engine.execute(DeleteBitmap(bitmap)).await? }))
 }

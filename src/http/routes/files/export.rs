@@ -1,6 +1,6 @@
 //! An activity's days as a CSV file.
 
-use axum::{extract::State, response::Response};
+use axum::response::Response;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -39,7 +39,7 @@ struct ExportQuery {
 /// the standing of corrections and the audit trail travel in a backup only.
 #[utoipa::path(get, path = "/v1/activities/{activity}/export", params(ExportQuery), responses((status = 200, body = String, content_type = "text/csv")))]
 async fn export_sign_ins(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(days): Query<ExportQuery>,
 ) -> Result<Response, Problem> {
@@ -50,7 +50,7 @@ async fn export_sign_ins(
         Ok((activity.clone(), ledger.dictionary.text_ids().clone(), range))
     });
     let (activity, text_ids, range) = exported.await?;
-    download(app, "text/csv; charset=utf-8", format!("{name}.csv"), move |out| {
+    download(&app, "text/csv; charset=utf-8", format!("{name}.csv"), move |out| {
         files::export::days::write(&activity, &text_ids, range, days.group.as_ref(), out)
     })
     .await

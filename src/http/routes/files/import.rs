@@ -2,7 +2,6 @@
 
 use std::{io, sync::Arc};
 
-use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -103,7 +102,7 @@ struct RosterImported {
 /// Runs `read` on the upload. A file that is refused halfway is still read to its end, because most clients do not
 /// look for an answer until they have sent everything.
 async fn read_file<T: Send + 'static>(
-    app: App,
+    app: &App,
     caller: Caller,
     activity: Name,
     upload: Upload,
@@ -111,11 +110,12 @@ async fn read_file<T: Send + 'static>(
     read: impl FnOnce(&mut Upload, Importing) -> Result<T, FileError> + Send + 'static,
 ) -> Result<T, Problem> {
     let is_dense = app.engine.read_local(|ledger, _| Ok(ledger.dictionary.numeric_ids() == NumericIds::Dense))?;
+    let engine = app.engine.clone();
     let read_all = move |mut input: Upload, reserve: ReserveMemory| {
         let number_of = |id: &UserId| match id {
             UserId::Numeric(number) if is_dense => Some(u64::from(*number)),
             _ => {
-                let number = app.engine.read_local(|ledger, _| {
+                let number = engine.read_local(|ledger, _| {
                     // Whether such an id keeps its apostrophe shows whether it is known. Other numbers show nothing.
                     let (is_telling, found) =
                         (matches!(id, UserId::Text(text) if text.starts_with('\'')), ledger.activities.get(&activity)?);
@@ -140,7 +140,7 @@ async fn read_file<T: Send + 'static>(
 /// refuses the file with a question. A dry run lists all such doubts in `warnings`.
 #[utoipa::path(post, path = "/v1/activities/{activity}/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = Imported)))]
 async fn import_sign_ins(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(options): Query<ImportOptions>,
     caller: Caller,
@@ -158,8 +158,9 @@ async fn import_sign_ins(
         ))
     });
     let ((found, now), dry_run) = (snapshot.await?, options.dry_run);
-    let file = read_file(app, caller, activity.clone(), upload, options, move |input, importing| {
-        let stored = || app.engine.read_local(|ledger, _| Ok(ledger.activities.get(&found.name)?.clone())).ok();
+    let engine = app.engine.clone();
+    let file = read_file(&app, caller, activity.clone(), upload, options, move |input, importing| {
+        let stored = || engine.read_local(|ledger, _| Ok(ledger.activities.get(&found.name)?.clone())).ok();
         files::read_sign_ins(input, importing, &found, &stored, found.settings.today(now, None))
     });
     let file = file.await?;
@@ -196,7 +197,7 @@ async fn import_sign_ins(
 /// and an empty cell clears it. All or nothing.
 #[utoipa::path(post, path = "/v1/activities/{activity}/roster/import", params(ImportOptions), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = RosterImported)))]
 async fn import_roster(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(options): Query<ImportOptions>,
     caller: Caller,
@@ -205,7 +206,7 @@ async fn import_roster(
     let (settings, now) =
         app.engine.read(|ledger, now| Ok((ledger.activities.get(&activity)?.settings.clone(), now))).await?;
     let (dry_run, effective, today) = (options.dry_run, options.effective, settings.today(now, None));
-    let file = read_file(app, caller, activity.clone(), upload, options, move |input, importing| {
+    let file = read_file(&app, caller, activity.clone(), upload, options, move |input, importing| {
         files::read_roster(input, importing, &settings, effective.map_or(today, |day| day.resolve(today)))
     })
     .await?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axum::{extract::State, http::HeaderMap};
+use axum::http::HeaderMap;
 use serde::{
     Deserialize, Serialize,
     de::value::{Error, StrDeserializer},
@@ -86,7 +86,7 @@ fn types_of(list: Option<&str>) -> Result<Vec<FeedType>, Refusal> {
 /// sign-in's reply was lost. It needs `feed_days`. A cursor from which entries would be skipped is 410 `cursor_expired`.
 #[utoipa::path(get, path = "/v1/activities/{activity}/feed", params(FeedParameters), responses((status = 200, body = Feed)))]
 async fn read_feed(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(given): Query<FeedParameters>,
     caller: Caller,
@@ -98,10 +98,13 @@ async fn read_feed(
         limit = limits::FEED_WAIT_SECONDS; value = wait_seconds);
     let types = types_of(given.r#type.as_deref())?;
     let query = FeedQuery { activity: activity.clone(), start: start_of(given.after.as_deref())?, types, limit };
-    let page = app.engine.feed(query, Duration::from_secs(wait_seconds), &app.stop).await;
+    let page = app.engine.feed(query, Duration::from_secs(wait_seconds), &app.service.stop).await;
     // During the wait, the key may have ended, or lost the activity.
-    caller.renewed(|| app.access.caller_address(&headers), &app.engine).await?.check_activity(activity.as_str())?;
+    caller
+        .renewed(|| app.service.access.caller_address(&headers), &app.engine)
+        .await?
+        .check_activity(activity.as_str())?;
     let page = page?;
     let FeedPlace { batch, place } = page.next;
-    as_json(app, Feed { entries: page.entries, next: format!("{:x}-{place:x}-{:x}", batch.seq, batch.hash) }).await
+    as_json(&app, Feed { entries: page.entries, next: format!("{:x}-{place:x}-{:x}", batch.seq, batch.hash) }).await
 }

@@ -1,6 +1,5 @@
 //! A user's coming and granted rewards, and rewards that were paid elsewhere.
 
-use axum::extract::State;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -36,7 +35,7 @@ struct RewardPreviews {
 /// Read how far a user is from each reward
 #[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/rewards", params(ZoneQuery), responses((status = 200, body = RewardPreviews)))]
 async fn preview_rewards(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<RewardPreviews> {
@@ -62,17 +61,20 @@ struct Grants {
 /// List the rewards that a user was granted
 #[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/grants", params(GrantsQuery), responses((status = 200, body = Grants)))]
 async fn list_grants(
-    State(app): State<App>,
+    app: App,
     Path((name, user)): Path<(Name, UserId)>,
     Query(GrantsQuery { from, to }): Query<GrantsQuery>,
     caller: Caller,
 ) -> LargeReply {
-    report_as_json(app, move |context| {
-        let number = app.engine.numbers_in(context, std::slice::from_ref(&user))[0];
+    report_as_json(&app, move |context| {
+        let number = context.numbers(std::slice::from_ref(&user))[0];
         let history = History::new(context.activity(&name)?.0, &user, number);
         let days = DayRange::requested(from, to, history.today(context.now, None))?;
         Ok(Grants {
-            grants: history.grants_in(days).filter(|grant| caller.reaches_day(history.member, grant.day)).collect(),
+            grants: history
+                .grants_in(&context.engine.workspace, days)
+                .filter(|grant| caller.reaches_day(history.member, grant.day))
+                .collect(),
         })
     })
     .await
@@ -98,12 +100,12 @@ struct EarnedAdded {
 /// It grants nothing, and keeps the reward from being granted to them.
 #[utoipa::path(post, path = "/v1/activities/{activity}/earned", request_body = EarnedRequest, responses((status = 200, body = EarnedAdded)))]
 async fn record_earned(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     caller: Caller,
     Json(EarnedRequest { reward, set }): Json<EarnedRequest>,
 ) -> Reply<EarnedAdded> {
-    let set = set.into_expression(&caller, app)?;
+    let set = set.into_expression(&caller, &app)?;
     app.engine.close_days_of(&set.judged_activities()).await?;
     Ok(Json(EarnedAdded { added: app.engine.execute_large(RecordEarned { activity, reward, set }).await? }))
 }

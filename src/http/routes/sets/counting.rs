@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -106,7 +105,7 @@ impl ReportQuery {
     /// Runs `report` over them on the report threads.
     async fn run<T: Serialize>(
         self,
-        app: App,
+        app: &App,
         name: Name,
         MadeUpQuery { made_up }: MadeUpQuery,
         report: impl FnOnce(ReportInput, DayRange, &ReadContext) -> Result<T, Problem> + Send + 'static,
@@ -134,7 +133,7 @@ struct DayCounts {
 /// Count the users of each day
 #[utoipa::path(get, path = "/v1/activities/{activity}/days", params(ReportQuery, WindowQuery, MadeUpQuery), responses((status = 200, body = DayCounts)))]
 async fn get_day_counts(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(WindowQuery { window }): Query<WindowQuery>,
@@ -143,7 +142,7 @@ async fn get_day_counts(
     refuse_if!(window.is_some_and(|days| !(1..=limits::WINDOW_DAYS).contains(&days)), bad_window at "window" =>
         "`window` is 1 to {limit} days", limit = limits::WINDOW_DAYS; value = window);
     query
-        .run(app, name, made_up, move |input, range, _| {
+        .run(&app, name, made_up, move |input, range, _| {
             Ok(DayCounts { days: reports::day_counts(input, range, window) })
         })
         .await
@@ -166,14 +165,14 @@ struct Trend {
 /// Count active users by day, week or month: first-time, returning and resurrected
 #[utoipa::path(get, path = "/v1/activities/{activity}/trend", params(ReportQuery, PeriodQuery, MadeUpQuery), responses((status = 200, body = Trend)))]
 async fn get_trend(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(PeriodQuery { period }): Query<PeriodQuery>,
     Query(made_up): Query<MadeUpQuery>,
 ) -> LargeReply {
     query
-        .run(app, name, made_up, move |input, range, _| Ok(Trend { periods: reports::trend(input, range, period) }))
+        .run(&app, name, made_up, move |input, range, _| Ok(Trend { periods: reports::trend(input, range, period) }))
         .await
 }
 
@@ -193,7 +192,7 @@ struct CohortQuery {
 /// Count how many of each cohort came back in each later period
 #[utoipa::path(get, path = "/v1/activities/{activity}/retention", params(ReportQuery, PeriodQuery, CohortQuery, MadeUpQuery), responses((status = 200, body = RetentionTable)))]
 async fn get_retention(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(PeriodQuery { period }): Query<PeriodQuery>,
@@ -206,7 +205,7 @@ async fn get_retention(
         let until = until.map_or(range.last, |day| day.resolve(input.today));
         Ok(reports::retention(input, range, until, period, cohort, return_to)?)
     };
-    query.run(app, name, made_up, retention).await
+    query.run(&app, name, made_up, retention).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -218,12 +217,12 @@ struct Frequency {
 /// Count users by the number of days on which they came
 #[utoipa::path(get, path = "/v1/activities/{activity}/frequency", params(ReportQuery, MadeUpQuery), responses((status = 200, body = Frequency)))]
 async fn get_frequency(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(made_up): Query<MadeUpQuery>,
 ) -> LargeReply {
     query
-        .run(app, name, made_up, |input, range, _| Ok(Frequency { users_by_days: reports::frequency(input, range) }))
+        .run(&app, name, made_up, |input, range, _| Ok(Frequency { users_by_days: reports::frequency(input, range) }))
         .await
 }

@@ -1,6 +1,5 @@
 //! Lists of users: by the days that they came, and by any set expression.
 
-use axum::extract::State;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -146,7 +145,7 @@ struct RangeSet {
 
 impl Set {
     /// Checks the set against the limits, the rule of one field and the caller's reach, and gives it in the ledger's terms.
-    pub fn into_expression(self, caller: &Caller, app: App) -> Result<SetExpr, Problem> {
+    pub fn into_expression(self, caller: &Caller, app: &App) -> Result<SetExpr, Problem> {
         Ok(caller.narrow_set(self.convert("set", 1)?, &app.engine)?)
     }
 
@@ -218,7 +217,7 @@ struct MarkQuery {
 /// List the users who signed in, were late, or were absent in a range of days
 #[utoipa::path(get, path = "/v1/activities/{activity}/users", params(ReportQuery, MarkQuery, PageQuery), responses((status = 200, body = UserList)))]
 async fn list_users(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(ReportQuery { from, to, segment, group, .. }): Query<ReportQuery>,
     Query(query): Query<MarkQuery>,
@@ -227,7 +226,7 @@ async fn list_users(
     let (quorum, mark) = (quorum(query.r#match, query.at_least)?, query.mark.unwrap_or_default());
     let set =
         SetExpr::Days { activity: activity.clone(), from, to, quorum, mark }.within(segment).in_group(&activity, group);
-    report_on_as_json(app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "", context)?)).await
+    report_on_as_json(&app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "", context)?)).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -244,11 +243,7 @@ struct UserQuery {
 ///
 /// Days, streaks, rosters and named bitmaps combine with `and`, `or`, `xor` and `minus`.
 #[utoipa::path(post, path = "/v1/query", request_body = UserQuery, responses((status = 200, body = UserList)))]
-async fn query_users(
-    State(app): State<App>,
-    caller: Caller,
-    Json(UserQuery { set, limit, after }): Json<UserQuery>,
-) -> LargeReply {
-    let (set, page) = (set.into_expression(&caller, app)?, PageQuery { limit, after });
-    report_on_as_json(app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "set", context)?)).await
+async fn query_users(app: App, caller: Caller, Json(UserQuery { set, limit, after }): Json<UserQuery>) -> LargeReply {
+    let (set, page) = (set.into_expression(&caller, &app)?, PageQuery { limit, after });
+    report_on_as_json(&app, &set.judged_activities(), move |context| Ok(page.list_users(&set, "set", context)?)).await
 }

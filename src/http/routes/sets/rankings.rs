@@ -1,6 +1,5 @@
 //! Leaderboards, and one user's place in them.
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -70,16 +69,16 @@ struct Leaderboard {
 /// List the users with the longest streaks or the most days
 #[utoipa::path(get, path = "/v1/activities/{activity}/leaderboard", params(RankingQuery, LeadersQuery, ReportQuery), responses((status = 200, body = Leaderboard)))]
 async fn get_leaderboard(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(query): Query<ReportQuery>,
     Query(RankingQuery { by }): Query<RankingQuery>,
     Query(LeadersQuery { limit }): Query<LeadersQuery>,
 ) -> LargeReply {
     let (limit, judged) = (paging::limit(limit, 10)?, by.judged(&name, &query)?);
-    let leaderboard = report_on_as_json(app, &judged, move |context| {
+    let leaderboard = report_on_as_json(&app, &judged, move |context| {
         let (input, range) = query.input(context, &name, by == Ranking::Streak)?;
-        let _reservation = app.engine.reserve((limit * paging::ENTRY_BYTES) as u64)?;
+        let _reservation = context.engine.reserve((limit * paging::ENTRY_BYTES) as u64)?;
         let leaders = match by {
             Ranking::Streak => reports::leaders_by_streak(input, limit),
             Ranking::Days => reports::leaders_by_days(input, range, limit),
@@ -92,16 +91,15 @@ async fn get_leaderboard(
 /// Read a user's place in a leaderboard
 #[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/rank", params(RankingQuery, ReportQuery), responses((status = 200, body = Rank)))]
 async fn get_user_rank(
-    State(app): State<App>,
+    app: App,
     Path((name, user)): Path<(Name, UserId)>,
     Query(query): Query<ReportQuery>,
     Query(RankingQuery { by }): Query<RankingQuery>,
 ) -> LargeReply {
     let judged = by.judged(&name, &query)?;
-    let rank = report_on_as_json(app, &judged, move |context| {
+    let rank = report_on_as_json(&app, &judged, move |context| {
         let (input, range) = query.input(context, &name, by == Ranking::Streak)?;
-        let history =
-            History::new(input.activity, &user, app.engine.numbers_in(context, std::slice::from_ref(&user))[0]);
+        let history = History::new(input.activity, &user, context.numbers(std::slice::from_ref(&user))[0]);
         Ok(match by {
             Ranking::Streak => reports::rank_by_streak(input, &history),
             Ranking::Days => reports::rank_by_days(input, range, &history),

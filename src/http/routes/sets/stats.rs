@@ -1,6 +1,5 @@
 //! An activity's headline counts, which the rollups keep ready, and the route that checks them.
 
-use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -27,11 +26,7 @@ pub fn register(api: &mut ApiBuilder) {
 ///
 /// It takes the same time however many users there are. For a `group`, it is counted anew.
 #[utoipa::path(get, path = "/v1/activities/{activity}/stats", params(GroupQuery), responses((status = 200, body = Stats)))]
-async fn get_stats(
-    State(app): State<App>,
-    Path(name): Path<Name>,
-    Query(GroupQuery { group }): Query<GroupQuery>,
-) -> Reply<Stats> {
+async fn get_stats(app: App, Path(name): Path<Name>, Query(GroupQuery { group }): Query<GroupQuery>) -> Reply<Stats> {
     let Some(group) = group else { return Ok(Json(app.engine.stats(&name).await?)) };
     let stats = app.engine.report(move |context| {
         let (activity, today) = context.activity(&name)?;
@@ -56,7 +51,7 @@ struct Mismatch {
 
 /// Recompute `stats` from the daily bitmaps, and compare
 #[utoipa::path(post, path = "/v1/activities/{activity}/rollups/verify", responses((status = 200, body = Verification)))]
-async fn verify_rollups(State(app): State<App>, Path(activity): Path<Name>, _: Json<Empty>) -> Reply<Verification> {
+async fn verify_rollups(app: App, Path(activity): Path<Name>, _: Json<Empty>) -> Reply<Verification> {
     let (kept, recomputed) = app.engine.verify(activity).await?;
     let pairs = kept.fields().into_iter().zip(recomputed.fields());
     let compared = pairs.map(|((field, rollup), (_, recomputed))| Mismatch { field, rollup, recomputed });

@@ -1,6 +1,5 @@
 //! Many sign-ins in one request.
 
-use axum::extract::State;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -64,7 +63,7 @@ impl BulkSignIn {
 /// All or nothing, safe to repeat, and no reward. Corrections stand, and no locked day changes. Undo it by its `audit_id`.
 #[utoipa::path(post, path = "/v1/activities/{activity}/sign-ins", request_body = BulkSignIns, responses((status = 200, body = MergeCounts)))]
 async fn add_sign_ins(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     caller: Caller,
     Json(BulkSignIns { sign_ins }): Json<BulkSignIns>,
@@ -75,7 +74,7 @@ async fn add_sign_ins(
         // Only a schedule, a swap or the key's group makes it matter who a user is.
         let users =
             sign_ins.iter().filter(|_| found.has_own_days() || caller.group().is_some()).map(|row| row.user.clone());
-        let mut numbers = app.engine.numbers_in(context, &Vec::from_iter(users)).into_iter();
+        let mut numbers = context.numbers(&Vec::from_iter(users)).into_iter();
         for (index, row) in sign_ins.iter().enumerate() {
             let named = row.day.map_or(today, |day| day.resolve(today));
             let day = row.at.map_or(named, |GivenTimestamp(at)| found.settings.today(at, None));

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use axum::extract::State;
 use utoipa_axum::routes;
 
 use crate::{
@@ -41,11 +40,7 @@ fn reply(reply: impl Into<Cow<'static, str>>) -> Result<PlainText, Problem> {
 ///
 /// An id that is all digits is read as a number here: `007` is `7`. A browser's prefetch is 403.
 #[utoipa::path(get, path = "/redis/bit/sign/{userId}", responses((status = 200, body = String)))]
-async fn classic_sign(
-    State(app): State<App>,
-    _: NotPrefetched,
-    Path(user): Path<UserId>,
-) -> Result<PlainText, Problem> {
+async fn classic_sign(app: App, _: NotPrefetched, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
     let user = user.without_leading_zeros();
     app.engine.sign_in(SignIn::new(Name::SIGN, user)).await?;
     reply("签到成功")
@@ -53,7 +48,7 @@ async fn classic_sign(
 
 /// Say whether a user has signed in today
 #[utoipa::path(get, path = "/redis/bit/isSign/{userId}", responses((status = 200, body = String)))]
-async fn classic_is_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
+async fn classic_is_sign(app: App, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
     let user = user.without_leading_zeros();
     let signed = app.engine.read(|ledger, now| {
         let history = ledger.history(&Name::SIGN, &user)?;
@@ -65,7 +60,7 @@ async fn classic_is_sign(State(app): State<App>, Path(user): Path<UserId>) -> Re
 
 /// Count today's users
 #[utoipa::path(get, path = "/redis/bit/todayCount", responses((status = 200, body = String)))]
-async fn classic_today_count(State(app): State<App>) -> Result<PlainText, Problem> {
+async fn classic_today_count(app: App) -> Result<PlainText, Problem> {
     let count = app.engine.read(|ledger, now| {
         ledger.activities.get(&Name::SIGN).map(|sign| sign.signed(sign.settings.today(now, None)).len())
     });
@@ -74,7 +69,7 @@ async fn classic_today_count(State(app): State<App>) -> Result<PlainText, Proble
 
 /// Count a user's days from January 1 to today
 #[utoipa::path(get, path = "/redis/bit/userYearSign/{userId}", responses((status = 200, body = String)))]
-async fn classic_user_year_sign(State(app): State<App>, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
+async fn classic_user_year_sign(app: App, Path(user): Path<UserId>) -> Result<PlainText, Problem> {
     let user = user.without_leading_zeros();
     let count = app.engine.read(|ledger, now| {
         let history = ledger.history(&Name::SIGN, &user)?;
@@ -86,19 +81,19 @@ async fn classic_user_year_sign(State(app): State<App>, Path(user): Path<UserId>
 
 /// Count the users who signed in on each of the last 7 days
 #[utoipa::path(get, path = "/redis/bit/signAllWeek", responses((status = 200, body = String)))]
-async fn classic_sign_all_week(State(app): State<App>) -> Result<PlainText, Problem> {
+async fn classic_sign_all_week(app: App) -> Result<PlainText, Problem> {
     reply(format!("近7天连续签到用户数：{}", app.engine.stats(&Name::SIGN).await?.all_7_days))
 }
 
 /// Count the users who signed in on any of the last 7 days
 #[utoipa::path(get, path = "/redis/bit/signInWeek", responses((status = 200, body = String)))]
-async fn classic_sign_in_week(State(app): State<App>) -> Result<PlainText, Problem> {
+async fn classic_sign_in_week(app: App) -> Result<PlainText, Problem> {
     reply(format!("近7天有过签到的用户数：{}", app.engine.stats(&Name::SIGN).await?.any_7_days))
 }
 
 /// Count the users who signed in on each day from the 1st to today
 #[utoipa::path(get, path = "/redis/bit/signAllMonth", responses((status = 200, body = String)))]
-async fn classic_sign_all_month(State(app): State<App>) -> Result<PlainText, Problem> {
+async fn classic_sign_all_month(app: App) -> Result<PlainText, Problem> {
     reply(format!("月全部签到过的用户数：{}", app.engine.stats(&Name::SIGN).await?.all_month))
 }
 
@@ -107,7 +102,7 @@ async fn classic_sign_all_month(State(app): State<App>) -> Result<PlainText, Pro
 /// From January 1 to yesterday: user 1 on every day, and users 2 to 5 on about half.
 /// 409 `not_empty` if `sign` has any sign-in before today, or one of those five has signed in. A browser's prefetch is 403.
 #[utoipa::path(get, path = "/redis/bit/init", responses((status = 200, body = String)))]
-async fn classic_init(State(app): State<App>, _: NotPrefetched) -> Result<PlainText, Problem> {
+async fn classic_init(app: App, _: NotPrefetched) -> Result<PlainText, Problem> {
     let today = app.engine.read(|ledger, now| Ok(ledger.activities.get(&Name::SIGN)?.settings.today(now, None)));
     let punches = demo_history(today.await?);
     app.engine.execute_large(MergePunches { activity: Name::SIGN, punches, source: UploadSource::Demo }).await?;

@@ -1,6 +1,5 @@
 //! A user's own sign-in and make-up.
 
-use axum::extract::State;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -114,14 +113,20 @@ struct SignInResult {
 }
 
 /// Adds the streak and the grants to the writer's receipt. They are read here so that the writer spends no time on them.
-fn reply_to_receipt(app: App, caller: &Caller, activity: &Name, user: UserId, receipt: Receipt) -> Reply<SignInResult> {
+fn reply_to_receipt(
+    app: &App,
+    caller: &Caller,
+    activity: &Name,
+    user: UserId,
+    receipt: Receipt,
+) -> Reply<SignInResult> {
     let Receipt { day, today, rank, late, new_rewards, owner } = receipt;
     let user = owner.unwrap_or(user);
     let (streak, rewards, name) = app.engine.read_local(|ledger, _| {
         let history = ledger.history(activity, &user)?;
         Ok((
             history.streak(today),
-            history.grants(day, &new_rewards),
+            history.grants(&app.engine.workspace, day, &new_rewards),
             history.member.and_then(|member| member.name.clone()),
         ))
     })?;
@@ -131,7 +136,7 @@ fn reply_to_receipt(app: App, caller: &Caller, activity: &Name, user: UserId, re
 }
 
 /// Such a key signs nobody in outside the member's dates.
-async fn is_a_members_own_key(app: App, caller: &Caller, activity: &Name) -> Result<bool, Problem> {
+async fn is_a_members_own_key(app: &App, caller: &Caller, activity: &Name) -> Result<bool, Problem> {
     let Some(user) = &caller.restrictions().user else { return Ok(false) };
     Ok(app.engine.read(|ledger, _| Ok(ledger.history(activity, user)?.member.is_some())).await?)
 }
@@ -141,13 +146,13 @@ async fn is_a_members_own_key(app: App, caller: &Caller, activity: &Name) -> Res
 /// It is safe to repeat, and the reply follows the sync to disk.
 #[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/sign-in", request_body = Option<SignInRequest>, responses((status = 200, body = SignInResult)))]
 async fn sign_in(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     caller: Caller,
     Json(SignInRequest { time_zone: zone, day, at }): Json<SignInRequest>,
 ) -> Reply<SignInResult> {
     caller.check_may_choose("time_zone", zone.is_some())?;
-    let members_only = caller.signs_only_members() || is_a_members_own_key(app, &caller, &activity).await?;
+    let members_only = caller.signs_only_members() || is_a_members_own_key(&app, &caller, &activity).await?;
     let sign_in = SignIn {
         activity: activity.clone(),
         user: user.clone(),
@@ -158,7 +163,7 @@ async fn sign_in(
         made: made(at, &caller),
     };
     let receipt = app.engine.sign_in(sign_in).await?;
-    reply_to_receipt(app, &caller, &activity, user, receipt)
+    reply_to_receipt(&app, &caller, &activity, user, receipt)
 }
 
 /// Sign many users in, as their own sign-ins
@@ -167,7 +172,7 @@ async fn sign_in(
 #[utoipa::path(post, path = "/v1/activities/{activity}/sign-ins/live", request_body = LiveSignIns,
     responses((status = 200, body = LiveResults)))]
 async fn sign_in_many(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     caller: Caller,
     Json(LiveSignIns { sign_ins }): Json<LiveSignIns>,
@@ -182,12 +187,12 @@ async fn sign_in_many(
     let outcomes = app.engine.sign_in_all(&activity, sign_ins.iter().map(command).collect()).await?;
     let result = |(row, outcome): (LiveSignIn, Result<Receipt, _>)| match outcome {
         Ok(receipt) => {
-            reply_to_receipt(app, &caller, &activity, row.user, receipt).map(|Json(reply)| LiveResult::Signed(reply))
+            reply_to_receipt(&app, &caller, &activity, row.user, receipt).map(|Json(reply)| LiveResult::Signed(reply))
         }
         Err(why) => Ok(LiveResult::Refused(Problem::from(why))),
     };
     let results = sign_ins.into_iter().zip(outcomes).map(result).collect::<Result<_, _>>()?;
-    as_json(app, LiveResults { results }).await
+    as_json(&app, LiveResults { results }).await
 }
 
 /// Make up a missed day
@@ -195,7 +200,7 @@ async fn sign_in_many(
 /// Checked in this order: already signed (`first` is false, at no cost), future, window, first day, quota.
 #[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/make-up", request_body = MakeUpRequest, responses((status = 200, body = SignInResult)))]
 async fn make_up(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     caller: Caller,
     Json(MakeUpRequest { time_zone: zone, day, id, use_quota }): Json<MakeUpRequest>,
@@ -203,7 +208,7 @@ async fn make_up(
     caller.check_may_choose("time_zone", zone.is_some())?;
     caller.check_may_choose("id", id.is_some())?;
     caller.check_may_choose("use_quota", use_quota == Some(false))?;
-    if is_a_members_own_key(app, &caller, &activity).await? {
+    if is_a_members_own_key(&app, &caller, &activity).await? {
         app.engine.read_local(|ledger, now| {
             let history = ledger.history(&activity, &user)?;
             let today = history.today(now, None);
@@ -219,5 +224,5 @@ async fn make_up(
         uses_quota: use_quota.unwrap_or(true),
     };
     let receipt = app.engine.execute(make_up).await?;
-    reply_to_receipt(app, &caller, &activity, user, receipt)
+    reply_to_receipt(&app, &caller, &activity, user, receipt)
 }

@@ -1,6 +1,5 @@
 //! One user's summary and calendar, and corrections of their days.
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -44,7 +43,7 @@ pub struct ZoneQuery {
 /// A user who was never seen has no sign-ins.
 #[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}", params(ZoneQuery), responses((status = 200, body = Summary)))]
 async fn get_user(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<Summary> {
@@ -68,15 +67,15 @@ struct Summaries {
 /// Read the streaks and totals of many users
 #[utoipa::path(post, path = "/v1/activities/{activity}/summaries", request_body = SummariesRequest, responses((status = 200, body = Summaries)))]
 async fn get_summaries(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     caller: Caller,
     Json(SummariesRequest { users }): Json<SummariesRequest>,
 ) -> LargeReply {
     caller.check_users(&users, &app.engine)?;
     let judged = [name.clone()];
-    report_on_as_json(app, &judged, move |context| {
-        let (activity, numbers) = (context.activity(&name)?.0, app.engine.numbers_in(context, &users));
+    report_on_as_json(&app, &judged, move |context| {
+        let (activity, numbers) = (context.activity(&name)?.0, context.numbers(&users));
         let summaries = users
             .iter()
             .zip(numbers)
@@ -108,7 +107,7 @@ struct Calendar {
 /// Read a user's calendar: a row for every day
 #[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days", params(CalendarQuery), responses((status = 200, body = Calendar)))]
 async fn get_user_calendar(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     Query(query): Query<CalendarQuery>,
     caller: Caller,
@@ -127,13 +126,13 @@ async fn get_user_calendar(
         let count = days.iter().filter(|row| row.status == Status::Signed).count() as u32;
         Ok(Calendar { user: user.clone(), count, days })
     });
-    as_json(app, calendar.await?).await
+    as_json(&app, calendar.await?).await
 }
 
 /// Read one of a user's days
 #[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ZoneQuery), responses((status = 200, body = DayRow)))]
 async fn get_user_day(
-    State(app): State<App>,
+    app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
     caller: Caller,
@@ -179,7 +178,7 @@ struct DayCorrection {
 /// It lies over the punches, and destroys none. There is no window, quota or reward. A future day can only be excused.
 #[utoipa::path(put, path = "/v1/activities/{activity}/users/{user}/days/{day}", request_body = Option<DayCorrection>, responses((status = 200, body = DayRow)))]
 async fn correct_user_day(
-    State(app): State<App>,
+    app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     caller: Caller,
     Json(DayCorrection { status, kind, late, first_at, last_at, reason }): Json<DayCorrection>,
@@ -218,7 +217,7 @@ struct ReasonQuery {
 /// withdraws the leave.
 #[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ReasonQuery), responses((status = 200, body = DayRow)))]
 async fn clear_user_day(
-    State(app): State<App>,
+    app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     Query(ReasonQuery { reason }): Query<ReasonQuery>,
     _: Json<Empty>,
@@ -241,7 +240,7 @@ struct Note {
 /// Nothing else changes, so a locked day can have one too.
 #[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/days/{day}/notes", request_body = Note, responses((status = 200, body = DayRow)))]
 async fn add_note(
-    State(app): State<App>,
+    app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     Json(Note { reason }): Json<Note>,
 ) -> Reply<DayRow> {

@@ -1,6 +1,5 @@
 //! Erasing everything that is known of a user, or of many.
 
-use axum::extract::State;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -27,7 +26,7 @@ pub fn register(api: &mut ApiBuilder) {
 
 /// Erase a user from every activity, bitmap, roster and audit entry
 #[utoipa::path(delete, path = "/v1/users/{user}", responses((status = 200, body = Empty)))]
-async fn erase_user(State(app): State<App>, Path(user): Path<UserId>, _: Json<Empty>) -> Reply<Empty> {
+async fn erase_user(app: App, Path(user): Path<UserId>, _: Json<Empty>) -> Reply<Empty> {
     app.engine.execute_large(EraseUser(user)).await?;
     Ok(Json(Empty {}))
 }
@@ -45,7 +44,7 @@ struct ErasureRequest {
 /// It erases all of them or none, while sign-ins go on, and is safe to repeat. That takes a copy of whatever holds them.
 /// With no memory for one it is 507 `memory_full`: send fewer.
 #[utoipa::path(post, path = "/v1/erasures", request_body = ErasureRequest, responses((status = 200, body = Empty)))]
-async fn erase_users(State(app): State<App>, Json(ErasureRequest { users }): Json<ErasureRequest>) -> Reply<Empty> {
+async fn erase_users(app: App, Json(ErasureRequest { users }): Json<ErasureRequest>) -> Reply<Empty> {
     app.engine.execute_large(EraseUsers(users)).await?;
     Ok(Json(Empty {}))
 }

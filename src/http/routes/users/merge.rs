@@ -1,6 +1,5 @@
 //! Joining a guest or a duplicate to an account.
 
-use axum::extract::State;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -34,7 +33,7 @@ struct MergeRequest {
 /// and membership win. It grants nothing, and is safe to repeat. 409 `period_locked` if a locked day would change.
 #[utoipa::path(post, path = "/v1/users/{user}/merge", request_body = MergeRequest, responses((status = 200, body = UsersMerged)))]
 async fn merge_user(
-    State(app): State<App>,
+    app: App,
     Path(user): Path<UserId>,
     Json(MergeRequest { from }): Json<MergeRequest>,
 ) -> Reply<UsersMerged> {

@@ -1,6 +1,5 @@
 //! Everything that is held about one user.
 
-use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -76,45 +75,41 @@ struct UserRejectedLine {
 /// It is what erasing them would take, with the entries of the ids that were merged into them. The lists are empty for
 /// an unknown id. It reads each feed through, so it can take as long as a report.
 #[utoipa::path(get, path = "/v1/users/{user}", responses((status = 200, body = UserData)))]
-async fn get_user_data(State(app): State<App>, Path(user): Path<UserId>) -> LargeReply {
+async fn get_user_data(app: App, Path(user): Path<UserId>) -> LargeReply {
     let names = app.engine.read(|ledger, _| Ok(Vec::from_iter(ledger.activities.iter().map(|one| one.name.clone()))));
     let names = names.await?;
-    let found = app.engine.report_on(&names, move |context| Ok(without_audit(app, context, user)));
+    let found = app.engine.report_on(&names, move |context| Ok(without_audit(context, user)));
     let (mut data, ids, holders) = found.await??;
     let _reservation = app.engine.empty_reservation();
     for one in &mut data.activities {
         for id in &ids {
-            one.audit.extend(audit_of(app, &one.activity, id).await?);
+            one.audit.extend(audit_of(&app, &one.activity, id).await?);
         }
         one.audit.sort_by_key(|entry| std::cmp::Reverse((entry.key.seq, entry.key.place)));
     }
     data.activities.retain(|one| holders.contains(&one.activity) || !one.audit.is_empty() || !one.feed.is_empty());
-    as_json(app, data).await
+    as_json(&app, data).await
 }
 
 /// It lists every activity. With it come the ids whose entries are the user's, and the activities that hold their data.
-fn without_audit(
-    app: App,
-    context: &ReadContext,
-    user: UserId,
-) -> Result<(UserData, Vec<UserId>, Vec<Name>), EngineError> {
+fn without_audit(context: &ReadContext, user: UserId) -> Result<(UserData, Vec<UserId>, Vec<Name>), EngineError> {
     let (ledger, now) = (&context.ledger, context.now);
-    let number = app.engine.numbers_in(context, std::slice::from_ref(&user))[0];
+    let number = context.numbers(std::slice::from_ref(&user))[0];
     let Held { erasure, merged_ids, activities: holders, bitmaps, sent_lines } =
-        app.engine.held_about(context, &user, number);
+        context.in_background(|background| Held::about(&user, number, background));
     let mut activities = Vec::<UserActivity>::new();
     for activity in ledger.activities.iter() {
-        app.engine.check_memory_after(activities.iter().map(|one| one.days.len() + one.feed.len()).sum())?;
+        context.engine.check_memory_after(activities.iter().map(|one| one.days.len() + one.feed.len()).sum())?;
         let history = History::new(activity, &user, number);
         let (summary, days) = (history.summary(now, None), history.recorded_days());
         let has_feed = activity.settings.feed_days > 0;
-        let feed = has_feed.then(|| app.engine.feed_entries_of(context, &activity.name, &erasure.users));
+        let feed = has_feed.then(|| context.engine.feed_entries_of(context, &activity.name, &erasure.users));
         activities.push(UserActivity {
             activity: activity.name.clone(),
             member: history.member.map(|member| Member::new(user.clone(), member.clone())),
             days: days.iter().map(|day| history.row(*day, summary.today)).collect(),
             exceptions: days.iter().flat_map(|day| history.exceptions_on(*day, now)).collect(),
-            grants: history.grants_in(DayRange::ALL).collect(),
+            grants: history.grants_in(&context.engine.workspace, DayRange::ALL).collect(),
             orders: history.kept_orders(),
             audit: Vec::new(),
             feed: feed.transpose()?.unwrap_or_default(),
@@ -137,7 +132,7 @@ fn without_audit(
     Ok((UserData { user, merged_ids, activities, bitmaps, keys, sent_lines, rejected_lines }, ids, holders))
 }
 
-async fn audit_of(app: App, activity: &Name, user: &UserId) -> Result<Vec<AuditEntry>, EngineError> {
+async fn audit_of(app: &App, activity: &Name, user: &UserId) -> Result<Vec<AuditEntry>, EngineError> {
     let (mut entries, mut through) = (Vec::new(), None);
     loop {
         app.engine.check_memory_after(entries.len())?;

@@ -1,6 +1,5 @@
 //! The list to clear before payroll.
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -46,12 +45,12 @@ struct Exceptions {
 #[utoipa::path(get, path = "/v1/activities/{activity}/exceptions", params(ExceptionsQuery, PageQuery),
     responses((status = 200, body = Exceptions)))]
 async fn list_exceptions(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(ExceptionsQuery { from, to, group }): Query<ExceptionsQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
-    let list = report_as_json(app, move |context| {
+    let list = report_as_json(&app, move |context| {
         let (activity, today) = context.activity(&name)?;
         let (days, start, wanted) =
             (DayRange::requested(from, to, today)?, page.start()?.unwrap_or(0), page.limit()? + 1);

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -64,7 +63,7 @@ struct PreviewedDay {
 /// An event that cannot be expanded refuses the file, by its `SUMMARY` and the property.
 #[utoipa::path(post, path = "/v1/activities/{activity}/holidays/import", params(HolidaysQuery), request_body(content = File, content_type = "application/octet-stream"), responses((status = 200, body = HolidaysImported)))]
 async fn import_holidays(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(HolidaysQuery { since, dry_run }): Query<HolidaysQuery>,
     upload: Upload,
@@ -97,6 +96,6 @@ async fn import_holidays(
         PreviewedDay { day, summary, becomes, new }
     };
     let days = listed.into_iter().map(preview).collect();
-    as_json(app, HolidaysImported { added: holidays.len(), workdays: workdays.len(), skipped: calendar.skipped, days })
+    as_json(&app, HolidaysImported { added: holidays.len(), workdays: workdays.len(), skipped: calendar.skipped, days })
         .await
 }

@@ -1,6 +1,5 @@
 //! A user's leave.
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -56,7 +55,7 @@ struct LeaveDays {
 /// have leave or a correction.
 #[utoipa::path(post, path = "/v1/activities/{activity}/users/{user}/leave", request_body = LeaveRequest, responses((status = 200, body = LeaveDays)))]
 async fn record_leave(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     caller: Caller,
     Json(LeaveRequest { from, to, kind, part, reason }): Json<LeaveRequest>,
@@ -87,7 +86,7 @@ struct WithdrawalQuery {
 /// Withdraw a user's leave in a range
 #[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/leave", params(WithdrawalQuery), responses((status = 200, body = LeaveDays)))]
 async fn withdraw_leave(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     Query(WithdrawalQuery { from, to, reason }): Query<WithdrawalQuery>,
     _: Json<Empty>,

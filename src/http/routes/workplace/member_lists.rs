@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
 use compact_str::ToCompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -87,7 +86,7 @@ fn is_in(group: Option<&Label>, member: &member::Member, today: Day) -> bool {
 /// List or search the roster
 #[utoipa::path(get, path = "/v1/activities/{activity}/members", params(PageQuery, MemberQuery), responses((status = 200, body = MemberList)))]
 async fn list_members(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(page): Query<PageQuery>,
     Query(MemberQuery { users, group, q }): Query<MemberQuery>,
@@ -107,9 +106,9 @@ async fn list_members(
             );
             Ok(MemberList { count: numbers.len(), members: members_numbered(numbers, activity, text_ids), next: None })
         });
-        return as_json(app, list.await?).await;
+        return as_json(&app, list.await?).await;
     }
-    let list = report_as_json(app, move |context| {
+    let list = report_as_json(&app, move |context| {
         let (activity, text_ids) = (context.ledger.activities.get(&name)?, &context.ledger.text_ids);
         let today = activity.settings.today(context.now, None);
         let wanted_from = |start| {
@@ -151,12 +150,8 @@ pub struct GroupQuery {
 
 /// List the groups that have members
 #[utoipa::path(get, path = "/v1/activities/{activity}/groups", params(GroupQuery), responses((status = 200, body = GroupList)))]
-async fn list_groups(
-    State(app): State<App>,
-    Path(name): Path<Name>,
-    Query(GroupQuery { group }): Query<GroupQuery>,
-) -> LargeReply {
-    let list = report_as_json(app, move |context| {
+async fn list_groups(app: App, Path(name): Path<Name>, Query(GroupQuery { group }): Query<GroupQuery>) -> LargeReply {
+    let list = report_as_json(&app, move |context| {
         let (activity, today) = context.activity(&name)?;
         let all = &activity.roster.groups;
         let names = all.keys().filter(|name| group.as_ref().is_none_or(|only| only == *name));

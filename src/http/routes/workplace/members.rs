@@ -1,6 +1,6 @@
 //! Reading and changing the members of a roster.
 
-use axum::{extract::State, response::Response};
+use axum::response::Response;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -65,7 +65,7 @@ impl Member {
     }
 }
 
-async fn reply_with_etag(app: App, user: UserId, member: member::Member) -> Result<Response, Problem> {
+async fn reply_with_etag(app: &App, user: UserId, member: member::Member) -> Result<Response, Problem> {
     Ok(with_etag(Version::of_member(&member), as_json(app, Member::new(user, member)).await?))
 }
 
@@ -170,7 +170,7 @@ struct Saved {
 /// All or nothing. Members who are not named stay as they are.
 #[utoipa::path(post, path = "/v1/activities/{activity}/members", params(EffectiveQuery), request_body = MembersUpdate, responses((status = 200, body = Saved)))]
 async fn save_members(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(EffectiveQuery { effective }): Query<EffectiveQuery>,
     Json(MembersUpdate { members }): Json<MembersUpdate>,
@@ -186,12 +186,12 @@ async fn save_members(
 
 /// Read a member
 #[utoipa::path(get, path = "/v1/activities/{activity}/members/{user}", responses((status = 200, body = Member, headers(("ETag" = String, description = "For `If-Match`.")))))]
-async fn get_member(State(app): State<App>, Path((activity, user)): Path<(Name, UserId)>) -> Result<Response, Problem> {
+async fn get_member(app: App, Path((activity, user)): Path<(Name, UserId)>) -> Result<Response, Problem> {
     let member = app.engine.read(|ledger, _| {
         ledger.history(&activity, &user)?.member.cloned().ok_or_else(|| Refusal::not_on_roster(&activity, &user))
     });
     let member = member.await?;
-    reply_with_etag(app, user, member).await
+    reply_with_etag(&app, user, member).await
 }
 
 /// Add a member, or change the fields that are given
@@ -200,7 +200,7 @@ async fn get_member(State(app): State<App>, Path((activity, user)): Path<(Name, 
 // They are not described as parameters, since generated clients would put them before the optional body.
 #[utoipa::path(put, path = "/v1/activities/{activity}/members/{user}", params(EffectiveQuery), request_body = MemberUpdate, responses((status = 200, body = Member, headers(("ETag" = String, description = "For `If-Match`.")))))]
 async fn put_member(
-    State(app): State<App>,
+    app: App,
     Path((activity, user)): Path<(Name, UserId)>,
     Query(EffectiveQuery { effective }): Query<EffectiveQuery>,
     conditions: Conditions,
@@ -215,18 +215,14 @@ async fn put_member(
         is_import: false,
         effective,
     };
-    reply_with_etag(app, user, app.engine.execute_large(save).await?.first.unwrap_or_default()).await
+    reply_with_etag(&app, user, app.engine.execute_large(save).await?.first.unwrap_or_default()).await
 }
 
 /// Take a user off the roster
 ///
 /// Their days stay. The reply is the member as they were, with nulls if they were none.
 #[utoipa::path(delete, path = "/v1/activities/{activity}/members/{user}", responses((status = 200, body = Member)))]
-async fn delete_member(
-    State(app): State<App>,
-    Path((activity, user)): Path<(Name, UserId)>,
-    _: Json<Empty>,
-) -> Reply<Member> {
+async fn delete_member(app: App, Path((activity, user)): Path<(Name, UserId)>, _: Json<Empty>) -> Reply<Member> {
     let member = app.engine.execute(RemoveMember { activity, user: user.clone() }).await?;
     Ok(Json(Member::new(user, member.unwrap_or_default())))
 }

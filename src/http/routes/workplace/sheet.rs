@@ -1,6 +1,6 @@
 //! The attendance sheet, as JSON, CSV and xlsx.
 
-use axum::{extract::State, response::Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -60,14 +60,14 @@ struct SheetPage {
 /// It has a row for each member whose roster dates touch its days, and for anyone else who signed in on them.
 #[utoipa::path(get, path = "/v1/activities/{activity}/sheet", params(SheetChoice, SearchQuery, PageQuery), responses((status = 200, body = SheetPage)))]
 async fn get_sheet(
-    State(app): State<App>,
+    app: App,
     Path(activity): Path<Name>,
     Query(choice): Query<SheetChoice>,
     Query(SearchQuery { q }): Query<SearchQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
     let (judged, filter) = ([activity.clone()], Filter::new(q)?);
-    let sheet = report_on_as_json(app, &judged, move |context| {
+    let sheet = report_on_as_json(&app, &judged, move |context| {
         let sheet = Sheet::new(&context.ledger, activity, choice, context.now)?;
         let (start, wanted, guest) = (page.start()?.unwrap_or(0), page.limit()? + 1, Member::default());
         let found = || {
@@ -90,7 +90,7 @@ async fn get_sheet(
 /// Download the whole sheet as CSV, with a byte order mark for Excel
 #[utoipa::path(get, path = "/v1/activities/{activity}/sheet.csv", params(SheetChoice), responses((status = 200, body = String, content_type = "text/csv")))]
 async fn get_sheet_csv(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(choice): Query<SheetChoice>,
 ) -> Result<Response, Problem> {
@@ -98,13 +98,13 @@ async fn get_sheet_csv(
     let sheet =
         app.engine.report_on(&judged, move |context| Sheet::new(&context.ledger, name, choice, context.now)).await?;
     let file_name = file_name(&sheet, "csv");
-    download(app, "text/csv; charset=utf-8", file_name, move |out| files::export::sheet::write_csv(&sheet, out)).await
+    download(&app, "text/csv; charset=utf-8", file_name, move |out| files::export::sheet::write_csv(&sheet, out)).await
 }
 
 /// Download the whole sheet as a formatted Excel workbook
 #[utoipa::path(get, path = "/v1/activities/{activity}/sheet.xlsx", params(SheetChoice), responses((status = 200, body = File, content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")))]
 async fn get_sheet_xlsx(
-    State(app): State<App>,
+    app: App,
     Path(name): Path<Name>,
     Query(choice): Query<SheetChoice>,
 ) -> Result<Response, Problem> {
@@ -117,5 +117,5 @@ async fn get_sheet_xlsx(
     let sheet = sheet.await?;
     let file_name = file_name(&sheet, "xlsx");
     let content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
-    download(app, content_type, file_name, move |out| files::export::sheet::write_xlsx(&sheet, out)).await
+    download(&app, content_type, file_name, move |out| files::export::sheet::write_xlsx(&sheet, out)).await
 }

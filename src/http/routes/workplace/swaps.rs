@@ -1,6 +1,5 @@
 //! Another shift for one member's day.
 
-use axum::extract::State;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -38,7 +37,7 @@ struct DayShift {
 /// It overrides their schedule and any holiday. The punches around that day are placed and judged again.
 #[utoipa::path(put, path = "/v1/activities/{activity}/members/{user}/shifts/{day}", request_body = DayShift, responses((status = 200, body = DayRow)))]
 async fn set_day_shift(
-    State(app): State<App>,
+    app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     Json(DayShift { shift }): Json<DayShift>,
 ) -> Reply<DayRow> {
@@ -49,7 +48,7 @@ async fn set_day_shift(
 /// Let a member's schedule hold again for one day
 #[utoipa::path(delete, path = "/v1/activities/{activity}/members/{user}/shifts/{day}", responses((status = 200, body = DayRow)))]
 async fn reset_day_shift(
-    State(app): State<App>,
+    app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     _: Json<Empty>,
 ) -> Reply<DayRow> {

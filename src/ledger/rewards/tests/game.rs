@@ -247,7 +247,13 @@ impl<M: Mirror> Game<M> {
                 let FeedFact::Granted { day, reward, .. } = *fact else { continue };
                 let (name, payload) = row.rewards[usize::from(reward)].clone();
                 let offer = self.offers.iter().position(|offer| offer.name == name.as_str()).unwrap();
-                let id = grant_id(&Name::SIGN, &wallet.user, day, row.key_of(reward.into()));
+                let id = grant_id(
+                    &crate::ledger::WorkspaceName::DEFAULT,
+                    &Name::SIGN,
+                    &wallet.user,
+                    day,
+                    row.key_of(reward.into()),
+                );
                 let (terms, earner, was_vip) = (self.offers[offer].terms, wallet.user.clone(), wallet.is_vip);
                 let counted = wallet.counted(&terms, day);
                 let count = all_terms.next().unwrap().count.as_ref().map(|(_, count)| *count as usize);

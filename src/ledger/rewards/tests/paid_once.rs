@@ -129,7 +129,9 @@ fn grants_read_as_they_were_paid(game: &Game) -> Verdict {
         let mut paid = Vec::from_iter(kept.map(|payment| (payment.id.clone(), payment.day, payment.payload.clone())));
         let history = game.history(player);
         let mut read = Vec::from_iter(
-            history.grants_in(game.first_kept.through(Day::LAST)).map(|grant| (grant.id, grant.day, grant.payload)),
+            history
+                .grants_in(&crate::ledger::WorkspaceName::DEFAULT, game.first_kept.through(Day::LAST))
+                .map(|grant| (grant.id, grant.day, grant.payload)),
         );
         [&mut paid, &mut read].into_iter().for_each(|grants| grants.sort_by(|a, b| a.0.cmp(&b.0)));
         ensure(paid == read, || {

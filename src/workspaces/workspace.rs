@@ -1,0 +1,65 @@
+//! One open workspace. It stays open for as long as anybody holds it.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use tokio::{sync::Semaphore, time::Instant};
+
+use crate::{engine::Engine, limits};
+
+/// A workspace is idle after this long, and a second more for each of these bytes, since a large one is slow to open.
+const LEAST_IDLE_TIME: Duration = Duration::from_secs(5);
+const BYTES_PER_IDLE_SECOND: u64 = 100_000;
+const LONGEST_IDLE_TIME: Duration = Duration::from_secs(86_400);
+
+pub struct Workspace {
+    pub engine: Engine,
+    /// That of the copy which the engine has open.
+    pub(super) id: u64,
+    /// One permit for each byte of large JSON bodies that may be held at once.
+    pub body_bytes: Arc<Semaphore>,
+    pub transfers: Arc<Semaphore>,
+    /// Since it was opened.
+    pub(super) requests: AtomicU64,
+    pub(super) failures: AtomicU64,
+    used_at: Mutex<Instant>,
+}
+
+impl Workspace {
+    pub(super) fn new(engine: Engine, id: u64) -> Arc<Workspace> {
+        let [body_bytes, transfers] =
+            [limits::BODY_BYTES_IN_FLIGHT as usize, limits::TRANSFERS].map(|permits| Arc::new(Semaphore::new(permits)));
+        let (requests, failures, used_at) = (0.into(), 0.into(), Instant::now().into());
+        Arc::new(Workspace { engine, id, body_bytes, transfers, requests, failures, used_at })
+    }
+
+    pub(super) fn note_use(&self) {
+        *self.used_at.lock() = Instant::now();
+    }
+
+    /// `has_failed` is true for a fault of the service, or a lack of room.
+    pub fn count_request(&self, has_failed: bool) {
+        self.requests.fetch_add(1, Relaxed);
+        self.failures.fetch_add(has_failed.into(), Relaxed);
+    }
+
+    /// Ask it of the handle in the list of open ones.
+    pub(super) fn is_idle(self: &Arc<Self>, is_memory_short: bool) -> bool {
+        if Arc::strong_count(self) > 1 {
+            self.note_use();
+            return false;
+        }
+        let bytes = self.engine.memory_budget.used_bytes() + self.engine.cache_bytes();
+        let more = Duration::from_secs(if is_memory_short { 0 } else { bytes / BYTES_PER_IDLE_SECOND });
+        let idle_for = self.used_at.lock().elapsed();
+        // One that never gets tidy, as on a database that is down, must not stay for good.
+        idle_for > LONGEST_IDLE_TIME.min(LEAST_IDLE_TIME + more)
+            && (self.engine.is_tidy() || idle_for > LONGEST_IDLE_TIME)
+    }
+}
