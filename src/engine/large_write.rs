@@ -163,6 +163,8 @@ impl Engine {
                 };
                 if adds_data {
                     self.check_memory_for(priority, more_bytes)?;
+                    let journalled = staged.map_or(0, |staged| staged.contents.bytes as u64);
+                    self.memory_budget.check_share(priority, journalled + events.combined_bytes())?;
                 }
                 announcement.into_iter().try_for_each(|announcement| self.wait_for_replicas(announcement))?;
             }

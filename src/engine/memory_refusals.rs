@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 use parking_lot::Mutex;
 
-use crate::ledger::Priority;
+use crate::ledger::{Priority, WorkspaceName};
 
 /// The log has at most one line for each priority in this time.
 const LOG_PERIOD: Duration = Duration::from_secs(60);
@@ -16,13 +16,18 @@ pub(super) fn refusals(priority: Priority) -> metrics::Counter {
     metrics::counter!("daybit_memory_refusals_total", "of" => of)
 }
 
-#[derive(Default)]
 pub struct MemoryRefusals {
+    /// `None` for the limit of the process.
+    workspace: Option<WorkspaceName>,
     logged_at: [Mutex<Option<Instant>>; 2],
 }
 
 impl MemoryRefusals {
-    pub fn note(&self, priority: Priority, used_bytes: u64, limit_bytes: u64, is_of_workspace: bool) {
+    pub fn new(workspace: Option<WorkspaceName>) -> MemoryRefusals {
+        MemoryRefusals { workspace, logged_at: Default::default() }
+    }
+
+    pub fn note(&self, priority: Priority, used_bytes: u64, limit_bytes: u64) {
         refusals(priority).increment(1);
         let mut logged_at = self.logged_at[priority as usize].lock();
         if logged_at.is_some_and(|then| then.elapsed() < LOG_PERIOD) {
@@ -30,7 +35,8 @@ impl MemoryRefusals {
         }
         *logged_at = Some(Instant::now());
         let (used, limit) = (ByteSize(used_bytes), ByteSize(limit_bytes));
-        let setting = if is_of_workspace { "the workspace's max_memory" } else { "--max-memory" };
+        let setting =
+            self.workspace.as_ref().map_or("--max-memory".into(), |name| format!("the max_memory of `{name}`"));
         match priority {
             Priority::SignIn => {
                 tracing::error!(%used, %limit, "memory is full, and sign-ins are refused: delete data, or raise {setting}")

@@ -235,7 +235,7 @@ impl Engine {
         let cools_eagerly = self.cold.is_eager;
         let options = Options { clock, default_zone, max_memory_bytes, numeric_ids, cache_dir, cools_eagerly };
         let data_size = Arc::<share::DataSize>::default();
-        let (outer, size) = (Some(self.memory_budget.clone()), data_size.clone());
+        let (outer, size) = (Some((name.clone(), self.memory_budget.clone())), data_size.clone());
         Engine(Arc::new(EngineCore {
             span: tracing::error_span!(parent: None, "in", workspace = %name),
             workspace: name,

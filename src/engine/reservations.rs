@@ -12,7 +12,10 @@ use std::sync::{
 use parking_lot::Mutex;
 
 use super::{EngineCore, EngineError, Result, memory_refusals::MemoryRefusals};
-use crate::{ledger::Priority, limits};
+use crate::{
+    ledger::{Priority, WorkspaceName},
+    limits,
+};
 
 /// The sums over all reservations, or the share of one.
 #[derive(Clone, Copy, Default)]
@@ -51,10 +54,11 @@ pub struct MemoryBudget {
 impl MemoryBudget {
     pub fn new(
         limit: u64,
-        outer: Option<Arc<MemoryBudget>>,
+        workspace: Option<(WorkspaceName, Arc<MemoryBudget>)>,
         used_bytes: impl Fn() -> u64 + Send + Sync + 'static,
     ) -> Arc<MemoryBudget> {
-        let (book, refusals) = Default::default();
+        let (name, outer) = workspace.unzip();
+        let (book, refusals) = (Mutex::default(), MemoryRefusals::new(name));
         Arc::new(MemoryBudget { limit: limit.into(), outer, used_bytes: Box::new(used_bytes), book, refusals })
     }
 
@@ -88,7 +92,7 @@ impl MemoryBudget {
 
     /// Counts and logs a refusal, and gives its error.
     pub fn refuse(&self, priority: Priority) -> EngineError {
-        self.refusals.note(priority, (self.used_bytes)(), self.limit_for(priority), self.outer.is_some());
+        self.refusals.note(priority, (self.used_bytes)(), self.limit_for(priority));
         EngineError::MemoryFull
     }
 
@@ -135,6 +139,12 @@ impl MemoryBudget {
             && used.saturating_add(book.reserved.promised + work) <= self.limit_with_spare();
         drop(book);
         if fits { self.outer.as_ref()?.that_is_short(priority, more_bytes) } else { Some(self) }
+    }
+
+    /// The process counts data that is about to be stored already, and a workspace only once it is.
+    pub(super) fn check_share(&self, priority: Priority, new_bytes: u64) -> Result<()> {
+        let fits = self.outer.is_none() || self.used_bytes() + new_bytes <= self.limit_for(priority);
+        if fits { Ok(()) } else { Err(self.refuse(priority)) }
     }
 
     /// The writer's check, which fails only if the data itself is past a limit.

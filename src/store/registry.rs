@@ -6,6 +6,9 @@ use super::{
 };
 use crate::ledger::WorkspaceName;
 
+/// A new workspace is opened after this long, even if nobody calls. One that was restored may have work of its own.
+const FIRST_REST_SECONDS: u64 = 86_400;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CopyState {
     /// It is being made, for a new workspace or by a move.
@@ -101,16 +104,21 @@ impl Store {
     pub fn switch_workspace(&self, name: &WorkspaceName, old: Option<u64>, new: u64) -> Result<Option<Placement>> {
         self.change_registry(|sql| {
             let current = live(sql, name)?;
-            let is_new = !placements(sql, "id = $1 AND state = 0", &[new.into()])?.is_empty();
-            if !is_new || current.as_ref().map(|current| current.id) != old {
+            let is_still_old = current.as_ref().map(|current| current.id) == old;
+            let Some(copy) = placements(sql, "id = $1 AND state = 0", &[new.into()])?.pop().filter(|_| is_still_old)
+            else {
                 return Ok(current);
-            }
-            if let Some(old) = current {
+            };
+            if let Some(old) = &current {
                 sql.execute("UPDATE workspaces SET state = 2 WHERE id = $1", &[old.id.into()])?;
-                let inherit = "UPDATE workspaces SET max_memory = $2 WHERE id = $1";
-                sql.execute(inherit, &[new.into(), old.max_memory_bytes.into()])?;
             }
-            sql.execute("UPDATE workspaces SET state = 1 WHERE id = $1", &[new.into()])?;
+            let (memory, due_at) = current.map(|old| (old.max_memory_bytes, old.due_at)).unzip();
+            let update = "UPDATE workspaces SET state = 1, max_memory = $2, due_at = $3 WHERE id = $1";
+            let memory = memory.unwrap_or(copy.max_memory_bytes);
+            sql.execute(
+                update,
+                &[new.into(), memory.into(), due_at.unwrap_or(copy.due_at + FIRST_REST_SECONDS).into()],
+            )?;
             live(sql, name)
         })
     }

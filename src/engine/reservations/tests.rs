@@ -81,8 +81,9 @@ fn a_service_that_is_full_of_data_can_reserve_reads_and_none_for_writes() {
 #[test]
 fn a_workspace_must_fit_its_own_limit_and_that_of_the_process() {
     let (process, set_used) = budget();
-    let [small, large] = [(40, 39), (390, 0)]
-        .map(|(limit, used)| MemoryBudget::new(limit * MIB, Some(process.clone()), move || used * MIB));
+    let [small, large] = [(40, 39), (390, 0)].map(|(limit, used)| {
+        MemoryBudget::new(limit * MIB, Some((WorkspaceName::DEFAULT, process.clone())), move || used * MIB)
+    });
     let takes =
         |budget: &MemoryBudget| [Priority::Other, Priority::SignIn].map(|one| budget.for_data().check(one).is_ok());
     assert_eq!([takes(&small), takes(&large)], [[false, true], [true, true]]);

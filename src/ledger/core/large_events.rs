@@ -67,6 +67,12 @@ impl LargeEvents {
         self.precomputed.last().is_some_and(Option::is_some)
     }
 
+    /// What a precomputed BITOP will store, which its event does not show.
+    pub fn combined_bytes(&self) -> u64 {
+        let results = self.precomputed.iter().flatten();
+        results.map(|(one, _)| if let Precomputed::Combined(_, bits) = one { bits.estimated_bytes() } else { 0 }).sum()
+    }
+
     /// Does nothing unless every id that the events add has a number already, or once `background` is stopped.
     pub fn precompute(&mut self, background: &Background) {
         let each = (1..=self.events.len()).map(|count| Self::try_precompute(&self.events[..count], background));

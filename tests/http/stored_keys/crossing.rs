@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{app::file_names, prelude::*, redis_port::connect_with_key, workspaces::within};
 
-/// Their replies have a random id or secret, or the times of the process.
-const NEVER_THE_SAME: [&str; 4] = ["create_key", "list_keys", "get_metrics", "get_user_data"];
+/// Their replies have a random id or secret, the hash of a journal with those, or the times of the process.
+const NEVER_THE_SAME: [&str; 5] = ["get_backup", "create_key", "list_keys", "get_metrics", "get_user_data"];
 const MARKER: &str = "only-next-door";
 
 fn mark(app: &TestApp) {
