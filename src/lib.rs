@@ -19,9 +19,11 @@ mod http;
 mod limits;
 mod listen;
 mod memory;
+mod outgoing;
 mod reports;
 mod resp;
 mod store;
+mod webhooks;
 mod workspaces;
 
 #[doc(hidden)]

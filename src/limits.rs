@@ -13,6 +13,8 @@ pub const WORKSPACE_MEMORY_DIVISOR: u64 = 4;
 pub const LEAST_WORKSPACE_MEMORY_BYTES: u64 = MIB;
 /// Of one database's workspaces, this many write or poll at once, and as many do other work.
 pub const WORKSPACE_TURNS: usize = 8;
+/// Of the limit on open files: 8 for a workspace on SQLite, and as many left for connections.
+pub const FILES_PER_OPEN_WORKSPACE: u64 = 16;
 pub const MEMBER_NAME_CHARS: usize = 256;
 /// The reason that a correction gives for the audit trail.
 pub const REASON_CHARS: usize = 1_000;
@@ -158,6 +160,17 @@ pub const TTL_SECONDS: u64 = 100 * 365 * 86_400;
 /// Keys that are stored in the database, and those of them that belong to one user.
 pub const STORED_KEYS: usize = 1_000_000;
 pub const KEYS_PER_USER: usize = 100;
+/// Token issuers of a workspace, and webhooks of an activity.
+pub const ISSUERS: usize = 64;
+pub const WEBHOOKS: usize = 16;
+/// The URL of a webhook or a JWKS, and each text of a token issuer.
+pub const URL_BYTES: usize = 2_048;
+pub const LEAST_TOKEN_SECRET_BYTES: usize = 32;
+pub const TOKEN_BYTES: usize = 16 << 10;
+pub const JWKS_BYTES: usize = 256 << 10;
+pub const JWKS_KEYS: usize = 32;
+/// For one user's tokens and keys together, on one replica.
+pub const USER_REQUESTS_PER_MINUTE: u32 = 600;
 /// The name of a key or a terminal.
 pub const DISPLAY_NAME_CHARS: usize = 256;
 /// Addresses and ranges in one `allow_from`.

@@ -18,6 +18,8 @@ pub enum Denied {
     /// There is no such key, or it has expired.
     #[error("the key is not valid")]
     UnknownKey,
+    #[error("the token is refused: {0}")]
+    BadToken(&'static str),
     #[error(transparent)]
     Forbidden(#[from] Refusal),
     /// The keys could not be read.
@@ -42,13 +44,15 @@ pub enum Caller {
     /// With a key from the flags, or with none where none is needed.
     Unrestricted(Role),
     Stored(Arc<StoredKey>),
+    /// A user's own token, as the `punch` key that it stands for.
+    Token(Arc<StoredKey>),
 }
 
 impl Caller {
     pub fn role(&self) -> Role {
         match self {
             Caller::Unrestricted(role) => *role,
-            Caller::Stored(key) => key.role,
+            Caller::Stored(key) | Caller::Token(key) => key.role,
         }
     }
 
@@ -57,14 +61,14 @@ impl Caller {
             Restrictions { activities: None, bitmap_prefix: None, group: None, user: None, allow_from: None };
         match self {
             Caller::Unrestricted(_) => &NONE,
-            Caller::Stored(key) => &key.restrictions,
+            Caller::Stored(key) | Caller::Token(key) => &key.restrictions,
         }
     }
 
     pub fn actor(&self) -> Actor {
         match self {
             Caller::Unrestricted(_) => Actor::default(),
-            Caller::Stored(key) => Actor::named(&key.name),
+            Caller::Stored(key) | Caller::Token(key) => Actor::named(&key.name),
         }
     }
 
@@ -255,6 +259,11 @@ impl Caller {
         refuse_if!(is_given && self.role() == Role::Punch, Forbidden::punch_key_cannot_choose at field =>
             "a key of kind `punch` cannot give `{field}`", field);
         Ok(())
+    }
+
+    /// A token comes from the user's own device, which knows its zone.
+    pub fn check_may_give_zone(&self, is_given: bool) -> Result<(), Denied> {
+        self.check_may_choose("time_zone", is_given && !matches!(self, Caller::Token(_)))
     }
 
     /// A tablet's key signs only members. A user's own key signs that user, member or not.

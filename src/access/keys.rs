@@ -6,14 +6,14 @@ use subtle::ConstantTimeEq;
 use tokio::net::TcpStream;
 
 use super::{
-    Caller, Denied, FlagKey,
+    Caller, Denied, FlagKey, PresentedToken,
     local_account::is_from_another_account,
     secret::{digest_of, workspace_of},
 };
 use crate::{
-    engine::{Engine, EngineError},
+    engine::Engine,
     ledger::{
-        Code, Refusal, WorkspaceName,
+        WorkspaceName,
         access::{
             addresses::AddressRange,
             stored_key::{KeyDigest, Role},
@@ -35,6 +35,8 @@ pub enum Presented {
     FlagKey(Role),
     /// It has the form of a stored key's.
     Stored(StoredSecret),
+    /// It has the form of a JWT.
+    Token(PresentedToken),
     Unknown,
 }
 
@@ -50,11 +52,7 @@ impl StoredSecret {
         address: impl FnOnce() -> Option<IpAddr>,
         workspaces: &Workspaces,
     ) -> Result<(Arc<Workspace>, Caller), Denied> {
-        let workspace = match workspaces.enter(&self.workspace).await {
-            // A stranger must not learn which names are in use.
-            Err(EngineError::Refused(Refusal::Because(Code::UnknownWorkspace, _))) => return Err(Denied::UnknownKey),
-            entered => entered?,
-        };
+        let workspace = workspaces.enter_if_known(&self.workspace).await?.ok_or(Denied::UnknownKey)?;
         Caller::with_stored_key(&self.digest, address, &workspace.engine).map(|caller| (workspace, caller))
     }
 }
@@ -103,6 +101,10 @@ impl Keys {
         let matching = self.of_flags.iter().filter(|(known, _)| known.0.ct_eq(&digest).into());
         match matching.map(|(_, role)| *role).max() {
             Some(role) => Presented::FlagKey(role),
+            // With no admin key there is no issuer, and the header may be the caller's own business.
+            None if secret.starts_with(b"ey") && secret.contains(&b'.') && self.has_admin_key() => {
+                Presented::Token(PresentedToken { text: secret.into(), digest })
+            }
             None => workspace_of(secret)
                 .map_or(Presented::Unknown, |workspace| Presented::Stored(StoredSecret { workspace, digest })),
         }
@@ -134,7 +136,7 @@ impl Caller {
                 engine.wait_until_current().await?;
                 Caller::with_stored_key(&key.digest, address, engine)
             }
-            Caller::Unrestricted(_) => Ok(self.clone()),
+            Caller::Unrestricted(_) | Caller::Token(_) => Ok(self.clone()),
         }
     }
 }

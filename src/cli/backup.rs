@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use clap::Args;
 
-use super::client::Client;
+use super::{client::Client, secret_files::database_in};
 use crate::{
     engine::Backup,
     ledger::{NumericIds, WorkspaceName},
@@ -66,8 +66,17 @@ pub struct Restore {
     /// A file that `daybit backup` saved
     file: PathBuf,
     /// A new SQLite file, or the postgres:// URL of a database that daybit has never served
-    #[arg(long, env = "DAYBIT_DATABASE", value_name = "TARGET", hide_env_values = true)]
-    database: String,
+    #[arg(
+        long,
+        env = "DAYBIT_DATABASE",
+        value_name = "TARGET",
+        hide_env_values = true,
+        required_unless_present = "database_file"
+    )]
+    database: Option<String>,
+    /// A file that holds that URL, in its place
+    #[arg(long, env = "DAYBIT_DATABASE_FILE", value_name = "FILE")]
+    database_file: Option<PathBuf>,
     /// How the new database keeps numeric ids: dense or scattered [default: as the backup does]
     #[arg(long, env = "DAYBIT_NUMERIC_IDS", value_name = "KIND")]
     numeric_ids: Option<NumericIds>,
@@ -78,7 +87,8 @@ pub struct Restore {
 
 impl Restore {
     pub fn run(self) -> Result<()> {
-        let (file, database) = (self.file.display(), store::describe(&self.database));
+        let target = self.database_file.as_deref().map(database_in).transpose()?.or(self.database).unwrap_or_default();
+        let (file, database) = (self.file.display(), store::describe(&target));
         let mut input = File::open(&self.file).with_context(|| format!("cannot read {file}"))?;
         let unusable = || format!("cannot restore {file}");
         // A pipe can be read only once. Damage in it is found as it is restored, which then leaves the database empty.
@@ -87,8 +97,7 @@ impl Restore {
             input.rewind()?;
         }
         let backup = Backup::open(BufReader::new(input)).with_context(unusable)?;
-        let (store, host) =
-            Store::open(&self.database).with_context(|| format!("cannot open the database {database}"))?;
+        let (store, host) = Store::open(&target).with_context(|| format!("cannot open the database {database}"))?;
         let (name, unwritable) = (&self.workspace, || format!("cannot write the database {database}"));
         if !name.is_default() {
             let is_made =

@@ -36,7 +36,7 @@ pub struct Client {
     #[arg(long, env = "DAYBIT_URL", default_value = "http://127.0.0.1:8080", hide_env_values = true)]
     url: String,
     /// A file that holds the key. The variable DAYBIT_KEY may hold it instead
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, env = "DAYBIT_KEY_FILE", value_name = "FILE")]
     key_file: Option<PathBuf>,
     /// The workspace, for an admin key of the flags or with no keys set. A stored key selects its own
     #[arg(long, env = "DAYBIT_WORKSPACE", value_name = "NAME")]

@@ -19,6 +19,9 @@ pub struct Export {
     /// The last day: YYYY-MM-DD, or today [default: the latest]
     #[arg(long, value_name = "DAY")]
     to: Option<DayRef>,
+    /// With ndjson, each row is a JSON object
+    #[arg(long, value_name = "FORMAT", value_parser = ["csv", "ndjson"])]
+    format: Option<String>,
     #[command(flatten)]
     client: Client,
 }
@@ -26,7 +29,8 @@ pub struct Export {
 impl Export {
     pub fn run(self) -> Result<()> {
         let ends = [("from", self.from), ("to", self.to)];
-        let query: Vec<_> = ends.into_iter().filter_map(|(name, day)| Some((name, day?.to_string()))).collect();
+        let ends = ends.into_iter().filter_map(|(name, day)| Some((name, day?.to_string())));
+        let query = Vec::from_iter(ends.chain(self.format.map(|format| ("format", format))));
         let mut body = self.client.get(&format!("/v1/activities/{}/export", self.activity), &query)?.into_reader();
         match io::copy(&mut body, &mut io::stdout().lock()) {
             // A reader such as `head` closes the pipe when it has enough, which is no failure.

@@ -7,6 +7,7 @@ mod export;
 mod import;
 mod import_redis;
 mod in_process;
+mod secret_files;
 mod serve;
 mod serve_flags;
 mod system_zone;
@@ -33,10 +34,10 @@ struct Cli {
 enum Command {
     /// Run the service
     #[command(after_help = serve_flags::EXAMPLES)]
-    Serve(serve_flags::Serve),
+    Serve(Box<serve_flags::Serve>),
     /// Send a file of sign-ins or members to a running service
     Import(import::Import),
-    /// Write an activity's days to standard output, as CSV
+    /// Write an activity's days to standard output, as CSV or NDJSON
     Export(export::Export),
     /// Save a workspace of a running service to one consistent file
     Backup(backup::Save),
@@ -51,7 +52,7 @@ enum Command {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
-    match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(serve) => serve.run(),
         Command::Import(import) => import.run(),
         Command::Export(export) => export.run(),

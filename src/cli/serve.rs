@@ -6,6 +6,7 @@ use std::{
     net::SocketAddr,
     panic::PanicHookInfo,
     pin::pin,
+    sync::Arc,
     time::Duration,
 };
 
@@ -27,13 +28,15 @@ use super::{
     zone_rules::RulesInUse,
 };
 use crate::{
-    access::shown_url,
+    access::{Tokens, UserRate, shown_url},
     engine::{self, Clock, Engine},
     http,
     ledger::{Name, Zone, activities::settings::DefaultZone},
-    limits, memory, resp,
+    limits, memory,
+    outgoing::Outgoing,
+    resp,
     store::{self, Store},
-    workspaces::{MAIN_DATABASE, Workspaces},
+    workspaces::{BackupSchedule, MAIN_DATABASE, Workspaces},
 };
 
 /// A thread for blocking work keeps the memory that it has freed until it ends, so it is not left idle for long.
@@ -124,16 +127,22 @@ impl Serve {
 
     /// Serves until the future of `watch_signals` ends. The parameters are what a process has only one of.
     pub(super) async fn serve<Signalled: Future>(
-        self,
+        mut self,
         zone_rules: RulesInUse,
         metrics: PrometheusHandle,
         watch_signals: impl FnOnce() -> Result<Signalled>,
         on_ready: impl FnOnce(Workspaces, String),
     ) -> Result<()> {
+        self.read_secret_files()?;
         let address = resolve(&self.listen).await?;
         let redis_address = OptionFuture::from(self.redis_listen.as_deref().map(resolve)).await.transpose()?;
         let access = self.access(address, redis_address)?;
         let mut hosts = databases::extra_hosts(&self.extra_database, &self.database)?;
+        let (every, keep) = (self.backup_every, self.backup_keep.into());
+        let backups = self.backup_dir.clone().map(|folder| BackupSchedule { folder, every, keep });
+        if let Some(schedule) = &backups {
+            schedule.lock().with_context(|| format!("cannot write backups to {}", schedule.folder.display()))?;
+        }
         let (zone, zone_warning) = match self.time_zone {
             Some(zone) => (zone, None),
             None => system_zone::find()?,
@@ -160,7 +169,8 @@ impl Serve {
             cools_eagerly,
         };
         let engine = Engine::new(store, options);
-        let workspaces = Workspaces::new(engine.clone(), hosts, cache_dir);
+        let outgoing = Arc::new(Outgoing::new(self.allow_private_urls));
+        let workspaces = Workspaces::new(engine.clone(), hosts, cache_dir, outgoing.clone());
         let [header_timeout, body_timeout] = [self.header_timeout, self.body_timeout].map(Duration::from_secs);
         let redis_port = redis_listener.map(|listener| {
             (
@@ -174,13 +184,16 @@ impl Serve {
                 ),
             )
         });
-        let stop = CancellationToken::new();
+        let (draining, stop) = (CancellationToken::new(), CancellationToken::new());
         let service = http::Service {
             access,
+            tokens: Tokens::new(outgoing),
+            user_rate: UserRate::default(),
             metrics,
             header_timeout,
             body_timeout,
             transfers: Semaphore::new(limits::ALL_TRANSFERS),
+            draining: draining.clone(),
             stop: stop.clone(),
         };
 
@@ -207,11 +220,14 @@ impl Serve {
         engine.follow_zone_flag().await;
         engine.start_background_jobs();
         workspaces.start_upkeep().await;
+        backups.into_iter().for_each(|schedule| workspaces.start_backups(schedule));
         let zone = engine.read_local(|ledger, _| Ok(ledger.activities.get(&Name::SIGN)?.settings.time_zone))?;
         on_ready(workspaces.clone(), self.greeting(address, redis_address, !keys.is_empty(), zone));
 
         signalled.await;
         tracing::info!("shutting down");
+        draining.cancel();
+        tokio::time::sleep(Duration::from_secs(self.drain_seconds)).await;
         stop.cancel();
         server.await?;
         OptionFuture::from(redis_server).await.transpose()?;

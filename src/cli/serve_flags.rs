@@ -1,11 +1,12 @@
 //! The flags of `daybit serve`, and who they let in.
 
-use std::{net::SocketAddr, path::PathBuf};
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail};
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, builder::BoolishValueParser};
 
+use super::secret_files::SecretFiles;
 use crate::{
     access::{FlagKey, Keys},
     http::AccessPolicy,
@@ -57,6 +58,23 @@ pub struct Serve {
     /// Keys that can read, query and export, separated by commas
     #[arg(long, env = "DAYBIT_READ_KEY", value_name = "KEYS", hide_env_values = true)]
     pub read_key: Vec<String>,
+    #[command(flatten)]
+    pub files: SecretFiles,
+    /// Let webhooks and token issuers of the workspace `default` have loopback and private addresses
+    #[arg(long, env = "DAYBIT_ALLOW_PRIVATE_URLS", value_parser = BoolishValueParser::new())]
+    pub allow_private_urls: bool,
+    /// Save a checked backup of every workspace in this folder, on a schedule
+    #[arg(long, env = "DAYBIT_BACKUP_DIR", value_name = "DIR")]
+    pub backup_dir: Option<PathBuf>,
+    /// How often, such as 6h
+    #[arg(long, env = "DAYBIT_BACKUP_EVERY", value_name = "TIME", default_value = "24h", value_parser = period)]
+    pub backup_every: Duration,
+    /// How many of each workspace are kept
+    #[arg(long, env = "DAYBIT_BACKUP_KEEP", value_name = "COUNT", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    pub backup_keep: u16,
+    /// After SIGTERM, how long /readyz fails while requests are still served
+    #[arg(long, env = "DAYBIT_DRAIN_SECONDS", value_name = "SECONDS", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=3_600))]
+    pub drain_seconds: u64,
     /// Let proxies, other accounts and other machines in with no key, or open a database that holds stored keys although there is no admin key
     #[arg(long, env = "DAYBIT_NO_AUTH", value_parser = BoolishValueParser::new())]
     pub no_auth: bool,
@@ -99,6 +117,11 @@ pub struct Serve {
 pub enum LogFormat {
     Text,
     Json,
+}
+
+fn period(text: &str) -> Result<Duration, &'static str> {
+    let period = humantime::parse_duration(text).ok().filter(|period| period.as_secs() > 0);
+    period.ok_or("give a time of at least a second, with its unit, such as 24h or 30m")
 }
 
 impl Serve {

@@ -56,7 +56,9 @@ impl Engine {
             write(BackupFrame::Audit(rows.into_iter().map(stored).collect::<io::Result<_>>()?))?;
         }
         // A backup is copied to places that should not open the service, and restoring one must not revive a deleted key.
-        for key in context.ledger.record_keys().filter(|key| !matches!(key, RecordKey::StoredKey(_))) {
+        for key in
+            context.ledger.record_keys().filter(|key| !matches!(key, RecordKey::StoredKey(_) | RecordKey::Issuer(_)))
+        {
             context.ledger.record(&key).map_or(Ok(()), |record| write(BackupFrame::Record(key, record)))?;
         }
         write(BackupFrame::End { seq: context.position.seq, hash: context.position.hash })

@@ -35,7 +35,7 @@ pub struct FeedEntry {
     #[schema(value_type = String, example = "granted")]
     r#type: FeedType,
     #[schema(value_type = String, format = DateTime, example = "2025-01-15T09:30:00Z")]
-    at: Timestamp,
+    pub at: Timestamp,
     /// Null for `bulk_changed`.
     user: Option<UserId>,
     day: Day,
@@ -74,9 +74,11 @@ pub struct FeedQuery {
 
 pub struct FeedPage {
     pub entries: Vec<FeedEntry>,
+    /// The place after each.
+    pub places: Vec<FeedPlace>,
     pub next: FeedPlace,
     /// Nothing more was there to read.
-    is_at_end: bool,
+    pub is_at_end: bool,
 }
 
 pub(super) fn decode_row(row: &StoredFeedRow) -> std::result::Result<FeedRow, StoreError> {
@@ -159,7 +161,7 @@ impl EngineCore {
         let erased: HashMap<u64, u64> = reader.erasures()?.into_iter().collect();
         let next = first_place(&mut reader, *start, last_batch)?;
         let (mut page, mut first_batch, mut passed_over) =
-            (FeedPage { entries: Vec::new(), next, is_at_end: false }, next.batch.seq, 0);
+            (FeedPage { entries: Vec::new(), places: Vec::new(), next, is_at_end: false }, next.batch.seq, 0);
         loop {
             let rows = reader.rows(first_batch, last_batch)?;
             let Some(last) = rows.last() else { return Ok(FeedPage { is_at_end: true, ..page }) };
@@ -174,8 +176,9 @@ impl EngineCore {
                     let entry = entry(*fact, &row, &self.workspace, activity, &text_ids)
                         .filter(|entry| !is_erased && types.contains(&entry.r#type));
                     passed_over += usize::from(entry.is_none());
-                    page.entries.extend(entry);
                     page.next = FeedPlace { batch: stored.batch, place };
+                    page.places.extend(entry.as_ref().map(|_| page.next));
+                    page.entries.extend(entry);
                 }
                 for (index, set) in row.sets.iter().enumerate().filter(|(index, _)| read < row.place_of_set(index + 1))
                 {
@@ -190,6 +193,7 @@ impl EngineCore {
                             }
                             page.entries.push(entry_of_set(set, user, &row, &text_ids));
                             page.next = FeedPlace { batch: stored.batch, place: start + user + 1 };
+                            page.places.push(page.next);
                         }
                     }
                     page.next = FeedPlace { batch: stored.batch, place: row.place_of_set(index + 1) };

@@ -30,6 +30,15 @@ pub enum FeedType {
 impl FeedType {
     /// What a reader gets who names no type.
     pub const USUAL: [FeedType; 4] = [Self::Signed, Self::Granted, Self::Changed, Self::BulkChanged];
+    pub const ALL: [FeedType; 7] = [
+        Self::Signed,
+        Self::Granted,
+        Self::Changed,
+        Self::BulkChanged,
+        Self::FreezeSpent,
+        Self::FreezeReturned,
+        Self::StreakLost,
+    ];
 
     pub(super) fn of(set: &FeedSet) -> FeedType {
         match set.kind {

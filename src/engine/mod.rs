@@ -46,12 +46,12 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
-pub use crate::store::{AuditKey, FeedPlace, Position};
+pub use crate::store::{AuditKey, FeedPlace};
 pub use actor::Actor;
 pub use audit::{AuditEntry, AuditFilter};
 pub use backup::Backup;
 pub use clock::{Clock, real_seconds};
-pub use feed::{FeedEntry, FeedQuery, FeedStart};
+pub use feed::{FeedEntry, FeedPage, FeedQuery, FeedStart};
 pub use feed_waiting::FeedType;
 use parking_lot::{Mutex, RwLock};
 pub use reporting::{ReadContext, start_report_threads};
@@ -90,6 +90,13 @@ impl EngineError {
     /// For work that has unwound. After a damaged file of the cache, the data is loaded anew.
     pub fn of_panic(payload: Box<dyn Any + Send>) -> EngineError {
         if payload.is::<cold::ReadFailed>() { EngineError::Loading } else { EngineError::Panicked }
+    }
+}
+
+impl From<getrandom::Error> for EngineError {
+    fn from(error: getrandom::Error) -> EngineError {
+        tracing::error!(%error, "the system's random source failed");
+        EngineError::Panicked
     }
 }
 
@@ -138,7 +145,7 @@ pub struct Engine(Arc<EngineCore>);
 pub struct EngineCore {
     pub workspace: WorkspaceName,
     /// It names the workspace in the log.
-    span: tracing::Span,
+    pub span: tracing::Span,
     pub clock: Clock,
     pub default_zone: DefaultZone,
     wanted_numeric_ids: Option<NumericIds>,
@@ -155,7 +162,7 @@ pub struct EngineCore {
     /// A commit has failed, and the store has not yet said whether it took effect.
     in_doubt: AtomicBool,
     are_writes_failing: AtomicBool,
-    stopping: CancellationToken,
+    pub stopping: CancellationToken,
     writes: queue::Queue,
     target_locks: large_write::TargetLocks,
     key_claims: key_claims::KeyClaims,

@@ -8,20 +8,28 @@ use tokio_util::sync::CancellationToken;
 
 use super::{AccessPolicy, problem::Problem};
 use crate::{
-    access::{Caller, Denied},
-    ledger::{Timestamp, access::terminal::Serial},
+    access::{Caller, Denied, Tokens, UserRate},
+    ledger::{
+        Timestamp,
+        access::{stored_key::Role, terminal::Serial},
+    },
+    outgoing::Outgoing,
     workspaces::{Workspace, Workspaces},
 };
 
 /// What the requests of all workspaces share. It holds no data.
 pub struct Service {
     pub access: AccessPolicy,
+    pub tokens: Tokens,
+    pub user_rate: UserRate,
     pub metrics: PrometheusHandle,
     /// How long a connection may take to send a request's headers, or idle between requests.
     pub header_timeout: Duration,
     /// How long a JSON body may take in all, and how long an upload or a reply may stall.
     pub body_timeout: Duration,
     pub transfers: Semaphore,
+    /// Cancelled at the signal, which can be a while before `stop`.
+    pub draining: CancellationToken,
     /// Cancelled when the service shuts down.
     pub stop: CancellationToken,
 }
@@ -65,6 +73,21 @@ impl Deref for App {
 impl App {
     pub fn all_workspaces(&self, caller: &Caller) -> Result<&'static Workspaces, Denied> {
         caller.check_is_operator().map(|()| self.workspaces)
+    }
+
+    /// For the metrics of all workspaces, which a `metrics` key of `default` reads too.
+    pub fn all_to_measure(&self, caller: &Caller) -> Option<&'static Workspaces> {
+        let may_see_all = caller.is_operator() || caller.role() == Role::Metrics;
+        (may_see_all && self.engine.workspace.is_default()).then_some(self.workspaces)
+    }
+
+    pub fn outgoing(&self) -> &Outgoing {
+        &self.workspaces.outgoing
+    }
+
+    /// In seconds since 1970.
+    pub fn last_backup_at(&self) -> Option<u64> {
+        self.workspaces.last_backup_of(&self.engine.workspace)
     }
 
     /// True if the figures of the process are those of this workspace.

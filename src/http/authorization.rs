@@ -79,7 +79,10 @@ impl AccessPolicy {
             None if !is_open && !self.keys.are_not_needed(engine) => return Err(Denied::UnknownKey.into()),
             _ => self.check_keyless(headers).map(|()| (Caller::Unrestricted(Role::Admin), true))?,
         };
-        if needed.least_role() > Some(Role::Read) && is_cross_site(headers, needs_no_key && kind == RouteKind::Classic)
+        let is_for_pages = caller.restrictions().user.is_some();
+        if needed.least_role() > Some(Role::Read)
+            && !is_for_pages
+            && is_cross_site(headers, needs_no_key && kind == RouteKind::Classic)
         {
             refuse!(Forbidden::cross_site => "a page from another site cannot change anything");
         }

@@ -10,6 +10,8 @@ use axum::{
 use futures_util::{StreamExt, stream};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::{runtime::Handle, sync::mpsc};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+use utoipa_axum::router::{UtoipaMethodRouter, UtoipaMethodRouterExt};
 
 use super::{App, problem::Problem, transfer::take_transfer_slot};
 use crate::engine::threads;
@@ -54,6 +56,11 @@ fn disposition(file_name: &str) -> String {
     }
     const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     format!("{plain}; filename*=UTF-8''{}", utf8_percent_encode(&safe, ENCODED))
+}
+
+/// For a route whose file is text. The async threads do the compressing, so it is the fastest kind.
+pub fn compressed(route: UtoipaMethodRouter) -> UtoipaMethodRouter {
+    route.layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
 }
 
 /// Streams what `write` writes.

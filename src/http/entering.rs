@@ -39,6 +39,15 @@ impl Root {
                 let (workspace, caller) = secret.enter(|| access.caller_address(headers), self.workspaces).await?;
                 return Ok((self.app(workspace), Some(caller)));
             }
+            Presented::Token(token) => {
+                let no_issuer = Denied::BadToken("no token issuer has its `iss` and `aud`");
+                let workspace = match name.parse() {
+                    Ok(name) => self.workspaces.enter_if_known(&name).await?.ok_or(no_issuer)?,
+                    Err(_) => return Err(no_issuer.into()),
+                };
+                let caller = self.service.tokens.caller(token, &workspace.engine).await?;
+                return Ok((self.app(workspace), Some(caller)));
+            }
             Presented::FlagKey(Role::Admin) => Some(Caller::Unrestricted(Role::Admin)),
             Presented::FlagKey(role) => check_named("default").map(|()| Some(Caller::Unrestricted(*role)))?,
             Presented::Unknown if name == "default" => None,

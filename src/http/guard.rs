@@ -13,7 +13,7 @@ use std::{
 use axum::{
     body::Body,
     extract::{FromRequestParts, Request},
-    http::{Method, StatusCode, request::Parts},
+    http::{Method, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
     routing::MethodRouter,
 };
@@ -24,12 +24,16 @@ use tower::{Layer, Service};
 use super::{
     App, Reach, Root,
     authorization::RouteKind,
+    cross_origin::open_to_pages,
     entering::{WORKSPACE, named_workspace},
     extract::PlainText,
     problem::Problem,
     request_scope,
 };
-use crate::access::{Caller, Presented, Scope};
+use crate::{
+    access::{Caller, Presented, Scope},
+    ledger::WorkspaceName,
+};
 
 /// What one route demands of a request.
 #[derive(Clone, Copy)]
@@ -88,15 +92,16 @@ impl RouteGuard {
             return Presented::Unknown;
         }
         let (access, headers) = (&self.root.service.access, request.headers());
-        match access.presented_key(headers) {
-            Presented::Stored(secret)
-                if access.is_open_to_old_clients(scope, kind, &secret.workspace)
-                    && !headers.contains_key(WORKSPACE)
-                    && access.check_keyless(headers).is_ok() =>
-            {
-                Presented::Unknown
-            }
-            presented => presented,
+        let presented = access.presented_key(headers);
+        let is_open = |workspace: &WorkspaceName| {
+            access.is_open_to_old_clients(scope, kind, workspace)
+                && !headers.contains_key(WORKSPACE)
+                && access.check_keyless(headers).is_ok()
+        };
+        match &presented {
+            Presented::Stored(secret) if is_open(&secret.workspace) => Presented::Unknown,
+            Presented::Token(_) if is_open(&WorkspaceName::DEFAULT) => Presented::Unknown,
+            _ => presented,
         }
     }
 
@@ -110,7 +115,9 @@ impl RouteGuard {
         let Demands { scope, reach, kind } = self.demands;
         let authorize = || {
             let caller = app.service.access.authorize(caller, request.headers(), scope, kind, &app.engine)?;
-            reach.narrow(&self.route, request, &caller, &app).map(|()| caller)
+            reach.narrow(&self.route, request, &caller, &app)?;
+            app.service.user_rate.check(&app.engine.workspace, &caller)?;
+            Ok::<_, Problem>(caller)
         };
         let caller = (scope != Scope::Public).then(authorize).transpose()?;
         self.check_query(request.uri().query())?;
@@ -130,7 +137,7 @@ impl RouteGuard {
         }
     }
 
-    /// Finding a workspace or a stored key may have to wait for the database.
+    /// Finding a workspace, a stored key or a token's issuer may have to wait.
     async fn enter_and_answer<S>(
         &self,
         (presented, named): (Presented, Option<String>),
@@ -140,17 +147,24 @@ impl RouteGuard {
     where
         S: Service<Request, Response = Response, Error = Infallible>,
     {
-        let mut may_repeat = request.method() == Method::GET && !self.writes_on_get();
+        let mut repeats = 0..if request.method() == Method::GET && !self.writes_on_get() { 3 } else { 0 };
+        let is_from_a_page = request.headers().contains_key(header::ORIGIN)
+            && matches!(presented, Presented::Stored(_) | Presented::Token(_))
+            && self.demands.scope.is_for_users()
+            && self.root.service.access.keys.has_admin_key();
+        let finish = |response, caller: Option<&Caller>| {
+            Ok(if is_from_a_page { open_to_pages(response, caller) } else { response })
+        };
         loop {
             let (head, body) = request.into_parts();
             let (app, caller) = match self.root.enter(&presented, named.as_deref(), &head.headers).await {
                 Ok(entered) => entered,
-                Err(problem) => return Ok(problem.into_response()),
+                Err(problem) => return finish(problem.into_response(), None),
             };
             // A read goes on while its workspace moves, also if the switch comes in the middle of it.
-            let again = (std::mem::take(&mut may_repeat) && !app.engine.workspace.is_default()).then(|| head.clone());
+            let again = (repeats.next().is_some() && !app.engine.workspace.is_default()).then(|| head.clone());
             let (actor, mut asked) = (caller.as_ref().map(Caller::actor), Request::from_parts(head, body));
-            let response = match self.early_reply(app.clone(), caller, &mut asked) {
+            let response = match self.early_reply(app.clone(), caller.clone(), &mut asked) {
                 Some(response) => response,
                 None => actor.unwrap_or_default().does(handler.call(asked)).await?,
             };
@@ -159,7 +173,7 @@ impl RouteGuard {
                 Some(head) if self.root.workspaces.close_if_replaced(&app).await => {
                     request = Request::from_parts(head, Body::empty())
                 }
-                _ => return Ok(response),
+                _ => return finish(response, caller.as_ref()),
             }
         }
     }

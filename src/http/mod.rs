@@ -6,6 +6,7 @@ mod address;
 mod app;
 mod authorization;
 mod compression;
+mod cross_origin;
 mod download;
 mod entering;
 mod extract;

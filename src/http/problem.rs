@@ -36,7 +36,7 @@ pub struct ProblemBody<'a> {
     /// `changes_the_past`, `no_admin_key`, `bitmap_in_use`.
     /// 410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
     /// `bad_encoding`, `unknown_columns`, `not_numeric`, and the code of an import's doubt.
-    /// 500 `internal`. 503 `overloaded`, `storage_unavailable`.
+    /// 429 `too_many_requests`. 500 `internal`. 503 `overloaded`, `storage_unavailable`.
     /// 507 `memory_full`.
     #[schema(value_type = String, example = "invalid_request")]
     code: Code,
@@ -76,6 +76,7 @@ impl Problem {
             BadRows | AmbiguousDate | BadEncoding | UnknownColumns | NotNumeric => 422,
             DoubtfulLayout | UnknownStatuses | UnusedColumns | DoubtfulUser | UnknownUsers => 422,
             DoubtfulDays | ConflictingDays | TimesNotKept | RepeatedUsers => 422,
+            TooManyRequests => 429,
             Internal => 500,
             Overloaded | StorageUnavailable => 503,
             MemoryFull => 507,
@@ -101,6 +102,7 @@ impl From<Denied> for Problem {
             Denied::UnknownKey => {
                 refusal!(Unauthorized::key_needed => "send a valid key as `Authorization: Bearer KEY`").into()
             }
+            Denied::BadToken(why) => refusal!(Unauthorized::bad_token => "the token is refused: {why}", why).into(),
             Denied::Forbidden(why) => why.into(),
             Denied::Unavailable(error) => error.into(),
         }
@@ -179,7 +181,7 @@ impl IntoResponse for Problem {
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
         match self.status() {
             401 => headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
-            503 => headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1")),
+            429 | 503 => headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1")),
             _ => None,
         };
         response

@@ -182,7 +182,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (store, _) = Store::open(folder.path().join("daybit.db").to_str().unwrap()).unwrap();
         let options = Options::with_clock(Clock::Real);
+        let outgoing = std::sync::Arc::new(crate::outgoing::Outgoing::new(false));
         let service = Service {
+            tokens: crate::access::Tokens::new(outgoing.clone()),
+            user_rate: Default::default(),
+            draining: Default::default(),
             access: AccessPolicy {
                 keys: Default::default(),
                 keyless_classic: false,
@@ -195,7 +199,7 @@ mod tests {
             transfers: tokio::sync::Semaphore::new(1),
             stop: Default::default(),
         };
-        let workspaces = Workspaces::new(Engine::new(store, options), Default::default(), Default::default());
+        let workspaces = Workspaces::new(Engine::new(store, options), Default::default(), Default::default(), outgoing);
         let chunks = std::iter::repeat_n(Bytes::from(mebibyte), 2_048).chain([Bytes::from(last_byte)]);
         let body = Body::from_stream(stream::iter(chunks.map(io::Result::Ok)));
         let request = Request::builder().header(header::CONTENT_ENCODING, coding).body(body).unwrap();

@@ -274,6 +274,11 @@ impl Session {
                 Reply::OK
             }
             SessionCommand::GetName => self.name.clone().map_or(Reply::NIL, Reply::Bytes),
+            SessionCommand::Time => {
+                let now = self.engine().clock.now();
+                let parts = [now.timestamp(), now.timestamp_subsec_micros().into()];
+                Reply::List(parts.map(|part| Reply::Bytes(part.to_string().into())).into())
+            }
             SessionCommand::Id => Reply::integer(self.id as i64),
             SessionCommand::Info(wanted) => {
                 Reply::Text(info::sections(self.port, self.engine(), &wanted, self.view()).await)
@@ -288,10 +293,11 @@ impl Session {
             Presented::FlagKey(role) => (self.port.workspaces.default.clone(), Caller::Unrestricted(role)),
             Presented::Stored(secret) => match secret.enter(|| self.address, &self.port.workspaces).await {
                 Ok(entered) => entered,
-                Err(Denied::UnknownKey) => return Err(wrong()),
+                Err(Denied::UnknownKey | Denied::BadToken(_)) => return Err(wrong()),
                 Err(Denied::Forbidden(why)) => return Err(Reply::Error(format!("NOPERM {why}"))),
                 Err(Denied::Unavailable(error)) => return Err(error.into()),
             },
+            Presented::Token(_) => return Err(wrong()),
             Presented::Unknown if !self.is_keyless => return Err(wrong()),
             Presented::Unknown if user.is_some() => return Ok(()),
             Presented::Unknown => {

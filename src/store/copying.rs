@@ -45,6 +45,7 @@ pub(super) const TABLES: &[Table] = &[
     table("feed", 2, "activity, seq, hash, entries", &[Text, Int, Int, Bytes]),
     table("feed_starts", 1, "activity, seq, place, hash", &[Text, Int, Int, Int]),
     table("feed_erasures", 2, "user_number, seq", &[Int, Int]),
+    table("webhooks", 1, "id, activity, setup, progress, owner, owned_until", &[Int, Text, Bytes, Bytes, Int, Int]),
     table("erasure_lists", 3, "target, seq, part, users", &[Text, Int, Int, Bytes]),
 ];
 

@@ -18,6 +18,26 @@ pub struct FeedPlace {
     pub place: u64,
 }
 
+impl FeedPlace {
+    /// `None` unless the text is what `to_string` gives.
+    pub fn read(cursor: &str) -> Option<FeedPlace> {
+        let parts = cursor.split('-').map(|part| u64::from_str_radix(part, 16).ok()).collect::<Option<Vec<_>>>()?;
+        let [seq, place, hash] = parts.try_into().ok()?;
+        i64::try_from(seq).is_ok().then_some(FeedPlace { batch: Position { seq, hash }, place })
+    }
+
+    /// For two places in one feed.
+    pub fn is_after(self, other: FeedPlace) -> bool {
+        (self.batch.seq, self.place) > (other.batch.seq, other.place)
+    }
+}
+
+impl std::fmt::Display for FeedPlace {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:x}-{:x}-{:x}", self.batch.seq, self.place, self.batch.hash)
+    }
+}
+
 pub struct StoredFeedRow {
     pub batch: Position,
     pub entries: Vec<u8>,

@@ -6,12 +6,15 @@ use super::{Result, Store, StoreError, is_path, postgres, sqlite::SqliteFolder};
 
 /// `place` is the name of the schema or the file. It has only letters, digits, `-` and `_`.
 pub trait Host: Send + Sync {
+    /// Makes sure that it answers, before anything is begun that would have to be cleared up.
+    fn reach(&self) -> Result<()>;
+
     fn create(&self, place: &str) -> Result<Store>;
 
     /// It never makes one that is missing, which would look like a workspace that has lost its data.
     fn open(&self, place: &str) -> Result<Store>;
 
-    /// One that is missing is no failure.
+    /// One that is missing is no failure, if the host itself is there.
     fn remove(&self, place: &str) -> Result<()>;
 
     /// What each place takes on disk. That of `default` is the empty one.

@@ -94,6 +94,11 @@ impl AppendLock<'_> {
             self.0.execute("DELETE FROM audit", &[])?;
         }
         audit::write(&mut *self.0, position.seq, audit)?;
+        for write in audit {
+            if let AuditWrite::ForgetActivity(deleted) = write {
+                super::webhooks::delete_all_of(&mut *self.0, deleted)?;
+            }
+        }
         feed.write(&mut *self.0, position)?;
         self.0.commit().map(|()| position)
     }
@@ -164,11 +169,16 @@ pub(super) fn each_after(sql: &mut dyn Transaction, mut after: Position, mut vis
 impl Store {
     /// Waits for the right to append.
     pub fn lock_for_append(&self, now_seconds: &dyn Fn() -> u64) -> Result<AppendLock<'_>> {
+        self.lock_journal(now_seconds).map(AppendLock)
+    }
+
+    /// It fails while the workspace is being moved, and afterwards.
+    pub(super) fn lock_journal(&self, now_seconds: &dyn Fn() -> u64) -> Result<Box<dyn Transaction + '_>> {
         let mut sql = self.database.begin(Lane::Journal)?;
         if self.can_move {
             moving::check_writable(&mut *sql, now_seconds())?;
         }
-        Ok(AppendLock(sql))
+        Ok(sql)
     }
 
     /// Visits the batches that follow `after`, in order.

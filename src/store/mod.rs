@@ -26,6 +26,7 @@ mod sqlite;
 mod stages;
 #[cfg(test)]
 mod tests;
+mod webhooks;
 
 use std::path::Path;
 
@@ -48,6 +49,7 @@ pub use sql::Database;
 #[cfg(test)]
 pub use sql::{Lane, Param, Row, Transaction};
 pub use sqlite::{Sqlite, check_not_a_side_file};
+pub use webhooks::WebhookRow;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum StoreError {
@@ -134,5 +136,11 @@ impl Store {
 
     pub fn close(&self) {
         self.database.close();
+    }
+
+    pub fn close_after<T>(self, work: impl FnOnce(&Store) -> T) -> T {
+        let outcome = work(&self);
+        self.close();
+        outcome
     }
 }

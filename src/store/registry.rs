@@ -123,6 +123,15 @@ impl Store {
         })
     }
 
+    /// For a copy that has taken over from `old`. Its row is added again if a failover has lost it.
+    pub fn complete_move(&self, old: u64, new: &Placement) -> Result<Option<Placement>> {
+        let switch = || self.switch_workspace(&new.name, Some(old), new.id);
+        match switch()? {
+            Some(live) if live.id == old => self.add_placement(new).and_then(|()| switch()),
+            live => Ok(live),
+        }
+    }
+
     pub fn set_workspace_memory(&self, name: &WorkspaceName, bytes: Option<u64>) -> Result<()> {
         let update = "UPDATE workspaces SET max_memory = $2 WHERE name = $1 AND state = 1";
         self.change_registry(|sql| sql.execute(update, &[Param::Text(name.as_str()), bytes.into()]))
@@ -135,6 +144,11 @@ impl Store {
             let set = |(read, at): &(Placement, u64)| sql.numbers(update, &[read.id, read.due_at, *at].map(Into::into));
             Ok(due.iter().map(set).collect::<Result<Vec<_>>>()?.concat())
         })
+    }
+
+    pub fn let_workspace_rest(&self, id: u64, due_at: u64) -> Result<()> {
+        let update = "UPDATE workspaces SET due_at = $2 WHERE id = $1 AND state = 1";
+        self.change_registry(|sql| sql.execute(update, &[id, due_at].map(Into::into)))
     }
 
     /// Marks all its copies as garbage, and gives them.

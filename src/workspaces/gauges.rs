@@ -26,6 +26,7 @@ impl Workspace {
 impl Workspaces {
     /// Call it under a recorder of its own, or the labels of closed workspaces would stay for good.
     pub fn measure(&self) {
+        self.measure_backups();
         let (mut open, mut shown) = (self.all_open(), BTreeMap::new());
         metrics::describe_gauge!("daybit_open_workspaces", "Those that this replica has open, but for `default`.");
         metrics::gauge!("daybit_open_workspaces").set(open.len() as f64);

@@ -39,8 +39,10 @@ pub fn restore(
         return Ok(false);
     }
     let new = Placement::new(name.clone(), MAIN_DATABASE.into(), real_seconds() + RESTORING_SECONDS);
+    host.reach()?;
     registry.add_placement(&new)?;
-    let restored = host.create(&new.place()).and_then(|store| backup.restore(&store, numeric_ids));
+    let restored =
+        host.create(&new.place()).and_then(|store| store.close_after(|store| backup.restore(store, numeric_ids)));
     let switched = restored.and_then(|_| registry.switch_workspace(name, None, new.id));
     if registry.give_up_placement(new.id)? {
         host.remove(&new.place()).and_then(|()| registry.forget_placement(new.id))?;
@@ -94,6 +96,7 @@ impl Workspaces {
     async fn create(&self, name: &WorkspaceName, database: &str, max_memory_bytes: Option<u64>) -> Result<Placement> {
         let count = self.in_registry(Store::count_workspaces).await?;
         check_limit!(too_many_workspaces => "workspaces", count as usize + 2, limits::WORKSPACES)?;
+        self.on_host(database, |host| host.reach()).await?;
         let new = Placement::new(name.clone(), database.into(), real_seconds() + MAKING_SECONDS);
         let new = Placement { max_memory_bytes, ..new };
         let all = self.clone();
@@ -102,7 +105,7 @@ impl Workspaces {
             let (added, place, name, id) = (new.clone(), new.place(), new.name.clone(), new.id);
             all.in_registry(move |registry| registry.add_placement(&added)).await?;
             all.has_others.store(true, std::sync::atomic::Ordering::Relaxed);
-            let live = match all.on_host(&new.host, move |host| host.create(&place).map(drop)).await {
+            let live = match all.on_host(&new.host, move |host| host.create(&place).map(|store| store.close())).await {
                 Ok(()) => all.in_registry(move |registry| registry.switch_workspace(&name, None, id)).await,
                 Err(error) => Err(error),
             };

@@ -1,8 +1,10 @@
 //! Many whole services in one process. Each workspace has an engine, which is opened when it is needed.
 //!
 //! `opening.rs` finds and opens them, `managing.rs` makes and deletes them, `moving.rs` takes one to another database,
-//! and `upkeep.rs` closes idle ones and finishes what was interrupted.
+//! `closing.rs` closes idle ones, `upkeep.rs` finishes what was interrupted, and `backups.rs` saves them all on a schedule.
 
+mod backups;
+mod closing;
 mod gauges;
 mod managing;
 mod moving;
@@ -22,6 +24,7 @@ use std::{
     },
 };
 
+pub use backups::{BackupSchedule, measure_backup_age};
 pub use managing::{Listed, restore};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -34,6 +37,7 @@ use crate::{
     },
     ledger::{Refusal, WorkspaceName, access::terminal::Serial},
     limits,
+    outgoing::Outgoing,
     store::{Host, Store, StoreError},
 };
 
@@ -54,6 +58,7 @@ pub struct Workspaces(Arc<Deployment>);
 
 pub struct Deployment {
     pub default: Arc<Workspace>,
+    pub outgoing: Arc<Outgoing>,
     databases: BTreeMap<String, Database>,
     cache_dir: PathBuf,
     slots: Mutex<BTreeMap<WorkspaceName, opening::Slot>>,
@@ -61,6 +66,7 @@ pub struct Deployment {
     registry_turns: Turns,
     /// Where terminals were last found.
     terminals: Mutex<HashMap<Serial, WorkspaceName>>,
+    backups: Mutex<backups::Newest>,
     has_others: AtomicBool,
     stopping: CancellationToken,
 }
@@ -79,10 +85,17 @@ pub fn unknown_workspace(name: &str) -> Refusal {
 
 impl Workspaces {
     /// `hosts` has the databases by name, the main one included. `cache_dir` is that of `default`.
-    pub fn new(default: Engine, hosts: BTreeMap<String, Arc<dyn Host>>, cache_dir: PathBuf) -> Workspaces {
+    pub fn new(
+        default: Engine,
+        hosts: BTreeMap<String, Arc<dyn Host>>,
+        cache_dir: PathBuf,
+        outgoing: Arc<Outgoing>,
+    ) -> Workspaces {
         let database = |host| Database { host, turns: Arc::new(SharedTurns::new(limits::WORKSPACE_TURNS)) };
         Workspaces(Arc::new(Deployment {
-            default: Workspace::new(default, 0),
+            default: Workspace::new(default, 0, outgoing.clone()),
+            outgoing,
+            backups: Mutex::default(),
             databases: hosts.into_iter().map(|(name, host)| (name, database(host))).collect(),
             cache_dir: cache_dir.join("workspaces"),
             slots: Mutex::default(),

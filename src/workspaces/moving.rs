@@ -12,7 +12,7 @@ use super::{Result, Workspace, Workspaces, unknown_workspace};
 use crate::{
     engine::{EngineError, real_seconds},
     ledger::WorkspaceName,
-    store::{CopyState, Placement, StoreError},
+    store::{Placement, StoreError},
 };
 
 /// How often a move shows that it is alive.
@@ -32,6 +32,8 @@ impl Workspaces {
         if old.host == database {
             return Ok(());
         }
+        // Before the writes stop.
+        self.on_host(&database, |host| host.reach()).await?;
         let (all, new) = (self.clone(), Placement::new(name.clone(), database, real_seconds() + UNWATCHED_SECONDS));
         let moved = tokio::spawn(async move {
             let copied = all.copy(&source, &new).await;
@@ -43,7 +45,7 @@ impl Workspaces {
             }
             tracing::info!(workspace = %new.name, from = old.host, to = new.host, "workspace moved");
             // The upkeep tries again.
-            let _ = all.discard(&Placement { state: CopyState::Garbage, ..old }).await;
+            let _ = all.discard(&old).await;
             Ok(())
         });
         moved.await?
@@ -67,7 +69,9 @@ impl Workspaces {
                 true => Err(StoreError::Unavailable("the service is shutting down".into())),
                 false => Ok(()),
             };
-            engine.run_blocking(move |engine| Ok(engine.store.copy_to(&target, go_on)?)).await
+            engine
+                .run_blocking(move |engine| Ok(target.close_after(|target| engine.store.copy_to(target, go_on))?))
+                .await
         };
         tokio::select! {
             biased;
@@ -80,20 +84,21 @@ impl Workspaces {
     /// Completes the move from `source` to `new` if it has happened, and otherwise undoes it. One that is still alive is
     /// undone only `by_force`. True if `new` is the workspace.
     pub(super) async fn settle_move(&self, source: &Workspace, new: &Placement, by_force: bool) -> Result<bool> {
-        let (name, old, id) = (new.name.clone(), source.id, new.id);
+        let (name, old, id) = (&new.name, source.id, new.id);
         let end = source.engine.run_blocking(move |engine| Ok(engine.store.end_move(id, by_force, real_seconds())?));
         let live = match end.await {
             Ok(()) => return self.discard(new).await.map(|()| false),
             Err(EngineError::Storage(StoreError::Moved(_))) => {
-                self.in_registry(move |registry| registry.switch_workspace(&name, Some(old), id)).await?
+                let new = new.clone();
+                self.in_registry(move |registry| registry.complete_move(old, &new)).await?
             }
             // Somebody else may have finished it, and closed or deleted the old copy.
-            Err(error) => Some(self.look_up(&name).await?.filter(|live| live.id == id).ok_or(error)?),
+            Err(error) => Some(self.look_up(name).await?.filter(|live| live.id == id).ok_or(error)?),
         };
         self.close_copy(&new.name, old).await;
         if live.as_ref().is_none_or(|live| live.id != id) {
             self.discard(new).await?;
         }
-        Ok(live.is_some())
+        Ok(live.is_some_and(|live| live.id != old))
     }
 }

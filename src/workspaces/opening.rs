@@ -11,7 +11,7 @@ use super::{Result, Workspace, Workspaces, unknown_workspace};
 use crate::{
     cold::Cache,
     engine::{EngineError, WorkspaceOptions, threads},
-    ledger::{Timestamp, WorkspaceName},
+    ledger::{Code, Refusal, Timestamp, WorkspaceName},
     limits,
     store::{Placement, StoreError},
 };
@@ -21,7 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// How often a workspace is followed to another place, for one request.
 const MOST_HOPS: usize = 4;
 
-type Change = Shared<BoxFuture<'static, Result<()>>>;
+pub(super) type Change = Shared<BoxFuture<'static, Result<()>>>;
 
 pub(super) enum Slot {
     Open(Arc<Workspace>),
@@ -41,6 +41,18 @@ impl Workspaces {
             }
         }
         Err(EngineError::Loading)
+    }
+
+    /// For a caller who has shown no key yet, and must not learn which names are in use.
+    pub async fn enter_if_known(&self, name: &WorkspaceName) -> Result<Option<Arc<Workspace>>> {
+        match self.enter(name).await {
+            Err(EngineError::Refused(Refusal::Because(Code::UnknownWorkspace, _))) => Ok(None),
+            Err(EngineError::Storage(StoreError::Unavailable(_) | StoreError::Damaged(_))) if !name.is_default() => {
+                let vague = "the workspace cannot be reached, and a request with the admin key is told why";
+                Err(StoreError::Unavailable(vague.into()).into())
+            }
+            entered => entered.map(Some),
+        }
     }
 
     /// For one that has failed a request. True if it has been moved, deleted or closed, so that another try may do better.
@@ -120,10 +132,13 @@ impl Workspaces {
         // It has the clock's guard, and the registry's tables.
         self.default.engine.read_local(|_, _| Ok(()))?;
         let mut placement = self.placement(&name).await?;
+        self.make_room().await;
         for _ in 0..MOST_HOPS {
             let (old, named) = (placement.id, name.clone());
             let current = match self.open_copy(&placement).await {
                 Ok(workspace) => return Ok(workspace),
+                // Another replica has made the first write, and then begun a move.
+                Err(EngineError::Storage(StoreError::Moving)) => continue,
                 // The replica that moved it has not told the registry yet, and may never.
                 Err(EngineError::Storage(StoreError::Moved(new))) => {
                     self.in_registry(move |registry| registry.switch_workspace(&named, Some(old), new)).await?
@@ -174,7 +189,9 @@ impl Workspaces {
         engine.follow_zone_flag().await;
         engine.start_background_jobs();
         self.has_others.store(true, std::sync::atomic::Ordering::Relaxed);
-        Ok(Workspace::new(engine, placement.id))
+        let workspace = Workspace::new(engine, placement.id, self.outgoing.clone());
+        workspace.webhooks.start();
+        Ok(workspace)
     }
 
     /// Closes a copy that is no longer the workspace, if it is the one that is open. Requests that hold it get a 503.
@@ -212,7 +229,7 @@ impl Workspaces {
     pub async fn close(&self) -> Result<()> {
         self.stopping.cancel();
         let all = Vec::from_iter(self.all_open().into_iter().chain([self.default.clone()]));
-        join_all(all.iter().map(|workspace| workspace.engine.close())).await.into_iter().collect()
+        join_all(all.iter().map(|workspace| workspace.close())).await.into_iter().collect()
     }
 
     /// Gives up all data and databases with no checkpoint, as the end of the process would.

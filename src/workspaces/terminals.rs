@@ -3,17 +3,11 @@
 use std::sync::Arc;
 
 use super::{Result, Workspace, Workspaces};
-use crate::{
-    engine::EngineError,
-    ledger::{Code, Refusal, WorkspaceName, access::terminal::Serial},
-};
+use crate::ledger::{WorkspaceName, access::terminal::Serial};
 
 impl Workspaces {
     async fn with_terminal(&self, name: &WorkspaceName, serial: &Serial) -> Result<Option<Arc<Workspace>>> {
-        let workspace = match self.enter(name).await {
-            Err(EngineError::Refused(Refusal::Because(Code::UnknownWorkspace, _))) => return Ok(None),
-            entered => entered?,
-        };
+        let Some(workspace) = self.enter_if_known(name).await? else { return Ok(None) };
         let has_it = workspace.engine.read_local(|ledger, _| Ok(ledger.access.terminal(serial).is_some()))?;
         Ok(has_it.then_some(workspace))
     }

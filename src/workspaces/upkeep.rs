@@ -10,7 +10,7 @@ use std::{
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::{Result, Workspaces, opening::Slot};
+use super::{Result, Workspaces};
 use crate::{
     engine::{EngineError, real_seconds, threads},
     ledger::WorkspaceName,
@@ -18,11 +18,10 @@ use crate::{
 };
 
 const TICK: Duration = Duration::from_secs(1);
-/// While a workspace is open, the time at which it is due is kept this far ahead, so that no other replica opens it.
+/// While a workspace is open, the time at which it is due is kept from once to twice this far ahead. So no other replica
+/// opens it, and after a crash or a move its unfinished work is soon taken up.
 const DUE_MARGIN_SECONDS: u64 = 30;
-/// If opening a workspace that is due fails, it is tried again after this long.
-const RETRY_SECONDS: u64 = 300;
-const MOST_OPENED_PER_TICK: usize = 4;
+const MOST_OPENED_PER_TICK: usize = 16;
 const PAUSE_AFTER_CLEARING: Duration = Duration::from_secs(5);
 /// The caches that an earlier process left get this long to be used again.
 const CACHE_PERIOD: Duration = Duration::from_secs(600);
@@ -31,6 +30,7 @@ impl Workspaces {
     /// Call it once `default` is loaded.
     pub async fn start_upkeep(&self) {
         let _ = self.count().await;
+        self.default.webhooks.start();
         tokio::spawn(self.clone().keep_up_until_stopped());
     }
 
@@ -73,7 +73,7 @@ impl Workspaces {
                 continue;
             };
             workspace.engine.memory_budget.set_limit(self.memory_limit_of(&placement));
-            let latest = now + workspace.engine.longest_rest().as_secs();
+            let latest = now + 2 * DUE_MARGIN_SECONDS;
             if !(now + DUE_MARGIN_SECONDS..=latest + DUE_MARGIN_SECONDS).contains(&placement.due_at) {
                 due.push((placement, latest));
             }
@@ -84,7 +84,8 @@ impl Workspaces {
             }
         }
         let to_open = Vec::from_iter(closed.into_values().take(MOST_OPENED_PER_TICK));
-        due.extend(to_open.iter().map(|placement| (placement.clone(), now + RETRY_SECONDS)));
+        // Once it is open, the next tick sets the time. If opening it fails, it is tried again.
+        due.extend(to_open.iter().map(|placement| (placement.clone(), now + DUE_MARGIN_SECONDS - 1)));
         if !due.is_empty() {
             // A main database that takes no writes must not keep idle workspaces open.
             let claimed = self.in_registry(move |registry| registry.set_workspaces_due(&due)).await.unwrap_or_default();
@@ -96,15 +97,7 @@ impl Workspaces {
     }
 
     async fn open_for_own_work(self, placement: Placement) {
-        let opened = async {
-            let workspace = self.enter(&placement.name).await?;
-            let (placement, rest) = (self.placement(&placement.name).await?, workspace.engine.longest_rest());
-            self.in_registry(move |registry| {
-                registry.set_workspaces_due(&[(placement, real_seconds() + rest.as_secs())])
-            })
-            .await
-        };
-        if let Err(error) = opened.await {
+        if let Err(error) = self.enter(&placement.name).await {
             tracing::warn!(workspace = %placement.name, %error, "a workspace's daily work is put off");
         }
     }
@@ -123,26 +116,6 @@ impl Workspaces {
         }
         self.stopping.run_until_cancelled(tokio::time::sleep(PAUSE_AFTER_CLEARING)).await;
         clearing.lock().remove(&copy.id);
-    }
-
-    fn close_idle(&self) {
-        let process = &self.default.engine.memory_budget;
-        let is_memory_short = process.used_bytes() > process.limit() / 4 * 3;
-        for (name, slot) in self.slots.lock().iter_mut() {
-            if let Slot::Open(workspace) = slot
-                && workspace.is_idle(is_memory_short)
-            {
-                let (all, engine, named) = (self.clone(), workspace.engine.clone(), name.clone());
-                *slot = Slot::Changing(self.change(name, async move {
-                    if let Err(error) = engine.close().await {
-                        tracing::warn!(workspace = %named, %error, "no last checkpoint was taken; the journal has everything");
-                    }
-                    engine.release().await;
-                    all.delete_cache_of(&named).await;
-                    Ok(None)
-                }));
-            }
-        }
     }
 
     async fn delete_unused_caches(&self) {

@@ -11,15 +11,23 @@ use std::{
 use parking_lot::Mutex;
 use tokio::{sync::Semaphore, time::Instant};
 
-use crate::{engine::Engine, limits};
+use crate::{
+    engine::{Engine, EngineError},
+    limits,
+    outgoing::Outgoing,
+    webhooks::Webhooks,
+};
 
 /// A workspace is idle after this long, and a second more for each of these bytes, since a large one is slow to open.
 const LEAST_IDLE_TIME: Duration = Duration::from_secs(5);
 const BYTES_PER_IDLE_SECOND: u64 = 100_000;
 const LONGEST_IDLE_TIME: Duration = Duration::from_secs(86_400);
+/// Lost streaks and messages that are tried again are at most this late.
+const REST_WITH_WEBHOOKS: Duration = Duration::from_secs(120);
 
 pub struct Workspace {
     pub engine: Engine,
+    pub webhooks: Webhooks,
     /// That of the copy which the engine has open.
     pub(super) id: u64,
     /// One permit for each byte of large JSON bodies that may be held at once.
@@ -32,11 +40,45 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub(super) fn new(engine: Engine, id: u64) -> Arc<Workspace> {
+    pub(super) fn new(engine: Engine, id: u64, outgoing: Arc<Outgoing>) -> Arc<Workspace> {
         let [body_bytes, transfers] =
             [limits::BODY_BYTES_IN_FLIGHT as usize, limits::TRANSFERS].map(|permits| Arc::new(Semaphore::new(permits)));
         let (requests, failures, used_at) = (0.into(), 0.into(), Instant::now().into());
-        Arc::new(Workspace { engine, id, body_bytes, transfers, requests, failures, used_at })
+        Arc::new(Workspace {
+            webhooks: Webhooks::new(engine.clone(), outgoing),
+            engine,
+            id,
+            body_bytes,
+            transfers,
+            requests,
+            failures,
+            used_at,
+        })
+    }
+
+    /// How long it may stay closed. `None` if it has work left.
+    pub(super) fn longest_rest(&self) -> Option<Duration> {
+        self.is_tidy().then(|| if self.webhooks.has_any() { REST_WITH_WEBHOOKS } else { self.engine.longest_rest() })
+    }
+
+    fn is_tidy(&self) -> bool {
+        self.engine.is_tidy() && self.webhooks.are_resting()
+    }
+
+    pub(super) fn used_at(&self) -> Instant {
+        *self.used_at.lock()
+    }
+
+    /// True if it has served nobody, or nobody just now.
+    pub(super) fn is_spare(&self) -> bool {
+        self.requests.load(Relaxed) == 0 || self.used_at().elapsed() > LEAST_IDLE_TIME
+    }
+
+    /// Finishes the writes that are queued, and stores what a next opening would otherwise have to do again.
+    pub(super) async fn close(&self) -> Result<(), EngineError> {
+        let closed = self.engine.close().await;
+        self.webhooks.ended().await;
+        closed
     }
 
     pub(super) fn note_use(&self) {
@@ -59,7 +101,6 @@ impl Workspace {
         let more = Duration::from_secs(if is_memory_short { 0 } else { bytes / BYTES_PER_IDLE_SECOND });
         let idle_for = self.used_at.lock().elapsed();
         // One that never gets tidy, as on a database that is down, must not stay for good.
-        idle_for > LONGEST_IDLE_TIME.min(LEAST_IDLE_TIME + more)
-            && (self.engine.is_tidy() || idle_for > LONGEST_IDLE_TIME)
+        idle_for > LONGEST_IDLE_TIME.min(LEAST_IDLE_TIME + more) && (self.is_tidy() || idle_for > LONGEST_IDLE_TIME)
     }
 }

@@ -16,14 +16,14 @@ fn method_and_target(example: &Value) -> (&str, &str) {
 
 /// Stored keys need an admin key beside them.
 fn service_at(now: &str) -> TestApp {
-    let mut app = TestApp::binary(Database::fresh(), Some(now), &["--admin-key", "admin"]);
+    let mut app = TestApp::binary(Database::fresh(), Some(now), &["--admin-key", "admin", "--allow-private-urls"]);
     app.client = app.with_header("authorization", "Bearer admin");
     app
 }
 
-/// A key's id and secret are random, so the example's stand in for them.
-fn with_the_examples_key(mut key: Value) -> Value {
-    let shown = &examples()["create_key"]["reply"];
+/// The id and secret of what `made_by` makes are random, so the example's stand in for them.
+fn as_in_example(made_by: &str, mut key: Value) -> Value {
+    let shown = &examples()[made_by]["reply"];
     ["id", "secret"]
         .into_iter()
         .for_each(|field| key.get_mut(field).into_iter().for_each(|value| *value = shown[field].clone()));
@@ -46,6 +46,10 @@ fn without_sizes(reply: Value) -> Value {
 fn call(app: &TestApp, operation: &str, example: &Value) -> Reply {
     if operation == "delete_key" {
         return app.delete(&format!("/v1/keys/{}", app.get("/v1/keys").json()["keys"][0]["id"].as_str().unwrap()));
+    }
+    if operation == "delete_webhook" {
+        let hooks = "/v1/activities/gym/webhooks";
+        return app.delete(&format!("{hooks}/{}", app.get(hooks).json()["webhooks"][0]["id"].as_str().unwrap()));
     }
     if operation == "undo_change" {
         let id = app.get("audit").json()["entries"][0]["id"].take();
@@ -106,9 +110,12 @@ fn the_examples_show_what_the_service_answers() {
             fields if operation.contains("workspace") => {
                 assert_eq!(without_sizes(reply.json()), without_sizes(fields.clone()))
             }
-            fields if operation == "create_key" => assert_eq!(&with_the_examples_key(reply.json()), fields),
+            fields if operation == "create_key" || operation == "create_webhook" => assert_eq!(&as_in_example(&operation, reply.json()), fields),
+            fields if operation == "list_webhooks" => {
+                assert_eq!(as_in_example("create_webhook", reply.json()["webhooks"][0].clone()), fields["webhooks"][0]);
+            }
             fields if operation == "list_keys" => {
-                assert_eq!(with_the_examples_key(reply.json()["keys"][0].clone()), fields["keys"][0]);
+                assert_eq!(as_in_example("create_key", reply.json()["keys"][0].clone()), fields["keys"][0]);
             }
             fields => assert_eq!(&reply.json(), fields, "{operation}"),
         }

@@ -1,5 +1,7 @@
 //! Collects the routes. One call gives a route its handler, its description and its guard, so that none can be left out.
 
+use std::collections::BTreeMap;
+
 use axum::{Router, http::Method, routing::MethodRouter};
 use serde_json::Value;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
@@ -10,6 +12,7 @@ use crate::{
     http::{
         Reach, Root,
         authorization::RouteKind,
+        cross_origin::preflight,
         guard::{Demands, RouteGuard},
     },
 };
@@ -20,6 +23,10 @@ pub struct ApiBuilder {
     router: OpenApiRouter,
     tags: Vec<(&'static str, &'static str)>,
     pub operations: Vec<Operation>,
+}
+
+fn method_named(name: &str) -> Method {
+    Method::from_bytes(name.to_uppercase().as_bytes()).expect("utoipa names real methods")
 }
 
 impl ApiBuilder {
@@ -58,8 +65,7 @@ impl ApiBuilder {
         demands.reach.assert_fits(&path, &parameters);
         let tag = self.tags.last().map_or("", |(name, _)| name);
         let handler = self.root.map_or_else(MethodRouter::new, |root| {
-            let method = Method::from_bytes(method.to_uppercase().as_bytes()).expect("utoipa names real methods");
-            RouteGuard::new(root, demands, method, path.clone(), parameters).protect(handler)
+            RouteGuard::new(root, demands, method_named(&method), path.clone(), parameters).protect(handler)
         });
         let id = operation["operationId"].as_str().expect("a route has an id").into();
         self.operations.push(Operation { id, path, method, tag, demands });
@@ -73,6 +79,14 @@ impl ApiBuilder {
     }
 
     pub fn into_router(self) -> Router {
-        self.router.into()
+        let mut for_pages = BTreeMap::<_, Vec<_>>::new();
+        // A service with no key would be open to every page.
+        let has_users = self.root.is_some_and(|root| root.service.access.keys.has_admin_key());
+        for operation in self.operations.iter().filter(|one| has_users && one.demands.scope.is_for_users()) {
+            for_pages.entry(&operation.path).or_default().push(method_named(&operation.method));
+        }
+        for_pages
+            .into_iter()
+            .fold(self.router.into(), |router: Router, (path, methods)| router.route(path, preflight(methods)))
     }
 }

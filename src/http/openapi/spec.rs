@@ -32,6 +32,8 @@ fn path_parameter(name: &str, example: Option<&str>) -> Value {
         "entry" => "The `id` of an audit entry.",
         "serial" => "The terminal's serial number.",
         "workspace" => "The workspace's name.",
+        "issuer" => "The token issuer's name.",
+        "webhook" => "The webhook's id.",
         "day" => "`YYYY-MM-DD`, `YYYYMMDD` or `today`.",
         _ => "The user's id.",
     };
@@ -140,7 +142,7 @@ fn complete_schemas(schemas: &mut Map<String, Value>) {
     settings["properties"].as_object().into_iter().flatten().for_each(|(key, field)| properties[key] = field.clone());
     schemas.insert("Activity".into(), json!({"type": "object", "properties": properties}));
     // So are the others that flatten a struct.
-    for name in ["NewKey", "BadRow", "ImportWarning", "RejectedLine"] {
+    for name in ["NewKey", "NewWebhook", "BadRow", "ImportWarning", "RejectedLine"] {
         schemas[name] = flattened(&schemas[name], schemas);
     }
     // A schema that allows unknown fields is a reply, since every request refuses them. A reply always has all its
@@ -170,7 +172,7 @@ pub fn complete(mut generated: Value, tags: &[(&str, &str)], operations: &[Opera
     let (strings, schemas): (Map<_, _>, Map<_, _>) = schemas.into_iter().partition(|(_, schema)| is_text(schema));
     let problem = json!({
         "description": "The request was refused, or failed.",
-        "headers": {"Retry-After": {"description": "With a 503: the seconds to wait.", "schema": {"type": "integer"}}},
+        "headers": {"Retry-After": {"description": "With a 429 or a 503: the seconds to wait.", "schema": {"type": "integer"}}},
         "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
     });
     let mut spec = json!({

@@ -9,10 +9,11 @@ use utoipa_axum::routes;
 use crate::{
     access::{Caller, Scope},
     http::{ApiBuilder, App, Reach},
+    workspaces::{Workspaces, measure_backup_age},
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, Reach::Everything, routes!(get_metrics));
+    api.route(Scope::Metrics, Reach::Everything, routes!(get_metrics));
 }
 
 /// Installs the recorder that `/metrics` reads.
@@ -28,6 +29,11 @@ pub fn install_metrics_recorder() -> PrometheusHandle {
     metrics::describe_histogram!("daybit_request_seconds", "Time from a request's headers to its reply's.");
     metrics::describe_histogram!("daybit_commit_seconds", "Time to append a batch to the journal and sync it.");
     metrics::describe_histogram!("daybit_batch_commands", "Commands that shared one commit.");
+    metrics::describe_counter!(
+        "daybit_webhook_failures_total",
+        "Messages of webhooks that got no 2xx, and are tried again."
+    );
+    metrics::counter!("daybit_webhook_failures_total").increment(0);
     let upkeep = handle.clone();
     // The recorder keeps every sample until its upkeep folds them into buckets, so memory would grow without this.
     std::thread::spawn(move || {
@@ -48,19 +54,21 @@ fn rendered_apart(measure: impl FnOnce()) -> String {
 
 /// Read the metrics, for Prometheus
 ///
-/// Once there is a second workspace, a stored key gets only those of its own.
+/// Once there is a second workspace, a stored key gets only those of its own, unless it is a `metrics` key of `default`.
 #[utoipa::path(get, path = "/metrics", responses((status = 200, body = String, content_type = "text/plain")))]
 async fn get_metrics(app: App, caller: Caller) -> impl IntoResponse {
-    let (engine, all) = (&app.engine, app.all_workspaces(&caller).ok());
-    let text = if engine.workspace.is_default() && (all.is_some() || app.is_alone()) {
+    let (engine, all) = (&app.engine, app.all_to_measure(&caller));
+    let text = if all.is_some() || engine.workspace.is_default() && app.is_alone() {
         engine.measure_process();
         engine.measure(None);
-        app.service.metrics.render() + &rendered_apart(|| all.iter().for_each(|all| all.measure()))
+        app.service.metrics.render()
+            + &rendered_apart(|| all.map_or_else(|| measure_backup_age(app.last_backup_at()), Workspaces::measure))
     } else {
         let memory_bytes = engine.data_bytes().await;
         rendered_apart(|| {
             engine.measure(Some(memory_bytes));
             app.measure();
+            measure_backup_age(app.last_backup_at());
         })
     };
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)

@@ -27,10 +27,11 @@ pub fn all(root: Option<Root>) -> ApiBuilder {
     signing::bulk::register(&mut api);
     activities::audit::register(&mut api);
     rewards::grants::register(
-        api.start_tag("rewards", "Previews and grants of rewards, streak freezes, and the feed."),
+        api.start_tag("rewards", "Previews and grants of rewards, streak freezes, the feed, and webhooks."),
     );
     freezes::register(&mut api);
     rewards::feed::register(&mut api);
+    rewards::webhooks::register(&mut api);
     workplace::members::register(
         api.start_tag("attendance", "Rosters, shifts, leave, holidays and the attendance sheet."),
     );
@@ -55,7 +56,10 @@ pub fn all(root: Option<Root>) -> ApiBuilder {
     users::user_data::register(&mut api);
     users::merge::register(&mut api);
     users::erasure::register(&mut api);
-    access::keys::register(api.start_tag("doors", "Keys for one team, app or person, and punch terminals."));
+    access::keys::register(
+        api.start_tag("doors", "Keys for one team, app or person, users' own tokens, and punch terminals."),
+    );
+    access::issuers::register(&mut api);
     access::terminals::register(&mut api);
     signing::classic::register(
         api.start_tag("classic", "The routes of the usual Redis sign-in controller. They act on `sign`."),

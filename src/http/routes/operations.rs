@@ -32,6 +32,7 @@ async fn check_alive() -> Json<Empty> {
 /// Check that the data is loaded and the database answers
 #[utoipa::path(get, path = "/readyz", responses((status = 200, body = Empty)))]
 async fn check_ready(app: App) -> Reply<Empty> {
+    refuse_if!(app.service.draining.is_cancelled(), StorageUnavailable::draining => "the service is about to shut down");
     app.engine.ready().await?;
     Ok(Json(Empty {}))
 }
@@ -40,7 +41,7 @@ async fn check_ready(app: App) -> Reply<Empty> {
 struct ServiceInfo {
     #[schema(example = "0.3.0")]
     version: &'static str,
-    /// The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage` or `backup`. With no keys set, it is `admin`.
+    /// The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage`, `backup` or `metrics`. With no keys set, it is `admin`.
     #[schema(example = "admin")]
     scope: String,
     /// The service's clock.
@@ -51,6 +52,9 @@ struct ServiceInfo {
     operations: Vec<&'static str>,
     /// The one that this request reached.
     workspace: WorkspaceName,
+    /// Of the workspace's newest backup in `--backup-dir`. Null if there is none, and for a restricted key.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    last_backup_at: Option<Timestamp>,
 }
 
 /// Read the version, the time, and what the caller's key may do
@@ -67,6 +71,10 @@ async fn get_service(app: App, caller: Caller) -> Json<ServiceInfo> {
         restrictions,
         operations,
         workspace: app.engine.workspace.clone(),
+        last_backup_at: app
+            .last_backup_at()
+            .filter(|_| caller.check_unrestricted().is_ok())
+            .and_then(|seconds| Timestamp::from_timestamp_secs(seconds as i64)),
     })
 }
 

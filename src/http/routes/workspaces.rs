@@ -6,11 +6,12 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    access::{Caller, Scope},
+    access::{Caller, Denied, Scope},
     http::{
         ApiBuilder, App, Reach,
         extract::{Empty, Json, Path, Reply, clearable},
         large_reply::{LargeReply, as_json},
+        problem::Problem,
     },
     ledger::WorkspaceName,
     workspaces::{Listed, Workspaces, unknown_workspace},
@@ -41,6 +42,18 @@ impl From<Listed> for Workspace {
     fn from(Listed { name, database, place, max_memory_bytes, size_bytes, memory_bytes }: Listed) -> Workspace {
         Workspace { name, database, place, max_memory_bytes, memory_bytes, size_bytes }
     }
+}
+
+/// On a service with no key, one that holds keys is as closed to this as it is to reading.
+async fn to_change<'a>(app: &'a App, caller: &Caller, name: &WorkspaceName) -> Result<&'a Workspaces, Problem> {
+    let (all, keys) = (app.all_workspaces(caller)?, &app.service.access.keys);
+    if keys.is_empty()
+        && !keys.allows_no_key()
+        && all.enter_if_known(name).await?.is_some_and(|target| !keys.are_not_needed(&target.engine))
+    {
+        return Err(Denied::UnknownKey.into());
+    }
+    Ok(all)
 }
 
 async fn reply_with(all: &Workspaces, name: &WorkspaceName) -> Reply<Workspace> {
@@ -74,7 +87,7 @@ async fn put_workspace(
             |_| refusal!(bad_size at "max_memory" => "`{value:.80}` is not a size, such as 512MiB", value = text);
         text.parse().map(|size: ByteSize| size.0).map_err(unreadable)
     };
-    let all = app.all_workspaces(&caller)?;
+    let all = to_change(&app, &caller, &name).await?;
     all.save(&name, database, max_memory.map(|given| given.map(bytes).transpose()).transpose()?).await?;
     reply_with(all, &name).await
 }
@@ -108,7 +121,7 @@ async fn move_workspace(
     Path(name): Path<WorkspaceName>,
     Json(WorkspaceMove { database }): Json<WorkspaceMove>,
 ) -> Reply<Workspace> {
-    let all = app.all_workspaces(&caller)?;
+    let all = to_change(&app, &caller, &name).await?;
     all.move_to(&name, database).await?;
     reply_with(all, &name).await
 }
@@ -118,6 +131,6 @@ async fn move_workspace(
 /// That cannot be undone. `default` stays.
 #[utoipa::path(delete, path = "/v1/workspaces/{workspace}", responses((status = 200, body = Empty)))]
 async fn delete_workspace(app: App, caller: Caller, Path(name): Path<WorkspaceName>, _: Json<Empty>) -> Reply<Empty> {
-    app.all_workspaces(&caller)?.delete(&name).await?;
+    to_change(&app, &caller, &name).await?.delete(&name).await?;
     Ok(Json(Empty {}))
 }

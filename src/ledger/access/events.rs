@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
+    issuer::Issuer,
     registry::AccessRegistry,
     rejected_lines::RejectedLine,
     seen_lines::{SeenKey, SeenLine, SeenPage},
@@ -13,6 +14,15 @@ use crate::ledger::{Day, Ledger, Name, RecordKey, UserId, users::erased::Erasure
 impl Ledger {
     pub(in crate::ledger) fn access_mut(&mut self) -> &mut AccessRegistry {
         Arc::make_mut(&mut self.access)
+    }
+
+    pub(in crate::ledger) fn set_issuer(&mut self, name: &Name, issuer: Option<Arc<Issuer>>) {
+        self.changes.note(RecordKey::Issuer(name.clone()));
+        let issuers = &mut self.access_mut().issuers;
+        match issuer {
+            Some(issuer) => issuers.insert(name.clone(), issuer),
+            None => issuers.remove(name),
+        };
     }
 
     pub(in crate::ledger) fn set_terminal(&mut self, serial: &Serial, terminal: Option<Arc<Terminal>>) {

@@ -1,10 +1,11 @@
-//! The stored keys and the punch terminals.
+//! The stored keys, the token issuers and the punch terminals.
 
 use std::sync::Arc;
 
 use imbl::{HashMap, OrdMap, OrdSet, ordmap::DiffItem};
 
 use super::{
+    issuer::Issuer,
     rejected_lines::RejectedLines,
     seen_lines::{SeenLines, SeenPage},
     stored_key::{KeyDigest, KeyId, StoredKey},
@@ -23,6 +24,7 @@ pub struct AccessRegistry {
     by_activity: OrdSet<(Name, KeyId)>,
     by_user: OrdSet<(UserId, KeyId)>,
     pub(in crate::ledger) terminals: OrdMap<Serial, Arc<Terminal>>,
+    pub issuers: OrdMap<Name, Arc<Issuer>>,
     pub rejected: RejectedLines,
     pub seen: SeenLines,
 }
@@ -131,16 +133,17 @@ impl AccessRegistry {
                 };
             }
         }
-        let AccessRegistry { keys, by_digest: _, by_activity: _, by_user: _, terminals, rejected, seen } = now;
+        let AccessRegistry { keys, by_digest: _, by_activity: _, by_user: _, terminals, issuers, rejected, seen } = now;
         changed(&then.keys, keys).for_each(|(id, key)| self.set_key(*id, key.cloned()));
-        self.terminals = terminals.clone();
+        (self.terminals, self.issuers) = (terminals.clone(), issuers.clone());
         copy(&mut self.rejected.0, &then.rejected.0, &rejected.0);
         copy(&mut self.seen.0, &then.seen.0, &seen.0);
     }
 
     pub(in crate::ledger) fn record_keys(&self) -> impl Iterator<Item = RecordKey> {
         let terminals = self.terminals.keys().cloned().map(RecordKey::Terminal);
-        self.keys.keys().copied().map(RecordKey::StoredKey).chain(terminals).chain(self.line_pages())
+        let issuers = self.issuers.keys().cloned().map(RecordKey::Issuer);
+        self.keys.keys().copied().map(RecordKey::StoredKey).chain(terminals).chain(issuers).chain(self.line_pages())
     }
 }
 

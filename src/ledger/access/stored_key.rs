@@ -20,6 +20,7 @@ pub enum Role {
     Punch,
     Manage,
     Backup,
+    Metrics,
 }
 
 impl fmt::Display for Role {
@@ -143,6 +144,10 @@ impl StoredKey {
             () if role == Role::Backup && self.restrictions.narrows_data() => {
                 refusal!(restricted_backup_key at "role" =>
                     "a backup holds everything, so a `backup` key takes no `activities` or `bitmap_prefix`")
+            }
+            () if role == Role::Metrics && self.restrictions.narrows_data() => {
+                refusal!(restricted_metrics_key at "role" =>
+                    "the metrics are of everything, so a `metrics` key takes no `activities` or `bitmap_prefix`")
             }
             () => return Ok(()),
         };

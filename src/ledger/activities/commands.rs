@@ -10,7 +10,7 @@ use crate::{
     ledger::{
         Action, Activity, AuditChange, AuditDetails, AuditNote, Background, Command, Cost, DayRange, DayRef, Decision,
         Event, LargeCommand, Ledger, Name, Prepared, Refusal, Timestamp,
-        access::key_commands::detaching,
+        access::{issuer, key_commands},
         core::precondition::{Precondition, Version},
         freezes::closing::start_closing,
         punches::following_rules::FollowingRules,
@@ -140,7 +140,7 @@ impl Command for DeleteActivity {
         let mut events = vec![Event::ActivityDeleted { activity: self.0.clone() }];
         let terminals = ledger.access.terminals().filter(|(_, terminal)| terminal.setup.activity == self.0);
         events.extend(terminals.map(|(serial, _)| Event::TerminalSet { serial: serial.clone(), terminal: None }));
-        events.extend(detaching(ledger, &self.0));
+        events.extend(key_commands::detaching(ledger, &self.0).chain(issuer::detaching(ledger, &self.0)));
         if self.0 == Name::SIGN {
             events.push(Event::Configured { activity: Name::SIGN, settings: settings.clone() });
             events.extend(start_closing(&Name::SIGN, None, settings, now));

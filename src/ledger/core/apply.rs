@@ -212,6 +212,7 @@ impl Ledger {
                 self.access_mut().set_key(*id, key.clone());
                 self.changes.note(RecordKey::StoredKey(*id));
             }
+            Event::IssuerSet { name, issuer } => self.set_issuer(name, issuer.clone()),
             Event::TerminalSet { serial, terminal } => self.set_terminal(serial, terminal.clone()),
             Event::LinesRejected { serial, lines, most_kept } => {
                 self.add_rejected_lines(serial, lines, *most_kept as usize);

@@ -9,6 +9,7 @@ use crate::{
     ledger::{
         BitmapKey, Cost, Day, Mark, Member, Name, Settings, UserId,
         access::{
+            issuer::Issuer,
             rejected_lines::RejectedLine,
             seen_lines::SeenLine,
             stored_key::{KeyId, StoredKey},
@@ -294,6 +295,11 @@ pub enum Event {
     KeySet {
         id: KeyId,
         key: Option<Arc<StoredKey>>,
+    },
+    /// `None` deletes the issuer.
+    IssuerSet {
+        name: Name,
+        issuer: Option<Arc<Issuer>>,
     },
     /// `None` deletes the terminal, with its rejected lines.
     TerminalSet {

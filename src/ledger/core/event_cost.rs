@@ -62,6 +62,7 @@ impl Event {
             | Event::NumericIdsScattered
             | Event::DayUnsigned { .. }
             | Event::KeySet { .. }
+            | Event::IssuerSet { .. }
             | Event::TerminalSet { .. }
             | Event::RejectedLinesExpired { .. } => Cost::SMALL,
             Event::Erased { erasure } => erasure.cost(),

@@ -30,6 +30,7 @@ pub enum RecordKey {
     /// A page of them, by the key that it starts at.
     SmallBitmaps(BitmapKey),
     StoredKey(KeyId),
+    Issuer(Name),
     Terminal(Serial),
     RejectedLines(Serial, u64),
     SeenLines(SeenKey),
@@ -97,6 +98,7 @@ impl std::fmt::Display for RecordKey {
             RecordKey::Carried(name) => write!(f, "the last dropped day of activity `{name}`"),
             RecordKey::ScatteredIds => write!(f, "the mark of scattered numeric ids"),
             RecordKey::FormerIds(page) => write!(f, "page {page} of the ids that were merged"),
+            RecordKey::Issuer(name) => write!(f, "the token issuer `{name}`"),
             RecordKey::StoredKey(id) => write!(f, "key {id}"),
             RecordKey::Terminal(serial) => write!(f, "terminal `{serial}`"),
             RecordKey::RejectedLines(serial, page) => {

@@ -8,7 +8,10 @@ use crate::{
     cold::SharedPage,
     ledger::{
         Activity, Day, DayRange, Ledger, LedgerSnapshot, Member, NumericIds, RecordKey, Settings, TextIds,
-        access::{rejected_lines::RejectedPage, seen_lines::SeenPage, stored_key::StoredKey, terminal::Terminal},
+        access::{
+            issuer::Issuer, rejected_lines::RejectedPage, seen_lines::SeenPage, stored_key::StoredKey,
+            terminal::Terminal,
+        },
         bitmaps::small_page::SmallPage,
         freezes::zones::Zones,
         punches::{change_numbers::ChangeNumbers, page::FactsPage, pages::page_of},
@@ -29,6 +32,7 @@ pub enum Record {
     Orders(Vec<(u64, Order)>),
     Facts(Arc<FactsPage>),
     StoredKey(Arc<StoredKey>),
+    Issuer(Arc<Issuer>),
     Terminal(Arc<Terminal>),
     RejectedLines(RejectedPage),
     SeenLines(Arc<SeenPage>),
@@ -155,6 +159,7 @@ impl LedgerSnapshot {
             RecordKey::FormerIds(page) => {
                 Record::FormerIds(Some(self.former_ids.page(*page)).filter(|pairs| !pairs.is_empty())?)
             }
+            RecordKey::Issuer(name) => Record::Issuer(self.access.issuers.get(name)?.clone()),
             RecordKey::StoredKey(id) => Record::StoredKey(self.access.key(*id)?.clone()),
             RecordKey::Terminal(serial) => Record::Terminal(self.access.terminal(serial)?.clone()),
             RecordKey::RejectedLines(serial, page) => {
@@ -202,6 +207,9 @@ impl Ledger {
             (RecordKey::ScatteredIds, Record::ScatteredIds) => self.dictionary.scatter_numeric_ids(),
             (RecordKey::FormerIds(_), Record::FormerIds(pairs)) => {
                 pairs.into_iter().for_each(|(account, former)| self.former_ids.insert(account, former));
+            }
+            (RecordKey::Issuer(name), Record::Issuer(issuer)) => {
+                _ = self.access_mut().issuers.insert(name.clone(), issuer)
             }
             (RecordKey::StoredKey(id), Record::StoredKey(key)) => self.access_mut().set_key(*id, Some(key)),
             (RecordKey::Terminal(serial), Record::Terminal(terminal)) => {

@@ -54,7 +54,7 @@ pub enum Code {
     InvalidRequest, Unauthorized, Forbidden, UnknownActivity, UnknownBitmap, UnknownWorkspace, NotFound, MethodNotAllowed, Timeout,
     NotEmpty, WrongDay, FutureDay, MakeUpNotAllowed, MakeUpQuotaUsed, AlreadySigned, OrderConflict, FreezesFull, FeedOff, NotAMember,
     PeriodLocked, ChangesThePast, CannotUndo, NoAdminKey, BitmapInUse, CursorExpired, PreconditionFailed, TooLarge,
-    UnsupportedMediaType, BadRows, AmbiguousDate, BadEncoding, UnknownColumns, NotNumeric, Internal, Overloaded,
+    UnsupportedMediaType, TooManyRequests, BadRows, AmbiguousDate, BadEncoding, UnknownColumns, NotNumeric, Internal, Overloaded,
     StorageUnavailable, MemoryFull,
     DoubtfulLayout, UnknownStatuses, UnusedColumns, DoubtfulUser, UnknownUsers, DoubtfulDays, ConflictingDays,
     TimesNotKept, RepeatedUsers,

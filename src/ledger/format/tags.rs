@@ -13,6 +13,7 @@ use crate::ledger::{
     AuditDetails, AuditNote, Correction, DayRange, Event, LastingSet, Mark, Member, Record, RecordKey, SetKey,
     Settings, Signing, UserNumber, Weekday,
     access::{
+        issuer::Issuer,
         rejected_lines::RejectedLine,
         seen_lines::{LineTime, Outcome, SeenKey, SeenLine},
         stored_key::{Restrictions, Role, StoredKey},
@@ -89,6 +90,7 @@ enums! {
         24 OrdersExpired { 1 activity, 2 at_millis, 3 most },
         25 Earned { 1 activity, 2 reward, 3 users },
         26 KeySet { 1 id, 2 key },
+        34 IssuerSet { 1 name, 2 issuer },
         27 TerminalSet { 1 serial, 2 terminal },
         28 LinesRejected { 1 serial, 2 lines, 3 most_kept },
         50 LinesReceived { 1 serial, 2 activity, 3 seen, 4 rejected },
@@ -121,13 +123,13 @@ enums! {
         4 Carried(1 activity), 5 Zones(1 activity), 6 Orders(1 activity, 2 page), 7 Facts(1 activity, 2 day, 3 page),
         8 Bitmap(1 key), 9 BitmapTile(1 key, 2 tile), 10 StoredKey(1 id), 11 Terminal(1 serial),
         12 RejectedLines(1 serial, 2 page), 13 ScatteredIds, 14 ChangeNumbers(1 activity), 30 SeenLines(1 key),
-        70 FormerIds(1 page), 15 SmallBitmaps(1 first), 16 Mask { 1 batch, 2 made_at_seconds },
+        70 FormerIds(1 page), 15 SmallBitmaps(1 first), 16 Mask { 1 batch, 2 made_at_seconds }, 17 Issuer(1 name),
     }
     Record {
         0 TextIds(1 chunk), 1 Activity(1 settings), 2 Members(1 members), 3 Tile(1 tile), 4 Carried { 1 through },
         5 Zones(1 zones), 6 Orders(1 orders), 7 Facts(1 page), 8 Bitmap { 1 expires_at_millis, 2 least_length_bytes },
         9 StoredKey(1 key), 10 Terminal(1 terminal), 11 RejectedLines(1 lines), 12 ScatteredIds, 30 SeenLines(1 page),
-        13 ChangeNumbers(1 numbers), 70 FormerIds(1 pairs), 14 SmallBitmaps(1 page), 15 Mask(1 users),
+        13 ChangeNumbers(1 numbers), 70 FormerIds(1 pairs), 14 SmallBitmaps(1 page), 15 Mask(1 users), 16 Issuer(1 issuer),
     }
     SetKey { 0 Day(1 day, 2 mark), 1 Lasting(1 set), 2 Carried { 1 total, 2 bit } }
     LastingSet {
@@ -209,6 +211,7 @@ structs! {
     Combination { 1 operation, 2 sources }
     StoredKey { 1 name, 2 role, 3 restrictions, 4 expires_at, 5 digest }
     Restrictions { 1 activities, 2 bitmap_prefix, 3 group, 4 user, 5 allow_from }
+    Issuer { 1 issuer, 2 audience, 3 activities, 4 user_claim, 5 jwks_url, 6 secret }
     Terminal { 1 setup, 2 status }
     TerminalSetup { 1 activity, 2 allow_from, 3 name, 4 time_zone, 5 since }
     TerminalStatus {
@@ -238,7 +241,7 @@ choices! {
     OrderKind { 0 Freezes, 1 MakeUp }
     BitOperation { 0 And, 1 Or, 2 Xor, 3 Not, 4 Diff, 5 Diff1, 6 AndOr, 7 One }
     Outcome { 0 Taken, 1 Rejected, 2 KeptOut }
-    Role { 0 Read, 1 Write, 2 Admin, 3 Punch, 4 Manage, 5 Backup }
+    Role { 0 Read, 1 Write, 2 Admin, 3 Punch, 4 Manage, 5 Backup, 6 Metrics }
 }
 
 // The total inside `Total::Since` is never another such, number 10. A long chain of them would overflow the stack.

@@ -21,8 +21,18 @@ pub enum KeyCommand {
     Get(BitmapKey),
     Read(BitmapKey, Read),
     Write(BitmapKey, Write),
+    /// GETDEL and GETEX, which answer as GET does.
+    GetAnd(BitmapKey, AfterGet),
     /// MGET.
     GetEach(Vec<BitmapKey>),
+    /// MSET, and MSETNX.
+    SetEach {
+        keys: Vec<BitmapKey>,
+        values: Vec<Vec<u8>>,
+        only_if_missing: bool,
+    },
+    /// The source, and the target.
+    Copy([BitmapKey; 2], Copying),
     /// EXISTS.
     CountExisting(Vec<BitmapKey>),
     Delete(Vec<BitmapKey>),
@@ -53,6 +63,8 @@ pub enum Read {
     Type,
     /// The time left, in units of this many milliseconds.
     TimeToLive(i64),
+    /// The time since 1970 at which it expires, in the same way.
+    ExpiryTime(i64),
 }
 
 #[derive(Debug)]
@@ -64,6 +76,21 @@ pub enum Write {
     Bytes(Option<u64>, Vec<u8>),
     Expire(Expiry, ExpiryCondition),
     Persist,
+}
+
+#[derive(Debug)]
+pub enum AfterGet {
+    Delete,
+    Write(Write),
+    /// Redis judges the time only for a key that exists.
+    Refuse(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Copying {
+    Rename,
+    RenameIfFree,
+    Copy { replaces: bool },
 }
 
 /// A part of a string. A negative index counts from the end, and both ends are included.
@@ -104,6 +131,8 @@ pub struct SetOptions {
     pub expiry: Option<Expiry>,
     pub keeps_expiry: bool,
     pub answers_old: bool,
+    /// With 1 or 0, as SETNX does.
+    pub answers_whether: bool,
 }
 
 #[derive(Debug, Default)]
@@ -124,14 +153,16 @@ impl KeyCommand {
     }
 
     pub fn writes(&self) -> bool {
-        matches!(self, Self::Write(..) | Self::Delete(_) | Self::BitOp { .. } | Self::Flush)
+        matches!(self, Self::Flush) || !self.written_keys().is_empty()
     }
 
     /// The keys that it may write, whether or not it then does.
     pub fn written_keys(&self) -> &[BitmapKey] {
         match self {
-            Self::Write(key, _) | Self::BitOp { target: key, .. } => std::slice::from_ref(key),
-            Self::Delete(keys) => keys,
+            Self::Write(key, _) | Self::GetAnd(key, _) | Self::BitOp { target: key, .. } => std::slice::from_ref(key),
+            Self::Copy([_, target], Copying::Copy { .. }) => std::slice::from_ref(target),
+            Self::Copy(both, _) => both,
+            Self::Delete(keys) | Self::SetEach { keys, .. } => keys,
             _ => &[],
         }
     }
@@ -140,7 +171,7 @@ impl KeyCommand {
     pub fn adds_data(&self) -> bool {
         match self {
             Self::Write(_, write) => !matches!(write, Write::Expire(..) | Write::Persist),
-            _ => matches!(self, Self::BitOp { .. }),
+            _ => matches!(self, Self::BitOp { .. } | Self::SetEach { .. } | Self::Copy(_, Copying::Copy { .. })),
         }
     }
 
@@ -168,11 +199,14 @@ impl Restrictions {
             _ if !self.narrows_data() => true,
             KeyCommand::GetBit(key, _)
             | KeyCommand::Get(key)
+            | KeyCommand::GetAnd(key, _)
             | KeyCommand::Read(key, _)
             | KeyCommand::Write(key, _) => reaches(key),
-            KeyCommand::GetEach(keys) | KeyCommand::CountExisting(keys) | KeyCommand::Delete(keys) => {
-                keys.iter().all(reaches)
-            }
+            KeyCommand::GetEach(keys)
+            | KeyCommand::CountExisting(keys)
+            | KeyCommand::Delete(keys)
+            | KeyCommand::SetEach { keys, .. } => keys.iter().all(reaches),
+            KeyCommand::Copy(both, _) => both.iter().all(reaches),
             KeyCommand::BitOp { target, sources, .. } => reaches(target) && sources.iter().all(reaches),
             KeyCommand::Keys(_) | KeyCommand::Scan { .. } | KeyCommand::CountAll => true,
             KeyCommand::Flush => false,

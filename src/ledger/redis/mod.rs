@@ -4,6 +4,7 @@
 //! on a `Draft`, where each sees what those before it did, and leaves the events that the writer then journals.
 
 mod command;
+mod copying;
 mod draft;
 pub mod glob;
 pub mod key_pattern;
@@ -21,7 +22,8 @@ mod view_writes;
 pub mod views;
 
 pub use command::{
-    Answer, BitRange, Expiry, ExpiryCondition, KeyCommand, KeyError, KeyFilter, Read, SetCondition, SetOptions, Write,
+    AfterGet, Answer, BitRange, Copying, Expiry, ExpiryCondition, KeyCommand, KeyError, KeyFilter, Read, SetCondition,
+    SetOptions, Write,
 };
 pub use draft::Draft;
 pub use large::{LargeBitOp, LargeScript};

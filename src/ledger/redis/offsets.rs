@@ -13,12 +13,16 @@ impl KeyCommand {
         let holds_users =
             |key: &BitmapKey| !views.find(key).is_some_and(|view| matches!(view.contents, KeyContents::User(..)));
         match self {
-            KeyCommand::Read(_, Read::BitCount(None) | Read::Type | Read::TimeToLive(_))
+            KeyCommand::Read(_, Read::BitCount(None) | Read::Type | Read::TimeToLive(_) | Read::ExpiryTime(_))
             | KeyCommand::Write(_, Write::Expire(..) | Write::Persist) => false,
             // A view looks the one user up.
             KeyCommand::GetBit(key, _) | KeyCommand::Write(key, Write::Bit(..)) => views.find(key).is_none(),
-            KeyCommand::Get(key) | KeyCommand::Read(key, _) | KeyCommand::Write(key, _) => holds_users(key),
-            KeyCommand::GetEach(keys) => keys.iter().any(holds_users),
+            KeyCommand::Get(key)
+            | KeyCommand::GetAnd(key, _)
+            | KeyCommand::Read(key, _)
+            | KeyCommand::Write(key, _) => holds_users(key),
+            KeyCommand::Copy([source, _], _) => !holds_users(source),
+            KeyCommand::GetEach(keys) | KeyCommand::SetEach { keys, .. } => keys.iter().any(holds_users),
             KeyCommand::BitOp { operation, sources, .. } => {
                 matches!(operation, BitOperation::Not) || !sources.iter().all(holds_users)
             }

@@ -157,7 +157,7 @@ impl Draft<'_> {
     }
 
     /// Puts new contents in place of whatever the key holds.
-    fn replace(
+    pub(super) fn replace(
         &mut self,
         key: &BitmapKey,
         bits: Bits,
@@ -175,12 +175,15 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn set_string(&mut self, key: &BitmapKey, bytes: &[u8], options: &SetOptions) -> Outcome<Answer> {
+    pub(super) fn set_string(&mut self, key: &BitmapKey, bytes: &[u8], options: &SetOptions) -> Outcome<Answer> {
         let old = self.contents(key)?;
         let old_string = options.answers_old.then(|| self.whole_string(key)).transpose()?;
+        let answer = |is_set: bool, usual| {
+            Ok(old_string.unwrap_or(if options.answers_whether { Answer::from(is_set) } else { usual }))
+        };
         let state = if old.is_some() { SetCondition::Existing } else { SetCondition::Missing };
         if options.only_if.is_some_and(|wanted| wanted != state) {
-            return Ok(old_string.unwrap_or(Answer::Nil));
+            return answer(false, Answer::Nil);
         }
         let kept_expiry = old.as_ref().and_then(NamedBitmap::expires_at_millis).filter(|_| options.keeps_expiry);
         match options.expiry.map(|expiry| expiry.at_millis(self.now)).or(kept_expiry) {
@@ -190,7 +193,7 @@ impl Draft<'_> {
                 self.replace(key, decode(bytes, 0), bytes.len() as u64, expiry)?;
             }
         }
-        Ok(old_string.unwrap_or(Answer::OK))
+        answer(true, Answer::OK)
     }
 
     fn expire(&mut self, key: &BitmapKey, expiry: Expiry, condition: ExpiryCondition) -> Outcome<bool> {
@@ -232,9 +235,7 @@ impl Draft<'_> {
         target: &BitmapKey,
         sources: &[BitmapKey],
     ) -> Outcome<Answer> {
-        if let Some(view) = self.base.views.find(target) {
-            return Err(KeyError::IsView(view.activity.clone()).into());
-        }
+        self.check_is_plain(target)?;
         let sources = sources.iter().map(|key| Ok(self.contents(key)?.unwrap_or_default()));
         let operands = Operands::new(operation, sources.collect::<Outcome<Vec<_>>>()?.into_iter());
         self.spend(operands.cost())?;

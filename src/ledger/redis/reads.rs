@@ -110,6 +110,12 @@ impl Draft<'_> {
         let bits = contents.as_ref().map_or(Bits::EMPTY, |contents| &contents.bits);
         let length = || contents.as_ref().map_or(0, NamedBitmap::length_bytes);
         let walk_through_tiles = Cost::of_lookups(bits.tile_numbers().len());
+        let time_from =
+            |start_millis: i64, unit_millis: i64| match contents.as_ref().map(NamedBitmap::expires_at_millis) {
+                None => Answer::Integer(-2),
+                Some(None) => Answer::Integer(-1),
+                Some(Some(end)) => Answer::Integer((end - start_millis + unit_millis / 2) / unit_millis),
+            };
         Ok(match read {
             Read::BitCount(None) => bits.len().into(),
             Read::BitCount(Some(range)) => {
@@ -131,13 +137,8 @@ impl Draft<'_> {
                 Answer::String(bits.clone(), offsets.start / 8..offsets.end / 8)
             }
             Read::Type => Answer::Status(if contents.is_some() { "string" } else { "none" }),
-            Read::TimeToLive(unit_millis) => Answer::Integer(match contents.map(|contents| contents.expires_at) {
-                None => -2,
-                Some(None) => -1,
-                Some(Some(end)) => {
-                    (end.timestamp_millis() - self.now.timestamp_millis() + unit_millis / 2) / unit_millis
-                }
-            }),
+            Read::TimeToLive(unit_millis) => time_from(self.now.timestamp_millis(), *unit_millis),
+            Read::ExpiryTime(unit_millis) => time_from(0, *unit_millis),
         })
     }
 }

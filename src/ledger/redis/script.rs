@@ -1,7 +1,7 @@
 //! Commands that one connection sends together, and how they run on a draft within a budget.
 
 use super::{
-    command::{Answer, KeyCommand, KeyError, Write},
+    command::{AfterGet, Answer, KeyCommand, KeyError, Write},
     draft::{Draft, Failure, Outcome},
 };
 use crate::ledger::{BitmapKey, Cost, NumericIds, Refusal, access::stored_key::Restrictions};
@@ -69,6 +69,12 @@ impl Script {
 impl Draft<'_> {
     /// A command that is refused has recorded nothing.
     fn run(&mut self, command: &KeyCommand, script: &Script) -> Outcome<Answer> {
+        let before = self.progress();
+        // One key, such as a view with a locked day, can refuse a command that has written others.
+        self.try_to_run(command, script).inspect_err(|_| self.go_back_to(before))
+    }
+
+    fn try_to_run(&mut self, command: &KeyCommand, script: &Script) -> Outcome<Answer> {
         self.spend(Cost::SMALL)?;
         let (views, Script { is_admin, restrictions, .. }) = (self.base.views.clone(), script);
         let is_admin = *is_admin;
@@ -83,14 +89,19 @@ impl Draft<'_> {
             KeyCommand::GetBit(key, offset) => Ok(self.read_bit(key, *offset).into()),
             KeyCommand::Get(key) => self.whole_string(key),
             KeyCommand::Read(key, read) => self.read(key, read),
-            KeyCommand::Write(key, write) => match (views.find(key), write) {
-                // A view has no expiry for the condition to compare with.
-                (Some(_), Write::Expire(expiry, condition)) if expiry.is_over(self.now) && condition.holds(None, 0) => {
-                    self.delete(std::slice::from_ref(key), is_admin)
+            KeyCommand::Write(key, write) => self.write(key, write, is_admin),
+            KeyCommand::GetAnd(key, then) => {
+                let old = self.whole_string(key)?;
+                match then {
+                    _ if matches!(old, Answer::Nil) => {}
+                    AfterGet::Delete => _ = self.delete(std::slice::from_ref(key), is_admin)?,
+                    AfterGet::Write(write) => _ = self.write(key, write, is_admin)?,
+                    AfterGet::Refuse(why) => return Err(KeyError::Invalid(why.clone()).into()),
                 }
-                (Some(view), _) => self.write_view(&view, write, is_admin),
-                (None, _) => self.write_plain(key, write),
-            },
+                Ok(old)
+            }
+            KeyCommand::SetEach { keys, values, only_if_missing } => self.set_each(keys, values, *only_if_missing),
+            KeyCommand::Copy(both, how) => self.copy(both, *how),
             KeyCommand::GetEach(keys) => {
                 keys.iter().map(|key| self.whole_string(key)).collect::<Outcome<_>>().map(Answer::List)
             }
@@ -108,17 +119,26 @@ impl Draft<'_> {
         }
     }
 
+    fn write(&mut self, key: &BitmapKey, write: &Write, is_admin: bool) -> Outcome<Answer> {
+        match (self.base.views.clone().find(key), write) {
+            // A view has no expiry for the condition to compare with.
+            (Some(_), Write::Expire(expiry, condition)) if expiry.is_over(self.now) && condition.holds(None, 0) => {
+                self.delete(std::slice::from_ref(key), is_admin)
+            }
+            (Some(view), _) => self.write_view(&view, write, is_admin),
+            (None, _) => self.write_plain(key, write),
+        }
+    }
+
     fn delete(&mut self, keys: &[BitmapKey], is_admin: bool) -> Outcome<Answer> {
         let views = self.base.views.clone();
         if !is_admin && keys.iter().any(|key| views.find(key).is_some()) {
             return Err(KeyError::NeedsAdmin("deleting a view of an activity needs an admin key").into());
         }
-        let before = self.progress();
         let deleted = keys.iter().map(|key| match views.find(key) {
             Some(view) => self.delete_view(&view).map(u64::from),
             None => self.delete_plain(key).map(u64::from),
         });
-        // A view with a locked day is refused, and the keys before it must then stay too.
-        deleted.sum::<Outcome<u64>>().map(Answer::from).inspect_err(|_| self.go_back_to(before))
+        deleted.sum::<Outcome<u64>>().map(Answer::from)
     }
 }

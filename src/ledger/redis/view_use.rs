@@ -30,13 +30,17 @@ fn keys_of<'a>(command: &'a KeyCommand, background: &Background) -> (&'a [Bitmap
         KeyCommand::Write(key, Write::Expire(expiry, _)) if expiry.is_over(background.now) => {
             (std::slice::from_ref(key), None)
         }
-        KeyCommand::Get(key) | KeyCommand::Read(key, _) => (std::slice::from_ref(key), None),
+        KeyCommand::Get(key)
+        | KeyCommand::GetAnd(key, _)
+        | KeyCommand::Read(key, _)
+        | KeyCommand::Copy([key, _], _) => (std::slice::from_ref(key), None),
         KeyCommand::GetEach(keys)
         | KeyCommand::CountExisting(keys)
         | KeyCommand::Delete(keys)
         | KeyCommand::BitOp { sources: keys, .. } => (keys, None),
         // No other write changes a view, and a list of keys is as of the snapshot.
         KeyCommand::Write(..)
+        | KeyCommand::SetEach { .. }
         | KeyCommand::Keys(_)
         | KeyCommand::Scan { .. }
         | KeyCommand::CountAll

@@ -109,6 +109,7 @@ pub(super) fn users_in(key: &RecordKey, record: &Record) -> Bits {
         | Record::Zones(_)
         | Record::ChangeNumbers(_)
         | Record::StoredKey(_)
+        | Record::Issuer(_)
         | Record::Terminal(_)
         | Record::Carried { .. }
         | Record::Bitmap { .. } => Bits::default(),

@@ -105,6 +105,7 @@ impl Ledger {
             | Event::ChangeNumbered { .. }
             | Event::MembersChanged { .. }
             | Event::KeySet { .. }
+            | Event::IssuerSet { .. }
             | Event::TerminalSet { .. }
             | Event::LinesReceived { .. }
             | Event::IdsNumbered { .. }

@@ -1,17 +1,43 @@
-//! The arguments of the commands that delete, expire and list keys.
+//! The arguments of the commands that delete, copy, expire and list keys.
 
 use super::{
     BadCommand, Command, QUOTED_BYTES,
     arguments::{Arguments, Parsed, bad, integer, syntax_error, word},
     excerpt, write,
 };
-use crate::ledger::redis::{Expiry, ExpiryCondition, KeyCommand, KeyFilter, Write};
+use crate::ledger::redis::{Copying, Expiry, ExpiryCondition, KeyCommand, KeyFilter, Write};
 
 /// Redis refuses a span that passes the largest integer once it is added to its clock. Any clock reads less than this.
 const CLOCK_MILLIS: i64 = 1 << 43;
 
 pub fn delete(rest: &mut Arguments) -> Parsed {
     Ok(Command::OnKeys(KeyCommand::Delete(rest.keys()?)))
+}
+
+pub fn rename(rest: &mut Arguments, how: Copying) -> Parsed {
+    Ok(Command::OnKeys(KeyCommand::Copy([rest.key()?, rest.key()?], how)))
+}
+
+pub fn copy(rest: &mut Arguments) -> Parsed {
+    let (both, mut replaces) = ([rest.key()?, rest.key()?], false);
+    while let Some(option) = rest.word() {
+        match option.as_str() {
+            "replace" => replaces = true,
+            "db" => match i32::try_from(rest.integer()?) {
+                Ok(0) => {}
+                Ok(_) => return Err(bad("DB index is out of range")),
+                Err(_) => {
+                    return Err(bad(format!(
+                        "value is out of range, value must between {} and {}",
+                        i32::MIN,
+                        i32::MAX
+                    )));
+                }
+            },
+            _ => return Err(syntax_error()),
+        }
+    }
+    Ok(Command::OnKeys(KeyCommand::Copy(both, Copying::Copy { replaces })))
 }
 
 pub fn invalid_expiry(rest: &Arguments) -> BadCommand {

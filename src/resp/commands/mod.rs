@@ -12,7 +12,7 @@ pub use session::{Hello, SessionCommand};
 use super::reply::Reply;
 use crate::ledger::{
     BitmapKey,
-    redis::{Expiry, KeyCommand, Read, Write},
+    redis::{AfterGet, Copying, Expiry, KeyCommand, Read, Write},
 };
 
 #[derive(Debug)]
@@ -33,11 +33,14 @@ pub enum BadCommand {
     Arguments(Reply),
 }
 
-/// Where a command's keys stand among its arguments: the first and the last, which is negative if counted from the end.
-type KeyPlaces = (i64, i64);
-const NO_KEY: KeyPlaces = (0, 0);
-const ONE_KEY: KeyPlaces = (1, 1);
-const ALL_KEYS: KeyPlaces = (1, -1);
+/// Where a command's keys stand among its arguments: the first, the last, which is negative if counted from the end,
+/// and the step between them.
+type KeyPlaces = [i64; 3];
+const NO_KEY: KeyPlaces = [0, 0, 0];
+const ONE_KEY: KeyPlaces = [1, 1, 1];
+const TWO_KEYS: KeyPlaces = [1, 2, 1];
+const ALL_KEYS: KeyPlaces = [1, -1, 1];
+const KEYS_AND_VALUES: KeyPlaces = [1, -1, 2];
 
 pub struct Spec {
     pub name: &'static str,
@@ -67,7 +70,7 @@ pub static COMMANDS: &[Spec] = &[
     spec("bitfield_ro", -2, "readonly", ONE_KEY, bits::read_only_fields),
     spec("bitcount", -2, "readonly", ONE_KEY, bits::count),
     spec("bitpos", -3, "readonly", ONE_KEY, bits::position),
-    spec("bitop", -4, "write", (2, -1), bits::operation),
+    spec("bitop", -4, "write", [2, -1, 1], bits::operation),
     spec("multi", 1, "fast", NO_KEY, |_| Ok(Command::Multi)),
     spec("exec", 1, "noscript", NO_KEY, |_| Ok(Command::Exec)),
     spec("discard", 1, "fast", NO_KEY, |_| Ok(Command::Discard)),
@@ -76,12 +79,21 @@ pub static COMMANDS: &[Spec] = &[
     spec("set", -3, "write", ONE_KEY, strings::set),
     spec("setex", 4, "write", ONE_KEY, |rest| strings::set_with_expiry(rest, 1_000)),
     spec("psetex", 4, "write", ONE_KEY, |rest| strings::set_with_expiry(rest, 1)),
+    spec("setnx", 3, "write", ONE_KEY, strings::set_if_missing),
+    spec("mset", -3, "write", KEYS_AND_VALUES, |rest| strings::set_each(rest, false)),
+    spec("msetnx", -3, "write", KEYS_AND_VALUES, |rest| strings::set_each(rest, true)),
+    spec("getset", 3, "write", ONE_KEY, strings::get_and_set),
+    spec("getdel", 2, "write", ONE_KEY, |rest| Ok(Command::OnKeys(KeyCommand::GetAnd(rest.key()?, AfterGet::Delete)))),
+    spec("getex", -2, "write", ONE_KEY, strings::get_and_expire),
     spec("strlen", 2, "readonly", ONE_KEY, |rest| read(rest.key()?, Read::Length)),
     spec("getrange", 4, "readonly", ONE_KEY, strings::get_range),
     spec("setrange", 4, "write", ONE_KEY, strings::set_range),
     spec("append", 3, "write", ONE_KEY, |rest| write(rest.key()?, Write::Bytes(None, rest.bytes()?))),
     spec("del", -2, "write", ALL_KEYS, keys::delete),
     spec("unlink", -2, "write", ALL_KEYS, keys::delete),
+    spec("rename", 3, "write", TWO_KEYS, |rest| keys::rename(rest, Copying::Rename)),
+    spec("renamenx", 3, "write", TWO_KEYS, |rest| keys::rename(rest, Copying::RenameIfFree)),
+    spec("copy", -3, "write", TWO_KEYS, keys::copy),
     spec("exists", -2, "readonly", ALL_KEYS, |rest| Ok(Command::OnKeys(KeyCommand::CountExisting(rest.keys()?)))),
     spec("type", 2, "readonly", ONE_KEY, |rest| read(rest.key()?, Read::Type)),
     spec("expire", -3, "write", ONE_KEY, |rest| keys::expire(rest, 1_000, Expiry::AfterMillis)),
@@ -90,6 +102,8 @@ pub static COMMANDS: &[Spec] = &[
     spec("pexpireat", -3, "write", ONE_KEY, |rest| keys::expire(rest, 1, Expiry::AtMillis)),
     spec("ttl", 2, "readonly", ONE_KEY, |rest| read(rest.key()?, Read::TimeToLive(1_000))),
     spec("pttl", 2, "readonly", ONE_KEY, |rest| read(rest.key()?, Read::TimeToLive(1))),
+    spec("expiretime", 2, "readonly", ONE_KEY, |rest| read(rest.key()?, Read::ExpiryTime(1_000))),
+    spec("pexpiretime", 2, "readonly", ONE_KEY, |rest| read(rest.key()?, Read::ExpiryTime(1))),
     spec("persist", 2, "write", ONE_KEY, |rest| write(rest.key()?, Write::Persist)),
     spec("keys", 2, "readonly", NO_KEY, keys::list),
     spec("scan", -2, "readonly", NO_KEY, keys::scan),
@@ -102,6 +116,10 @@ pub static COMMANDS: &[Spec] = &[
     spec("auth", -2, "no_auth", NO_KEY, session::auth),
     spec("quit", -1, "no_auth", NO_KEY, |_| Ok(Command::Quit)),
     spec("select", 2, "fast", NO_KEY, session::select),
+    spec("time", 1, "fast", NO_KEY, |_| Ok(Command::OnSession(SessionCommand::Time))),
+    spec("role", 1, "fast", NO_KEY, |_| {
+        session::reply(Reply::List(vec!["master".into(), Reply::integer(0), Reply::List(Vec::new())]))
+    }),
     spec("client", -2, "loading", NO_KEY, session::client),
     spec("info", -1, "loading", NO_KEY, |rest| Ok(Command::OnSession(SessionCommand::Info(rest.all())))),
     spec("command", -1, "loading", NO_KEY, session::command),

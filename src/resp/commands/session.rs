@@ -26,6 +26,7 @@ pub enum SessionCommand {
     SetName(Vec<u8>),
     GetName,
     Id,
+    Time,
     Info(Vec<Vec<u8>>),
     ConfigGet(Vec<Vec<u8>>),
 }
@@ -140,9 +141,8 @@ pub fn function(rest: &mut Arguments) -> Parsed {
 }
 
 fn describe(spec: &Spec) -> Reply {
-    let (first_key, last_key) = spec.keys;
     let start = [spec.name.into(), Reply::integer(spec.arity), Reply::List(vec![Reply::status(spec.flag)])];
-    let keys = [first_key, last_key, first_key.min(1)].map(Reply::integer);
+    let keys = spec.keys.map(Reply::integer);
     // These are its ACL categories, tips, key specifications and subcommands.
     let unlisted = std::iter::repeat_n(Reply::List(Vec::new()), 4);
     Reply::List(start.into_iter().chain(keys).chain(unlisted).collect())

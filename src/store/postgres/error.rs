@@ -17,6 +17,9 @@ pub enum RequestError {
     /// Its schema or one of its tables is not there, which says nothing of other workspaces.
     #[error("its tables are missing: {0}")]
     NoTable(String),
+    /// Nor does a column that is missing, or a right.
+    #[error("{0}")]
+    BadStatement(String),
     #[error(transparent)]
     Other(#[from] StoreError),
 }
@@ -30,6 +33,9 @@ impl From<tokio_postgres::Error> for RequestError {
             }
             (Some(refusal), _) if *refusal.code() == SqlState::UNDEFINED_TABLE => {
                 return RequestError::NoTable(refusal.message().into());
+            }
+            (Some(refusal), _) if refusal.code().code().starts_with("42") => {
+                return RequestError::BadStatement(refusal.message().into());
             }
             (Some(refusal), _) => refusal.message().into(),
             (None, Some(cause)) => format!("{error}: {cause}"),

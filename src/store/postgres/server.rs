@@ -32,6 +32,10 @@ impl Server {
 }
 
 impl Host for Server {
+    fn reach(&self) -> Result<()> {
+        self.in_schema(None).begin(Lane::SingleRead)?.numbers("SELECT CAST(1 AS BIGINT)", &[]).map(drop)
+    }
+
     fn create(&self, place: &str) -> Result<Store> {
         self.run(place, &format!("CREATE SCHEMA \"{place}\""))?;
         let database = self.in_schema(Some(place));
@@ -51,10 +55,13 @@ impl Host for Server {
     }
 
     fn sizes(&self) -> Result<HashMap<String, u64>> {
+        // The size of a table that somebody has locked would have to be waited for.
         let select = "SELECT CASE nspname WHEN current_schema THEN '' ELSE CAST(nspname AS TEXT) END, \
                       CAST(coalesce(sum(pg_total_relation_size(c.oid)), 0) AS BIGINT) \
                       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace \
-                      WHERE relkind = 'r' AND (nspname = current_schema OR starts_with(nspname, 'daybit_')) GROUP BY nspname";
+                      WHERE relkind = 'r' AND (nspname = current_schema OR starts_with(nspname, 'daybit_')) \
+                      AND NOT EXISTS (SELECT FROM pg_locks WHERE relation = c.oid AND mode = 'AccessExclusiveLock') \
+                      GROUP BY nspname";
         let database = self.in_schema(None);
         let sizes =
             database.begin(Lane::Read)?.rows(select, &[], |row| Ok((row.text(0)?.to_string(), row.number(1)?)))?;

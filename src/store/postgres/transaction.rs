@@ -163,7 +163,7 @@ impl<'a> PostgresTransaction<'a> {
                 lock.evict_stalled_holder(self.database, &connection, self.deadline);
             }
             // Whatever broke this connection has probably broken the idle ones too.
-            if !matches!(error, RequestError::NoTable(_)) {
+            if !matches!(error, RequestError::NoTable(_) | RequestError::BadStatement(_)) {
                 self.database.pool.close_idle();
             }
             // While a connection was idle, the server may have closed it or turned read-only. Nothing has been done on it

@@ -42,8 +42,11 @@ impl SqliteFolder {
 }
 
 impl Host for SqliteFolder {
+    fn reach(&self) -> Result<()> {
+        Ok(DirBuilder::new().recursive(true).mode(0o700).create(&self.path)?)
+    }
+
     fn create(&self, place: &str) -> Result<Store> {
-        DirBuilder::new().recursive(true).mode(0o700).create(&self.path)?;
         let file = Sqlite::open(&self.file(place))?;
         // A power cut must take neither the new file's name nor the new folder's.
         self.path.canonicalize()?.ancestors().take(2).try_for_each(|folder| File::open(folder)?.sync_all())?;
@@ -58,6 +61,9 @@ impl Host for SqliteFolder {
     }
 
     fn remove(&self, place: &str) -> Result<()> {
+        if !self.path.is_dir() {
+            return Err(StoreError::Unavailable(format!("the folder {} is missing", self.path.display())));
+        }
         let all = files::SUFFIXES.iter().chain(&[""]).map(|suffix| files::beside(&self.file(place), suffix));
         Ok(all.map(fs::remove_file).try_for_each(unless_missing)?)
     }

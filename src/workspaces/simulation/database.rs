@@ -191,6 +191,10 @@ impl Link {
 }
 
 impl Host for Link {
+    fn reach(&self) -> Result<()> {
+        Ok(())
+    }
+
     fn create(&self, place: &str) -> Result<Store> {
         self.connect()?;
         let start = vec![("UPDATE feed_starts SET hash = $1".into(), vec![OwnedParam::new(&fastrand::u64(..).into())])];

@@ -97,8 +97,15 @@ impl Deployment {
             };
             let engine = Engine::new(Store::new(links[0].clone()), options);
             let hosts = DATABASES.map(String::from).into_iter().zip(links.map(|link| Arc::new(link) as Arc<dyn Host>));
-            let replica =
-                Replica { workspaces: Workspaces::new(engine.clone(), BTreeMap::from_iter(hosts), cache_dir), is_cut };
+            let replica = Replica {
+                workspaces: Workspaces::new(
+                    engine.clone(),
+                    BTreeMap::from_iter(hosts),
+                    cache_dir,
+                    crate::outgoing::Outgoing::new(false).into(),
+                ),
+                is_cut,
+            };
             if engine.open().await.is_ok() {
                 engine.start_background_jobs();
                 replica.workspaces.start_upkeep().await;

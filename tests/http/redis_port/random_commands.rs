@@ -116,7 +116,7 @@ impl Commands {
     /// `KEY` and `VALUE` stand for bytes that are chosen later.
     fn template(&mut self) -> String {
         let keys = self.several(3, |_| "KEY".into());
-        match self.0.u8(..32) {
+        match self.0.u8(..39) {
             0..=3 => format!("SETBIT KEY {} {}", self.offset(), self.pick("0 1 1")),
             4 => format!("getbit KEY {}", self.offset()),
             5..=7 => format!("BITCOUNT KEY {}", self.range()),
@@ -136,9 +136,20 @@ impl Commands {
                 let time = self.time(name.ends_with("AT"), name.starts_with('P'));
                 format!("{name} KEY {time} {}", self.several(2, |commands| commands.pick("NX XX GT lt")))
             }
+            31..=32 => format!("{} KEY KEY", self.pick("RENAME RENAMENX")),
+            33 => format!(
+                "COPY KEY KEY {}",
+                self.several(2, |commands| commands.pick("REPLACE replace DB_0").replace('_', " "))
+            ),
+            34 => format!("{} KEY VALUE", self.pick("SETNX GETSET")),
+            35 => format!("{} KEY VALUE {}", self.pick("MSET MSETNX"), self.several(2, |_| "KEY VALUE".into())),
+            36 => format!("{} KEY", self.pick("GETDEL EXPIRETIME PEXPIRETIME")),
+            37 => {
+                format!("GETEX KEY {}", self.several(2, |commands| commands.set_option().replace("KEEPTTL", "PERSIST")))
+            }
             _ => {
                 let glob = self.pick(r"* ? [a-b] [^a] s*7 *\0* [ ??? a*");
-                match self.pick("KEYS SCAN DBSIZE PING ECHO FLUSHDB FLUSHALL").as_str() {
+                match self.pick("KEYS SCAN DBSIZE PING ECHO FLUSHDB FLUSHALL ROLE").as_str() {
                     "KEYS" => format!("KEYS {glob}"),
                     "SCAN" => format!("SCAN 0 COUNT 1000 MATCH {glob} TYPE {}", self.pick("string STRING hash")),
                     "ECHO" => "ECHO VALUE".into(),

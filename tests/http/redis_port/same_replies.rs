@@ -25,8 +25,10 @@ fn agree(command: &Words, ours: &Reply, theirs: &Reply) -> bool {
     }
     match (&command[0][..], ours, theirs) {
         (b"KEYS" | b"SCAN", ..) => sorted(ours) == sorted(theirs),
-        (b"TTL", Reply::Integer(one @ 1..), Reply::Integer(other @ 1..)) => one.abs_diff(*other) < 100,
-        (b"PTTL", Reply::Integer(one @ 1..), Reply::Integer(other @ 1..)) => one.abs_diff(*other) < 100_000,
+        (b"TTL" | b"EXPIRETIME", Reply::Integer(one @ 1..), Reply::Integer(other @ 1..)) => one.abs_diff(*other) < 100,
+        (b"PTTL" | b"PEXPIRETIME", Reply::Integer(one @ 1..), Reply::Integer(other @ 1..)) => {
+            one.abs_diff(*other) < 100_000
+        }
         _ => ours == theirs,
     }
 }

@@ -27,7 +27,7 @@ pub fn await_ready(haproxy: &Server) -> Client {
 #[ignore = "needs HAProxy"]
 fn the_proxy_reaches_a_replica_whose_name_has_an_ipv6_address_too() {
     let (app, names) = (replica(Database::fresh()), NameServer::start());
-    let haproxy = Server::haproxy(&[port_of(&app)], &names);
+    let haproxy = Server::haproxy(&[port_of(&app); 3], &names);
     await_ready(&haproxy).send("POST", "users/1/sign-in", "").has(json!({"first": true}));
 }
 
@@ -35,7 +35,7 @@ fn the_proxy_reaches_a_replica_whose_name_has_an_ipv6_address_too() {
 #[ignore = "needs HAProxy"]
 fn the_proxy_tells_its_peers_address_but_not_that_of_a_proxy_before_it() {
     let (app, names) = (replica(Database::fresh()), NameServer::start());
-    let haproxy = Server::haproxy(&[port_of(&app)], &names);
+    let haproxy = Server::haproxy(&[port_of(&app); 3], &names);
     let key = app.make_key(json!({"role": "read", "allow_from": ["127.0.0.1", "192.0.2.7"]}));
     let proxy = await_ready(&haproxy);
     with_key(&proxy, &key.secret).get("stats").json();
@@ -49,7 +49,7 @@ fn the_proxy_tells_its_peers_address_but_not_that_of_a_proxy_before_it() {
 #[ignore = "needs HAProxy"]
 fn a_terminal_behind_the_proxy_sets_its_clock() {
     let (app, names) = (replica(Database::fresh()), NameServer::start());
-    let haproxy = Server::haproxy(&[port_of(&app)], &names);
+    let haproxy = Server::haproxy(&[port_of(&app); 3], &names);
     app.put("/v1/terminals/GATE", json!({"activity": "sign", "allow_from": ["127.0.0.1"], "time_zone": "UTC"})).json();
     let mut terminal = Simulator::new("GATE");
     terminal.shake_hands(&await_ready(&haproxy));

@@ -18,7 +18,12 @@ const KEYS: [&str; 9] = [
 /// `@` stands for a key. A new command has to be named here.
 fn arguments_of(command: &str) -> &'static [&'static str] {
     match command {
-        "get" | "strlen" | "type" | "ttl" | "pttl" | "persist" | "bitcount" => &["@"],
+        "get" | "strlen" | "type" | "ttl" | "pttl" | "persist" | "bitcount" | "expiretime" | "pexpiretime"
+        | "getdel" => &["@"],
+        "rename" | "renamenx" | "copy" => &["@ shop:moved", "shop:b @"],
+        "setnx" | "getset" => &["@ x"],
+        "mset" | "msetnx" => &["shop:new x @ y"],
+        "getex" => &["@ PERSIST", "@ EXAT 1"],
         "mget" | "exists" | "del" | "unlink" => &["shop:none @"],
         "getbit" | "append" => &["@ 9"],
         "setbit" => &["@ 71 1"],
@@ -40,7 +45,7 @@ fn arguments_of(command: &str) -> &'static [&'static str] {
         "function" => &["FLUSH"],
         "select" | "echo" | "auth" => &["0"],
         "hello" => &["4"],
-        "dbsize" | "ping" | "flushdb" | "flushall" | "exec" | "discard" => &[""],
+        "dbsize" | "ping" | "flushdb" | "flushall" | "exec" | "discard" | "time" | "role" => &[""],
         // The walk sends these around the others.
         "multi" | "quit" => &[],
         _ => panic!("the walk does not know the command `{command}`: give it arguments"),
@@ -52,7 +57,9 @@ pub fn all(app: &TestApp) -> Vec<String> {
     let mut names =
         Vec::from_iter(connect_with_key(app, ADMIN_KEY).run("COMMAND LIST").list().into_iter().map(|name| name.text()));
     assert!(names.len() > 40);
-    names.sort_by_key(|name| (name.starts_with("flush"), name == "del" || name == "unlink"));
+    names.sort_by_key(|name| {
+        (name.starts_with("flush"), ["del", "unlink", "getdel", "getex", "rename", "renamenx"].contains(&&**name))
+    });
     let mut commands = Vec::new();
     for name in names {
         for arguments in arguments_of(&name) {

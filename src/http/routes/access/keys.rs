@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use crate::{
-    access::{Scope, Secret},
+    access::{Caller, Scope, Secret},
     engine::EngineError,
     http::{
         ApiBuilder, App, Reach, bounded,
@@ -17,7 +17,7 @@ use crate::{
         paging::{PageQuery, not_a_cursor},
     },
     ledger::{
-        GivenTimestamp, Label, Name, Timestamp, UserId,
+        GivenTimestamp, Label, Name, Refusal, Timestamp, UserId,
         access::{
             addresses::AddressRange,
             key_commands::{CreateKey, DeleteKey},
@@ -60,7 +60,7 @@ struct KeyRequest {
 pub struct Key {
     id: KeyId,
     name: String,
-    /// `read`, `write`, `admin`, `punch`, `manage` or `backup`. Later releases may add others.
+    /// `read`, `write`, `admin`, `punch`, `manage`, `backup` or `metrics`. Later releases may add others.
     #[schema(value_type = String, example = "punch")]
     role: Role,
     activities: Option<Vec<Name>>,
@@ -88,17 +88,22 @@ struct NewKey {
     secret: String,
 }
 
+pub fn check_has_admin_key(app: &App) -> Result<(), Refusal> {
+    refuse_if!(!app.service.access.keys.has_admin_key(), NoAdminKey::no_admin_key =>
+        "stored keys and token issuers need an admin key to look after them: start the service with --admin-key");
+    Ok(())
+}
+
 /// Make a key
 ///
-/// 409 `no_admin_key` unless the service was started with an admin key.
+/// 409 `no_admin_key` unless the service was started with an admin key. Only that makes a `metrics` key of `default`.
 #[utoipa::path(post, path = "/v1/keys", request_body = KeyRequest, responses((status = 200, body = NewKey)))]
-async fn create_key(app: App, Json(request): Json<KeyRequest>) -> Reply<NewKey> {
-    refuse_if!(!app.service.access.keys.has_admin_key(), NoAdminKey::no_admin_key =>
-        "stored keys need an admin key to look after them: start the service with --admin-key");
-    let secret = Secret::new(&app.engine.workspace).map_err(|error| {
-        tracing::error!(%error, "the system's random source failed");
-        EngineError::Panicked
-    })?;
+async fn create_key(app: App, caller: Caller, Json(request): Json<KeyRequest>) -> Reply<NewKey> {
+    check_has_admin_key(&app)?;
+    if request.role == Role::Metrics && app.engine.workspace.is_default() {
+        caller.check_is_operator()?;
+    }
+    let secret = Secret::new(&app.engine.workspace).map_err(EngineError::from)?;
     let KeyRequest { name, role, mut activities, bitmap_prefix, group, user, allow_from, expires_at } = request;
     activities.iter_mut().for_each(|names| {
         let mut seen = hashbrown::HashSet::new();

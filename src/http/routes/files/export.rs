@@ -1,4 +1,4 @@
-//! An activity's days as a CSV file.
+//! An activity's days as a file.
 
 use axum::response::Response;
 use serde::Deserialize;
@@ -7,10 +7,10 @@ use utoipa_axum::routes;
 
 use crate::{
     access::Scope,
-    files,
+    files::export::days::{Export, ExportFormat},
     http::{
         ApiBuilder, App, Reach,
-        download::download,
+        download::{compressed, download},
         extract::{Path, Query},
         problem::Problem,
     },
@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub fn register(api: &mut ApiBuilder) {
-    api.route(Scope::Read, Reach::Group, routes!(export_sign_ins));
+    api.route(Scope::Read, Reach::Group, compressed(routes!(export_sign_ins)));
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -30,11 +30,14 @@ struct ExportQuery {
     to: Option<DayRef>,
     /// Only the members of this group.
     group: Option<Label>,
+    /// `csv`, the default, or `ndjson`: a JSON object on each line, with ids exactly as they are.
+    #[param(value_type = Option<String>, pattern = "^(csv|ndjson)$")]
+    format: Option<ExportFormat>,
 }
 
-/// Download the signed and excused days as CSV
+/// Download the signed and excused days
 ///
-/// The columns are `user,day,status,late,made_up`, with `first_at,last_at` if the activity keeps times or has any, and
+/// It is compressed for a caller that accepts gzip. The columns of the CSV are `user,day,status,late,made_up`, with `first_at,last_at` if the activity keeps times or has any, and
 /// import reads them back exactly. An id that a spreadsheet would run as a formula has `'` before it. Rewards,
 /// the standing of corrections and the audit trail travel in a backup only.
 #[utoipa::path(get, path = "/v1/activities/{activity}/export", params(ExportQuery), responses((status = 200, body = String, content_type = "text/csv")))]
@@ -50,8 +53,13 @@ async fn export_sign_ins(
         Ok((activity.clone(), ledger.dictionary.text_ids().clone(), range))
     });
     let (activity, text_ids, range) = exported.await?;
-    download(&app, "text/csv; charset=utf-8", format!("{name}.csv"), move |out| {
-        files::export::days::write(&activity, &text_ids, range, days.group.as_ref(), out)
+    let format = days.format.unwrap_or_default();
+    let (content_type, ending) = match format {
+        ExportFormat::Csv => ("text/csv; charset=utf-8", "csv"),
+        ExportFormat::Ndjson => ("application/x-ndjson", "ndjson"),
+    };
+    download(&app, content_type, format!("{name}.{ending}"), move |out| {
+        Export { activity: &activity, text_ids: &text_ids, range, group: days.group.as_ref() }.write(format, out)
     })
     .await
 }

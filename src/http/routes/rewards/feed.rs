@@ -12,7 +12,7 @@ use utoipa_axum::routes;
 
 use crate::{
     access::{Caller, Scope},
-    engine::{FeedEntry, FeedPlace, FeedQuery, FeedStart, FeedType, Position},
+    engine::{FeedEntry, FeedPlace, FeedQuery, FeedStart, FeedType},
     http::{
         ApiBuilder, App, Reach,
         extract::{Path, Query},
@@ -56,23 +56,20 @@ fn start_of(after: Option<&str>) -> Result<FeedStart, Refusal> {
         Some("latest") => return Ok(FeedStart::Latest),
         Some(cursor) => cursor,
     };
-    match cursor.split('-').map(|part| u64::from_str_radix(part, 16)).collect::<Result<Vec<_>, _>>().as_deref() {
-        Ok(&[seq, place, hash]) if i64::try_from(seq).is_ok() => {
-            Ok(FeedStart::After(FeedPlace { batch: Position { seq, hash }, place }))
-        }
-        _ => {
-            Err(refusal!(bad_feed_cursor at "after" => "`after` is neither `latest` nor the `next` of an earlier page";
-                value = cursor))
-        }
-    }
+    FeedPlace::read(cursor).map(FeedStart::After).ok_or_else(|| {
+        refusal!(bad_feed_cursor at "after" => "`after` is neither `latest` nor the `next` of an earlier page"; value = cursor)
+    })
 }
 
 fn types_of(list: Option<&str>) -> Result<Vec<FeedType>, Refusal> {
-    let Some(list) = list else { return Ok(FeedType::USUAL.into()) };
+    list.map_or(Ok(FeedType::USUAL.into()), |list| types_named(list.split(',')))
+}
+
+pub fn types_named<'a>(names: impl Iterator<Item = &'a str>) -> Result<Vec<FeedType>, Refusal> {
     let mut types = Vec::new();
-    for name in list.split(',') {
+    for name in names {
         let named = FeedType::deserialize(StrDeserializer::<Error>::new(name))
-            .map_err(|_| refusal!(unknown_feed_type at "type" => "the feed has no entries of this `type`: name `signed`, `granted`, `changed`, `bulk_changed`, `freeze_spent`, `freeze_returned` or `streak_lost`, with commas between them"; value = name))?;
+            .map_err(|_| refusal!(unknown_feed_type at "type" => "the feed has no entries of this `type`: name `signed`, `granted`, `changed`, `bulk_changed`, `freeze_spent`, `freeze_returned` or `streak_lost`"; value = name))?;
         if !types.contains(&named) {
             types.push(named);
         }
@@ -105,6 +102,5 @@ async fn read_feed(
         .await?
         .check_activity(activity.as_str())?;
     let page = page?;
-    let FeedPlace { batch, place } = page.next;
-    as_json(&app, Feed { entries: page.entries, next: format!("{:x}-{place:x}-{:x}", batch.seq, batch.hash) }).await
+    as_json(&app, Feed { entries: page.entries, next: page.next.to_string() }).await
 }

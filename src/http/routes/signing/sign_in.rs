@@ -151,7 +151,7 @@ async fn sign_in(
     caller: Caller,
     Json(SignInRequest { time_zone: zone, day, at }): Json<SignInRequest>,
 ) -> Reply<SignInResult> {
-    caller.check_may_choose("time_zone", zone.is_some())?;
+    caller.check_may_give_zone(zone.is_some())?;
     let members_only = caller.signs_only_members() || is_a_members_own_key(&app, &caller, &activity).await?;
     let sign_in = SignIn {
         activity: activity.clone(),
@@ -205,7 +205,7 @@ async fn make_up(
     caller: Caller,
     Json(MakeUpRequest { time_zone: zone, day, id, use_quota }): Json<MakeUpRequest>,
 ) -> Reply<SignInResult> {
-    caller.check_may_choose("time_zone", zone.is_some())?;
+    caller.check_may_give_zone(zone.is_some())?;
     caller.check_may_choose("id", id.is_some())?;
     caller.check_may_choose("use_quota", use_quota == Some(false))?;
     if is_a_members_own_key(&app, &caller, &activity).await? {

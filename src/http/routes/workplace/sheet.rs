@@ -11,7 +11,7 @@ use crate::{
     files,
     http::{
         ApiBuilder, App, Reach,
-        download::download,
+        download::{compressed, download},
         extract::{Path, Query},
         large_reply::{LargeReply, LazyList, report_on_as_json},
         paging::PageQuery,
@@ -25,7 +25,7 @@ use crate::{
 
 pub fn register(api: &mut ApiBuilder) {
     api.route(Scope::Read, Reach::Group, routes!(get_sheet))
-        .route(Scope::Read, Reach::Group, routes!(get_sheet_csv))
+        .route(Scope::Read, Reach::Group, compressed(routes!(get_sheet_csv)))
         .route(Scope::Read, Reach::Group, routes!(get_sheet_xlsx));
 }
 
