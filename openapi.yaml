@@ -9578,7 +9578,6 @@ components:
           description: A day, as `YYYY-MM-DD`.
           examples:
           - "2025-01-15"
-      additionalProperties: false
     StreakSet:
       type: object
       description: Users whose current streak is at least this long.

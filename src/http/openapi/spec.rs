@@ -151,6 +151,10 @@ fn complete_schemas(schemas: &mut Map<String, Value>) {
             reply["required"] = properties.keys().cloned().collect();
         }
     }
+    // A stint is in replies too, where a Go client would take a field of a later release for an error.
+    if let Some(stint) = schemas["Stint"].as_object_mut() {
+        stint.shift_remove("additionalProperties");
+    }
     schemas["Activity"]["properties"]["preview"] = json!({"$ref": "#/components/schemas/SettingsPreview"});
     // Beside a dry run's `preview`, a problem is the exception: some of its fields belong to one kind of refusal.
     schemas.insert("Problem".into(), flattened(&json!(ProblemBody::schema()), schemas));
