@@ -110,3 +110,33 @@ need_caddy() {
     fi
     PATH=$folder/bin:$PATH
 }
+
+# Puts go and gofmt of 1.24 or later on the PATH. Debian's are older.
+need_go() {
+    local folder=$PWD/target/test/go package=go-nocgo=1.26.3
+    has go && [[ $(go version) =~ go([0-9]+)\.([0-9]+) ]] &&
+        ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 124)) && return
+    if [ ! -x "$folder/bin/go" ]; then
+        has micromamba || fail "put Go 1.24 or later on the PATH, or micromamba to fetch one, and run this again"
+        say "installing with micromamba into target/test/go: $package"
+        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$package" >&2
+    fi
+    PATH=$folder/bin:$PATH
+}
+
+need_client_generator() {
+    need_python
+    need java default-jre-headless
+}
+
+# Names what the generated Java client needs in CLASSPATH.
+need_java_libraries() {
+    local jars=/usr/share/java generator
+    need_client_generator
+    need javac default-jdk-headless
+    [ -e "$jars/httpclient5.jar" ] || apt_install libhttpclient5-java
+    [ -e "$jars/jakarta-annotation-api.jar" ] || apt_install libjakarta-annotation-api-java
+    # Debian's Jackson lacks the module for java.time. The generator's own jar has all of it, and SLF4J.
+    generator=$(compgen -G "$PWD/target/test/venv/lib/python*/site-packages/openapi_generator_cli/*.jar")
+    export CLASSPATH=$generator:$jars/httpclient5.jar:$jars/httpcore5.jar:$jars/httpcore5-h2.jar:$jars/jakarta-annotation-api.jar
+}
