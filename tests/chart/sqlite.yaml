@@ -1,0 +1,4 @@
+# The least that renders.
+image: daybit:test
+secret:
+  name: daybit
