@@ -1,6 +1,8 @@
 -- wrk's script. Each request names the next user of a sequence that never repeats one.
 -- Arguments: method, path with {user} in it or not, population, this process's first turn, threads of all processes,
 -- and any number of bodies, among which the user's number chooses. `key:SECRET` stands for no body, and that key.
+-- `keys:FILE` in place of the bodies gives each user the key on their line of the file. These users come again and
+-- again, and {lap}, before {user} in the path, counts how often.
 
 -- A prime, so that multiplying by it visits the whole population once, in scattered order.
 local STRIDE = 7368787
@@ -13,8 +15,28 @@ function setup(thread)
   table.insert(threads, thread)
 end
 
+local function use_own_keys(method, path, file)
+  -- Without {lap}, each request is whole in `tails`.
+  local head, tails, user = nil, {}, 0
+  for key in io.lines(file) do
+    wrk.headers["Authorization"] = "Bearer " .. key
+    local text = wrk.format(method, (path:gsub("{user}", user)), wrk.headers)
+    local lap = text:find("{lap}", 1, true)
+    head, tails[user] = lap and text:sub(1, lap - 1), lap and text:sub(lap + 5) or text
+    user = user + 1
+  end
+  request = function()
+    local lap, tail = math.floor(turn / population), tails[turn * STRIDE % population]
+    turn = turn + step
+    return head and head .. lap .. tail or tail
+  end
+end
+
 function init(args)
   population, turn, step = tonumber(args[3]), tonumber(args[4]) + place, tonumber(args[5])
+  if args[6] and args[6]:sub(1, 5) == "keys:" then
+    return use_own_keys(args[1], args[2], args[6]:sub(6))
+  end
   for choice = 1, math.max(1, #args - 5) do
     local body = args[5 + choice]
     if body and body:sub(1, 4) == "key:" then

@@ -35,7 +35,7 @@ class Load:
         self.servers, self.path, self.users, self.method = servers, path, users, method
         self.next_turn = 0
         self.bodies: Sequence[str] = ()
-        """If there are any, a user's requests always have the same one of them. `key:SECRET` is a key in place of one."""
+        """If there are any, a user's requests always have the same one of them. load.lua has the forms for keys."""
         self.key: str | None = None
         self.connections = CONNECTIONS
 

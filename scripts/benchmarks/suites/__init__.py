@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from ..run import Run
 from ..table import Line
 from . import (
+    apps,
     check_in,
     cold_days,
     history,
@@ -40,6 +41,7 @@ SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "sheet": sheet.measure,
     "workplace": workplace.measure,
     "keys": keys.measure,
+    "apps": apps.measure,
     "sets": sets.measure,
     "redis-port": redis_port.measure,
     "latency": latency.measure,

@@ -58,7 +58,9 @@ def erasure_of_punches(run: Run) -> Iterator[Line]:
     daybit.send("DELETE", "/v1/users/7")
     time.sleep(8)
     written = Figure("daybit", [(daybit.written_bytes() - before) / 1e6])
-    yield Line(f"written by one erasure, {amount(members)} members with {years} years of punches", "MB", written, at_most=2)
+    yield Line(
+        f"written by one erasure, {amount(members)} members with {years} years of punches", "MB", written, at_most=2
+    )
 
 
 def measure(run: Run) -> Iterator[Line]:
