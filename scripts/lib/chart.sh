@@ -1,9 +1,6 @@
 #!/usr/bin/env bash
 # Checks the Helm chart by what it renders, with no cluster.
 
-# Variables that docs/operations.md does not have yet.
-undocumented_variables=(DAYBIT_DRAIN_SECONDS DAYBIT_BACKUP_{DIR,EVERY,KEEP} DAYBIT_{{ADMIN,WRITE,READ}_KEY,{,EXTRA_}DATABASE}_FILE)
-
 # Always this version, since the checks read its messages.
 need_helm() {
     local folder=$PWD/target/test/helm package=kubernetes-helm=4.2.0
@@ -100,7 +97,6 @@ check_chart_variables() {
     local variables variable flag
     variables=$(grep -rhoE 'DAYBIT_[A-Z0-9_]+' deploy/helm | sort -u)
     for variable in $variables; do
-        [[ " ${undocumented_variables[*]} " == *" $variable "* ]] && continue
         flag=--$(tr 'A-Z_' 'a-z-' <<<"${variable#DAYBIT_}")
         grep -qE "\`($variable|$flag)[\` =]" docs/operations.md ||
             fail "the chart has $variable, which docs/operations.md does not know"

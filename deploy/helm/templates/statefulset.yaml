@@ -53,10 +53,6 @@ spec:
         - name: daybit
           image: {{ .Values.image | quote }}
           imagePullPolicy: {{ .Values.imagePullPolicy }}
-          {{- if not $sqlite }}
-          # The image names a SQLite file in this variable, and a pod can override a variable but not unset it.
-          command: [env, -u, DAYBIT_DATABASE, daybit]
-          {{- end }}
           securityContext:
             readOnlyRootFilesystem: true
             allowPrivilegeEscalation: false
