@@ -15,7 +15,7 @@ tags:
 - name: signing
   description: Sign-ins, make-ups, corrections, and each user's days.
 - name: rewards
-  description: Previews and grants of rewards, streak freezes, and the feed.
+  description: Previews and grants of rewards, streak freezes, the feed, and webhooks.
 - name: attendance
   description: Rosters, shifts, leave, holidays and the attendance sheet.
 - name: counting
@@ -25,7 +25,7 @@ tags:
 - name: data
   description: Files in and out, backup, merging and erasure.
 - name: doors
-  description: Keys for one team, app or person, and punch terminals.
+  description: Keys for one team, app or person, users' own tokens, and punch terminals.
 - name: classic
   description: The routes of the usual Redis sign-in controller. They act on `sign`.
 - name: operations
@@ -56,7 +56,9 @@ paths:
   /metrics:
     get:
       summary: Read the metrics, for Prometheus
-      description: Once there is a second workspace, a stored key gets only those of its own.
+      description: >-
+        Once there is a second workspace, a stored key gets only those of its own,
+        unless it is a `metrics` key of `default`.
       operationId: get_metrics
       responses:
         "200":
@@ -1147,9 +1149,9 @@ paths:
       x-key: read
   "/v1/activities/{activity}/export":
     get:
-      summary: Download the signed and excused days as CSV
+      summary: Download the signed and excused days
       description: |-
-        The columns are `user,day,status,late,made_up`, with `first_at,last_at` if the activity keeps times or has any, and
+        It is compressed for a caller that accepts gzip. The columns of the CSV are `user,day,status,late,made_up`, with `first_at,last_at` if the activity keeps times or has any, and
         import reads them back exactly. An id that a spreadsheet would run as a formula has `'` before it. Rewards,
         the standing of corrections and the audit trail travel in a backup only.
       operationId: export_sign_ins
@@ -1184,6 +1186,13 @@ paths:
         schema:
           type: string
           description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
+      - name: format
+        in: query
+        description: "`csv`, the default, or `ndjson`: a JSON object on each line, with ids exactly as they are."
+        required: false
+        schema:
+          type: string
+          pattern: ^(csv|ndjson)$
       responses:
         "200":
           content:
@@ -4335,6 +4344,124 @@ paths:
       tags:
       - signing
       x-key: write
+  "/v1/activities/{activity}/webhooks":
+    get:
+      summary: List the webhooks, with how far behind each is
+      operationId: list_webhooks
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WebhookList"
+              example:
+                webhooks:
+                - id: "5f1c0a7be2d94c03"
+                  url: http://127.0.0.1:3000/daybit
+                  types:
+                  - streak_lost
+                  state: active
+                  behind: 0
+                  behind_since: null
+                  last_error: null
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: gym
+      x-key: admin
+    post:
+      summary: Have the feed's entries posted to a URL, from now on
+      description: >-
+        It needs `feed_days`. Messages follow the Standard Webhooks specification, and
+        come at least once and in order.
+      operationId: create_webhook
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WebhookRequest"
+            example:
+              url: http://127.0.0.1:3000/daybit
+              types:
+              - streak_lost
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NewWebhook"
+              example:
+                id: "5f1c0a7be2d94c03"
+                url: http://127.0.0.1:3000/daybit
+                types:
+                - streak_lost
+                state: active
+                behind: 0
+                behind_since: null
+                last_error: null
+                secret: whsec_…
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: gym
+      x-key: admin
+  "/v1/activities/{activity}/webhooks/{webhook}":
+    delete:
+      summary: End a webhook
+      operationId: delete_webhook
+      parameters:
+      - name: activity
+        in: path
+        required: true
+        description: The activity's name. `sign` always exists.
+        schema:
+          type: string
+        example: gym
+      - name: webhook
+        in: path
+        required: true
+        description: The webhook's id.
+        schema:
+          type: string
+        example: "5f1c0a7be2d94c03"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Empty"
+              example: {}
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - rewards
+      x-key: admin
   /v1/backup:
     get:
       summary: Download a backup of everything in the workspace
@@ -5021,7 +5148,7 @@ paths:
       x-key: admin
     post:
       summary: Make a key
-      description: "409 `no_admin_key` unless the service was started with an admin key."
+      description: "409 `no_admin_key` unless the service was started with an admin key. Only that makes a `metrics` key of `default`."
       operationId: create_key
       requestBody:
         content:
@@ -5186,6 +5313,9 @@ paths:
                 - add_freezes
                 - set_profiles
                 - read_feed
+                - create_webhook
+                - list_webhooks
+                - delete_webhook
                 - save_members
                 - get_member
                 - put_member
@@ -5238,6 +5368,9 @@ paths:
                 - create_key
                 - list_keys
                 - delete_key
+                - put_token_issuer
+                - list_token_issuers
+                - delete_token_issuer
                 - put_terminal
                 - get_terminal
                 - list_terminals
@@ -5261,6 +5394,7 @@ paths:
                 - move_workspace
                 - delete_workspace
                 workspace: default
+                last_backup_at: null
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -5520,6 +5654,112 @@ paths:
       tags:
       - operations
       parameters: []
+      x-key: admin
+  /v1/token-issuers:
+    get:
+      summary: List the token issuers, by name
+      operationId: list_token_issuers
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TokenIssuerList"
+              example:
+                issuers:
+                - name: login
+                  issuer: https://login.example.com
+                  audience: gym-app
+                  activities:
+                  - gym
+                  user_claim: sub
+                  jwks_url: null
+                  last_error: null
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters: []
+      x-key: admin
+  "/v1/token-issuers/{issuer}":
+    put:
+      summary: Let an issuer's tokens stand for its users
+      description: >-
+        A JWT of that issuer is then a bearer key. It may do what a `punch` key with
+        that `user` may, and give `time_zone`.
+      operationId: put_token_issuer
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TokenIssuerRequest"
+            example:
+              issuer: https://login.example.com
+              audience: gym-app
+              activities:
+              - gym
+              secret: put 32 or more random bytes in here
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TokenIssuer"
+              example:
+                name: login
+                issuer: https://login.example.com
+                audience: gym-app
+                activities:
+                - gym
+                user_claim: sub
+                jwks_url: null
+                last_error: null
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters:
+      - name: issuer
+        in: path
+        required: true
+        description: The token issuer's name.
+        schema:
+          type: string
+        example: login
+      x-key: admin
+    delete:
+      summary: Delete a token issuer
+      description: Its tokens are refused from then on, by every replica.
+      operationId: delete_token_issuer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Empty"
+              example: {}
+          description: Success.
+        4XX:
+          $ref: "#/components/responses/Problem"
+        5XX:
+          $ref: "#/components/responses/Problem"
+      tags:
+      - doors
+      parameters:
+      - name: issuer
+        in: path
+        required: true
+        description: The token issuer's name.
+        schema:
+          type: string
+        example: login
       x-key: admin
   "/v1/users/{user}":
     get:
@@ -6193,7 +6433,7 @@ components:
           type: string
         role:
           type: string
-          description: "`read`, `write`, `admin`, `punch`, `manage` or `backup`. Later releases may add others."
+          description: "`read`, `write`, `admin`, `punch`, `manage`, `backup` or `metrics`. Later releases may add others."
           example: punch
         activities:
           type:
@@ -8260,7 +8500,7 @@ components:
           type: string
         role:
           type: string
-          description: "`read`, `write`, `admin`, `punch`, `manage` or `backup`. Later releases may add others."
+          description: "`read`, `write`, `admin`, `punch`, `manage`, `backup` or `metrics`. Later releases may add others."
           example: punch
         activities:
           type:
@@ -8316,6 +8556,49 @@ components:
       - user
       - allow_from
       - expires_at
+      - secret
+    NewWebhook:
+      type: object
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        types:
+          type: array
+          items:
+            type: string
+        state:
+          type: string
+          description: |-
+            `active`, `failing` while a message is tried again, `gone` after a 410, or `fell_behind` once the feed has dropped
+            what it lacks. The last two are for good.
+        behind:
+          type: integer
+          description: The entries that it has yet to get, counted up to 10,000.
+          minimum: 0
+        behind_since:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: The time of the first of those.
+        last_error:
+          type:
+          - string
+          - "null"
+          description: Null once a message has got through.
+        secret:
+          type: string
+          description: It signs the messages, and is shown this once.
+      required:
+      - id
+      - url
+      - types
+      - state
+      - behind
+      - behind_since
+      - last_error
       - secret
     Note:
       type: object
@@ -8947,6 +9230,7 @@ components:
       - punch
       - manage
       - backup
+      - metrics
     RosterImported:
       allOf:
       - type: object
@@ -9133,13 +9417,14 @@ components:
       - restrictions
       - operations
       - workspace
+      - last_backup_at
       properties:
         version:
           type: string
           example: "0.3.0"
         scope:
           type: string
-          description: "The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage` or `backup`. With no keys set, it is `admin`."
+          description: "The role of the caller's key: `read`, `write`, `admin`, `punch`, `manage`, `backup` or `metrics`. With no keys set, it is `admin`."
           example: admin
         now:
           type: string
@@ -9160,6 +9445,14 @@ components:
           description: The one that this request reached.
           examples:
           - chess
+        last_backup_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: >-
+            Of the workspace's newest backup in `--backup-dir`. Null if there is none, and
+            for a restricted key.
     SettingsPreview:
       type: object
       description: What a save would do. Only the reply to a dry run has it.
@@ -9855,6 +10148,92 @@ components:
           format: date-time
           example: "2025-01-16T09:00:00Z"
       additionalProperties: false
+    TokenIssuer:
+      type: object
+      required:
+      - name
+      - issuer
+      - audience
+      - activities
+      - user_claim
+      - jwks_url
+      - last_error
+      properties:
+        name:
+          type: string
+          description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+          examples:
+          - sign
+        issuer:
+          type: string
+        audience:
+          type: string
+        activities:
+          type: array
+          items:
+            type: string
+            description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+            examples:
+            - sign
+        user_claim:
+          type: string
+        jwks_url:
+          type:
+          - string
+          - "null"
+          description: Null if it has a secret.
+        last_error:
+          type:
+          - string
+          - "null"
+          description: Why this replica's last fetch of its keys has failed.
+    TokenIssuerList:
+      type: object
+      required:
+      - issuers
+      properties:
+        issuers:
+          type: array
+          items:
+            $ref: "#/components/schemas/TokenIssuer"
+    TokenIssuerRequest:
+      type: object
+      description: It replaces the issuer whole, and has either `jwks_url` or `secret`.
+      required:
+      - issuer
+      - audience
+      - activities
+      properties:
+        issuer:
+          type: string
+          description: What its tokens have as `iss`.
+        audience:
+          type: string
+          description: What they have as `aud`, or among it.
+        activities:
+          type: array
+          items:
+            type: string
+            description: "A name: 1 to 64 of `A-Z a-z 0-9 _ - . :`, not starting with a dot."
+            examples:
+            - sign
+          description: Those that its tokens reach.
+        user_claim:
+          type:
+          - string
+          - "null"
+          description: The claim that has the user's id. By default, `sub`.
+        jwks_url:
+          type:
+          - string
+          - "null"
+          description: Where it publishes its keys.
+        secret:
+          type:
+          - string
+          - "null"
+          description: For HS256, with at least 32 bytes. It is never shown again.
+      additionalProperties: false
     Trend:
       type: object
       required:
@@ -10248,6 +10627,70 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Mismatch"
+    Webhook:
+      type: object
+      required:
+      - id
+      - url
+      - types
+      - state
+      - behind
+      - behind_since
+      - last_error
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        types:
+          type: array
+          items:
+            type: string
+        state:
+          type: string
+          description: |-
+            `active`, `failing` while a message is tried again, `gone` after a 410, or `fell_behind` once the feed has dropped
+            what it lacks. The last two are for good.
+        behind:
+          type: integer
+          description: The entries that it has yet to get, counted up to 10,000.
+          minimum: 0
+        behind_since:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: The time of the first of those.
+        last_error:
+          type:
+          - string
+          - "null"
+          description: Null once a message has got through.
+    WebhookList:
+      type: object
+      required:
+      - webhooks
+      properties:
+        webhooks:
+          type: array
+          items:
+            $ref: "#/components/schemas/Webhook"
+          description: From the oldest on.
+    WebhookRequest:
+      type: object
+      required:
+      - url
+      properties:
+        url:
+          type: string
+        types:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+          description: The types of the feed's entries that it gets. By default, all.
+      additionalProperties: false
     Weekday:
       type: string
       enum:
@@ -10377,7 +10820,7 @@ components:
             `changes_the_past`, `no_admin_key`, `bitmap_in_use`.
             410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
             `bad_encoding`, `unknown_columns`, `not_numeric`, and the code of an import's doubt.
-            500 `internal`. 503 `overloaded`, `storage_unavailable`.
+            429 `too_many_requests`. 500 `internal`. 503 `overloaded`, `storage_unavailable`.
             507 `memory_full`.
           example: invalid_request
         title:
@@ -10401,7 +10844,7 @@ components:
       description: The request was refused, or failed.
       headers:
         Retry-After:
-          description: "With a 503: the seconds to wait."
+          description: "With a 429 or a 503: the seconds to wait."
           schema:
             type: integer
       content:

@@ -114,9 +114,10 @@ impl Tokens {
         if let Some(checked) = self.checked.get(&id).filter(still_holds) {
             return checked.caller(now);
         }
-        let parts = [0, 1].map(|index| {
-            Some(&token.text).filter(|text| text.len() <= limits::TOKEN_BYTES).and_then(|text| part_of(text, index))
-        });
+        if token.text.len() > limits::TOKEN_BYTES {
+            return Err(Denied::BadToken("it is longer than 16 KiB"));
+        }
+        let parts = [0, 1].map(|index| part_of(&token.text, index));
         let [Some(header), Some(claims)] = parts else { return Err(Denied::BadToken("it is not a JWT")) };
         let mut refusal = Denied::BadToken("no token issuer has its `iss` and `aud`");
         for (name, issuer) in Vec::from_iter(issuers.iter().filter(|(_, issuer)| is_meant_for(issuer, &claims))) {

@@ -92,7 +92,8 @@ pub async fn download(
     let rest = stream::poll_fn(move |context| {
         received.poll_recv(context).map(|chunk| chunk.ok_or(io::Error::from(io::ErrorKind::BrokenPipe)).transpose())
     });
-    let body = first.map_or_else(Body::empty, |first| Body::from_stream(stream::iter([Ok(first)]).chain(rest)));
+    // The compressor asks again after the end.
+    let body = first.map_or_else(Body::empty, |first| Body::from_stream(stream::iter([Ok(first)]).chain(rest.fuse())));
     let disposition = disposition(&file_name);
     let headers = [(header::CONTENT_TYPE, content_type.to_string()), (header::CONTENT_DISPOSITION, disposition)];
     Ok((headers, body).into_response())

@@ -186,3 +186,20 @@ impl Store {
         self.change_registry(|sql| sql.execute(upsert, &[Param::Text(serial), Param::Text(workspace.as_str())]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_is_completed_even_if_its_row_was_lost_and_only_then_is_the_old_copy_given_up() {
+        let folder = tempfile::tempdir().unwrap();
+        let (registry, _) = Store::open(folder.path().join("main.db").to_str().unwrap()).unwrap();
+        let [old, new] = ["main", "east"].map(|host| Placement::new("chess".parse().unwrap(), host.into(), 0));
+        registry.add_placement(&old).unwrap();
+        registry.switch_workspace(&old.name, None, old.id).unwrap();
+        assert!(!registry.give_up_placement(old.id).unwrap());
+        assert_eq!(registry.complete_move(old.id, &new).unwrap().unwrap().id, new.id);
+        assert_eq!([old.id, new.id].map(|id| registry.give_up_placement(id).unwrap()), [true, false]);
+    }
+}

@@ -69,6 +69,17 @@ impl Workspace {
         *self.used_at.lock()
     }
 
+    /// What its size adds to the time for which it is kept open.
+    fn extra_idle_time(&self) -> Duration {
+        let bytes = self.engine.memory_budget.used_bytes() + self.engine.cache_bytes();
+        Duration::from_millis(bytes * 1_000 / BYTES_PER_IDLE_SECOND)
+    }
+
+    /// True if that costs little beside the time for which it has been idle.
+    pub(super) fn is_quick_to_open_again(&self) -> bool {
+        self.used_at().elapsed() > self.extra_idle_time()
+    }
+
     /// True if it has served nobody, or nobody just now.
     pub(super) fn is_spare(&self) -> bool {
         self.requests.load(Relaxed) == 0 || self.used_at().elapsed() > LEAST_IDLE_TIME
@@ -97,8 +108,7 @@ impl Workspace {
             self.note_use();
             return false;
         }
-        let bytes = self.engine.memory_budget.used_bytes() + self.engine.cache_bytes();
-        let more = Duration::from_secs(if is_memory_short { 0 } else { bytes / BYTES_PER_IDLE_SECOND });
+        let more = if is_memory_short { Duration::ZERO } else { self.extra_idle_time() };
         let idle_for = self.used_at.lock().elapsed();
         // One that never gets tidy, as on a database that is down, must not stay for good.
         idle_for > LONGEST_IDLE_TIME.min(LEAST_IDLE_TIME + more) && (self.is_tidy() || idle_for > LONGEST_IDLE_TIME)

@@ -65,7 +65,7 @@ final class JavaClient {
 
     private void anExportArrivesAsCsv() throws ApiException {
         signing.signIn(ACTIVITY, "李", null);
-        String csv = data.exportSignIns(ACTIVITY, null, null, null);
+        String csv = data.exportSignIns(ACTIVITY, null, null, null, null);
         equal(csv, "user,day,status,late,made_up\n李,2025-01-15,signed,false,false\n");
     }
 

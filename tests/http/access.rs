@@ -22,6 +22,7 @@ fn least_kind(method: &str, path: &str) -> Kind {
         (_, "/healthz" | "/readyz") => Kind::None,
         (_, "/redis/bit/init" | "/v1/backup" | "/v1/activities/{activity}/audit" | "/v1/users/{user}") => Kind::Admin,
         _ if path.starts_with("/v1/keys") || path.starts_with("/v1/terminals") => Kind::Admin,
+        _ if ["/v1/token-issuers", "/v1/workspaces"].contains(&path) || path.ends_with("/webhooks") => Kind::Admin,
         (_, "/redis/bit/sign/{userId}") => Kind::Write,
         ("GET", _) | ("POST", "/v1/query" | "/v1/activities/{activity}/summaries") => Kind::Read,
         ("POST", "/v1/activities/{activity}/users/{user}/freezes") => Kind::Write,

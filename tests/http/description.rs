@@ -110,7 +110,9 @@ fn the_examples_show_what_the_service_answers() {
             fields if operation.contains("workspace") => {
                 assert_eq!(without_sizes(reply.json()), without_sizes(fields.clone()))
             }
-            fields if operation == "create_key" || operation == "create_webhook" => assert_eq!(&as_in_example(&operation, reply.json()), fields),
+            fields if operation == "create_key" || operation == "create_webhook" => {
+                assert_eq!(&as_in_example(&operation, reply.json()), fields)
+            }
             fields if operation == "list_webhooks" => {
                 assert_eq!(as_in_example("create_webhook", reply.json()["webhooks"][0].clone()), fields["webhooks"][0]);
             }

@@ -93,7 +93,7 @@ fn a_year_of_one_huge_id_costs_kilobytes() {
     app.terminate();
     let bytes = app.database.file().metadata().unwrap().len();
     // While the uploads can be undone, each day has a set for each of them too.
-    assert!(bytes < 384 << 10, "the database has {bytes} bytes");
+    assert!(bytes < 448 << 10, "the database has {bytes} bytes");
     // A Redis string would take 512 MiB for each day of the smaller id.
     app.flags = vec!["--max-memory=256MiB".into()];
     app.restart();

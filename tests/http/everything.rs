@@ -31,7 +31,7 @@ pub fn client_with(app: &TestApp, key: &str) -> Client {
 
 /// A new service that holds everything.
 pub fn filled(database: Database, flags: &[&str]) -> TestApp {
-    let app = serve(database, START, flags);
+    let app = serve(database, START, &[flags, &["--allow-private-urls"]].concat());
     fill(&app);
     app
 }
@@ -57,6 +57,9 @@ fn fill(app: &TestApp) {
     app.set_clock(END);
     app.post("/v1/bitmaps/team/users", json!({"add": &USERS[1..]})).json();
     connect_with_key(app, ADMIN_KEY).expect("SETBIT came:7:202503 12 1 => 0");
+    let issuer = json!({"issuer": "login", "audience": "app", "activities": ["game"], "secret": "s".repeat(32)});
+    app.put("/v1/token-issuers/login", issuer).json();
+    app.post(&format!("{GAME}/webhooks"), json!({"url": "http://127.0.0.1:1/", "types": ["streak_lost"]})).json();
 }
 
 fn set_up_works(app: &TestApp) {

@@ -95,3 +95,24 @@ fn the_command_takes_an_activity_and_a_range() {
     app.put("/v1/activities/gym", json!({})).json();
     assert_eq!(app.run(&["export", "--activity", "gym"]), HEADER);
 }
+
+#[test]
+fn ndjson_has_each_id_exactly_and_gzip_changes_no_byte() {
+    let app = TestApp::at("2025-03-12T10:00:00Z");
+    let users = ["007", "=1+1", "18446744073709551615", "a\"b,c", "'zoë"];
+    let rows = users.map(|user| json!({"user": user, "day": "2025-03-01"}));
+    app.post("sign-ins", json!({"sign_ins": rows})).json();
+    let reply = app.get("export?format=ndjson");
+    assert_eq!(reply.header("content-type"), "application/x-ndjson");
+    let rows = Vec::from_iter(reply.text().lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    assert!(rows.len() == 5 && rows.iter().all(|row| row["day"] == "2025-03-01"), "{rows:?}");
+    assert!(users.iter().all(|user| rows.iter().any(|row| row["user"] == *user)), "{rows:?}");
+    for path in ["export", "export?format=ndjson"] {
+        let packed = app.with_header("accept-encoding", "gzip").get(path);
+        assert_eq!(packed.header("content-encoding"), "gzip");
+        assert_eq!(
+            std::io::read_to_string(flate2::read::GzDecoder::new(&packed.body[..])).unwrap(),
+            app.get(path).text()
+        );
+    }
+}

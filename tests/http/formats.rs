@@ -124,6 +124,18 @@ fn the_databases_and_the_backups_of_versions_2_and_3_open() {
 }
 
 #[test]
+fn a_database_of_version_3_has_its_token_issuer_and_its_webhook() {
+    let copy = Database::sqlite();
+    fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v3/dense.db"), copy.file()).unwrap();
+    everything::serve(copy, everything::END, &[]).across_restarts(|app| {
+        let admin = everything::client_with(app, everything::ADMIN_KEY);
+        admin.get("/v1/token-issuers").json()["issuers"][0].has(json!({"audience": "app", "activities": ["game"]}));
+        let webhooks = admin.get(&format!("{}/webhooks", everything::GAME)).json();
+        webhooks["webhooks"][0].has(json!({"url": "http://127.0.0.1:1/", "types": ["streak_lost"], "state": "active"}));
+    });
+}
+
+#[test]
 fn a_first_day_that_version_2_dropped_gives_way_to_the_first_that_is_known_for_good() {
     let backup = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v2/dense.backup")).unwrap();
     let app = everything::serve(Database::restored(&backup), everything::END, &[]);

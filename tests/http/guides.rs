@@ -120,6 +120,12 @@ fn the_workspaces_guide_is_true() {
 
 #[test]
 #[ignore = "needs bash and curl"]
+fn the_check_in_screen_guide_is_true() {
+    follow(include_str!("../../docs/check-in-screen.md"));
+}
+
+#[test]
+#[ignore = "needs bash and curl"]
 fn the_reports_guide_is_true() {
     follow(include_str!("../../docs/reports.md"));
 }

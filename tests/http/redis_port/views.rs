@@ -333,3 +333,25 @@ fn a_bit_that_was_set_reads_as_1_even_on_a_corrected_day() {
         app.stats().has(json!({"today": 2}));
     });
 }
+
+#[test]
+fn a_view_can_be_copied_from_but_is_never_renamed_or_replaced_whole() {
+    let app = with_views();
+    let mut port = connect(&app);
+    port.expect(
+        "SETBIT day:2025-3-12 1 1 => 0
+         COPY day:2025-3-12 kept => 1
+         GET kept => '@'
+         GETEX day:2025-3-12 => '@'
+         EXPIRETIME day:2025-3-12 => -1",
+    );
+    let before = app.get("export").text();
+    for command in
+        ["RENAME @ other", "RENAMENX @ other", "RENAME kept @", "COPY kept @ REPLACE", "MSET new x @ y", "GETSET @ y"]
+    {
+        let reply = port.run(&command.replace('@', "day:2025-3-12")).to_string();
+        assert!(reply.starts_with("ERR"), "{command}: {reply}");
+    }
+    port.expect("EXISTS new other => 0");
+    assert_eq!(app.get("export").text(), before);
+}

@@ -51,6 +51,8 @@ fn values_of(placeholder: &str, template: &str) -> &'static [(&'static str, Opti
         // An entry's id is a place in the whole service, so `undoing` aims at real ones.
         "{entry}" => &[("999999", None), ("soon", None)],
         "{workspace}" => &[("other", Some(KeysAndTerminals)), ("nowhere", Some(KeysAndTerminals))],
+        "{issuer}" => &[("other", Some(KeysAndTerminals)), ("nobody", Some(KeysAndTerminals))],
+        "{webhook}" => &[("1", None)],
         "{id}" => &[("1", Some(KeysAndTerminals))],
         _ => panic!("the walk has no values for {placeholder} in {template}"),
     }
@@ -82,6 +84,7 @@ const QUERIES: &[(&str, &[&str])] = &[
     ("by", &["by=days"]),
     ("window", &["window=7"]),
     ("cohort", &["cohort=first"]),
+    ("format", &["format=ndjson"]),
     ("dry_run", &["dry_run=true"]),
 ];
 
@@ -142,6 +145,8 @@ fn inputs_of(operation: &str) -> (&'static str, Vec<String>) {
         "run_bit_fields" => one(json!({"operations": [{"op": "set", "type": "u1", "offset": 0, "value": 1}]})),
         "change_bitmap_users" => one(json!({"add": ["3"], "remove": ["9", "hidden"]})),
         "create_key" => one(json!({"name": "wider", "role": "admin"})),
+        "put_token_issuer" => one(json!({"issuer": "x", "audience": "x", "activities": ["sign"], "secret": "x".repeat(32)})),
+        "create_webhook" => one(json!({"url": "http://127.0.0.1:1/"})),
         "put_terminal" => one(json!({"activity": "sign", "allow_from": ["127.0.0.1"]})),
         "set_test_clock" => one(json!({"now": "2025-03-12T10:00:01Z"})),
         _ if WITHOUT_INPUT.split_whitespace().any(|known| known == operation) => vec![String::new()],
@@ -158,7 +163,8 @@ const WITHOUT_INPUT: &str = "
     get_leaderboard list_members get_member delete_member reset_day_shift get_retention verify_rollups get_sheet
     get_sheet_csv get_sheet_xlsx get_stats get_trend list_users get_user get_user_calendar get_user_day clear_user_day
     list_grants get_user_rank preview_rewards sign_in list_bitmaps get_bitmap delete_bitmap get_bitmap_raw
-    list_bitmap_users get_bit set_bit clear_bit list_exceptions undo_change get_user_data";
+    list_bitmap_users get_bit set_bit clear_bit list_exceptions undo_change get_user_data list_token_issuers
+    delete_token_issuer list_webhooks delete_webhook";
 
 /// Each placeholder takes each of its values, while the others keep their first.
 fn paths_of(template: &str) -> Vec<(String, Vec<Part>)> {
@@ -217,8 +223,8 @@ pub fn all() -> Vec<Call> {
         "merge_user",
         "erase_user",
         "erase_users",
-        "delete_activity",
         "delete_workspace",
+        "delete_activity",
     ];
     calls.sort_by_key(|call| {
         (last.iter().position(|name| *name == call.operation), call.method != "GET", call.method == "DELETE")

@@ -15,7 +15,8 @@ use crate::{
     access::with_key,
     client::{Client, Reply},
     prelude::*,
-    redis_port::{connect, connect_with_key},
+    redis_port::connect,
+    tokens,
 };
 
 const SIGN: &[Part] = &[Ana, Office, Plant];
@@ -61,8 +62,13 @@ pub fn shown_by(client: &Client, call: &Call) -> (u16, String) {
 
 /// Gives the operations that the key got an answer from.
 fn walk(fields: Value, inside: &[Part]) -> BTreeSet<&'static str> {
+    walk_as(&fields, |app| app.make_key(fields.clone()).secret, inside)
+}
+
+fn walk_as(fields: &Value, make_secret: impl Fn(&TestApp) -> String, inside: &[Part]) -> BTreeSet<&'static str> {
     let apps = [inside, EVERYTHING].map(|parts| service_with(parts, &[]));
-    let keys = apps.each_ref().map(|app| app.make_key(fields.clone()));
+    let secrets = apps.each_ref().map(make_secret);
+    let keys = [0, 1].map(|index| with_key(&apps[index], &secrets[index]));
     let outside =
         || Vec::from_iter(EVERYTHING.iter().filter(|part| !inside.contains(part)).map(|part| part.state(&apps[1])));
     let (before, mut answered, mut faults) = (outside(), BTreeSet::new(), Vec::new());
@@ -87,8 +93,11 @@ fn walk(fields: Value, inside: &[Part]) -> BTreeSet<&'static str> {
     };
     compare(first, &mut faults);
     let commands = commands::all(&apps[1]);
-    let [bare, full] =
-        [0, 1].map(|index| connect_with_key(&apps[index], &keys[index].secret).pipeline(commands.clone()));
+    let [bare, full] = [0, 1].map(|index| {
+        let mut connection = connect(&apps[index]);
+        connection.run(&format!("AUTH {}", secrets[index]));
+        connection.pipeline(commands.clone())
+    });
     for ((command, bare), full) in commands.iter().zip(bare).zip(full) {
         faults.extend((bare != full).then(|| format!("{command}\n  {bare}\n  {full}")));
     }
@@ -115,6 +124,8 @@ fn walk_with_each_list(role: &str) {
         "list_keys",
         "set_test_clock",
         "list_terminals",
+        "put_token_issuer",
+        "list_token_issuers",
     ] {
         assert!(!both.contains(closed), "{role}: {closed}");
     }
@@ -171,6 +182,18 @@ fn a_punch_key_signs_in_and_with_a_user_also_reads_and_makes_up_that_users_days(
     );
 }
 
+#[test]
+fn a_token_reaches_what_its_users_punch_key_does() {
+    let token = |app: &TestApp| {
+        tokens::trust(app);
+        tokens::token(json!({"sub": "ana"}))
+    };
+    assert_eq!(
+        walk_as(&json!("a token"), token, &[Ana]),
+        with_the_open_ones("sign_in make_up get_user get_user_calendar get_user_day list_grants preview_rewards")
+    );
+}
+
 /// The operations that are not refused for want of a right, and the commands that are.
 fn allowed(fields: Option<Value>, flags: &[&str]) -> (BTreeSet<&'static str>, Vec<String>) {
     let app = service_with(EVERYTHING, flags);
@@ -198,18 +221,19 @@ fn an_unrestricted_stored_key_may_do_what_a_flags_key_of_its_role_may_within_its
 }
 
 #[test]
-fn manage_adds_the_care_of_days_to_read_and_backup_only_backs_up() {
+fn manage_adds_the_care_of_days_to_read_and_backup_and_metrics_do_one_thing() {
     let [read, manage, backup] = ["read", "manage", "backup"].map(|role| allowed(Some(json!({"role": role})), &[]));
     let added = "correct_user_day clear_user_day record_leave withdraw_leave add_note set_day_shift reset_day_shift \
                  add_sign_ins list_audit_entries undo_change";
     assert_eq!(manage, (&read.0 | &with_the_open_ones(added), read.1));
+    assert_eq!(allowed(Some(json!({"role": "metrics"})), &[]), (with_the_open_ones("get_metrics"), backup.1.clone()));
     assert_eq!(backup.0, with_the_open_ones("get_backup"));
     assert!(backup.1.contains(&"get shop:a".into()) && backup.1.contains(&"dbsize".into()));
 }
 
 #[test]
 fn the_service_lists_the_operations_that_the_guard_lets_a_key_call() {
-    let roles = ["read", "write", "manage", "admin", "backup"].map(|role| json!({"role": role}));
+    let roles = ["read", "write", "manage", "admin", "backup", "metrics"].map(|role| json!({"role": role}));
     let restricted = [
         json!({"role": "admin", "activities": ["sign"]}),
         json!({"role": "admin", "bitmap_prefix": "shop:"}),
@@ -243,7 +267,7 @@ fn the_service_lists_the_operations_that_the_guard_lets_a_key_call() {
 fn from_another_address_a_key_of_any_role_reaches_nothing() {
     let no_key = allowed(None, &[]);
     assert_eq!(no_key.0, BTreeSet::from(["check_alive", "check_ready"]));
-    for role in ["read", "write", "admin", "manage", "backup", "punch"] {
+    for role in ["read", "write", "admin", "manage", "backup", "metrics", "punch"] {
         let activities = (role == "punch").then_some(["sign"]);
         assert_eq!(
             allowed(Some(json!({"role": role, "activities": activities, "allow_from": ["192.0.2.0/24"]})), &[]),
@@ -254,13 +278,13 @@ fn from_another_address_a_key_of_any_role_reaches_nothing() {
 
 #[test]
 fn the_walks_requests_are_good_enough_for_every_operation_to_answer_one() {
-    let (app, calls) = (service_with(EVERYTHING, &[]), calls::all());
+    let (app, calls) = (service_with(EVERYTHING, &["--allow-private-urls"]), calls::all());
     let mut unanswered = BTreeSet::from_iter(calls.iter().map(|call| call.operation));
     for call in calls.iter().filter(|call| call.send(&app).status == 200) {
         unanswered.remove(call.operation);
     }
-    // The id of a key or an audit entry is not known beforehand, and the demo's history goes only where there is none.
-    assert_eq!(unanswered, BTreeSet::from(["classic_init", "delete_key", "undo_change"]));
+    // The id of a key, a webhook or an audit entry is not known beforehand, and the demo's history goes only where there is none.
+    assert_eq!(unanswered, BTreeSet::from(["classic_init", "delete_key", "delete_webhook", "undo_change"]));
 }
 
 #[test]

@@ -46,6 +46,66 @@ fn only_one_with_work_of_its_own_is_due_soon_and_is_then_opened_for_it() {
 }
 
 #[test]
+fn one_that_is_open_at_a_crash_is_due_within_a_minute_and_one_that_is_closed_keeps_no_reserve() {
+    let mut app = deployment_on(Database::sqlite(), &[]);
+    sign_in(&within(&app, "chess"), "ana");
+    let soon = "workspaces WHERE due_at <= unixepoch() + 60";
+    eventually("a tick", || (app.database.count(soon) == 1).then_some(()));
+    app.kill();
+    assert_eq!(app.database.count(&format!("{soon} AND name = 'chess'")), 1);
+    let folder = app.database.file().with_extension("db-workspaces");
+    let of_farm = file_names(&folder).into_iter().filter(|name| name.contains("farm"));
+    assert!(of_farm.map(|name| folder.join(name).metadata().unwrap().len()).sum::<u64>() < MIB as u64);
+}
+
+#[test]
+fn wrong_keys_cannot_fill_the_memory_with_workspaces() {
+    let mut app = deployment_on(Database::sqlite(), &["--max-memory=64MiB"]);
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    let secrets = names.map(|name| {
+        let admin = holder_of(&app, "secret-a");
+        admin.put(&format!("/v1/workspaces/{name}"), json!({})).json();
+        for part in 0..9 {
+            within(&admin, name).send("PUT", &format!("/v1/bitmaps/b{part}/raw"), vec![0x55; MIB]).json();
+        }
+        let secret = secret_of(&admin, name, "read");
+        app.terminate();
+        app.restart();
+        secret
+    });
+    for secret in secrets {
+        let (start, end) = secret.split_at(secret.len() - 8);
+        holder_of(&app, &format!("{start}{}", String::from_iter(end.chars().rev())))
+            .get("stats")
+            .problem(401, "unauthorized");
+    }
+    sign_in(&holder_of(&app, "secret-a"), "ana");
+}
+
+#[test]
+fn with_the_admin_key_forgotten_one_that_holds_keys_can_be_neither_read_nor_deleted() {
+    let mut app = deployment(&[]);
+    secret_of(&app, "chess", "read");
+    app.terminate();
+    let keyless = TestApp::start(app.database.clone(), Some("2025-03-12T10:00:00Z"), &[]);
+    within(&keyless, "chess").get("stats").problem(401, "unauthorized");
+    keyless.delete("/v1/workspaces/chess").problem(401, "unauthorized");
+    keyless.delete("/v1/workspaces/farm").json();
+}
+
+#[test]
+fn a_deletion_waits_for_a_folder_that_is_missing() {
+    let disks = TempDir::new().unwrap();
+    let [east, away] = ["east", "away"].map(|name| disks.path().join(name));
+    let app = deployment(&[&format!("--extra-database=east={}", east.display())]);
+    app.put("/v1/workspaces/shop", json!({"database": "east"})).json();
+    std::fs::rename(&east, &away).unwrap();
+    assert!(app.delete("/v1/workspaces/shop").problem(503, "storage_unavailable").contains("missing"));
+    std::fs::rename(&away, &east).unwrap();
+    eventually("its files to go", || file_names(&east).is_empty().then_some(()));
+}
+
+#[test]
 fn a_missing_file_is_an_error_and_never_an_empty_workspace() {
     let mut app = deployment_on(Database::sqlite(), &[]);
     let place = app.put("/v1/workspaces/chess", json!({})).json()["place"].take();

@@ -12,7 +12,7 @@ import { addressesIn, DEVICE_ZONE } from "./shared.js";
 import { UserFinder } from "./user-finder.js";
 
 /** @type {Role[]} */
-const ROLES = ["punch", "manage", "read", "write", "admin", "backup"];
+const ROLES = ["punch", "manage", "read", "write", "admin", "backup", "metrics"];
 /** Choices of what a key reaches, beside one activity. No activity has such a name. */
 const [EVERYTHING, SEVERAL] = ["", "*"];
 /** The name of an activity's check box starts with this. */
@@ -56,7 +56,7 @@ export function KeyForm({ session, onMade, onSent, onClose }) {
       <${Input} label=${t("name")} hint=${t("keys.nameHint")} name="name" required />
       <${Select} label=${t("keys.role")} hint=${t(`keys.may.${role}`)} name="role" value=${role} onChange=${setRole}
         options=${ROLES.map((name) => [name, t(`scope.${name}`)])} />
-      ${role !== "backup" && html`<${Reach} session=${session} role=${role} />`}
+      ${role !== "backup" && role !== "metrics" && html`<${Reach} session=${session} role=${role} />`}
       <${Input} label=${t("keys.addresses")} hint=${t("keys.addressesHint")} name="allow_from" />
       <${Input} label=${t("keys.lastDay")} hint=${t("keys.lastDayHint", { zone: DEVICE_ZONE })} name="expires_at" type="date"
         max="2199-12-30" />
