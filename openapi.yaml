@@ -1873,7 +1873,9 @@ paths:
           description: "The name of a group, a shift or a kind of leave: any text of 1 to 64 characters."
       - name: q
         in: query
-        description: Only the members whose id or name holds this text, in either case.
+        description: >-
+          Only the members whose id or name holds each of these words. Case and accents
+          do not count.
         required: false
         schema:
           type: string
@@ -2792,7 +2794,9 @@ paths:
           - single_punch
       - name: q
         in: query
-        description: Only the users whose id or name holds this text, in either case.
+        description: >-
+          Only the users whose id or name holds each of these words. Case and accents do
+          not count.
         required: false
         schema:
           type: string
@@ -2902,6 +2906,7 @@ paths:
                   single_punch: 0
                   minutes_paired: 0
                   rate: 1.0
+                  half_days: []
                 next: "2b"
           description: Success.
         4XX:
@@ -3257,6 +3262,8 @@ paths:
                   streak_expires_at: "2025-01-17T00:00:00Z"
                   freezes: null
                   week_streak: null
+                  week_starts: mon
+                  is_member: true
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -3529,6 +3536,8 @@ paths:
                 streak_expires_at: "2025-01-17T00:00:00Z"
                 freezes: null
                 week_streak: null
+                week_starts: mon
+                is_member: true
           description: Success.
         4XX:
           $ref: "#/components/responses/Problem"
@@ -5118,6 +5127,14 @@ paths:
         required: false
         schema:
           type: string
+      - name: q
+        in: query
+        description: >-
+          Only the keys that have each of these words in their name, their group, or
+          their user's id or name.
+        required: false
+        schema:
+          type: string
       responses:
         "200":
           content:
@@ -5795,6 +5812,8 @@ paths:
                     streak_expires_at: null
                     freezes: null
                     week_streak: null
+                    week_starts: mon
+                    is_member: false
                   member: null
                   days:
                   - day: "2025-01-10"
@@ -9553,6 +9572,7 @@ components:
       - single_punch
       - minutes_paired
       - rate
+      - half_days
       properties:
         user:
           type: string
@@ -9653,6 +9673,14 @@ components:
           description: >-
             The signed required days over those and the absent ones, from 0 to 1. Null with
             neither.
+        half_days:
+          type: array
+          items:
+            type: string
+            description: A day, as `YYYY-MM-DD`.
+            examples:
+            - "2025-01-15"
+          description: The required days with half a day's leave.
     Shift:
       type: object
       required:
@@ -9930,6 +9958,8 @@ components:
       - streak_expires_at
       - freezes
       - week_streak
+      - week_starts
+      - is_member
       properties:
         user:
           type: string
@@ -10010,6 +10040,12 @@ components:
           format: int32
           description: Null without `days_per_week`.
           minimum: 0
+        week_starts:
+          $ref: "#/components/schemas/Weekday"
+          description: The activity's, for a calendar.
+        is_member:
+          type: boolean
+          description: True if the user is on the roster, on whatever dates.
     Terminal:
       type: object
       required:

@@ -24,6 +24,7 @@ mod reach;
 mod request_body;
 mod request_scope;
 mod routes;
+mod search;
 mod server;
 mod transfer;
 mod versions;

@@ -1,7 +1,10 @@
 //! The guard, with a resolver of the test's own. Nothing but the test's own port on loopback is ever called.
 
 use parking_lot::Mutex;
-use tokio::{io::AsyncWriteExt, net::TcpListener};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpListener,
+};
 
 use super::*;
 
@@ -48,7 +51,7 @@ async fn a_name_that_turns_private_is_not_called_unless_the_flag_allows_it_for_d
     tokio::spawn(async move {
         while let Ok((mut stream, _)) = listener.accept().await {
             *counted.lock() += 1;
-            stream.readable().await.unwrap();
+            stream.read_u8().await.unwrap();
             stream.write_all(b"HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n").await.unwrap();
             let _ = tokio::io::copy(&mut stream, &mut tokio::io::sink()).await;
         }

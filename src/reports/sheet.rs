@@ -62,6 +62,8 @@ pub struct SheetRow {
     pub minutes_paired: u32,
     /// The signed required days over those and the absent ones, from 0 to 1. Null with neither.
     pub rate: Option<f64>,
+    /// The required days with half a day's leave.
+    pub half_days: Vec<Day>,
 }
 
 /// A whole number is written as an integer.
@@ -284,7 +286,9 @@ impl Sheet {
         let missed = |status| f64::from(required_with(status)) - halves(status);
         let (attended, absent) = (f64::from(required_with(Status::Signed)), missed(Status::Absent));
         let times = cells.iter().flat_map(|cell| cell.times);
+        let half_days = cells.iter().filter(|cell| matches!(cell.leave[..], [Leave { part: Some(_), .. }]));
         let row = SheetRow {
+            half_days: half_days.map(|cell| cell.day).collect(),
             name: history.member.and_then(|member| member.name.clone()),
             group: self.group_of(&history),
             statuses: cells.iter().map(|cell| cell.status).collect(),

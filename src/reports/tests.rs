@@ -210,6 +210,7 @@ fn naive_row(world: &World, user: &UserId, month: Month) -> Option<SheetRow> {
         excused: leave_days.into(),
         absent: absent.into(),
         pending: count(&|day| status(day) == Status::Pending).into(),
+        half_days: Vec::new(),
         single_punch: 0,
         minutes_paired: 0,
         rate: (attended + absent > 0).then(|| f64::from(attended) / f64::from(attended + absent)),

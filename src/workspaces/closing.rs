@@ -34,12 +34,15 @@ impl Workspaces {
             let closing = {
                 let mut slots = self.slots.lock();
                 let are_files_short = slots.len() as u64 > most_open;
-                let (is_memory_short, are_many_open) = (self.is_memory_short(), slots.len() > limits::MANY_OPEN_WORKSPACES);
+                let (is_memory_short, are_many_open) =
+                    (self.is_memory_short(), slots.len() > limits::MANY_OPEN_WORKSPACES);
                 if !are_files_short && !is_memory_short && !are_many_open {
                     return;
                 }
                 let may_go = |one: &Workspace| {
-                    are_files_short || is_memory_short && one.is_spare() || are_many_open && one.is_quick_to_open_again()
+                    are_files_short
+                        || is_memory_short && one.is_spare()
+                        || are_many_open && one.is_quick_to_open_again()
                 };
                 let unused = slots.values().filter_map(|slot| match slot {
                     Slot::Open(one) if Arc::strong_count(one) == 1 && may_go(one) => Some(one),

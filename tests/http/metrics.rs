@@ -11,6 +11,8 @@ fn every_metric_has_help_and_the_operators_page_lists_exactly_these() {
     let backups = tempfile::tempdir().unwrap();
     let flags = ["--redis-listen=127.0.0.1:0", "--backup-dir", backups.path().to_str().unwrap()];
     let app = TestApp::binary(Database::fresh(), Some(NOW), &flags);
+    app.put("/v1/workspaces/chess", json!({})).json();
+    crate::workspaces::within(&app, "chess").get("stats").json();
     app.sign_in("ana");
     let reply = app.get("/metrics");
     assert!(reply.header("content-type").starts_with("text/plain; version=0.0.4"));

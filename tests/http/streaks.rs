@@ -8,7 +8,8 @@ fn a_user_who_was_never_seen_has_no_sign_ins() {
     let nothing = json!({
         "user": "ana", "today": "2025-03-12", "signed_today": false, "streak": 0, "longest_streak": 0, "total_days": 0,
         "month_days": 0, "year_days": 0, "first_day": null, "last_day": null, "make_ups_left": 0,
-        "time_zone": null, "streak_expires_at": null, "freezes": null, "week_streak": null
+        "time_zone": null, "streak_expires_at": null, "freezes": null, "week_streak": null,
+        "week_starts": "mon", "is_member": false
     });
     assert_eq!(app.summary("ana"), nothing);
 }

@@ -45,7 +45,7 @@ impl Receiver {
         let serve =
             async { axum::serve(tokio::net::TcpListener::from_std(listener)?, Router::new().fallback(receive)).await };
         thread::spawn(|| tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(serve));
-        let made = app.post("webhooks", json!({"url": url, "types": ["sign_in"]})).json();
+        let made = app.post("webhooks", json!({"url": url, "types": ["signed"]})).json();
         (receiver, format!("webhooks/{}", made["id"].as_str().unwrap()))
     }
 
@@ -152,7 +152,7 @@ fn it_needs_a_feed_and_a_public_address_and_goes_with_its_activity() {
     guarded.post("webhooks", json!({"url": "file:///hook"})).invalid("http");
     Receiver::of(&open, 200);
     open.delete("").json();
-    open.put("", json!({})).json();
+    open.put("", json!({"feed_days": 0})).json();
     open.post("webhooks", json!({"url": "http://127.0.0.1:1/"})).problem(409, "feed_off");
     open.get("webhooks").has(json!({"webhooks": []}));
 }

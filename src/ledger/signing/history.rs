@@ -10,6 +10,7 @@ use crate::{
     ledger::{
         Activity, Day, DayRange, Ledger, Mark, Member, Name, Refusal, Timestamp, UserId, UserNumber, Zone,
         bitmaps::named_bitmaps::NamedBitmaps,
+        core::day::Weekday,
         punches::facts::DayFacts,
         streaks::{lifetime::Lifetime, total::Total},
     },
@@ -38,6 +39,10 @@ pub struct Summary {
     pub freezes: Option<u8>,
     /// Null without `days_per_week`.
     pub week_streak: Option<u32>,
+    /// The activity's, for a calendar.
+    pub week_starts: Weekday,
+    /// True if the user is on the roster, on whatever dates.
+    pub is_member: bool,
 }
 
 pub struct History<'a> {
@@ -170,6 +175,8 @@ impl<'a> History<'a> {
             streak_expires_at: (streak > 0).then(|| self.streak_expires_at(today, self.zone(given_zone))).flatten(),
             freezes: (settings.max_freezes > 0).then(|| self.freezes()),
             week_streak: settings.week_rule().map(|rule| self.week_streak(rule, Day::FIRST, today)),
+            week_starts: settings.week_starts,
+            is_member: self.member.is_some(),
         }
     }
 }

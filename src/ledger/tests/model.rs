@@ -286,6 +286,8 @@ impl Model {
             streak_expires_at: self.streak_expires_at(user, now, zone),
             freezes: None,
             week_streak: None,
+            week_starts: self.settings.week_starts,
+            is_member: self.member(user).is_some(),
         }
     }
 

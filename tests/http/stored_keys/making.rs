@@ -82,3 +82,15 @@ fn a_database_with_keys_starts_only_with_an_admin_key_or_no_auth() {
     app.restart();
     assert_eq!(app.keys(), json!([]));
 }
+
+#[test]
+fn a_key_is_found_by_its_name_its_group_or_its_users_id_or_name() {
+    let app = super::company();
+    app.make_key(json!({"name": "Phone", "role": "punch", "activities": ["sign"], "user": "nia"}));
+    app.make_key(json!({"name": "Büro", "role": "read", "activities": ["sign"], "group": "Office"}));
+    for (q, names) in
+        [("buro", json!(["Büro"])), ("office", json!(["Büro"])), ("obi+phone", json!(["Phone"])), ("ana", json!([]))]
+    {
+        assert_eq!(app.get(&format!("/v1/keys?q={q}")).json()["keys"].column("name"), names);
+    }
+}

@@ -37,6 +37,9 @@ fn only_one_with_work_of_its_own_is_due_soon_and_is_then_opened_for_it() {
     }
     within(&app, "chess").put("", json!({"keep_days": 3})).json();
     await_closing(&app);
+    eventually("both to rest", || {
+        (app.database.count("workspaces WHERE due_at > unixepoch() + 600") == 2).then_some(())
+    });
     assert_eq!(app.database.count("workspaces WHERE due_at < unixepoch() + 2 * 3600 AND name = 'chess'"), 1);
     assert_eq!(app.database.count("workspaces WHERE due_at < unixepoch() + 86400"), 1);
     app.advance_days(10);

@@ -3,7 +3,7 @@
 use tempfile::TempDir;
 
 use super::{deployment, deployment_on, holder_of, secret_of, sign_in, within};
-use crate::{app::file_names, prelude::*};
+use crate::{app::file_names, client::Client, prelude::*};
 
 #[test]
 fn a_bad_request_is_refused_by_its_cause_and_makes_nothing() {
@@ -109,12 +109,9 @@ fn a_move_changes_nothing_that_a_caller_sees() {
 
     app.flags.retain(|flag| !flag.starts_with("--extra"));
     app.restart();
-    assert!(
-        holder_of(&app, &secret)
-            .get("stats")
-            .problem(503, "storage_unavailable")
-            .contains("--extra-database named `east`")
-    );
+    let callers = [within(&holder_of(&app, "secret-a"), "chess"), holder_of(&app, &secret)];
+    let is_told = |caller: Client| caller.get("stats").problem(503, "storage_unavailable").contains("named `east`");
+    assert_eq!(callers.map(is_told), [true, false]);
 }
 
 #[test]

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use chrono::SubsecRound;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
     access::{Caller, Scope, Secret},
-    engine::EngineError,
+    engine::{EngineError, ReadContext},
     http::{
         ApiBuilder, App, Reach, bounded,
         extract::{Empty, Json, Path, Query, Reply},
         large_reply::{LargeReply, LazyList, report_as_json},
         paging::{PageQuery, not_a_cursor},
+        search::Search,
     },
     ledger::{
         GivenTimestamp, Label, Name, Refusal, Timestamp, UserId,
@@ -128,14 +129,33 @@ struct KeyList {
     next: Option<String>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct KeyQuery {
+    /// Only the keys that have each of these words in their name, their group, or their user's id or name.
+    q: Option<String>,
+}
+
+fn is_found(key: &StoredKey, search: &Search, context: &ReadContext) -> bool {
+    let Restrictions { activities, group, user, .. } = &key.restrictions;
+    let member = || {
+        let activity = context.ledger.activities.get(activities.as_ref()?.first()?).ok()?;
+        activity.roster.get(context.numbers(&[user.clone()?])[0]?)?.name.as_deref()
+    };
+    let (group, id) = (group.as_ref().map(ToString::to_string), user.as_ref().map(ToString::to_string));
+    search.finds(&[Some(&key.name), group.as_deref(), id.as_deref(), member()])
+}
+
 /// List the stored keys
-#[utoipa::path(get, path = "/v1/keys", params(PageQuery), responses((status = 200, body = KeyList)))]
-async fn list_keys(app: App, Query(page): Query<PageQuery>) -> LargeReply {
+#[utoipa::path(get, path = "/v1/keys", params(PageQuery, KeyQuery), responses((status = 200, body = KeyList)))]
+async fn list_keys(app: App, Query(page): Query<PageQuery>, Query(KeyQuery { q }): Query<KeyQuery>) -> LargeReply {
+    let search = Search::new(q)?;
     let after = page.after.as_deref().filter(|after| !after.is_empty()).map(str::parse).transpose();
     let first = after.map_err(|_| not_a_cursor(page.after.as_deref()))?.unwrap_or(KeyId(0));
     let list = report_as_json(&app, move |context| {
         let access = context.ledger.access.clone();
-        let mut ids: Vec<u64> = access.keys_from(first).map(|(id, _)| id.0).take(page.limit()? + 1).collect();
+        let found = access.keys_from(first).filter(|(_, key)| search.finds_all() || is_found(key, &search, context));
+        let mut ids: Vec<u64> = found.map(|(id, _)| id.0).take(page.limit()? + 1).collect();
         let next = page.truncate(&mut ids, |id| *id)?;
         Ok(KeyList {
             keys: LazyList::new(ids, move |id| access.key(KeyId(id)).map(|key| Key::new(KeyId(id), key))),

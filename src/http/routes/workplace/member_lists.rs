@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use compact_str::ToCompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -15,9 +14,9 @@ use crate::{
         extract::{Path, Query},
         large_reply::{LargeReply, LazyList, as_json, report_as_json},
         paging::PageQuery,
+        search::Search,
     },
-    ledger::{Activity, Day, Label, Name, Refusal, TextIds, workplace::member},
-    limits,
+    ledger::{Activity, Day, Label, Name, TextIds, workplace::member},
 };
 
 pub fn register(api: &mut ApiBuilder) {
@@ -48,35 +47,8 @@ struct MemberQuery {
     users: Option<String>,
     /// Only those who are in this group today.
     group: Option<Label>,
-    /// Only the members whose id or name holds this text, in either case.
+    /// Only the members whose id or name holds each of these words. Case and accents do not count.
     q: Option<String>,
-}
-
-/// Through both cases, so that `ß` finds `SS`, and a Greek final sigma the other one.
-fn without_case(text: &str) -> String {
-    text.to_lowercase().to_uppercase()
-}
-
-pub(super) struct Filter {
-    /// Without case, and not empty.
-    pub text: Option<String>,
-}
-
-impl Filter {
-    pub fn new(text: Option<String>) -> Result<Filter, Refusal> {
-        let text = text.as_deref().map(str::trim).filter(|text| !text.is_empty());
-        check_limit!(search_too_long at "q" => "characters in `q`", text.map_or(0, |text| text.chars().count()),
-            limits::SEARCH_CHARS)?;
-        Ok(Filter { text: text.map(without_case) })
-    }
-
-    pub fn lets_through(&self, number: u64, member: &member::Member, text_ids: &TextIds) -> bool {
-        let holds_text = |text: &String| {
-            member.name.as_ref().is_some_and(|name| without_case(name).contains(text))
-                || without_case(&text_ids.id(number).to_compact_string()).contains(text)
-        };
-        self.text.as_ref().is_none_or(holds_text)
-    }
 }
 
 fn is_in(group: Option<&Label>, member: &member::Member, today: Day) -> bool {
@@ -91,14 +63,14 @@ async fn list_members(
     Query(page): Query<PageQuery>,
     Query(MemberQuery { users, group, q }): Query<MemberQuery>,
 ) -> LargeReply {
-    let filter = Filter::new(q)?;
+    let search = Search::new(q)?;
     if let Some(users) = users {
         let list = app.engine.read(|ledger, now| {
             let (activity, text_ids) = (ledger.activities.get(&name)?, ledger.dictionary.text_ids());
             let today = activity.settings.today(now, None);
             let is_wanted = |number: &u64| {
                 activity.roster.get(*number).is_some_and(|member| {
-                    is_in(group.as_ref(), member, today) && filter.lets_through(*number, member, text_ids)
+                    is_in(group.as_ref(), member, today) && search.finds_member(*number, member, text_ids)
                 })
             };
             let numbers = Vec::from_iter(
@@ -114,14 +86,14 @@ async fn list_members(
         let wanted_from = |start| {
             let members = activity.roster.starting_at(start).take_while(|_| !context.stop.is_set());
             let members = members.filter(|(_, member)| is_in(group.as_ref(), member, today));
-            members.filter(|(number, member)| filter.lets_through(*number, member, text_ids)).map(|(number, _)| number)
+            members.filter(|(number, member)| search.finds_member(*number, member, text_ids)).map(|(number, _)| number)
         };
         let mut numbers: Vec<u64> = wanted_from(page.start()?.unwrap_or(0)).take(page.limit()? + 1).collect();
         let next = page.truncate(&mut numbers, |number| *number)?;
-        let count = match (&filter.text, &group) {
-            (Some(_), _) => wanted_from(0).count(),
-            (None, Some(group)) => activity.roster.groups.on(group, today).len() as usize,
-            (None, None) => activity.roster.len(),
+        let count = match (search.finds_all(), &group) {
+            (false, _) => wanted_from(0).count(),
+            (true, Some(group)) => activity.roster.groups.on(group, today).len() as usize,
+            (true, None) => activity.roster.len(),
         };
         Ok(MemberList { count, members: members_numbered(numbers, activity, text_ids), next })
     });

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::member_lists::Filter;
 use crate::{
     access::Scope,
     files,
@@ -16,6 +15,7 @@ use crate::{
         large_reply::{LargeReply, LazyList, report_on_as_json},
         paging::PageQuery,
         problem::Problem,
+        search::Search,
         transfer::File,
     },
     ledger::{Day, Member, Month, Name},
@@ -32,7 +32,7 @@ pub fn register(api: &mut ApiBuilder) {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct SearchQuery {
-    /// Only the users whose id or name holds this text, in either case.
+    /// Only the users whose id or name holds each of these words. Case and accents do not count.
     q: Option<String>,
 }
 
@@ -66,18 +66,18 @@ async fn get_sheet(
     Query(SearchQuery { q }): Query<SearchQuery>,
     Query(page): Query<PageQuery>,
 ) -> LargeReply {
-    let (judged, filter) = ([activity.clone()], Filter::new(q)?);
+    let (judged, search) = ([activity.clone()], Search::new(q)?);
     let sheet = report_on_as_json(&app, &judged, move |context| {
         let sheet = Sheet::new(&context.ledger, activity, choice, context.now)?;
         let (start, wanted, guest) = (page.start()?.unwrap_or(0), page.limit()? + 1, Member::default());
         let found = || {
             sheet.user_numbers().take_while(|_| !context.stop.is_set()).filter(|user| {
-                filter.lets_through(*user, sheet.activity.roster.get(*user).unwrap_or(&guest), &context.ledger.text_ids)
+                search.finds_member(*user, sheet.activity.roster.get(*user).unwrap_or(&guest), &context.ledger.text_ids)
             })
         };
-        let (mut users, count) = match filter.text {
-            Some(_) => (found().skip_while(|user| *user < start).take(wanted).collect(), found().count() as u64),
-            None => (sheet.users.page(start, wanted, &context.stop), sheet.users.count(&context.stop)),
+        let (mut users, count) = match search.finds_all() {
+            false => (found().skip_while(|user| *user < start).take(wanted).collect(), found().count() as u64),
+            true => (sheet.users.page(start, wanted, &context.stop), sheet.users.count(&context.stop)),
         };
         let next = page.truncate(&mut users, |user| *user)?;
         let (month, days) = (sheet.month(), sheet.days);
