@@ -14,7 +14,7 @@ import { startLine } from "./line.js";
 /** A Wednesday, and not the browser's today. */
 const NOW = "2025-03-12T10:00:00Z";
 /** How long a story waits for the page to show something. Only a fault takes this long, even on a busy machine. */
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = Number(process.env.DAYBIT_TEST_PATIENCE_MS ?? 45_000);
 export const KEYS = { admin: "admin-key-0123456789abcdef", read: "read-key-0123456789abcdef" };
 
 /** For the `skipInFirefox` of a story that waits for a file. */
