@@ -1,9 +1,11 @@
-// Calls to the public API, and the key that they carry. Paths are relative, so a proxy can serve daybit in a folder.
-// Every call has a time limit, and a write that got no answer fails as uncertain.
+// Calls to the public API, and the key and workspace that they carry. Paths are relative, so a proxy can serve daybit
+// in a folder. Every call has a time limit, and a write that got no answer fails as uncertain.
 
 import { Problem } from "./problems.js";
 
 const KEY = "daybit.key";
+const WORKSPACE = "daybit.workspace";
+const DEFAULT_WORKSPACE = "default";
 /** How long an answer may take. */
 const ANSWER_MS = 30_000;
 /** How long the service may work on a whole file. */
@@ -15,11 +17,22 @@ export const storedKey = () => sessionStorage.getItem(KEY) ?? localStorage.getIt
 export function storeKey(key, remember = false) {
   sessionStorage.removeItem(KEY);
   localStorage.removeItem(KEY);
+  // Another key may not be let into the workspace that this one chose.
+  sessionStorage.removeItem(WORKSPACE);
   if (key) (remember ? localStorage : sessionStorage).setItem(KEY, key);
 }
 
+/** The workspace that this tab asks for. A stored key selects its own, whatever this says. */
+export const workspace = () => sessionStorage.getItem(WORKSPACE) ?? DEFAULT_WORKSPACE;
+
+/** @param {string} name */
+export const setWorkspace = (name) => sessionStorage.setItem(WORKSPACE, name);
+
 /** @param {string | null} key @returns {Record<string, string>} */
-const headersFor = (key) => (key ? { Authorization: `Bearer ${key}` } : {});
+const headersFor = (key) => ({
+  ...(key && { Authorization: `Bearer ${key}` }),
+  ...(workspace() !== DEFAULT_WORKSPACE && { "Daybit-Workspace": workspace() }),
+});
 
 /** Adds the parameters that have a value. @param {string} path @param {Params} [params] */
 export function withQuery(path, params = {}) {
