@@ -37,8 +37,10 @@ story(
       "Member 3 → Ada",
     );
 
-    await page.getByLabel("User's name or id").fill("member 2");
+    await page.getByRole("searchbox").fill("member");
     await click("Filter");
+    await page.locator(".matches").getByRole("button", { name: "Member 2" }).press("Enter");
+    await page.locator("#search:focus").waitFor();
     await shows(
       page.locator(".trail li"),
       "Signed · Mar 11, 2025 Member 2 2 State Absent → Signed Forgot the badge Mar 12, 2025, 10:00 AM by front desk Undo",

@@ -302,3 +302,45 @@ pageStory(
     await hasFocus(page);
   },
 );
+
+pageStory(
+  "me",
+  "a night worker who has punched out is told only that",
+  {},
+  async ({ page, api, texts, press, says }) => {
+    await api("PUT", "/v1/activities/sign", { shifts: [{ name: "night", starts: "22:00", ends: "06:00" }] });
+    await api("PUT", "members/1", { schedules: [{ from: "2025-03-12", cycle: ["night"] }] });
+    await api("PUT", "/v1/test-clock", { now: "2025-03-12T21:55:00Z" });
+    await api("POST", "users/1/sign-in");
+    await api("PUT", "/v1/test-clock", { now: "2025-03-13T06:04:00Z" });
+    await page.reload();
+    await press("me.again");
+    await page.locator(".today-status", { hasText: /12.*:55.* – 0?6:04/ }).waitFor();
+    await says(".outcome strong", "punch.again");
+
+    await api("PUT", "/v1/test-clock", { now: "2025-03-13T21:50:00Z" });
+    await page.reload();
+    await shows(page.locator(".today-status"), texts["me.notYet"]);
+  },
+);
+
+pageStory(
+  "me",
+  "a member sees the absences that the sheet counts, in weeks that start as is set",
+  {},
+  async ({ page, api }) => {
+    await api("PUT", "/v1/activities/sign", { week_starts: "sun" });
+    await api("PUT", "members/1", { joined: "2025-03-09" });
+    await api("POST", "sign-ins", { sign_ins: [{ user: "1", day: "2025-03-11" }] });
+    await page.reload();
+    await shows(page.locator(".own-day[data-mark=absent]"), "9", "10");
+    assert.match(await page.locator(".own-days > span").first().innerText(), /Sun|周日/);
+    assert.equal(
+      await page
+        .locator(".own-day")
+        .nth(8)
+        .evaluate((day) => day.style.gridColumnStart),
+      "1",
+    );
+  },
+);

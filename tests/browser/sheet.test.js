@@ -10,7 +10,10 @@ story(
   async ({ page, api, open, click }) => {
     await office(api);
     await open("sheet");
+    await shows(page.locator("tbody tr").nth(1).locator(".total"), "2", "1", "6");
+    await click("All totals");
     await shows(page.locator("tbody tr").nth(1).locator(".total"), "21", "2", "1", "0", "6", "25%", "60", "1", "0:00");
+    await click("Day by day");
     await click("Previous month");
     await page.getByRole("img", { name: "Feb 25 · Signed" }).waitFor();
     for (const [label, name, content] of [
@@ -34,10 +37,10 @@ story(
     await api("PUT", "users/3/days/2025-03-03", { first_at: "2025-03-03T09:12:00Z", last_at: "2025-03-03T12:00:00Z" });
     await api("POST", "users/3/leave", { from: "2025-03-03", to: "2025-03-03", kind: "sick", part: "pm" });
     await open("sheet");
-    await page.getByLabel("Find a name or id").fill("member 2");
+    await page.getByRole("searchbox").fill("member 2");
     await shows(page.locator("tbody .person > bdi"), "Member 2");
     assert.equal(await page.getByRole("button", { name: "CSV" }).count(), 0);
-    await page.getByLabel("Find a name or id").fill("");
+    await page.getByRole("searchbox").fill("");
 
     await click("Pay period");
     await page.getByLabel("First day").pressSequentially("0226");
@@ -45,6 +48,10 @@ story(
     await page.keyboard.press("Enter");
     await page.getByLabel("Last day").fill("2025-03-04");
     await page.getByLabel("Group", { exact: true }).selectOption("Shop");
+    await shows(page.locator("tbody .person > bdi"), "Member 3");
+    await click("Times and leave of Member 3");
+    await shows(page.locator(".details td").nth(5), "09:12 12:00 +12 min sick ½ afternoon");
+    await click("All totals");
     await shows(
       page.locator("th.total"),
       "Required",
@@ -57,10 +64,6 @@ story(
       "Hours present",
       "Leave: sick",
     );
-    await shows(page.locator("td.total"), "5", "1", "1", "0", "4", "20%", "12", "2:48", "0.5");
-    await click("Times and leave of Member 3");
-    await shows(page.locator(".details td").nth(5), "09:12 12:00 +12 min sick ½ afternoon");
-    await page.getByLabel("Only the totals").click();
     await shows(page.locator("tbody tr"), "Member 3 3 5 1 1 0 4 20% 12 2:48 0.5");
     const [download] = await Promise.all([page.waitForEvent("download"), click("CSV")]);
     assert.equal(download.suggestedFilename(), "sign-2025-02-26_2025-03-04-Shop.csv");
@@ -110,6 +113,87 @@ story("the search finds a member however far down the sheet", {}, async ({ page,
   const members = Array.from({ length: 2_500 }, (_, index) => ({ user: String(index), name: `Member ${index}` }));
   await api("POST", "members", { members });
   await open("sheet");
-  await page.locator(".sheet-filters").getByRole("searchbox").fill("member 2499");
+  await shows(page.locator("tfoot th"), "Total of this page");
+  await page.getByRole("searchbox").fill("member 2499");
   await shows(page.locator(".sheet tbody .person > bdi"), "Member 2499");
 });
+
+story(
+  "at 1280 px nothing of the sheet is cut off, and its last row adds up every page",
+  {},
+  async ({ page, api, open, click }) => {
+    await office(api);
+    await api("PUT", "/v1/activities/sign", { early_before: "17:00", leave_kinds: ["annual", "sick", "unpaid"] });
+    const members = Array.from({ length: 50 }, (_, index) => ({ user: `x${index}`, joined: "2025-03-11" }));
+    await api("POST", "members", { members });
+    const hiddenWidth = () => page.locator(".scroll").evaluate((box) => box.scrollWidth - box.clientWidth);
+    await open("sheet");
+    await shows(page.locator("tfoot :is(th, .total)"), "Total", "11", "1", "62");
+    assert.equal(await hiddenWidth(), 0);
+    await click("All totals");
+    await shows(page.locator("tfoot tr"), "Total 813 11 1 0 62 15% 60 0 1 0:00 0 0 0");
+    assert.equal(await hiddenWidth(), 0);
+  },
+);
+
+story("half a day's leave shows among the days", {}, async ({ page, api, open }) => {
+  await office(api);
+  await api("PUT", "/v1/activities/sign", { leave_kinds: ["sick"] });
+  await api("POST", "users/3/leave", { from: "2025-03-10", to: "2025-03-11", kind: "sick", part: "am" });
+  await open("sheet");
+  await shows(page.getByRole("img", { name: /Mar 10 · Signed · Half a day|Mar 11 · Absent · Half a day/ }), "½", "½");
+  await shows(page.locator(".legend li").last(), "½ Half a day of leave");
+});
+
+story("a pay period is remembered, and has a previous and a next", {}, async ({ page, api, open, click }) => {
+  await office(api);
+  const showsPeriod = (from, to) =>
+    page.getByRole("region", { name: `Attendance from ${from}, 2025 to ${to}, 2025` }).waitFor();
+  await open("sheet?from=2025-01-26&to=2025-02-25");
+  await click("Next pay period");
+  await showsPeriod("Feb 26", "Mar 25");
+  await open("sheet");
+  await showsPeriod("Feb 26", "Mar 25");
+  assert.match(page.url(), /from=2025-02-26&to=2025-03-25/);
+  await click("Month");
+  await showsPeriod("Mar 1", "Mar 31");
+  await open("sheet");
+  await showsPeriod("Mar 1", "Mar 31");
+  await click("Pay period");
+  await click("Previous pay period");
+  await showsPeriod("Jan 26", "Feb 25");
+
+  await open("sheet?from=2025-03-01&to=2025-03-15");
+  await click("Previous pay period");
+  await showsPeriod("Feb 16", "Feb 28");
+  await open("sheet?from=2025-01-06&to=2025-02-02");
+  await click("Next pay period");
+  await showsPeriod("Feb 3", "Mar 2");
+  await click("Next pay period");
+  await showsPeriod("Mar 3", "Mar 30");
+});
+
+story(
+  "locking says how many exceptions are open, and a punch after the lock offers to unlock",
+  {},
+  async ({ page, api, open, click }) => {
+    const punch = (at) => api("POST", "sign-ins", { sign_ins: [{ user: "2", at: `2025-${at}:00Z` }] });
+    const dialog = page.getByRole("dialog");
+    await office(api);
+    await punch("01-20T08:00");
+    await punch("02-20T08:00");
+    await open("sheet?month=2025-02");
+    await click("Lock through Feb 28, 2025");
+    await shows(dialog.getByRole("alert").locator("strong"), "2 exceptions are still open");
+    await click("Lock", dialog);
+    await page.getByText("This period is locked.").waitFor();
+
+    await punch("02-20T17:00");
+    await open("sheet?month=2025-02");
+    await page.getByRole("button", { name: "Unlock from this day: Member 2" }).click();
+    await click("Unlock", dialog);
+    await page.locator(".exceptions").waitFor({ state: "detached" });
+    await click("Lock through Feb 28, 2025");
+    await dialog.getByText("No exception is open from Feb 20, 2025 to Feb 28, 2025.").waitFor();
+  },
+);

@@ -109,3 +109,25 @@ story(
     await shows(page.getByRole("alert").filter({ hasText: "The demo is only partly made" }).getByRole("link"), "demo");
   },
 );
+
+story("a new office is offered to add its people", {}, async ({ page, api, open, card, click }) => {
+  await api("PUT", "/v1/activities/sign", { late_after: "09:00" });
+  await open("today");
+  assert.match(await page.getByRole("link", { name: "Import a list of people" }).getAttribute("href"), /kind=roster/);
+  await click("Add a member");
+  await page.getByRole("dialog").getByLabel("User id").fill("7");
+  await click("Save");
+  await shows(card("Yet to come").locator("li"), "7");
+});
+
+story("deleting either half of the demo takes all of it", {}, async ({ page, api, open, click }) => {
+  for (const name of ["demo", "demo-office", "demo-2"]) await api("PUT", `/v1/activities/${name}`, {});
+  await api("POST", "/v1/bitmaps/demo:staff/users", { add: ["1"] });
+  await open("settings?activity=demo-office");
+  await click("Delete this activity");
+  await page.getByRole("dialog").getByText("demo, demo:staff").waitFor();
+  await page.getByRole("dialog").getByRole("textbox").fill("demo-office");
+  await page.keyboard.press("Enter");
+  await shows(page.locator("#activity option"), "demo-2", "sign");
+  assert.deepEqual((await api("GET", "/v1/bitmaps")).bitmaps, []);
+});

@@ -138,3 +138,18 @@ story("streaks at risk are those of the chosen group", {}, async ({ api, open, c
   await open("today?group=Plant");
   await shows(card("Streaks at risk").locator(".badge"), "0");
 });
+
+story(
+  "a make-up changes yesterday's live count, and the year's weeks start as is set",
+  {},
+  async ({ page, api, open, card }) => {
+    await api("PUT", "/v1/activities/sign", { week_starts: "sun", make_up: { window_days: 7, per_month: 3 } });
+    await api("POST", "users/1/sign-in");
+    await open("today");
+    await shows(page.locator(".weeks span").filter({ hasText: /^(Sun|Mon|Tue)$/ }), "Sun", "Tue");
+    await shows(page.locator(".hero small"), "0 yesterday");
+    await api("POST", "users/1/make-up", { day: "2025-03-11" });
+    await shows(page.locator(".hero small"), "1 yesterday");
+    await shows(card("The past year").locator("header p"), "2 sign-ins");
+  },
+);

@@ -114,3 +114,42 @@ story("an error appears in words where it happened", { refusals: [404] }, async 
   await open("trends?from=2025-03-05&to=2025-03-04");
   await shows(page.getByRole("alert"), "The first day is after the last.");
 });
+
+story(
+  "a range stops at today, its cohorts are followed past its end, and nothing needs hovering",
+  {},
+  async ({ page, api, open, card }) => {
+    await office(api);
+    const rows = card("Retention").locator("tbody tr");
+    await open("trends?from=2025-02-01&to=2025-12-31&period=month");
+    await shows(rows, "Average 100% –", "Feb 2025 1 100% 100%*", "Mar 2025 2 100%*");
+    await shows(card("Active users").locator(".legend li").first(), "Returning Active in the period before too");
+    await open("trends?from=2025-03-03&to=2025-12-31&period=day");
+    await shows(rows.locator("th").last(), "Mar 12");
+    await open("trends?from=2025-04-01&to=2025-04-30");
+    await shows(page.getByRole("alert"), "This range has not begun yet.");
+
+    await open("trends?from=2025-02-24&to=2025-03-09&period=week");
+    await shows(rows, "Average 100% 0% –", "Feb 24 1 100% 0% 100%*", "Mar 3 2 100% 100%*");
+    await page.getByLabel("Show numbers of users").check();
+    await shows(rows.last(), "Mar 3 2 2 2*");
+  },
+);
+
+story("a segment is made from a list of ids, and mended", {}, async ({ page, api, open, click, figure }) => {
+  await office(api);
+  await open("trends");
+  await click("New segment");
+  await page.getByLabel("Name", { exact: true }).fill("team");
+  await page.getByLabel("User ids").fill("1, 3, 3");
+  await click("Create");
+  await shows(page.locator(".field-error"), "A segment has this name already");
+  await page.getByLabel("Name", { exact: true }).fill("pilot");
+  await click("Create");
+  await shows(figure("Sign-ins"), "10");
+  await click("Edit the segment");
+  await page.getByLabel("User ids").fill("2\n3\n");
+  await click("Save");
+  await shows(figure("Sign-ins"), "4");
+  assert.deepEqual((await api("GET", "/v1/bitmaps/team/users")).users, ["2"]);
+});

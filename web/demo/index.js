@@ -48,11 +48,20 @@ export async function createDemo({ activity: { time_zone, day_starts_at }, today
   return name;
 }
 
-/** The segments that the demo made for this activity, as far as they still exist. @param {string} activityName */
-export async function segmentsOfDemo(activityName) {
-  if (!/^demo(-\d+)?$/.test(activityName)) return [];
-  /** @type {Api["BitmapList"]} */
-  const { bitmaps } = await get("v1/bitmaps", { prefix: `${activityName}:` });
-  const made = SEGMENTS.map((segment) => `${activityName}:${segment}`);
-  return made.filter((segment) => bitmaps.some(({ name }) => name === segment));
+/** What the demo made along with this activity, as far as it still exists: its other activity, and its segments.
+ * @param {string} activityName @returns {Promise<{ name: string, path: string }[]>} */
+export async function restOfDemo(activityName) {
+  const [, app] = /^(demo(?:-\d+)?)(?:-office)?$/.exec(activityName) ?? [];
+  if (!app) return [];
+  /** @type {[Api["ActivityList"], Api["BitmapList"]]} */
+  const [{ activities }, { bitmaps }] = await Promise.all([
+    get("v1/activities"),
+    get("v1/bitmaps", { prefix: `${app}:` }),
+  ]);
+  const other = activityName === app ? officeOf(app) : app;
+  const segments = SEGMENTS.map((segment) => `${app}:${segment}`);
+  return [
+    ...activities.filter(({ name }) => name === other).map(({ name }) => ({ name, path: activityPath(name) })),
+    ...bitmaps.filter(({ name }) => segments.includes(name)).map(({ name }) => ({ name, path: `v1/bitmaps/${name}` })),
+  ];
 }

@@ -37,11 +37,12 @@ function Notice({ attempt: { outcome, missedDay } }) {
     </div>`;
 }
 
-/** @param {DayRow} today */
-function todayInWords({ status, late, first_at, last_at }) {
+/** @param {import("./standing.js").Standing} standing */
+function currentInWords({ current: { day, status, late, first_at, last_at }, summary }) {
   if (status !== "signed") return say(status === "off" || status === "excused" ? "me.notNeeded" : "me.notYet");
   const times = [first_at, last_at].flatMap((at) => (at ? [timeOfDay(at)] : [])).join(" – ");
-  return html`${say(late ? "me.signedLate" : "me.signed")} ${times && html`<time>${times}</time>`}`;
+  const key = late ? "me.signedLate" : "me.signed";
+  return html`${say(day === summary.today ? key : `${key}On`, { day: date(day, "short") })} ${times && html`<time>${times}</time>`}`;
 }
 
 /** @param {{ summary: Summary }} props */
@@ -82,11 +83,13 @@ function Me({ access }) {
   const [askedDay, setAskedDay] = useState(/** @type {string | undefined} */ (undefined));
   const [isSending, setSending] = useState(false);
   const { standing, problem, isStale, reload, showMonth } = useStanding(access, () => setAttempt(undefined));
-  const today = standing?.summary.today;
+  const currentDay = standing?.current.day;
   // Yesterday's "Signed in" must not stand under today's date.
   useLayoutEffect(() => {
-    setAttempt((last) => (last && "receipt" in last.outcome && last.outcome.receipt.day !== today ? undefined : last));
-  }, [today]);
+    setAttempt((last) =>
+      last && "receipt" in last.outcome && last.outcome.receipt.day !== currentDay ? undefined : last,
+    );
+  }, [currentDay]);
 
   /** @param {string} [missedDay] */
   async function send(missedDay) {
@@ -104,14 +107,14 @@ function Me({ access }) {
     reload();
   }
   const fresh = isStale ? undefined : standing;
-  const isSigned = fresh?.summary.signed_today;
+  const isSigned = fresh?.current.status === "signed";
   const verb = say(isSigned ? "me.again" : "me.signIn");
   return html`
     <main>
       <section class="panel own-today">
         <p class="who"><${Icon} name="user" /><bdi>${user}</bdi></p>
         <h1>${fresh ? dayInWords(fresh.summary.today, "UTC") : say("me.title")}</h1>
-        <p class="today-status">${fresh ? todayInWords(fresh.today) : !problem && say("loading")}</p>
+        <p class="today-status">${fresh ? currentInWords(fresh) : !problem && say("loading")}</p>
         <button type="button" class="punch ${isSigned ? "" : "primary"}" aria-busy=${String(isSending)} onClick=${() => send()}>
           <${Icon} name=${isSigned ? "clock" : "check"} />${isSending ? say("punch.sending") : verb}
         </button>

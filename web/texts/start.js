@@ -43,6 +43,9 @@ export const en = {
   "template.shift.early": "early",
   "template.shift.evening": "evening",
   "template.shift.night": "night",
+  "empty.people": "Add your people",
+  "empty.peopleText": "Members are expected on their working days, and have a row on the sheet.",
+  "empty.importRoster": "Import a list of people",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -87,4 +90,7 @@ export const zh = {
   "template.shift.early": "早班",
   "template.shift.evening": "中班",
   "template.shift.night": "夜班",
+  "empty.people": "添加成员",
+  "empty.peopleText": "成员在工作日应当出勤，并在考勤表中各占一行。",
+  "empty.importRoster": "导入人员名单",
 };

@@ -84,8 +84,9 @@ export const GLYPHS = {
 };
 
 /** Few activities have freezes or drop days, so those marks are explained only where they are among the statuses that are drawn.
- * @param {{ marks: Mark[], drawn: Status[] }} props */
-export const MarkLegend = ({ marks, drawn }) => html`
+ * @param {{ marks: Mark[], drawn: Status[], children?: Children }} props `children` are further entries. */
+export const MarkLegend = ({ marks, drawn, children }) => html`
   <ul class="legend">
     ${marks.filter((mark) => (mark !== "frozen" && mark !== "dropped") || drawn.includes(mark)).map((mark) => html`<li><i class="mark ${mark}" aria-hidden="true">${GLYPHS[mark]}</i>${t(`mark.${mark}`)}</li>`)}
+    ${children}
   </ul>`;

@@ -1,13 +1,13 @@
 // A year of daily counts, with a column for each week.
 
-import { date, t, weekdayName } from "../language.js";
+import { date, t } from "../language.js";
 import { html, useLayoutEffect, useRef, useState } from "../vendor/htm-preact.js";
 
 const SCALE = [0, 0.25, 0.5, 0.75, 1];
 /** @type {Record<string, number>} */
 const STEPS = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -7, ArrowRight: 7 };
 
-/** @param {{ days: DayCount[] }} props The first day is a Monday. */
+/** @param {{ days: DayCount[] }} props The first day starts a week. */
 export function Heatmap({ days }) {
   const scroller = useRef(/** @type {HTMLElement | null} */ (null));
   const [chosen, setChosen] = useState(days.length - 1);
@@ -18,7 +18,7 @@ export function Heatmap({ days }) {
   const most = Math.max(1, ...counts);
   const least = Math.min(most / 2, ...counts);
   const shade = (/** @type {number} */ count) => String((count - least) / (most - least));
-  const mondays = days.filter((_, place) => place % 7 === 0).slice(0, -1);
+  const weekStarts = days.filter((_, place) => place % 7 === 0).slice(0, -1);
 
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
@@ -32,13 +32,13 @@ export function Heatmap({ days }) {
   return html`
     <div class="scroll heatmap" ref=${scroller} tabindex="0" role="group" aria-label=${t("today.yearKeys")} onKeyDown=${onKeyDown}>
       <div class="weeks" aria-hidden="true" onMouseLeave=${() => setChosen(days.length - 1)}>
-        ${mondays.map(
+        ${weekStarts.map(
           ({ day }, week) =>
             Number(day.slice(8)) <= 7 &&
             html`
           <span style=${{ gridArea: `1 / ${week + 2} / auto / span 2` }}>${date(day, "monthName")}</span>`,
         )}
-        ${[0, 2, 4].map((row) => html`<span style=${{ gridArea: `${row + 2} / 1` }}>${weekdayName(row)}</span>`)}
+        ${[0, 2, 4].map((row) => html`<span style=${{ gridArea: `${row + 2} / 1` }}>${date(days[row].day, "weekday")}</span>`)}
         ${days.map(
           ({ count }, place) => html`
           <i class="${count > 0 ? "heat" : "nobody"} ${place === index ? "chosen" : ""}" onPointerEnter=${() => setChosen(place)}

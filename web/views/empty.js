@@ -1,4 +1,4 @@
-// An activity with no sign-ins: how to make the first, and the offers of templates and of demo data.
+// An activity with no sign-ins: how to add people and make the first, and the offers of templates and of demo data.
 
 import { send, storedKey, userPath } from "../api.js";
 import { createDemo } from "../demo/index.js";
@@ -10,6 +10,7 @@ import { Progress } from "../ui/controls.js";
 import { Form, FormFailure, Input, useForm } from "../ui/forms.js";
 import { html, useRef, useState } from "../vendor/htm-preact.js";
 import { NewActivityDialog } from "./new-activity.js";
+import { MemberDialog } from "./roster/member-dialog.js";
 import { TEMPLATE_NAMES } from "./templates.js";
 
 /** @param {Session} session */
@@ -23,8 +24,22 @@ export function EmptyView(session) {
   return html`
     <${Heading} title=${t("empty.title")} text=${t("empty.text", { name: activity.name })} />
     ${can.runService && !hasRules && html`<${TemplateOffer} ...${session} />`}
+    ${can.configure && uses.attendance && html`<${FirstMembers} ...${session} />`}
     <${FirstSignIn} ...${session} />
     ${can.configure && html`<div class="columns">${can.runService && html`<${DemoOffer} ...${session} />`}${history}</div>`}`;
+}
+
+/** @param {Session} session */
+function FirstMembers(session) {
+  const [isAdding, setAdding] = useState(false);
+  return html`
+    <${Card} title=${t("empty.people")} text=${t("empty.peopleText")}>
+      <div class="row">
+        <button type="button" class="primary" onClick=${() => setAdding(true)}>${t("roster.add")}</button>
+        <a class="button" href=${link("import", { kind: "roster" })}>${t("empty.importRoster")}</a>
+      </div>
+    <//>
+    ${isAdding && html`<${MemberDialog} isNew session=${session} onChanged=${session.refresh} onClose=${() => setAdding(false)} />`}`;
 }
 
 /** @param {Session} session */

@@ -56,6 +56,8 @@ export default {
   "me.notNeeded": "You need not sign in today",
   "me.signed": "Signed in today",
   "me.signedLate": "Signed in late today",
+  "me.signedOn": "Signed in for {day}",
+  "me.signedLateOn": "Signed in late for {day}",
   "me.streak": "Day streak",
   "me.longest": "Longest",
   "me.total": "Days in all",

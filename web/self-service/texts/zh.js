@@ -55,6 +55,8 @@ const texts = {
   "me.notNeeded": "今天无需签到",
   "me.signed": "今天已签到",
   "me.signedLate": "今天已签到，迟到",
+  "me.signedOn": "{day}已签到",
+  "me.signedLateOn": "{day}已签到，迟到",
   "me.streak": "连续天数",
   "me.longest": "最长连续",
   "me.total": "累计天数",

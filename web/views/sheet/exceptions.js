@@ -6,13 +6,15 @@ import { useLoad, usePages } from "../../hooks.js";
 import { date, t, textIfAny, time } from "../../language.js";
 import { Failure, Person } from "../../ui/cards.js";
 import { Pager } from "../../ui/controls.js";
-import { html, useState } from "../../vendor/htm-preact.js";
+import { html, useEffect, useState } from "../../vendor/htm-preact.js";
 import { BadgeDialog } from "../roster/badge-dialog.js";
 import { MemberDialog } from "../roster/member-dialog.js";
 import { DayDialog } from "../user/day-dialog.js";
 import { readSubject } from "../user/subject.js";
+import { UnlockRemedy } from "./lock.js";
 
-const PAGE = 20;
+/** The list stands above the sheet, and the next moves up as each is cleared. */
+const PAGE = 5;
 
 /** @typedef {{ session: Session, user: string, day: string, onChanged: () => void, onClose: () => void }} RemedyProps */
 
@@ -30,6 +32,7 @@ function DayRemedy({ session, user, day, ...rest }) {
 
 const REMEDIES = {
   day: DayRemedy,
+  unlock: UnlockRemedy,
   badge: (/** @type {RemedyProps} */ { user, ...rest }) => html`<${BadgeDialog} badge=${user} ...${rest} />`,
   member: (/** @type {RemedyProps} */ props) => html`<${MemberDialog} isNew ...${props} />`,
 };
@@ -37,6 +40,7 @@ const REMEDIES = {
 /** @param {Exception} exception @param {Session["can"]} can @returns {(keyof typeof REMEDIES)[]} */
 function remediesOf({ kind }, can) {
   if (kind === "unknown_id") return can.configure ? ["badge", "member"] : [];
+  if (kind === "locked_day" && can.configure) return ["unlock", "day"];
   return can.manage ? ["day"] : [];
 }
 
@@ -57,6 +61,9 @@ export function Exceptions({ session, period: { from, to }, onChanged }) {
     },
     [params, pages.after, today, activity.locked_through],
   );
+  useEffect(() => {
+    if (load.data?.exceptions.length === 0 && pages.index > 0) pages.back();
+  }, [load.data]);
   function onMended() {
     load.reload();
     session.refresh();
@@ -80,11 +87,11 @@ export function Exceptions({ session, period: { from, to }, onChanged }) {
   }
   /** @param {NonNullable<typeof load.data>} page */
   const list = ({ count, exceptions, next }) => html`
-    <details class="card exceptions" aria-busy=${String(load.isLoading)}>
-      <summary>${t("exceptions.count", { n: count })}</summary>
+    <section class="card exceptions" aria-busy=${String(load.isLoading)}>
+      <h2>${t("exceptions.count", { n: count })}</h2>
       <ul>${exceptions.map(line)}</ul>
       <${Pager} pages=${pages} size=${PAGE} count=${count} next=${next} />
-    </details>`;
+    </section>`;
   return html`
     <${Failure} error=${load.error} retry=${load.reload} />
     ${!!load.data?.count && list(load.data)}

@@ -1,14 +1,18 @@
 // Whether a sheet's days are locked, and locking or unlocking them.
 
-import { getVersioned, putVersioned } from "../../api.js";
-import { addDays, isDay } from "../../days.js";
-import { useListener } from "../../hooks.js";
+import { get, getVersioned, putVersioned } from "../../api.js";
+import { addDays, firstUnlockedDay, isDay } from "../../days.js";
+import { useListener, useLoad } from "../../hooks.js";
 import { date, t } from "../../language.js";
-import { Notice } from "../../ui/cards.js";
+import { Problem } from "../../problems.js";
+import { Loaded, Notice } from "../../ui/cards.js";
 import { Dialog } from "../../ui/dialogs.js";
 import { Check } from "../../ui/forms.js";
 import { Icon } from "../../ui/icon.js";
 import { html, useState } from "../../vendor/htm-preact.js";
+
+/** Locking counts the exceptions of this many days before it, at most. */
+const MOST_CHECKED_DAYS = 366;
 
 /** Moves the lock only from where the admin saw it, and gives whether it now is where they wanted it.
  * @param {string} base @param {string | null} seen @param {string | null} wanted */
@@ -61,10 +65,35 @@ export function Lock({ session: { activity, base, can, uses, today, refresh }, p
       html`
       <${Dialog} title=${t("sheet.lockTitle", { day: date(question.through) })} text=${t("sheet.lockText")} verb=${t("sheet.lock")}
         onSubmit=${() => move(question.through ?? null)} onClose=${onClose}>
+        ${uses.times && html`<${OpenExceptions} base=${base} activity=${activity} to=${question.through} />`}
         ${uses.shifts && question.through === addDays(today, -1) && html`<${Notice} title=${t("sheet.nightShift")} />`}
       <//>`
     }
     ${question?.from && html`<${UnlockQuestion} from=${question.from} seen=${question.seen} ...${{ move, onClose }} />`}`;
+}
+
+/** A lock holds for every group and every earlier day, so this counts more than the sheet may show.
+ * @param {{ base: string, activity: Activity, to: string }} props */
+function OpenExceptions({ base, activity, to }) {
+  const [from] = useState([firstUnlockedDay(activity), addDays(to, 1 - MOST_CHECKED_DAYS)].sort()[1]);
+  /** @type {import("../../hooks.js").Load<Api["Exceptions"]>} */
+  const load = useLoad((signal) => get(`${base}/exceptions`, { from, to, limit: 1 }, signal), []);
+  /** @param {Api["Exceptions"]} open */
+  const content = ({ count, exceptions: [first] }) =>
+    first
+      ? html`<${Notice} title=${t("exceptions.open", { n: count })}><p>${t("exceptions.openText", { from: date(first.day), to: date(to) })}</p><//>`
+      : html`<p role="status">${t("exceptions.noneOpen", { from: date(from), to: date(to) })}</p>`;
+  return html`<${Loaded} load=${load}>${content}<//>`;
+}
+
+/** Lets a punch count that came after the lock. @param {{ session: Session, day: string, onChanged: () => void, onClose: () => void }} props */
+export function UnlockRemedy({ session: { base, activity }, day, onChanged, onClose }) {
+  const [seen] = useState(activity.locked_through);
+  /** @param {string | null} wanted */
+  async function move(wanted) {
+    if (!(await moveLock(base, seen, wanted).finally(onChanged))) throw new Problem("lock_moved");
+  }
+  return html`<${UnlockQuestion} from=${day} seen=${seen ?? day} ...${{ move, onClose }} />`;
 }
 
 /** @param {{ from: string, seen: string, move: (wanted: string | null) => Promise<void>, onClose: () => void }} props */

@@ -3,56 +3,30 @@
 import { get, userPath } from "../../api.js";
 import { rulesOn } from "../../days.js";
 import { useLoad } from "../../hooks.js";
-import { date, number, percent, t } from "../../language.js";
+import { date, number, t } from "../../language.js";
 import { Failure, GLYPHS, Person } from "../../ui/cards.js";
 import { IconButton } from "../../ui/controls.js";
 import { html, useState } from "../../vendor/htm-preact.js";
 import { leavesOf } from "../user/day-facts.js";
 import { clockOf } from "../user/wall-clock.js";
+import { allTotals, mainTotals, sumOf } from "./totals.js";
 
-/** @typedef {{ label: string, of: (row: SheetRow) => number | null, show?: (value: number) => string }} Total */
-/** @typedef {{ session: Session, period: SheetPeriod, days: string[], totals: Total[] }} Layout */
+/** @typedef {{ session: Session, period: SheetPeriod, days: string[], totals: SheetTotal[] }} Layout */
 
-/** @param {number} minutes */
-const hoursAndMinutes = (minutes) => `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
+/** @param {number | null} value @param {SheetTotal} total */
+const totalCell = (value, { show = number }) =>
+  html`<td class=${value ? "total" : "total muted"}>${value === null ? "–" : show(value)}</td>`;
 
-/** Those that the activity uses, or that a row has from the time when it did.
- * @param {Session} session @param {SheetRow[]} rows @param {boolean} hasLateness @returns {Total[]} */
-function totalsOf({ activity, uses }, rows, hasLateness) {
-  /** @type {[Total, boolean][]} */
-  const counts = [
-    [{ label: t("mark.required"), of: (row) => row.required }, true],
-    [{ label: t("mark.signed"), of: (row) => row.signed }, true],
-    [{ label: t("sheet.onDaysOff"), of: (row) => row.signed_off_days }, false],
-    [{ label: t("mark.late"), of: (row) => row.late }, hasLateness],
-    [{ label: t("mark.excused"), of: (row) => row.excused }, true],
-    [{ label: t("mark.absent"), of: (row) => row.absent }, true],
-    [{ label: t("sheet.rate"), of: (row) => row.rate, show: percent }, true],
-    [{ label: t("sheet.lateMinutes"), of: (row) => row.late_minutes }, uses.times && uses.lateness],
-    [
-      { label: t("sheet.leftEarly"), of: (row) => row.left_early },
-      uses.times && (uses.shifts || !!activity.early_before),
-    ],
-    [{ label: t("sheet.singlePunch"), of: (row) => row.single_punch }, false],
-    [{ label: t("sheet.present"), of: (row) => row.minutes_present, show: hoursAndMinutes }, uses.times],
-  ];
-  // The two differ only where somebody punches out for a break.
-  if (rows.some((row) => row.minutes_paired !== null && row.minutes_paired !== row.minutes_present))
-    counts.push([{ label: t("sheet.paired"), of: (row) => row.minutes_paired, show: hoursAndMinutes }, true]);
-  const taken = rows.flatMap((row) => row.leave.map(({ kind }) => kind));
-  const kinds = new Set([...activity.leave_kinds, ...taken.filter((kind) => kind !== null || uses.leave)]);
-  return [
-    ...counts.filter(([total, isUsed]) => isUsed || rows.some(total.of)).map(([total]) => total),
-    ...[...kinds].map((kind) => ({
-      label: kind === null ? t("sheet.otherLeave") : t("sheet.leaveOf", { kind }),
-      of: (/** @type {SheetRow} */ row) => row.leave.find((leave) => leave.kind === kind)?.days ?? 0,
-    })),
-  ];
-}
-
-/** @param {{ session: Session, period: SheetPeriod, days: string[], rows: SheetRow[], count: number, hasLateness: boolean }} props */
-export function SheetTable({ session, period, days, rows, count, hasLateness }) {
-  const totals = totalsOf(session, rows, hasLateness);
+/** `summed` are the rows that the last row adds up: all of the sheet's, or else this page's.
+ * @param {{ session: Session, period: SheetPeriod, days: string[], rows: SheetRow[], summed: SheetRow[], count: number,
+ *   hasLateness: boolean }} props With no `days`, it shows every total. */
+export function SheetTable({ session, period, days, rows, summed, count, hasLateness }) {
+  const totals = days.length > 0 ? mainTotals(hasLateness) : allTotals(session, summed, hasLateness);
+  /** @param {string} day @param {number} index */
+  function dayTotal(day, index) {
+    const n = summed.filter((row) => row.statuses[index] === "signed").length;
+    return html`<td aria-label=${t("sheet.signedOn", { day: date(day, "short"), n })}>${n || ""}</td>`;
+  }
   /** @param {string} day @param {number} index */
   function dayHeader(day, index) {
     const startsMonth = !period.month && (index === 0 || day.endsWith("-01"));
@@ -63,7 +37,7 @@ export function SheetTable({ session, period, days, rows, count, hasLateness }) 
   }
   return html`
     <div class="scroll tall" tabindex="0" role="region" aria-label=${t("sheet.table", { from: date(period.from), to: date(period.to) })}>
-      <table class="sheet">
+      <table class=${days.length > 0 ? "sheet by-day" : "sheet"}>
         <thead>
           <tr>
             <th scope="col">${t("users", { n: count })}</th>
@@ -72,6 +46,13 @@ export function SheetTable({ session, period, days, rows, count, hasLateness }) 
           </tr>
         </thead>
         <tbody>${rows.map((row) => html`<${Row} key=${row.user} ...${{ row, session, period, days, totals }} />`)}</tbody>
+        <tfoot>
+          <tr>
+            <th scope="row">${t(summed.length < count ? "sheet.pageTotal" : "sheet.total")}</th>
+            ${days.map(dayTotal)}
+            ${totals.map((total) => totalCell(total.ofAll ? total.ofAll(summed) : sumOf(summed, total.of), total))}
+          </tr>
+        </tfoot>
       </table>
     </div>`;
 }
@@ -84,13 +65,9 @@ function Row(props) {
   /** @param {string} day @param {number} index */
   function cell(day, index) {
     const mark = /** @type {Mark} */ (row.late_days.includes(day) ? "late" : row.statuses[index]);
-    const label = `${date(day, "short")} · ${t(`mark.${mark}`)}`;
-    return html`<td><i class="mark ${mark}" role="img" aria-label=${label} title=${label}>${GLYPHS[mark]}</i></td>`;
-  }
-  /** @param {Total} total */
-  function totalCell({ of, show = number }) {
-    const value = of(row);
-    return html`<td class=${value ? "total" : "total muted"}>${value === null ? "–" : show(value)}</td>`;
+    const isHalf = row.half_days?.includes(day);
+    const label = [date(day, "short"), t(`mark.${mark}`), isHalf && t("sheet.halfDay")].filter(Boolean).join(" · ");
+    return html`<td><i class="mark ${mark} ${isHalf ? "half" : ""}" role="img" aria-label=${label} title=${label}>${isHalf ? "½" : GLYPHS[mark]}</i></td>`;
   }
   return html`
     <tr class=${hasDetails && isOpen ? "is-open" : ""}>
@@ -101,7 +78,7 @@ function Row(props) {
         </div>
       </th>
       ${days.map(cell)}
-      ${totals.map(totalCell)}
+      ${totals.map((total) => totalCell(total.of(row), total))}
     </tr>
     ${hasDetails && isOpen && html`<${Details} ...${props} />`}`;
 }

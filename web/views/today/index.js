@@ -1,47 +1,34 @@
 // Today: the live count, the year, and those lists of people that the activity has a use for.
 
 import { get } from "../../api.js";
-import { addDays, weekday } from "../../days.js";
 import { useLoad } from "../../hooks.js";
 import { date, t } from "../../language.js";
 import { Card, Figure, Heading, Loaded } from "../../ui/cards.js";
 import { GroupPicker } from "../../ui/controls.js";
 import { Heatmap } from "../../ui/heatmap.js";
-import { html, useEffect } from "../../vendor/htm-preact.js";
+import { html } from "../../vendor/htm-preact.js";
 import { EmptyView } from "../empty.js";
+import { LIVE_LIMIT_MS, useFollowing, usePastDays } from "./counts.js";
 import { Late, OnLeave, YetToCome } from "./roll-call.js";
 import { LongestStreaks, StreaksAtRisk } from "./streaks.js";
-
-/** A group's count that takes longer than this to come is not live. */
-const GROUP_LIMIT_MS = 4_000;
 
 /** @param {DayCount[]} days */
 const signIns = (days) => days.reduce((sum, { count }) => sum + count, 0);
 
 /** @param {Session} session */
 export function TodayView(session) {
-  const { base, today, stats, activity, uses, query, service } = session;
+  const { today, stats, activity, uses, query, service } = session;
   const ownGroup = service.restrictions.group;
   // The service narrows every request of a key that has a group.
   const group = ownGroup === null ? (query.get("group") ?? "") : "";
-  const year = useLoad(
-    async (signal) => {
-      /** @type {Api["DayCounts"]} */
-      const { days } = await get(
-        `${base}/days`,
-        { from: addDays(today, -364 - weekday(today)), to: today, group },
-        signal,
-      );
-      return { past: days.slice(0, -1), group };
-    },
-    [today, group],
-  );
+  const year = usePastDays(session, group);
   if (!year.data && !uses.roster) return html`<${Loaded} load=${year} />`;
   const isUnused = !uses.roster && !group && ownGroup === null && stats.today + signIns(year.data?.past ?? []) === 0;
   if (isUnused) return html`<${EmptyView} ...${session} />`;
 
   /** @param {NonNullable<typeof year.data>} data */
-  const content = (data) => html`<${data.group ? GroupReport : Report} key=${data.group} ...${session} ...${data} />`;
+  const content = (data) =>
+    html`<${data.group ? GroupReport : Report} key=${data.group} ...${session} ...${data} isLive=${session.isLive && year.isLive} />`;
   return html`
     <${Heading} title=${t("view.today")} text=${[date(today, "full"), activity.time_zone, ownGroup].filter(Boolean).join(" · ")}>
       <${GroupPicker} session=${session} />
@@ -54,10 +41,8 @@ export function TodayView(session) {
 function GroupReport(props) {
   const { base, group } = props;
   /** @type {import("../../hooks.js").Load<Stats>} */
-  const load = useLoad((signal) => get(`${base}/stats`, { group }, signal, load.data && GROUP_LIMIT_MS), []);
-  useEffect(() => {
-    if (!load.isLoading) load.reload();
-  }, [props.stats]);
+  const load = useLoad((signal) => get(`${base}/stats`, { group }, signal, load.data && LIVE_LIMIT_MS), []);
+  useFollowing(load, props.stats);
   return html`
     <${Loaded} load=${{ ...load, isLoading: load.isLoading && !load.data }}>
       ${(/** @type {Stats} */ stats) => html`<${Report} ...${props} stats=${stats} isLive=${props.isLive && !load.error} />`}

@@ -37,7 +37,7 @@ export function Lifecycle({ periods, period, users, isDark }) {
   const footer = { label: t("trends.wholeRange"), values: totals, note: t("trends.countedOnce") };
   return html`
     <ul class="legend">
-      ${KINDS.map((kind) => html`<li title=${t(`kind.${kind}.text`)}><i style=${{ background: `var(--${kind})` }} />${t(`kind.${kind}`)}</li>`)}
+      ${KINDS.map((kind) => html`<li><i style=${{ background: `var(--${kind})` }} /><span><b>${t(`kind.${kind}`)}</b> ${t(`kind.${kind}.text`)}</span></li>`)}
       ${faint.includes(true) && html`<li><i class="faint" />${t("unfinished")}</li>`}
     </ul>
     <${Plot} type="bar" label=${t("trends.active")} axis=${t(`period.${period}`)} ...${{ ticks, titles, series, faint, footer, isDark }} />`;

@@ -6,12 +6,13 @@ import { useLoad } from "../../hooks.js";
 import { date, number, t } from "../../language.js";
 import { choose } from "../../route.js";
 import { Card, Figure, Heading, Loaded, Notice } from "../../ui/cards.js";
-import { DayPicker, GroupPicker, SegmentPicker, Tabs } from "../../ui/controls.js";
+import { DayPicker, GroupPicker, Tabs } from "../../ui/controls.js";
 import { Check } from "../../ui/forms.js";
-import { html } from "../../vendor/htm-preact.js";
+import { html, useState } from "../../vendor/htm-preact.js";
 import { Frequency, Lifecycle, Rolling, sum } from "./charts.js";
 import { wholePeriods } from "./periods.js";
 import { Retention } from "./retention.js";
+import { Segments } from "./segments.js";
 
 const PERIODS = /** @type {const} */ (["day", "week", "month"]);
 /** The length of each ready-made range, and the period that suits it. @type {Record<string, Period>} */
@@ -26,7 +27,7 @@ function choices({ query, today, activity, service }) {
   const period = PERIODS.find((name) => name === query.get("period")) ?? RANGES[days];
   /** @type {TrendScope} */
   const scope = {
-    ...wholePeriods({ from, to }, period, activity.week_starts),
+    ...wholePeriods({ from, to: [to, today].sort()[0] }, period, activity.week_starts),
     segment: query.get("segment") ?? "",
     group: service.restrictions.group ?? query.get("group") ?? "",
     made_up: query.get("made_up") === "exclude" ? "exclude" : null,
@@ -38,20 +39,22 @@ function choices({ query, today, activity, service }) {
 export function TrendsView(session) {
   const chosen = choices(session);
   const { from, to, period, scope } = chosen;
-  const isBackwards = from > to;
+  const [edits, setEdits] = useState(0);
+  const fault = from > to ? t("trends.wrongOrder") : from > session.today && t("trends.notBegun");
   const about = [
     `${date(scope.from)} – ${date(scope.to)}`,
-    (scope.from !== from || scope.to !== to) && t("trends.widened", { periods: t(`periods.${period}`) }),
+    (scope.from < from || scope.to > to) && t("trends.widened", { periods: t(`periods.${period}`) }),
+    scope.to < to && t("trends.untilNow"),
     session.service.restrictions.group,
   ];
   return html`
-    <${Heading} title=${t("view.trends")} text=${!isBackwards && about.filter(Boolean).join(" · ")} />
-    <${Filters} session=${session} ...${chosen} />
-    ${isBackwards ? html`<${Notice} title=${t("trends.wrongOrder")} />` : html`<${Reports} ...${{ session, scope, period }} />`}`;
+    <${Heading} title=${t("view.trends")} text=${!fault && about.filter(Boolean).join(" · ")} />
+    <${Filters} session=${session} ...${chosen} onEdited=${() => setEdits(edits + 1)} />
+    ${fault ? html`<${Notice} title=${fault} />` : html`<${Reports} key=${edits} ...${{ session, scope, period }} />`}`;
 }
 
-/** @param {ReturnType<typeof choices> & { session: Session }} props */
-function Filters({ session, from, to, period, scope, days }) {
+/** @param {ReturnType<typeof choices> & { session: Session, onEdited: () => void }} props */
+function Filters({ session, from, to, period, scope, days, onEdited }) {
   /** @param {"from" | "to"} end @param {string} value */
   const dayPicker = (end, value) => html`
     <${DayPicker} label=${t(`range.${end}`)} value=${value} onChange=${(/** @type {string} */ day) => choose({ from, to, period, days: null, [end]: day })} />`;
@@ -65,7 +68,7 @@ function Filters({ session, from, to, period, scope, days }) {
       ${dayPicker("from", from)}${dayPicker("to", to)}
       <${Tabs} label=${t("period")} value=${period} options=${PERIODS.map((name) => [name, t(`period.${name}`)])}
         onChange=${(/** @type {string} */ value) => choose({ period: value })} />
-      <${SegmentPicker} segment=${scope.segment} /><${GroupPicker} session=${session} />
+      <${GroupPicker} session=${session} /><${Segments} session=${session} onChanged=${onEdited} />
       ${(session.uses.makeUps || scope.made_up) && madeUp}
     </div>`;
 }
