@@ -3,6 +3,7 @@
 const DAY_MS = 86_400_000;
 
 export const FIRST_DAY = "1970-01-01";
+export const LAST_DAY = "2199-12-31";
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
 /** @param {string} day @param {number} count */
@@ -13,6 +14,12 @@ export const daysBetween = (from, to) => (Date.parse(to) - Date.parse(from)) / D
 
 /** 0 is Monday. @param {string} day */
 export const weekday = (day) => (new Date(day).getUTCDay() + 6) % 7;
+
+/** The weekdays in the order of a week that starts so. 0 is Monday. @param {string} weekStarts */
+export const weekFrom = (weekStarts) => WEEKDAYS.map((_, place) => (WEEKDAYS.indexOf(weekStarts) + place) % 7);
+
+/** 0 is the week's first day. @param {string} day @param {string} weekStarts */
+export const placeInWeek = (day, weekStarts) => weekFrom(weekStarts).indexOf(weekday(day));
 
 /** @param {string} month As `YYYY-MM`. @param {number} count */
 export function addMonths(month, count) {
@@ -28,7 +35,7 @@ export const lastDayOf = (month) => addDays(`${addMonths(month, 1)}-01`, -1);
 export const isDay = (text) =>
   /^(19[7-9]|2[01]\d)\d-\d\d-\d\d$/.test(text ?? "") && !Number.isNaN(Date.parse(text ?? ""));
 
-/** The month that the URL names, or else this one. @param {Session} session */
+/** The month that the URL names, or else this one. @param {Pick<Session, "query" | "today">} session */
 export function chosenMonth({ query, today }) {
   const day = `${query.get("month")}-01`;
   return (isDay(day) ? day : today).slice(0, 7);

@@ -93,3 +93,86 @@ story("a member gets their own workdays, and later a cycle", {}, async ({ page, 
   const worked = days.filter(({ shift }) => shift).map(({ day }) => day.slice(8));
   assert.deepEqual(worked, ["13", "17", "18", "21"]);
 });
+
+story("a search ignores accents and the order of words, and keeps the focus", {}, async ({ page, api, open, card }) => {
+  const names = ["Jörg Müller", "Anna Schmidt", "Anna Weber"];
+  await api("POST", "members", { members: names.map((name, index) => ({ user: `${index + 1}`, name })) });
+  await open("user");
+  await page.locator("#search").fill("anna");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/q=anna/);
+  await shows(card("Roster").locator(".person"), "Anna Schmidt 2", "Anna Weber 3");
+  for (const [text, name] of [
+    ["weber", "Anna Weber"],
+    ["Muller", "Jörg Müller"],
+    ["Schmidt Anna", "Anna Schmidt"],
+  ]) {
+    await page.locator("#search:focus").fill(text);
+    await page.keyboard.press("Enter");
+    await shows(page.locator("h1"), name);
+  }
+});
+
+story("a group that differs only in case is asked about, and a move says what it alters", {}, async (tab) => {
+  const { page, api, open, click } = tab;
+  await office(api);
+  await api("PUT", "members/1", { group: "Desk" });
+  await api("PUT", "members/2", { group: "Sales" });
+  await open("user");
+  await click("Edit Member 1");
+  await page.getByRole("dialog").getByLabel("Group").fill("sales");
+  await click("Save");
+  await click("Use “Sales”");
+  await page.getByLabel("From which day?").fill("2025-03-10");
+  await shows(
+    page.locator(".effects li"),
+    "From Mar 10, 2025, their days are on the sheet of “Sales”.",
+    "This reaches 2 past days since Mar 10, 2025: now 2 signed and 0 absent.",
+  );
+  await click("Save");
+  await closed(page);
+  assert.deepEqual((await api("GET", "groups")).groups.at(-1), { name: "Sales", members: 2 });
+});
+
+story("a member is rehired, and their group gets one cycle", {}, async ({ page, api, open, click }) => {
+  await office(api);
+  await api("PUT", "/v1/activities/sign", { shifts: [{ name: "day", starts: "08:00", ends: "16:00" }] });
+  await api("PUT", "members/1", { group: "Plant", schedules: [{ from: "2025-03-03", cycle: ["day"] }] });
+  await api("PUT", "members/3", { group: "Plant", left: "2025-02-28" });
+  await open("user");
+  await click("Edit Member 3");
+  await page.getByLabel("Rehired on").fill("2025-03-10");
+  await click("Save");
+  await closed(page);
+  const { joined, left, earlier_stints } = await api("GET", "members/3");
+  assert.deepEqual(
+    [joined, left, earlier_stints],
+    ["2025-03-10", null, [{ joined: "2025-01-01", left: "2025-02-28" }]],
+  );
+
+  await click("Schedule a group");
+  await page.getByLabel("From", { exact: true }).fill("2025-03-10");
+  await page.getByLabel("Works by").selectOption("cycle");
+  await shows(page.locator(".effects li"), "2 members work by this from Mar 10, 2025.");
+  await page.getByLabel("Yes, change their absences and lateness").check();
+  await click("Save");
+  await closed(page);
+  const { members } = await api("GET", "members");
+  assert.deepEqual(
+    members.map(({ schedules }) => schedules.map(({ from, cycle }) => `${from} ${cycle.length}`)),
+    [["2025-03-03 1", "2025-03-10 4"], [], ["2025-03-10 4"]],
+  );
+});
+
+story("a duplicate is found by name, and merged", {}, async ({ page, api, open, figure, click }) => {
+  await office(api);
+  await open("user?id=2");
+  await click("Merge another id into this user");
+  await page.getByLabel("The id that goes").fill("member");
+  await shows(page.locator(".matches button"), "Member 1 1", "Member 3 3");
+  await click("Member 3 3");
+  await page.getByText("“3” has 2 signed days").waitFor();
+  await page.getByLabel("Type the id that stays").fill("2");
+  await click("Merge");
+  await shows(figure("Days in all"), "4");
+});

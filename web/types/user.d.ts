@@ -19,5 +19,10 @@ type UserDialogProps = {
   onClose: () => void;
 };
 type TimeField = "first_at" | "last_at";
+/** What was entered for a day's times. A date that was not chosen follows from the clock. */
+type TimeEdits = Partial<Record<TimeField, { clock?: string; date?: string }>>;
+type PunchTime = { clock: string; date: string; at: string | null; isChanged: boolean };
+/** A request that signs a day with its rewards. */
+type Earning = "sign-in" | "make-up";
 /** One value of an audit entry, in words. */
 type Change = { label: string; before?: string; after: string };

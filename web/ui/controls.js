@@ -1,13 +1,13 @@
 // Buttons and pickers that several views share.
 
 import { download, get } from "../api.js";
-import { addMonths, isDay } from "../days.js";
+import { addMonths, FIRST_DAY, isDay, LAST_DAY } from "../days.js";
 import { useAction, useLoad } from "../hooks.js";
 import { date, t } from "../language.js";
 import { choose } from "../route.js";
 import { html, useLayoutEffect, useRef } from "../vendor/htm-preact.js";
 import { Failure } from "./cards.js";
-import { Field, Input, Select } from "./forms.js";
+import { Field, Input, Select, useTouch } from "./forms.js";
 import { Icon } from "./icon.js";
 
 /** @param {{ icon: import("./icon.js").IconName, label: string, disabled?: boolean, onClick: () => void }} props */
@@ -22,6 +22,17 @@ export const Tabs = ({ label, value, options, onChange }) => html`
       <button type="button" aria-pressed=${String(option === value)} onClick=${() => onChange(option)}>${text}</button>`,
     )}
   </div>`;
+
+/** Tabs whose change the form counts as unsaved. @param {Parameters<typeof Tabs>[0]} props */
+export function FormTabs({ onChange, ...rest }) {
+  const touch = useTouch();
+  /** @param {string} value */
+  function change(value) {
+    onChange(value);
+    touch();
+  }
+  return html`<${Tabs} ...${rest} onChange=${change} />`;
+}
 
 /** @param {{ month: string }} props */
 export function MonthPicker({ month }) {
@@ -106,7 +117,7 @@ export function DayPicker({ label, value, onChange, ...rest }) {
   // A day from the browser's own calendar is whole, and comes with no key.
   return html`
     <${Field} label=${label}>
-      <input ref=${input} type="date" min="1970-01-01" max="2199-12-31" onKeyDown=${onKeyDown} onBlur=${commit}
+      <input ref=${input} type="date" min=${FIRST_DAY} max=${LAST_DAY} onKeyDown=${onKeyDown} onBlur=${commit}
         onPointerDown=${() => {
           isTyping.current = false;
         }}

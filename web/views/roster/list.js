@@ -9,17 +9,19 @@ import { GroupPicker, IconButton, Pager } from "../../ui/controls.js";
 import { Dialog } from "../../ui/dialogs.js";
 import { Icon } from "../../ui/icon.js";
 import { html, useState } from "../../vendor/htm-preact.js";
+import { GroupScheduleDialog } from "./group-schedule.js";
 import { MemberDialog } from "./member-dialog.js";
 import { describeSchedule } from "./schedule.js";
 
 const PAGE = 100;
 
-/** @param {{ session: Session, text: string }} props `text` is what a member's name or id must hold. */
+/** @param {{ session: Session, text: string }} props `text` is what to search for. */
 export function RosterCard({ session, text }) {
   const { base, can, uses, groups, query, today } = session;
   const group = query.get("group");
   const pages = usePages([text, group]);
   const [edited, setEdited] = useState(/** @type {{ user?: string, isNew: boolean } | null} */ (null));
+  const [isScheduling, setScheduling] = useState(false);
   const [removed, setRemoved] = useState(/** @type {Member | null} */ (null));
   /** @type {import("../../hooks.js").Load<MemberList>} */
   const load = useLoad(
@@ -35,6 +37,11 @@ export function RosterCard({ session, text }) {
   const allColumns = [
     [groups.length > 0, "group", (member) => member.group],
     [uses.shifts, "schedule", ({ schedules }) => describeSchedule(schedules.filter(({ from }) => from <= today).pop())],
+    [
+      !!load.data?.members.some(({ badges }) => badges.length > 0),
+      "member.badges",
+      ({ badges }) => badges.join(", ") || null,
+    ],
     [true, "member.joined", ({ joined }) => joined && date(joined)],
     [true, "member.left", ({ left }) => left && date(left)],
   ];
@@ -78,6 +85,7 @@ export function RosterCard({ session, text }) {
       ${
         can.configure &&
         html`
+        ${uses.shifts && groups.length > 0 && html`<button type="button" onClick=${() => setScheduling(true)}>${t("schedule.group")}</button>`}
         <a class="button" href=${link("import", { kind: "roster" })}><${Icon} name="import" />${t("roster.import")}</a>
         <button type="button" onClick=${() => setEdited({ isNew: true })}><${Icon} name="add" />${t("roster.add")}</button>`
       }
@@ -85,6 +93,7 @@ export function RosterCard({ session, text }) {
   return html`
     <${Card} title=${t("roster")} text=${t("roster.text")} tools=${tools}><${Loaded} load=${load}>${content}<//><//>
     ${edited && html`<${MemberDialog} session=${session} ...${edited} onChanged=${onChanged} onClose=${() => setEdited(null)} />`}
+    ${isScheduling && html`<${GroupScheduleDialog} session=${session} onChanged=${onChanged} onClose=${() => setScheduling(false)} />`}
     ${
       removed &&
       html`

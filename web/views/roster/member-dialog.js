@@ -1,17 +1,18 @@
 // Adding and editing a member, without overwriting one who exists or what another admin has changed.
 
 import { getVersioned, memberPath, putVersioned, withQuery } from "../../api.js";
-import { firstUnlockedDay } from "../../days.js";
+import { addDays } from "../../days.js";
 import { useLoad } from "../../hooks.js";
 import { date, t } from "../../language.js";
 import { hasCode, Problem } from "../../problems.js";
 import { Loaded, Notice } from "../../ui/cards.js";
 import { Dialog } from "../../ui/dialogs.js";
-import { Field, Input, Select } from "../../ui/forms.js";
+import { Input, Select } from "../../ui/forms.js";
 import { html, useState } from "../../vendor/htm-preact.js";
 import { changesBetween } from "../audit/changes.js";
 import { ChangeList } from "../audit/trail.js";
-import { isSame } from "../settings/merge.js";
+import { EffectiveDay, firstDifference } from "./effect.js";
+import { GroupField } from "./group-field.js";
 import { ScheduleEditor } from "./schedule-editor.js";
 
 /** @type {Omit<Member, "user">} */
@@ -32,13 +33,6 @@ const differing = (wanted, member) =>
   Object.fromEntries(
     Object.entries(wanted).filter(([field, value]) => JSON.stringify(value) !== JSON.stringify(member[field])),
   );
-
-/** The first day of a schedule that only one of the lists has so. @param {Schedule[]} before @param {Schedule[]} after */
-function firstDifference(before, after) {
-  /** @param {Schedule[]} list @param {Schedule[]} others */
-  const only = (list, others) => list.filter((one) => !others.some((other) => isSame(one, other)));
-  return [...only(before, after), ...only(after, before)].map(({ from }) => from).sort()[0];
-}
 
 /** @param {string} text */
 const badgesIn = (text) => [...new Set(text.split(/[,，、]/).map((badge) => badge.trim()))].filter(Boolean);
@@ -68,7 +62,9 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
   // What was entered for the fields whose changes hold from a day.
   const [dated, setDated] = useState(/** @type {Partial<Member>} */ ({}));
   const change = (/** @type {Partial<Member>} */ fields) => setDated((old) => ({ ...old, ...fields }));
-  const asksDay = !isNew && !!opened && Object.keys(differing(dated, opened)).length > 0;
+  const datedChanges = opened ? differing(dated, opened) : {};
+  const asksDay = !isNew && Object.keys(datedChanges).length > 0;
+  const [rehired, setRehired] = useState("");
   const [effective, setEffective] = useState("");
 
   /** Sends only what was changed here, so that saving again after a conflict keeps the other admin's changes.
@@ -94,8 +90,9 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
   /** @param {Record<string, string>} fields */
   async function save(fields) {
     if (!opened) throw load.error ?? new Problem("no_answer");
-    const texts = ["name", "joined", "left"].map((field) => [field, fields[field].trim() || null]);
-    const changes = differing({ ...Object.fromEntries(texts), ...dated }, opened);
+    // The service makes a rehire of a first day that is after the last.
+    const dates = rehired ? { joined: rehired } : { joined: fields.joined || null, left: fields.left || null };
+    const changes = differing({ name: fields.name.trim() || null, ...dates, ...dated }, opened);
     if (load.data) await edit(changes, (theirs ?? load.data).etag);
     else await add(memberPath(base, fields.user.trim()), changes);
   }
@@ -105,13 +102,19 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
     <${Input} label=${t("userId")} name="user" initial=${user} readOnly=${!isNew} pattern=".*\\S.*" autocapitalize="off" required />
     <div class="pair">
       <${Input} label=${t("member.name")} name="name" initial=${member.name} />
-      <${Input} label=${t("group")} name="group" initial=${member.group} list="groups"
-        onInput=${(/** @type {FieldEvent} */ event) => change({ group: event.currentTarget.value.trim() || null })} />
-      <${Input} label=${t("member.joined")} name="joined" type="date" initial=${member.joined} />
-      <${Input} label=${t("member.left")} name="left" type="date" initial=${member.left} />
+      <${GroupField} groups=${groups} initial=${member.group} onChange=${(/** @type {string | null} */ group) => change({ group })} />
+    </div>
+    <div class="pair">
+      <${Input} label=${t("member.joined")} name="joined" type="date" initial=${member.joined} disabled=${!!rehired} />
+      <${Input} label=${t("member.left")} name="left" type="date" initial=${member.left} disabled=${!!rehired} />
       <small>${t("member.datesHint")}</small>
       ${member.earlier_stints.length > 0 && html`<small>${t("member.stints", { stints: member.earlier_stints.map(stintText).join("; ") })}</small>`}
     </div>
+    ${
+      member.left &&
+      html`<${Input} label=${t("member.rehired")} hint=${t("member.rehiredHint")} name="rehired" type="date" min=${addDays(member.left, 1)}
+        onInput=${(/** @type {FieldEvent} */ event) => setRehired(event.currentTarget.value)} />`
+    }
     ${
       (uses.times || member.badges.length > 0) &&
       html`<${Input} label=${t("member.badges")} hint=${t("member.badgesHint")} name="badges" initial=${member.badges.join(", ")} autocapitalize="off"
@@ -123,19 +126,12 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
         options=${[["", t("member.ownHolidays")], ...activity.holiday_lists.map(({ name }) => [name, name])]}
         onChange=${(/** @type {string} */ name) => change({ holiday_list: name || null })} />`
     }
-    <datalist id="groups">${groups.map(({ name }) => html`<option value=${name} />`)}</datalist>
     ${
       uses.shifts || member.schedules.length > 0
         ? html`<${ScheduleEditor} session=${session} initial=${member.schedules} onChange=${(/** @type {Schedule[]} */ schedules) => change({ schedules })} />`
         : html`<small>${t("schedule.needsShift")}</small>`
     }
-    ${
-      asksDay &&
-      html`
-      <${Field} label=${t("effective.title")} hint=${t("member.effectiveHint")} field="effective">
-        <input type="date" min=${firstUnlockedDay(activity)} value=${effective} onInput=${(/** @type {FieldEvent} */ event) => setEffective(event.currentTarget.value)} />
-      <//>`
-    }
+    ${asksDay && html`<${EffectiveDay} ...${{ session, user, member }} changes=${datedChanges} value=${effective} onChange=${setEffective} />`}
     ${
       theirs &&
       html`

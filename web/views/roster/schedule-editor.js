@@ -1,6 +1,6 @@
 // The part of a member's dialog that sets their own workdays, shift or cycle.
 
-import { WEEKDAYS } from "../../days.js";
+import { WEEKDAYS, weekFrom } from "../../days.js";
 import { date, t, weekdayName } from "../../language.js";
 import { IconButton } from "../../ui/controls.js";
 import { Check, Field, FieldBox, Input, Select, useTouch } from "../../ui/forms.js";
@@ -31,11 +31,17 @@ function draftOf(schedule, key, activity) {
   };
 }
 
+/** @param {Activity} activity @param {string} from @param {number} key @returns {Draft} */
+export const newDraft = (activity, from, key) => ({
+  ...draftOf({ from, cycle: null, works_holidays: false }, key, activity),
+  kind: activity.shifts.length > 0 ? "week" : "calendar",
+});
+
 /** @param {Draft} draft */
 const daysOfCycle = ({ cycle, cycleDays }) => Array.from({ length: cycleDays }, (_, index) => cycle[index] ?? null);
 
 /** @param {Draft} draft @returns {Schedule} */
-function scheduleOf(draft) {
+export function scheduleOf(draft) {
   const { kind, from, week, works_holidays } = draft;
   if (kind === "calendar") return { from, cycle: null, works_holidays };
   return { from, cycle: kind === "week" ? cycleOfWeek(from, week) : daysOfCycle(draft), works_holidays };
@@ -51,11 +57,7 @@ export function ScheduleEditor({ session: { activity, today }, initial, onChange
     onChange(next.map(scheduleOf));
     touch();
   }
-  function add() {
-    const key = (drafts.at(-1)?.key ?? 0) + 1;
-    const draft = draftOf({ from: today, cycle: null, works_holidays: false }, key, activity);
-    update([...drafts, { ...draft, kind: activity.shifts.length > 0 ? "week" : "calendar" }]);
-  }
+  const add = () => update([...drafts, newDraft(activity, today, (drafts.at(-1)?.key ?? 0) + 1)]);
   /** @param {Draft} draft */
   function entry(draft) {
     if (draft.isLocked) {
@@ -65,7 +67,7 @@ export function ScheduleEditor({ session: { activity, today }, initial, onChange
     /** @param {Partial<Draft>} changes */
     const change = (changes) => update(drafts.map((other) => (other === draft ? { ...draft, ...changes } : other)));
     const remove = () => update(drafts.filter((other) => other !== draft));
-    return html`<${OneSchedule} key=${draft.key} ...${{ draft, change, remove }} shifts=${activity.shifts} />`;
+    return html`<${OneSchedule} key=${draft.key} ...${{ activity, draft, change, remove }} />`;
   }
   return html`
     <${FieldBox} field="schedules" class="stack">
@@ -77,18 +79,18 @@ export function ScheduleEditor({ session: { activity, today }, initial, onChange
     <//>`;
 }
 
-/** @param {{ draft: Draft, shifts: Shift[], change: (changes: Partial<Draft>) => void, remove: () => void }} props */
-function OneSchedule({ draft, shifts, change, remove }) {
+/** @param {{ activity: Activity, draft: Draft, change: (changes: Partial<Draft>) => void, remove?: () => void }} props */
+export function OneSchedule({ activity, draft, change, remove }) {
   const { kind, week } = draft;
   const kinds = /** @type {const} */ (["week", "cycle", "calendar"]).map((name) => [name, t(`schedule.${name}`)]);
-  const names = shifts.map(({ name }) => [name, name]);
+  const names = activity.shifts.map(({ name }) => [name, name]);
   /** @param {number} day */
   const toggled = (day) => (week.days.includes(day) ? week.days.filter((other) => other !== day) : [...week.days, day]);
   const weekFields = () => html`
     <${Select} label=${t("user.shift")} value=${week.shift} options=${names} onChange=${(/** @type {string} */ shift) => change({ week: { ...week, shift } })} />
     <div class="row own-days" role="group" aria-label=${t("schedule.week")}>
-      ${WEEKDAYS.map(
-        (_, day) => html`
+      ${weekFrom(activity.week_starts).map(
+        (day) => html`
         <${Check} label=${weekdayName(day)} checked=${week.days.includes(day)} onInput=${() => change({ week: { ...week, days: toggled(day) } })} />`,
       )}
     </div>`;
@@ -112,7 +114,7 @@ function OneSchedule({ draft, shifts, change, remove }) {
           <//>
           <${Select} label=${t("schedule.kind")} value=${kind} options=${kinds} onChange=${(/** @type {string} */ kind) => change({ kind })} />
         </div>
-        <${IconButton} icon="close" label=${t("schedule.remove")} onClick=${remove} />
+        ${remove && html`<${IconButton} icon="close" label=${t("schedule.remove")} onClick=${remove} />`}
       </div>
       ${kind === "week" && weekFields()}
       ${kind === "cycle" && cycleFields()}

@@ -1,6 +1,6 @@
 // A user's month.
 
-import { WEEKDAYS, weekday } from "../../days.js";
+import { placeInWeek, weekFrom } from "../../days.js";
 import { date, t, weekdayName } from "../../language.js";
 import { GLYPHS, MarkLegend } from "../../ui/cards.js";
 import { Icon } from "../../ui/icon.js";
@@ -49,7 +49,7 @@ export function Calendar({ activity, subject, days, onPick }) {
       : { role: "img" };
     return html`
       <${canPick ? "button" : "div"} key=${row.day} class="day ${mark}" aria-label=${label} title=${label} ...${role}
-        aria-current=${row.day === today ? "date" : undefined} style=${{ gridColumn: String(weekday(row.day) + 1) }}>
+        aria-current=${row.day === today ? "date" : undefined} style=${{ gridColumn: String(placeInWeek(row.day, activity.week_starts) + 1) }}>
         <b>${index + 1}</b>${row.rewards.length > 0 && html`<${Icon} name="star" />`}
         ${lock.length > 0 && row.rewards.length === 0 && html`<i class="locked"><${Icon} name="lock" /></i>`}
         ${note && html`<small class="note">${row.leave?.part && !row.second_leave && "½ "}${note}</small>`}
@@ -59,6 +59,6 @@ export function Calendar({ activity, subject, days, onPick }) {
   const drawn = days.map(markOf);
   const marks = ["signed", ...RARE_MARKS.filter((mark) => drawn.includes(mark)), "absent"];
   return html`
-    <div class="calendar" onKeyDown=${onKeyDown}>${WEEKDAYS.map((_, index) => html`<span>${weekdayName(index)}</span>`)}${days.map(cell)}</div>
+    <div class="calendar" onKeyDown=${onKeyDown}>${weekFrom(activity.week_starts).map((index) => html`<span>${weekdayName(index)}</span>`)}${days.map(cell)}</div>
     <${MarkLegend} marks=${marks} drawn=${drawn} />`;
 }

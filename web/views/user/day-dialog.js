@@ -1,18 +1,28 @@
-// The dialog of one day: its punches, its correction, its swap, or only a note.
+// The dialog of one day: its punches, its correction or make-up, its swap, or only a note.
 
 import { get, memberPath, send, withQuery } from "../../api.js";
 import { date, t } from "../../language.js";
+import { Problem } from "../../problems.js";
 import { Notice } from "../../ui/cards.js";
-import { Tabs } from "../../ui/controls.js";
-import { Dialog } from "../../ui/dialogs.js";
-import { Check, Input, Select, useTouch } from "../../ui/forms.js";
-import { html, useState } from "../../vendor/htm-preact.js";
+import { FormTabs } from "../../ui/controls.js";
+import { Dialog, Panel } from "../../ui/dialogs.js";
+import { Check, Input, Select } from "../../ui/forms.js";
+import { html, useRef, useState } from "../../vendor/htm-preact.js";
+import { isSame } from "../settings/merge.js";
+import { EarningChoice, earn, earningOf } from "./day-earning.js";
 import { describeDay, isLocked } from "./day-facts.js";
 import { DayPunches } from "./day-punches.js";
-import { clockOf, punchInstants } from "./wall-clock.js";
+import { explainDay } from "./day-reasons.js";
+import { DayTimes, impliedLast, minutesPresent } from "./day-times.js";
+import { reporting } from "./reporting.js";
+import { clockOf, dateOf, punchTimes } from "./wall-clock.js";
 
 /** A shift can have any name, so its option has this before the name. */
 const TO_SHIFT = "shift:";
+
+/** Only what the admin has entered, so that it can be laid over the day again when that has changed.
+ * @typedef {{ state?: string, times: TimeEdits, takenBack: TimeField[], late: string, swap: string, withdraws: boolean,
+ *   earns: boolean }} Entries */
 
 /** @param {DayRow} row */
 const stateOf = ({ status }) => (status === "signed" || status === "excused" ? status : "cleared");
@@ -23,66 +33,131 @@ function sendSwap(url, swap) {
   return send("PUT", url, { shift: swap === "off" ? null : swap.slice(TO_SHIFT.length) });
 }
 
-/** Tabs whose change the form counts as unsaved. @param {Parameters<typeof Tabs>[0]} props */
-export function FormTabs({ onChange, ...rest }) {
-  const touch = useTouch();
-  /** @param {string} value */
-  function change(value) {
-    onChange(value);
-    touch();
-  }
-  return html`<${Tabs} ...${rest} onChange=${change} />`;
+/** @param {Activity} activity @param {DayRow} row @param {Entries} entries @param {string} zone */
+function timesOf(activity, row, { swap, times, takenBack }, zone) {
+  const swapped = swap.startsWith(TO_SHIFT) ? swap.slice(TO_SHIFT.length) : null;
+  return punchTimes(
+    activity,
+    { ...row, shift: swap === "off" ? null : (swapped ?? row.shift) },
+    times,
+    takenBack,
+    zone,
+  );
 }
 
+/** What the entries change of this day, or null if that is nothing.
+ * @param {Activity} activity @param {DayRow} row @param {Entries} entries @param {string} zone */
+function correctionOf(activity, row, entries, zone) {
+  const { state = stateOf(row), late, takenBack } = entries;
+  const status = state === stateOf(row) ? undefined : state;
+  if (state !== "signed") return status ? { status } : null;
+  const { first_at: first, last_at: last } = timesOf(activity, row, entries, zone);
+  const implied = impliedLast(row, first);
+  const isLastKnown = !!implied && last.clock === clockOf(implied, zone) && last.date === dateOf(implied, zone);
+  const changes = {
+    status,
+    late: late ? late === "late" : undefined,
+    first_at: first.isChanged ? first.at : undefined,
+    last_at: last.isChanged && !isLastKnown ? last.at : undefined,
+    ...Object.fromEntries(takenBack.map((field) => [field, null])),
+  };
+  return Object.values(changes).every((value) => value === undefined) ? null : changes;
+}
+
+/** For a key that can only read. @param {Omit<UserDialogProps, "onChanged"> & { row: DayRow }} props */
+export const DayPanel = ({ session, subject, row, onClose }) => html`
+  <${Panel} title=${date(row.day, "full")} text="${subject.name} · ${describeDay(subject, row)}" onClose=${onClose}>
+    <p class="why">${explainDay(session.activity, subject, row)}</p>
+    <${DayPunches} subject=${subject} row=${row} takenBack=${[]} />
+  <//>`;
+
 /** @param {UserDialogProps & { row: DayRow }} props */
-export function DayDialog({ session: { activity, base, uses }, subject, row, onChanged, onClose }) {
+export function DayDialog({ session, subject, row: opened, onChanged, onClose }) {
+  const { activity, base, uses } = session;
+  const [row, setRow] = useState(opened);
   const zone = subject.zoneOn(row.day);
   const url = `${subject.path}/days/${row.day}`;
-  const [state, setState] = useState(/** @type {string} */ (stateOf(row)));
-  const [swap, setSwap] = useState("");
-  const [takenBack, setTakenBack] = useState(/** @type {TimeField[]} */ ([]));
+  const [entries, setEntries] = useState(
+    /** @type {Entries} */ ({ times: {}, takenBack: [], late: "", swap: "", withdraws: false, earns: uses.rewards }),
+  );
+  const enter = (/** @type {Partial<Entries>} */ changes) => setEntries((old) => ({ ...old, ...changes }));
+  const { state = stateOf(row), takenBack, swap } = entries;
+  const times = timesOf(activity, row, entries, zone);
+  const canWithdraw = state === "signed" && row.status === "signed" && !!row.leave;
+  const withdraws = canWithdraw && entries.withdraws;
   // The lock is that of the moment of opening, so that one which is set meanwhile takes no entries away.
   const [isClosed] = useState(isLocked(activity, row.day));
-  const recorded = { first: clockOf(row.first_at, zone), last: clockOf(row.last_at, zone) };
+  const isReplyLost = useRef(false);
 
-  /** Only what the admin has changed, or null if that is nothing.
-   * @param {Record<string, string>} fields @param {DayRow} current */
-  function correctionOf({ first = recorded.first, last = recorded.last, late }, current) {
-    const status = state === stateOf(row) ? undefined : state;
-    if (state !== "signed") return status ? { status } : null;
-    // A time that is taken back must not push the other into the next day.
-    const { first_at, last_at } = punchInstants(
-      activity,
-      current,
-      { first: takenBack.includes("first_at") ? "" : first, last },
-      zone,
-    );
-    // A day's only punch becomes its last by itself, once an earlier one is given.
-    const isLastKnown = last === (recorded.last || (last && recorded.first));
-    const changes = {
-      status,
-      late: !!late === row.late ? undefined : !!late,
-      first_at: first === recorded.first ? undefined : first_at,
-      last_at: isLastKnown ? undefined : last_at,
-      ...Object.fromEntries(takenBack.map((field) => [field, null])),
-    };
-    return Object.values(changes).every((value) => value === undefined) ? null : changes;
+  /** Gives false if there is nothing left to write, and fails if the day is no longer the one that is shown. */
+  async function checkUnchanged() {
+    /** @type {DayRow} */
+    const current = await get(url);
+    if (isSame(current, row)) return true;
+    // It was this dialog's own save.
+    if (isReplyLost.current && !swap && !withdraws && !correctionOf(activity, current, entries, zone)) return false;
+    setRow(current);
+    enter({ takenBack: [] });
+    throw new Problem("day_changed");
   }
 
   /** @param {Record<string, string>} fields */
-  async function save(fields) {
+  async function write(fields) {
     const reason = fields.reason.trim() || undefined;
-    if (fields.withdraw)
+    let correction = isClosed ? null : correctionOf(activity, row, entries, zone);
+    if (state === "signed" && correction && (minutesPresent(row, times) ?? 0) < 0)
+      throw new Problem("last_before_first", "", "last_at");
+    const earning = correction?.status === "signed" && entries.earns && earningOf(session, subject, row);
+    // Repeating a make-up costs nothing, and tells what it earned.
+    if ((correction || swap || withdraws) && !(await checkUnchanged()) && !earning) return;
+
+    // Each step's result is shown, so that trying again after a later one fails does not take it for somebody else's.
+    let before = row;
+    /** @param {DayRow} current */
+    function show(current) {
+      before = current;
+      setRow(current);
+    }
+    if (withdraws) {
       await send("DELETE", withQuery(`${subject.path}/leave`, { from: row.day, to: row.day, reason }));
-    /** @type {DayRow} */
-    const before = await (swap ? sendSwap(`${memberPath(base, subject.user)}/shifts/${row.day}`, swap) : get(url));
-    const correction = isClosed ? null : correctionOf(fields, before);
+      show(await get(url));
+    }
+    if (swap) show(await sendSwap(`${memberPath(base, subject.user)}/shifts/${row.day}`, swap));
+    const outcome = earning ? await earn(earning, subject, row.day, !!fields.quota) : undefined;
+    if (earning) {
+      show(await get(url));
+      correction = correctionOf(activity, before, entries, zone);
+    }
     let after = before;
     if (correction?.status === "cleared") after = await send("DELETE", withQuery(url, { reason }));
     else if (correction) after = await send("PUT", url, { ...correction, reason });
     // The service keeps a correction's reason only if the day changes.
-    if (reason && !fields.withdraw && JSON.stringify(after) === JSON.stringify(before))
-      await send("POST", `${url}/notes`, { reason });
+    if (reason && !withdraws && isSame(after, before)) await send("POST", `${url}/notes`, { reason });
+    return outcome;
+  }
+  const save = (/** @type {Record<string, string>} */ fields) =>
+    write(fields).catch((error) => {
+      isReplyLost.current ||= error instanceof Problem && error.isUncertain;
+      throw error;
+    });
+
+  function signedControls() {
+    const isJudgedAnew =
+      row.status !== "signed" || times.first_at.isChanged || takenBack.length > 0 || swap || withdraws;
+    const kept = row.late ? "correct.staysLate" : "correct.staysOnTime";
+    const verdicts = [
+      ["", t(isJudgedAnew ? "correct.byRules" : kept)],
+      ["late", t("correct.asLate")],
+      ["onTime", t("correct.asOnTime")],
+    ];
+    /** @param {TimeField} field @param {TimeEdits[TimeField]} edit */
+    const onEdit = (field, edit) =>
+      enter({ times: { ...entries.times, [field]: { ...entries.times[field], ...edit } } });
+    return html`
+      ${row.status !== "signed" && html`<${EarningChoice} ...${{ session, subject, row }} earns=${entries.earns} onChange=${(/** @type {boolean} */ earns) => enter({ earns })} />`}
+      ${uses.times && html`<${DayTimes} key="times" ...${{ row, zone, times, takenBack, onEdit }} />`}
+      ${(uses.lateness || row.late) && html`<${Select} label=${t("correct.lateness")} field="late" value=${entries.late} options=${verdicts} onChange=${(/** @type {string} */ late) => enter({ late })} />`}
+      ${canWithdraw && html`<${Check} label=${t("correct.withdraw")} checked=${withdraws} onInput=${() => enter({ withdraws: !withdraws })} />`}`;
   }
 
   function controls() {
@@ -96,27 +171,18 @@ export function DayDialog({ session: { activity, base, uses }, subject, row, onC
     ];
     const losesRecord = row.status === "signed" && state !== "signed";
     return html`
-      <${FormTabs} label=${t("correct")} value=${state} options=${states.map((name) => [name, t(`correct.${name}`)])} onChange=${setState} />
+      <${FormTabs} label=${t("correct")} value=${state} options=${states.map((name) => [name, t(`correct.${name}`)])} onChange=${(/** @type {string} */ state) => enter({ state })} />
       ${losesRecord && html`<p class="muted">${t(row.punches?.length ? "correct.voids" : "correct.unsigns")}</p>`}
-      ${
-        state === "signed" &&
-        uses.times &&
-        html`
-        <div class="pair">
-          <${Input} label=${t("user.firstPunch")} name="first" field="first_at" type="time" initial=${recorded.first} required=${!!recorded.first} disabled=${takenBack.includes("first_at")} />
-          <${Input} label=${t("user.lastPunch")} name="last" field="last_at" type="time" initial=${recorded.last} required=${!!recorded.last} disabled=${takenBack.includes("last_at")} />
-          <small>${t("correct.timesHint", { zone })}</small>
-        </div>`
-      }
-      ${state === "signed" && (uses.lateness || row.late) && html`<${Check} label=${t("mark.late")} name="late" defaultChecked=${row.late} />`}
-      ${state === "signed" && row.status === "signed" && row.leave && html`<${Check} label=${t("correct.withdraw")} name="withdraw" />`}
-      ${uses.shifts && subject.member && html`<${Select} label=${t("correct.swap")} field="shift" value=${swap} options=${swaps} onChange=${setSwap} />`}`;
+      ${state === "signed" && signedControls()}
+      ${uses.shifts && subject.member && html`<${Select} key="swap" label=${t("correct.swap")} field="shift" value=${swap} options=${swaps} onChange=${(/** @type {string} */ swap) => enter({ swap })} />`}`;
   }
 
+  const onTakeBack = (/** @type {TimeField[]} */ takenBack) => enter({ takenBack });
   return html`
     <${Dialog} title=${date(row.day, "full")} text="${subject.name} · ${describeDay(subject, row)}" verb=${t("save")}
-      onSubmit=${(/** @type {Record<string, string>} */ fields) => save(fields).finally(onChanged)} onClose=${onClose}>
-      <${DayPunches} ...${{ subject, row, takenBack }} onTakeBack=${!isClosed && state === "signed" ? setTakenBack : undefined} />
+      onSubmit=${reporting(onChanged, save)} onClose=${onClose}>
+      <p class="why">${explainDay(activity, subject, row)}</p>
+      <${DayPunches} ...${{ subject, row, takenBack }} onTakeBack=${!isClosed && state === "signed" ? onTakeBack : undefined} />
       ${isClosed ? html`<${Notice} title=${t("correct.locked")}><p>${t("correct.lockedText")}</p><//>` : controls()}
       <${Input} key="reason" label=${t("correct.reason")} hint=${t(isClosed ? "correct.noteHint" : "correct.hint")} name="reason" maxlength="1000" required=${isClosed} />
     <//>`;

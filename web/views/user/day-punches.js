@@ -1,8 +1,9 @@
 // Every punch of one day, with where it came from, and the way to take a corrected time back.
 
-import { t, textIfAny, time } from "../../language.js";
+import { date, t, textIfAny, time } from "../../language.js";
 import { Check } from "../../ui/forms.js";
 import { html } from "../../vendor/htm-preact.js";
+import { dateOf } from "./wall-clock.js";
 
 /** The fields whose correction a punch may be. A day's only punch may be that of either.
  * @param {Punch} punch @param {DayRow} row @returns {TimeField[]} */
@@ -21,12 +22,14 @@ export function DayPunches({ subject, row, takenBack, onTakeBack }) {
     const source =
       textIfAny(`source.${punch.source}`) ??
       (fields.length > 0 ? t("correct.by", { who: punch.source }) : punch.source);
+    const zone = subject.zoneOn(row.day);
+    const madeOn = dateOf(punch.at, zone);
     const isTaken = takenBack.includes(fields[0]);
     const toggle = () =>
       onTakeBack?.(isTaken ? takenBack.filter((field) => !fields.includes(field)) : [...takenBack, ...fields]);
     return html`
       <li class=${punch.void || isTaken ? "void" : ""}>
-        <time datetime=${punch.at}>${time(punch.at, subject.zoneOn(row.day))}</time>
+        <time datetime=${punch.at}>${time(punch.at, zone)}${madeOn !== row.day && ` · ${date(madeOn, "short")}`}</time>
         <bdi class="muted grow">${source}</bdi>
         ${punch.void && html`<small>${t("correct.void")}</small>`}
         ${onTakeBack && fields.length > 0 && html`<${Check} label=${t("correct.takeBack")} checked=${isTaken} onInput=${toggle} />`}

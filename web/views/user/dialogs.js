@@ -1,35 +1,46 @@
 // The dialogs for a user's leave, their freezes, a merge and their erasure.
 
 import { get, send, userPath, withQuery } from "../../api.js";
+import { daysBetween, FIRST_DAY, isDay, LAST_DAY } from "../../days.js";
 import { useLoad, useSettled } from "../../hooks.js";
-import { t } from "../../language.js";
+import { date, t } from "../../language.js";
 import { Problem } from "../../problems.js";
+import { FormTabs } from "../../ui/controls.js";
 import { Dialog } from "../../ui/dialogs.js";
-import { Input, Select } from "../../ui/forms.js";
+import { Doubt } from "../../ui/doubt.js";
+import { Field, Input, Select } from "../../ui/forms.js";
 import { html, useState } from "../../vendor/htm-preact.js";
-import { FormTabs } from "./day-dialog.js";
+import { Matches } from "./matches.js";
+import { reporting } from "./reporting.js";
 
-/** Has the page read anew however the write ends, and say how if it went well.
- * @param {UserDialogProps["onChanged"]} onChanged @param {(fields: Record<string, string>) => Promise<string>} write */
-const reporting = (onChanged, write) => async (/** @type {Record<string, string>} */ fields) => {
-  let outcome;
-  try {
-    outcome = await write(fields);
-  } finally {
-    onChanged(outcome);
-  }
-};
+/** Longer leave, or leave that is further from today, may have a mistyped month or year. */
+const USUAL_LEAVE_DAYS = 31;
+const USUAL_DISTANCE_DAYS = 180;
+
+/** The days that a range covers, as a question if it is unusual. @param {{ from: string, to: string, today: string }} props */
+function LeaveSpan({ from, to, today }) {
+  if (!isDay(from) || !isDay(to) || to < from) return null;
+  const range = { from: date(from), to: date(to), n: daysBetween(from, to) + 1 };
+  const distance = Math.abs(daysBetween(today, from));
+  const doubt =
+    (range.n > USUAL_LEAVE_DAYS && t("user.leaveLong", range)) ||
+    (distance > USUAL_DISTANCE_DAYS && t("user.leaveFar", { ...range, n: distance }));
+  if (doubt) return html`<${Doubt} title=${doubt} answer=${t("user.leaveAnswer")} />`;
+  return html`<strong role="status">${t("user.leaveSpan", range)}</strong>`;
+}
 
 /** @param {UserDialogProps} props */
 export function LeaveDialog({ session: { activity }, subject, onChanged, onClose }) {
   const [mode, setMode] = useState("give");
   const [kind, setKind] = useState(activity.leave_kinds[0]);
   const [part, setPart] = useState("");
+  const [from, setFrom] = useState("");
+  const [to, setTo] = useState("");
   const isGiving = mode === "give";
   /** @param {Record<string, string>} fields */
   async function save(fields) {
     const url = `${subject.path}/leave`;
-    const range = { from: fields.from, to: fields.to || fields.from, reason: fields.reason.trim() || undefined };
+    const range = { from, to: to || from, reason: fields.reason.trim() || undefined };
     /** @type {Api["LeaveDays"]} */
     const { days } = await (isGiving
       ? send("POST", url, { ...range, kind, part: part || undefined })
@@ -51,10 +62,11 @@ export function LeaveDialog({ session: { activity }, subject, onChanged, onClose
     <${Dialog} title=${t("user.leave")} text=${subject.name} verb=${t("save")} onSubmit=${reporting(onChanged, save)} onClose=${onClose}>
       <${FormTabs} label=${t("user.leave")} value=${mode} options=${modes} onChange=${setMode} />
       <div class="pair">
-        <${Input} label=${t("user.leaveFrom")} name="from" type="date" required />
-        <${Input} label=${t("user.leaveTo")} name="to" type="date" />
+        <${Input} label=${t("user.leaveFrom")} name="from" type="date" min=${FIRST_DAY} max=${LAST_DAY} required onInput=${(/** @type {FieldEvent} */ event) => setFrom(event.currentTarget.value)} />
+        <${Input} label=${t("user.leaveTo")} name="to" type="date" max=${LAST_DAY} onInput=${(/** @type {FieldEvent} */ event) => setTo(event.currentTarget.value)} />
         <small>${t(isGiving ? "user.giveHint" : "user.withdrawHint")}</small>
       </div>
+      <${LeaveSpan} from=${from} to=${to || from} today=${subject.summary.today} />
       ${
         isGiving &&
         html`
@@ -86,7 +98,7 @@ export function FreezeDialog({ session: { activity }, subject, onChanged, onClos
 }
 
 /** @param {UserDialogProps} props */
-export function MergeDialog({ session: { base, activity }, subject: { user, name }, onChanged, onClose }) {
+export function MergeDialog({ session: { base, activity, uses }, subject: { user, name }, onChanged, onClose }) {
   const [typed, setTyped] = useState("");
   const other = useSettled(typed.trim());
   /** @type {import("../../hooks.js").Load<Summary | null>} */
@@ -104,9 +116,12 @@ export function MergeDialog({ session: { base, activity }, subject: { user, name
   return html`
     <${Dialog} title=${t("user.mergeTitle", { name })} text=${t("user.mergeText")} verb=${t("user.mergeVerb")} isDangerous holdsWork=${false}
       onSubmit=${reporting(onChanged, merge)} onClose=${onClose}>
-      <${Input} label=${t("user.mergeFrom")} hint=${found} name="from" autocapitalize="off" required
-        onInput=${(/** @type {FieldEvent} */ event) => setTyped(event.currentTarget.value)} />
-      <${Input} label=${t("user.mergeConfirm", { user })} name="confirmation" autocapitalize="off" required />
+      <${Field} label=${t("user.mergeFrom")} hint=${found || (uses.roster && t("user.mergeFromHint"))} field="from">
+        <input name="from" autocomplete="off" autocapitalize="off" required value=${typed}
+          onInput=${(/** @type {FieldEvent} */ event) => setTyped(event.currentTarget.value)} />
+      <//>
+      ${uses.roster && html`<${Matches} base=${base} text=${other} except=${user} onPick=${setTyped} />`}
+      <${Input} key="confirmation" label=${t("user.mergeConfirm", { user })} name="confirmation" autocapitalize="off" required />
     <//>`;
 }
 

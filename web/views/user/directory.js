@@ -1,12 +1,12 @@
 // The users to pick from: the roster, or else whoever was active lately, and what a search finds.
 
 import { get, membersAmong } from "../../api.js";
-import { useLoad, usePages, useSettled } from "../../hooks.js";
+import { useLoad, usePages } from "../../hooks.js";
 import { t } from "../../language.js";
 import { link } from "../../route.js";
 import { Blank, Card, Heading, Loaded, Person } from "../../ui/cards.js";
 import { Pager } from "../../ui/controls.js";
-import { html, useEffect, useState } from "../../vendor/htm-preact.js";
+import { html, useState } from "../../vendor/htm-preact.js";
 import { RosterCard } from "../roster/list.js";
 import { hasRecord, Search } from "./search.js";
 
@@ -15,13 +15,11 @@ const RECENT_PAGE = 60;
 /** @param {{ session: Session }} props */
 export function Directory({ session }) {
   const { uses, can, query } = session;
-  const [typed, setTyped] = useState(query.get("q") ?? "");
-  const text = useSettled(typed.trim());
-  // On a phone, the keyboard would cover the list.
-  useEffect(() => void (matchMedia("(hover: hover)").matches && document.getElementById("search")?.focus()), []);
+  const initial = query.get("q") ?? "";
+  const [text, setText] = useState(initial);
   return html`
     <${Heading} title=${t("view.user")} text=${t("user.text")}>
-      <${Search} session=${session} text=${query.get("q") ?? ""} onType=${setTyped} />
+      <${Search} session=${session} initial=${initial} onSearch=${setText} takesFocus />
     <//>
     ${text && html`<${OutsideRoster} key=${text} session=${session} text=${text} />`}
     ${!text && !uses.roster && html`<${Recent} base=${session.base} />`}

@@ -9,5 +9,5 @@ export function UserView(session) {
   const user = session.query.get("id");
   return user
     ? html`<${Profile} key=${user} session=${session} user=${user} />`
-    : html`<${Directory} key=${session.query.get("q")} session=${session} />`;
+    : html`<${Directory} session=${session} />`;
 }

@@ -1,6 +1,6 @@
 // A user's page: who they are, their figures and month, and what a key may do about them.
 
-import { get, userPath } from "../../api.js";
+import { get } from "../../api.js";
 import { chosenMonth, lastDayOf } from "../../days.js";
 import { useLoad } from "../../hooks.js";
 import { date, t } from "../../language.js";
@@ -11,7 +11,7 @@ import { html, useState } from "../../vendor/htm-preact.js";
 import { Trail } from "../audit/trail.js";
 import { MemberDialog } from "../roster/member-dialog.js";
 import { Calendar } from "./calendar.js";
-import { DayDialog } from "./day-dialog.js";
+import { DayDialog, DayPanel } from "./day-dialog.js";
 import { EraseDialog, FreezeDialog, LeaveDialog, MergeDialog } from "./dialogs.js";
 import { PunchTable } from "./punches.js";
 import { Search, showsRecord } from "./search.js";
@@ -20,14 +20,18 @@ import { readSubject } from "./subject.js";
 
 const TRAIL_PAGE = 6;
 
-/** @param {Session} session @param {string} user @param {string} month @param {AbortSignal} signal */
-async function readUser(session, user, month, signal) {
+/** A user with a zone of their own can be in another month than the activity. @param {Session} session @param {Subject} subject */
+const monthOf = ({ query }, { summary }) => chosenMonth({ query, today: summary.today });
+
+/** @param {Session} session @param {string} user @param {AbortSignal} signal */
+async function readUser(session, user, signal) {
   const { base, uses, can } = session;
-  const path = userPath(base, user);
+  const subject = await readSubject(session, user, signal);
+  const { path } = subject;
+  const month = monthOf(session, subject);
   const range = { from: `${month}-01`, to: lastDayOf(month) };
-  /** @type {[Subject, { days: DayRow[] }, { rewards: RewardPreview[] }]} */
-  const [subject, { days }, { rewards }] = await Promise.all([
-    readSubject(session, user, signal),
+  /** @type {[{ days: DayRow[] }, { rewards: RewardPreview[] }]} */
+  const [{ days }, { rewards }] = await Promise.all([
     get(`${path}/days`, range, signal),
     uses.rewards ? get(`${path}/rewards`, {}, signal) : { rewards: [] },
   ]);
@@ -62,15 +66,14 @@ function factsOf({ user, member, summary }) {
 
 /** @param {{ session: Session, user: string }} props */
 export function Profile({ session, user }) {
-  const { today, activity, can, uses } = session;
-  const month = chosenMonth(session);
+  const { today, activity, can, uses, query } = session;
   const [changes, setChanges] = useState(0);
   const [dialog, setDialog] = useState(
     /** @type {"member" | "leave" | "freezes" | "merge" | "erase" | DayRow | null} */ (null),
   );
   const [isWantedAnyway, setWantedAnyway] = useState(false);
   const [outcome, setOutcome] = useState("");
-  const load = useLoad((signal) => readUser(session, user, month, signal), [month, today]);
+  const load = useLoad((signal) => readUser(session, user, signal), [query.get("month"), today]);
   const subject = load.data?.subject;
 
   /** Also called after a write that failed, since one with no answer may have taken effect. @param {string} [said] */
@@ -100,7 +103,7 @@ export function Profile({ session, user }) {
     if (!exists && !isWantedAnyway) return missing();
     const lock = activity.locked_through;
     const hints = [
-      can.manage && t("user.calendarText"),
+      can.manage ? t("user.calendarText") : uses.times && t("user.calendarReadText"),
       lock && lock >= days[0].day && t("user.lockedThrough", { day: date(lock) }),
     ];
     const hasRewards = uses.rewards || grants.length > 0;
@@ -117,8 +120,8 @@ export function Profile({ session, user }) {
       </div>
       <div class=${hasRewards || can.manage ? "split" : "stack"}>
         <div class="stack">
-          <${Card} title=${t("user.calendar")} text=${hints.filter(Boolean).join(" · ")} tools=${html`<${MonthPicker} month=${month} />`}>
-            <${Calendar} activity=${activity} subject=${subject} days=${days} onPick=${can.manage ? setDialog : undefined} />
+          <${Card} title=${t("user.calendar")} text=${hints.filter(Boolean).join(" · ")} tools=${html`<${MonthPicker} month=${monthOf(session, subject)} />`}>
+            <${Calendar} activity=${activity} subject=${subject} days=${days} onPick=${can.manage || uses.times ? setDialog : undefined} />
           <//>
           <${PunchTable} days=${days} zoneOn=${subject.zoneOn} />
         </div>
@@ -143,7 +146,7 @@ export function Profile({ session, user }) {
     if (dialog === "freezes") return html`<${FreezeDialog} ...${props} />`;
     if (dialog === "merge") return html`<${MergeDialog} ...${props} />`;
     if (dialog === "erase") return html`<${EraseDialog} ...${props} />`;
-    return html`<${DayDialog} ...${props} row=${dialog} />`;
+    return html`<${can.manage ? DayDialog : DayPanel} ...${props} row=${dialog} />`;
   }
   return html`
     <${Heading} title=${subject?.name ?? user} text=${subject && load.data?.exists && factsOf(subject)}><${Search} session=${session} /><//>

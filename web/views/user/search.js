@@ -6,7 +6,7 @@ import { t } from "../../language.js";
 import { hasCode } from "../../problems.js";
 import { go } from "../../route.js";
 import { Failure } from "../../ui/cards.js";
-import { Icon } from "../../ui/icon.js";
+import { SearchBox } from "../../ui/search-box.js";
 import { html } from "../../vendor/htm-preact.js";
 
 /** The service answers for any id, so only the figures tell whether it has seen one. @param {Summary} summary */
@@ -42,13 +42,11 @@ export async function findUser(base, text) {
 }
 
 /** Enter opens the one user who is meant, or else the list of those who may be.
- * @param {{ session: Session, text?: string, onType?: (text: string) => void }} props */
-export function Search({ session: { base, query }, text = "", onType }) {
+ * @param {{ session: Session, initial?: string, takesFocus?: boolean, onSearch?: (text: string) => void }} props */
+export function Search({ session: { base, query }, ...rest }) {
   const action = useAction();
-  /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
-  function onSubmit(event) {
-    event.preventDefault();
-    const wanted = String(new FormData(event.currentTarget).get("q")).trim();
+  /** @param {string} wanted */
+  function find(wanted) {
     const askedAt = location.hash;
     action.run(async () => {
       const { user } = wanted ? await findUser(base, wanted) : {};
@@ -57,12 +55,6 @@ export function Search({ session: { base, query }, text = "", onType }) {
     });
   }
   return html`
-    <form class="search" role="search" onSubmit=${onSubmit}>
-      <${Icon} name="search" />
-      <input id="search" name="q" type="search" autocomplete="off" autocapitalize="off" defaultValue=${text}
-        aria-label=${t("user.search")} placeholder=${t("user.search")}
-        onInput=${(/** @type {FieldEvent} */ event) => onType?.(event.currentTarget.value)} />
-      <button aria-busy=${String(!!action.isBusy)}>${t("user.find")}</button>
-    </form>
+    <${SearchBox} onEnter=${find} ...${rest}><button aria-busy=${String(!!action.isBusy)}>${t("user.find")}</button><//>
     <${Failure} error=${action.error} />`;
 }
