@@ -1,7 +1,8 @@
 // Calls to the public API, and the key and workspace that they carry. Paths are relative, so a proxy can serve daybit
 // in a folder. Every call has a time limit, and a write that got no answer fails as uncertain.
 
-import { Problem } from "./problems.js";
+import { parseExactly } from "./exact-json.js";
+import { hasCode, Problem } from "./problems.js";
 
 const KEY = "daybit.key";
 const WORKSPACE = "daybit.workspace";
@@ -10,6 +11,11 @@ const DEFAULT_WORKSPACE = "default";
 const ANSWER_MS = 30_000;
 /** How long the service may work on a whole file. */
 const FILE_MS = 600_000;
+/** How long a look at whether an unanswered creation took effect may take. */
+const LOOK_MS = 4_000;
+
+let writesInFlight = 0;
+export const isWriting = () => writesInFlight > 0;
 
 export const storedKey = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 
@@ -46,14 +52,15 @@ const unanswered = (code, writes, detail) => Object.assign(new Problem(code, det
 
 /** @param {number} status @param {string} body @param {boolean} writes */
 function problemOf(status, body, writes) {
-  // Of the service's own failures, only a full memory is sure to have changed nothing.
-  const isUncertain = writes && status >= 500 && status !== 507;
+  const mayHaveWritten = writes && status >= 500;
   try {
     const { code, detail, cause, field, params = {}, bad_rows = [] } = JSON.parse(body);
+    // Of the service's own failures, only these are sure to have changed nothing.
+    const isUncertain = mayHaveWritten && code !== "memory_full" && code !== "overloaded";
     return Object.assign(new Problem(code, detail, field), { cause, params, isUncertain, badRows: bad_rows });
   } catch {
     // A proxy's error page.
-    return unanswered("unreachable", isUncertain, `HTTP ${status}`);
+    return unanswered("unreachable", mayHaveWritten, `HTTP ${status}`);
   }
 }
 
@@ -71,23 +78,29 @@ async function request(
 ) {
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), limitMs);
+  writesInFlight += Number(writes);
   try {
     const either = signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;
     const response = await fetch(url, { ...init, headers: { ...headersFor(key), ...headers }, signal: either });
-    if (!response.ok) throw problemOf(response.status, await response.text(), writes);
+    if (!response.ok) throw problemOf(response.status, await response.text().catch(() => ""), writes);
     return await read(response);
   } catch (error) {
     throw error instanceof Problem ? error : unanswered(limit.signal.aborted ? "no_answer" : "unreachable", writes);
   } finally {
     clearTimeout(timer);
+    writesInFlight -= Number(writes);
   }
 }
 
 /** @param {Response} response */
-const json = (response) => response.json();
+async function json(response) {
+  const text = await response.text();
+  // Reviving is slow, and only a reward's payload can hold an integer that a number would round.
+  return text.includes('"payload"') && /\d{16}/.test(text) ? parseExactly(text) : JSON.parse(text);
+}
 
 /** @param {Response} response */
-const versioned = async (response) => ({ value: await response.json(), etag: response.headers.get("ETag") ?? "" });
+const versioned = async (response) => ({ value: await json(response), etag: response.headers.get("ETag") ?? "" });
 
 /** @template T @param {string} path @param {Params} [params] @param {AbortSignal} [signal] @param {number} [limitMs]
  * @returns {Promise<T>} */
@@ -118,9 +131,45 @@ export const getVersioned = (path, signal) => request(path, versioned, { signal 
 
 /** Fails with `precondition_failed` if somebody has changed it since `etag` was read. With null, it fails if it exists.
  * @template T @param {string} path @param {object} body @param {string | null} etag @returns {Promise<Versioned<T>>} */
-export function putVersioned(path, body, etag) {
-  const headers = { [etag === null ? "If-None-Match" : "If-Match"]: etag ?? "*" };
-  return request(path, versioned, { method: "PUT", body: JSON.stringify(body), headers, writes: true });
+export const putVersioned = (path, body, etag) =>
+  etag === null ? create(path, body) : put(path, body, { "If-Match": etag });
+
+/** @param {string} path @param {object} body @param {Record<string, string>} headers */
+const put = (path, body, headers) =>
+  request(path, versioned, { method: "PUT", body: JSON.stringify(body), headers, writes: true });
+
+/** Whether the service's value has all that was sent. It adds the fields that were left out.
+ * @param {unknown} stored @param {unknown} sent @returns {boolean} */
+function includes(stored, sent) {
+  if (typeof sent !== "object" || !sent || typeof stored !== "object" || !stored) return stored === sent;
+  if (Array.isArray(sent) && sent.length !== Object.keys(stored).length) return false;
+  return Object.entries(sent).every(([name, part]) => part === undefined || includes(Reflect.get(stored, name), part));
+}
+
+/** The bodies of the creations that got no answer, by workspace and path. @type {Map<string, object[]>} */
+const unansweredCreations = new Map();
+
+/** What an unanswered try has made is not somebody else's, so its name is not "taken". It is never overwritten,
+ * though, since somebody else's could look the same. @param {string} url @param {object} body */
+async function create(url, body) {
+  const [path] = url.split("?");
+  const id = `${workspace()} ${path}`;
+  const tries = unansweredCreations.get(id) ?? [];
+  try {
+    const made = await put(url, body, { "If-None-Match": "*" });
+    unansweredCreations.delete(id);
+    return made;
+  } catch (error) {
+    const isUncertain = error instanceof Problem && error.isUncertain;
+    if (isUncertain) unansweredCreations.set(id, [...tries, body]);
+    else if (tries.length === 0 || !hasCode(error, "precondition_failed")) throw error;
+    const found = await request(path, versioned, { limitMs: LOOK_MS }).catch(() => null);
+    if (!found) throw isUncertain ? error : unanswered("unreachable", true);
+    if (!includes(found.value, body))
+      throw tries.some((sent) => includes(found.value, sent)) ? new Problem("made_earlier") : error;
+    unansweredCreations.delete(id);
+    return found;
+  }
 }
 
 /** Fails unless the service takes this key. @param {string} key */
@@ -182,10 +231,14 @@ export function upload(url, file, onProgress, signal) {
       }
     };
     xhr.onerror = xhr.onabort = () => reject(unanswered("unreachable", writes));
-    xhr.onloadend = () => clearTimeout(timer);
+    xhr.onloadend = () => {
+      clearTimeout(timer);
+      writesInFlight -= Number(writes);
+    };
     signal?.addEventListener("abort", () => xhr.abort());
     progress(0);
     xhr.send(file);
+    writesInFlight += Number(writes);
   });
 }
 

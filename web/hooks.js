@@ -1,6 +1,7 @@
 // The state of reads, writes and pages.
 
-import { useEffect, useRef, useState } from "./vendor/htm-preact.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "./vendor/htm-preact.js";
+import { leftWrites, Write, writeEvents } from "./writes.js";
 
 /** @template T @typedef {{ data?: T, error?: Error, isLoading: boolean, reload: () => void }} Load */
 
@@ -42,28 +43,38 @@ export function usePolling({ isLoading, reload }, everyMs) {
   useListener(document, "visibilitychange", () => document.hidden || reload());
 }
 
-/** A write that a button starts. A form has `useForm`. */
+/** A write that a button starts. A form has `useForm`. One that got no answer becomes done once it is seen to be. */
 export function useAction() {
-  const [state, setState] = useState(/** @type {{ isBusy?: boolean, isDone?: boolean, error?: Error }} */ ({}));
-  // Two clicks can come before the state shows the first.
-  const isRunning = useRef(false);
-  /** Gives whether it succeeded. @param {() => Promise<unknown>} work */
-  async function run(work) {
-    if (isRunning.current) return false;
-    isRunning.current = true;
-    setState({ isBusy: true });
-    try {
-      await work();
-      setState({ isDone: true });
-      return true;
-    } catch (error) {
-      setState({ error: /** @type {Error} */ (error) });
-      return false;
-    } finally {
-      isRunning.current = false;
-    }
+  // Two clicks can come before the page shows the first, so this is no state.
+  const latest = useRef(/** @type {Write | undefined} */ (undefined));
+  const [, setRound] = useState(0);
+  const redraw = () => setRound((n) => n + 1);
+  useEffect(() => () => latest.current && !leftWrites.has(latest.current) && latest.current.forget(), []);
+  /** Gives false, and does nothing, while a write is under way. @param {Write} [next] */
+  function replace(next) {
+    if (latest.current?.state === "underWay") return false;
+    latest.current?.forget();
+    latest.current = next;
+    redraw();
+    return true;
   }
-  return { ...state, run, reset: () => isRunning.current || setState({}) };
+  /** Gives whether it succeeded. @param {() => Promise<unknown>} work @param {string} [name] What the user knows it by. */
+  async function run(work, name = "") {
+    const write = new Write(name, redraw);
+    return replace(write) && write.run(work);
+  }
+  const { state, error } = latest.current ?? {};
+  return { isBusy: state === "underWay", isDone: state === "saved", error, latest, run, reset: () => replace() };
+}
+
+/** Draws the component again whenever the state of a write changes. */
+export function useWriteStates() {
+  const [, setRound] = useState(0);
+  const redraw = () => setRound((n) => n + 1);
+  useLayoutEffect(() => {
+    writeEvents.addEventListener("change", redraw);
+    return () => writeEvents.removeEventListener("change", redraw);
+  }, []);
 }
 
 /** The way through a list's pages, which starts anew when `inputs` change. Cursors only lead forward, so those that

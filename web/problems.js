@@ -6,6 +6,9 @@ import { causeText, t, textIfAny } from "./language.js";
 export class Problem extends Error {
   /** A write that may or may not have taken effect. */
   isUncertain = false;
+  /** Reads whether such a write took effect, and if so does what its reply would have led to.
+   * @type {((signal: AbortSignal) => Promise<boolean>) | undefined} */
+  hasLanded;
   /** @type {BadRow[]} */
   badRows = [];
   /** Empty for a problem that the dashboard found itself. @override */
@@ -46,8 +49,12 @@ export function fieldsOf(error) {
  * @param {Error} error @returns {{ title: string, text?: string, original?: string }} */
 export function explain(error) {
   if (!(error instanceof Problem)) return { title: t("error.other"), original: error.message };
-  if (error.isUncertain) return { title: t("error.uncertain"), text: t("error.uncertainText") };
   const title = textIfAny(`error.${error.code}`) ?? t("error.other");
+  if (error.isUncertain) {
+    const isUnanswered = error.code === "unreachable" || error.code === "no_answer";
+    const text = isUnanswered ? t("error.uncertainText") : t("error.uncertainCause", { cause: title });
+    return { title: t("error.uncertain"), text };
+  }
   const text = causeText(error) ?? textIfAny(`error.${error.code}Text`);
   if (!text) return { title, original: error.detail };
   const { event } = error.params;

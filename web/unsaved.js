@@ -1,21 +1,27 @@
-// Knows whether anything on the page would be lost by leaving it.
+// Knows whether anything on the page would be lost by leaving it, or has been sent with no known outcome.
 
 import { useEffect, useRef } from "./vendor/htm-preact.js";
 
-/** @type {Set<{ current: () => boolean }>} */
-const holders = new Set();
+/** @typedef {import("./writes.js").Write} Write */
+/** `isUnsaved` is about what no open write carries. @typedef {{ isUnsaved: () => boolean, write: () => Write | undefined }} Holder */
 
-export const hasUnsaved = () => [...holders].some((holder) => holder.current());
+/** @type {Set<Holder>} */
+export const holders = new Set();
 
-/** While the component is shown and this gives true, leaving the view, the activity or the page asks first.
- * @param {() => boolean} isUnsaved */
-export function useUnsaved(isUnsaved) {
-  const holder = useRef(isUnsaved);
-  holder.current = isUnsaved;
+/** @param {Holder} holder */
+export const isHolding = (holder) => holder.isUnsaved() || !!holder.write()?.isOpen;
+
+export const hasUnsaved = () => [...holders].some(isHolding);
+
+/** While the component is shown, and has unsaved work or an open write, leaving the view, the activity or the page asks first.
+ * @param {Holder["isUnsaved"]} isUnsaved @param {Holder["write"]} [write] */
+export function useUnsaved(isUnsaved, write = () => undefined) {
+  const holder = Object.assign(useRef({}).current, { isUnsaved, write });
   useEffect(() => {
     holders.add(holder);
     return () => holders.delete(holder);
   }, []);
+  return holder;
 }
 
 addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());

@@ -8,7 +8,7 @@ const closed = (page) => page.getByRole("dialog").waitFor({ state: "detached" })
 const statusOn = async (api, user, day) => (await api("GET", `users/${user}/days/2025-03-${day}`)).status;
 
 story(
-  "the first hours keep punches by themselves, and later hours hold from a day",
+  "the first hours keep punches by themselves, and later hours hold from a day, which can be moved",
   {},
   async ({ page, api, open, click }) => {
     await open("settings?section=attendance");
@@ -34,6 +34,13 @@ story(
       days.map(({ late }) => late),
       [true, false],
     );
+
+    await card.getByText("The last change holds from Mar 11, 2025").waitFor();
+    await click("Start it earlier");
+    await dialog.getByText("This changes the figures of 1 sign-in since Mar 10, 2025").waitFor();
+    await click("Save", dialog);
+    await card.getByText("The last change holds from Mar 10, 2025").waitFor();
+    assert.equal((await api("GET", "users/1/days/2025-03-10")).late, false);
   },
 );
 
@@ -124,6 +131,11 @@ story("a second site has holidays of its own", {}, async ({ page, api, open, cli
   await card.getByRole("group", { name: "Holidays" }).locator("input").fill("2025-03-14");
   await card.getByRole("group", { name: "Extra workdays" }).locator("input").fill("2025-03-15");
   await save(card);
+  await card.getByRole("group", { name: "Holidays" }).locator("input").fill("2025-03-05");
+  await click("Save", card);
+  await page.getByText("The sheets of the members who have that list change from Mar 5, 2025 on").waitFor();
+  await click("Save", page.getByRole("dialog"));
+  await shows(card.getByRole("status"), "Saved");
   await open("user");
   await click("Edit Member 1");
   await field(page, "Holiday list").selectOption("North");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { shows, story } from "./harness.js";
-import { field, form, SAVE, SIGN, save } from "./settings-forms.js";
+import { field, form, READ, SAVE, SIGN, save } from "./settings-forms.js";
 
 const REWARDS = "settings?section=rewards";
 const WELCOME = { name: "welcome", when: "total_days", reaches: 1, every: 1, once: true, payload: { coins: 10 } };
@@ -18,7 +18,7 @@ async function earnedOn(api, day) {
 
 story(
   "a reward is not paid again after renames, even during a save or after a lost reply",
-  { hasLine: true },
+  { hasLine: true, refusals: [503] },
   async ({ page, api, open, click, line }) => {
     const before = await api("PUT", SIGN, { rewards: [WELCOME] });
     assert.deepEqual(await earnedOn(api, 12), ["welcome"]);
@@ -34,7 +34,7 @@ story(
     await save(card);
 
     await name.fill("gift");
-    const lost = line.loseReply(SAVE);
+    const lost = line.loseReply(SAVE, READ);
     await click("Save");
     await card.getByText("It is not known whether this was saved").waitFor();
     lost.end();

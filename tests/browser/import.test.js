@@ -96,8 +96,8 @@ story(
 );
 
 story(
-  "a chosen file is unsaved work, and a lost reply leaves open whether it was written",
-  { hasLine: true },
+  "a chosen file is unsaved work, and after a lost reply the import is found, and can be undone",
+  { hasLine: true, refusals: [503] },
   async ({ page, api, line, open, card, figure, click }) => {
     await open("import");
     await chooseFile(page, "user,day\nana,2025-02-03\n");
@@ -105,15 +105,17 @@ story(
     await page.getByRole("link", { name: "Today" }).click();
     await click("Keep editing");
 
-    const lost = line.loseReply(/POST .*\/import$/);
+    const lost = line.loseReply(/POST .*\/import$/, /GET .*audit\?limit=100/);
     await click("Confirm the import");
     await page.getByText("It is not known whether the file was written").waitFor();
     await shows(figure("Already there"), "1");
     assert.equal(await page.getByText("Nothing has been written").count(), 0);
     lost.end();
-    await click("Confirm the import");
-    await card("The file is imported").waitFor();
-    assert.equal((await api("GET", "users/ana")).total_days, 1);
+    await shows(card("The file is imported").getByRole("group", { name: "New days" }).locator("strong"), "1");
+    await click("Undo this import");
+    await click("Undo");
+    await card("The import is undone").waitFor();
+    assert.equal((await api("GET", "users/ana")).total_days, 0);
     await page.getByRole("link", { name: "See the sheet" }).click();
     await page.getByRole("heading", { name: "Sheet" }).waitFor();
   },
@@ -156,4 +158,19 @@ story("a roster's dry run shows who would change, and how", {}, async ({ page, a
   await open("import?kind=roster");
   await chooseFile(page, "user,name\n7,Reception\n8,Stores\n");
   await shows(card("Members who change").locator("tbody tr"), "7 Name Front desk Reception");
+});
+
+story("the answers to a file's questions hold for the mended file", {}, async ({ page, api, open, card, click }) => {
+  await open("import");
+  await chooseFile(page, "user,day,time,half,status\nana,2025-02-03,5:30,PM,present\nana,2025-02-04,,,QZ\n");
+  const split = question(page, "Does the column “half” belong to the times?");
+  await split.waitFor();
+  const meaning = question(page, "What do these statuses mean?").getByLabel("QZ");
+  await meaning.selectOption("excused");
+  await chooseFile(page, "user,day,time,status\nana,2025-02-03,17:30,present\nana,2025-02-05,,QZ\n");
+  await card("Preview").getByText("Feb 5, 2025").waitFor();
+  assert.deepEqual([await meaning.inputValue(), await split.count()], ["excused", 0]);
+  await click("Confirm the import");
+  await card("The file is imported").waitFor();
+  assert.equal((await api("GET", "users/ana/days/2025-02-05")).status, "excused");
 });

@@ -15,7 +15,7 @@ export async function startLine(t, target, folder = "") {
     if (rule?.status)
       return outgoing
         .writeHead(rule.status, { Connection: "close", "Content-Type": "text/plain" })
-        .end("A proxy's error page");
+        .end(rule.problem ? JSON.stringify(rule.problem) : "A proxy's error page");
     await rule?.wait;
     const { method, headers } = incoming;
     const forwarded = request(target + path, { method, headers, agent: false }, (reply) => {
@@ -52,9 +52,17 @@ export async function startLine(t, target, folder = "") {
       });
       return add(pattern, { wait }, release);
     },
-    /** The service never gets them. */
-    fail: (pattern, status = 503) => add(pattern, { status }),
-    /** The service does the work, and its reply breaks off. */
-    loseReply: (pattern) => add(pattern, { losesReply: true }),
+    /** The service never gets them. With a `problem`, that is the answer, as if it were the service's own. */
+    fail: (pattern, status = 503, problem = undefined) => add(pattern, { status, problem }),
+    /** The service does the work, and its reply breaks off. From then on the `reads` fail, so that nothing tells how it went. */
+    loseReply(pattern, reads) {
+      let blind;
+      const lost = add(pattern, { losesReply: true }, () => blind?.end());
+      if (reads)
+        lost.reached.then(() => {
+          blind = add(reads, { status: 503 });
+        });
+      return lost;
+    },
   };
 }

@@ -2,8 +2,7 @@
 
 import assert from "node:assert/strict";
 import { shows, story } from "./harness.js";
-
-const SIGN = "/v1/activities/sign";
+import { form, SIGN, save } from "./settings-forms.js";
 
 story(
   "a reward has every field, and its preview follows the form",
@@ -128,4 +127,37 @@ story("a frozen day is drawn", {}, async ({ page, api, open }) => {
   await api("PUT", "/v1/test-clock", { now: "2025-03-14T10:00:00Z" });
   await open("user?id=7");
   await page.getByRole("button", { name: /Mar 13.*Frozen/ }).waitFor();
+});
+
+story("a payload's long integers are stored and shown as typed, or refused", {}, async ({ page, api, open, url }) => {
+  await api("PUT", SIGN, { rewards: [{ name: "gift", when: "streak", reaches: 1 }] });
+  await open("settings?section=rewards");
+  const payload = page.getByLabel("What your app gets (JSON)");
+  await payload.fill('{"item": 123456789012345678901234}');
+  await page.getByText("would be stored rounded").waitFor();
+  await payload.fill('{"item": 9007199254740993, "owner": 18446744073709551615}');
+  await save(form(page, "Rewards"));
+  const exact = '{"item":9007199254740993,"owner":18446744073709551615}';
+  assert.ok((await (await fetch(url + SIGN)).text()).includes(exact));
+  await open("settings?section=rewards");
+  assert.equal(await payload.inputValue(), exact);
+});
+
+story("a forgiven outage mends streaks, and gives freezes back", {}, async ({ page, api, open, click }) => {
+  await api("PUT", SIGN, { max_freezes: 2, rewards: [{ name: "ice", when: "total_days", reaches: 1, freezes: 1 }] });
+  await api("POST", "users/7/sign-in");
+  await api("PUT", "/v1/test-clock", { now: "2025-03-15T10:00:00Z" });
+  const standing = async () => {
+    const { streak, freezes } = await api("GET", "users/7");
+    return { streak, freezes };
+  };
+  assert.deepEqual(await standing(), { streak: 0, freezes: 0 });
+  await open("settings?section=calendar");
+  await click("Forgive an outage");
+  await page.getByLabel("First day").fill("2025-03-13");
+  await page.getByLabel("Last day, if later").fill("2025-03-14");
+  await page.getByText("2 days become holidays").waitFor();
+  await click("Forgive");
+  await page.getByText("2 days from Mar 13, 2025 on are forgiven").waitFor();
+  assert.deepEqual(await standing(), { streak: 1, freezes: 1 });
 });

@@ -4,6 +4,7 @@ import { shows } from "./harness.js";
 
 export const SIGN = "/v1/activities/sign";
 export const SAVE = /PUT \/v1\/activities\/sign$/;
+export const READ = /GET \/v1\/activities\/sign$/;
 
 export const form = (page, name) => page.getByRole("form", { name, exact: true });
 const press = (within, name) => within.getByRole("button", { name, exact: true }).click();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { shows, story } from "./harness.js";
-import { field, form, SAVE, SIGN, save } from "./settings-forms.js";
+import { field, form, READ, SAVE, SIGN, save } from "./settings-forms.js";
 
 story(
   "every setting is out of sight until it is set up, and can then be saved",
@@ -74,7 +74,7 @@ story(
 
 story(
   "only what was stored is called saved, and the rest is not left without a question",
-  { hasLine: true },
+  { hasLine: true, refusals: [503] },
   async ({ page, api, open, click, line }) => {
     await api("PUT", "/v1/activities/gym", {});
     await open("settings?activity=sign");
@@ -94,7 +94,7 @@ story(
     await click("Keep editing");
     assert.equal(await zone.inputValue(), "Europe/Paris");
 
-    const lost = line.loseReply(SAVE);
+    const lost = line.loseReply(SAVE, READ);
     await click("Save");
     await card.getByText("It is not known whether this was saved").waitFor();
     lost.end();
@@ -164,7 +164,7 @@ story(
     await field(page, "Days to keep").fill("30");
     const dialog = page.getByRole("dialog");
     await click("Delete this activity");
-    await dialog.getByText("The demo's segments are deleted with it: demo:subscribers.").waitFor();
+    await dialog.getByText("The rest of the demo is deleted with it: demo:subscribers.").waitFor();
     await dialog.getByRole("textbox").fill("demo");
     const slow = line.hold(/DELETE \/v1\/activities/);
     await page.keyboard.press("Enter");

@@ -27,6 +27,20 @@ export const en = {
   "error.details": "Technical details",
   "error.inEvent": "The event “{event}”: {text}",
   "error.cannot_undo": "That cannot be undone",
+  "error.uncertainCause": "{cause}. Look whether it took effect, or try again.",
+  "error.made_earlier": "This exists now",
+  "error.made_earlierText":
+    "It is as you sent it before, when no answer came, and lacks what you have changed since. Close this, and change it there.",
+  "write.underWay": "Saving “{name}” is under way",
+  "write.unknown": "It is not known whether “{name}” was saved",
+  "write.saved": "“{name}” was saved",
+  "write.failed": "“{name}” was not saved",
+  "write.leavingText": "Leaving does not stop it or take it back, and it may still take effect.",
+  "write.othersText": "Whatever else you have entered is lost if you leave.",
+  "write.leave": "Leave",
+  "write.stay": "Stay",
+  "write.saving": "Saving…",
+  "write.notKnown": "Not known yet",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -57,4 +71,17 @@ export const zh = {
   "error.details": "技术详情",
   "error.inEvent": "事件“{event}”：{text}",
   "error.cannot_undo": "无法撤销此操作",
+  "error.uncertainCause": "{cause}。请查看是否已生效，或重试。",
+  "error.made_earlier": "此项已存在",
+  "error.made_earlierText": "它与你此前未收到响应的那次提交一致，不含之后的修改。请关闭此窗口，再去修改它。",
+  "write.underWay": "正在保存“{name}”",
+  "write.unknown": "无法确定“{name}”是否已保存",
+  "write.saved": "“{name}”已保存",
+  "write.failed": "“{name}”未保存",
+  "write.leavingText": "离开不会中止或撤回此操作，它仍可能生效。",
+  "write.othersText": "如果离开，你输入的其他内容将会丢失。",
+  "write.leave": "离开",
+  "write.stay": "留下",
+  "write.saving": "正在保存…",
+  "write.notKnown": "尚不确定",
 };

@@ -76,6 +76,7 @@ export const en = {
   "import.layout.rows": "A row for each punch or day",
   "import.layout.grid": "A column for each day",
   "import.noDay": "Give no day",
+  "import.ask.splitTimes": "Does the column “{column}” belong to the times?",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -155,4 +156,5 @@ export const zh = {
   "import.layout.rows": "每次打卡或每天一行",
   "import.layout.grid": "每天一列",
   "import.noDay": "不指定日期",
+  "import.ask.splitTimes": "“{column}”列是时间的一部分吗？",
 };

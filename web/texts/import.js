@@ -26,7 +26,7 @@ export const en = {
   "import.confirmAnyway": "Import despite the warnings",
   "import.uncertain": "It is not known whether the file was written",
   "import.uncertainText":
-    "No answer came. A file is written whole or not at all, and never counted twice. To be sure, confirm it again with the same choices.",
+    "This page says so as soon as it sees that it was. A file is written whole or not at all, and never counted twice, so you can also confirm it again with the same choices.",
   "import.done": "The file is imported",
   "import.see": "See the sheet",
   "import.rows": "Rows",
@@ -98,6 +98,8 @@ export const en = {
     "{n} day is of an id that no member has. It waits among the sheet's exceptions|{n} days are of ids that no member has. They wait among the sheet's exceptions",
   "import.lockedWaits":
     "{n} day lies in a locked period. Its new punches wait among the sheet's exceptions|{n} days lie in a locked period. Their new punches wait among the sheet's exceptions",
+  "import.mended": "Choose the mended file",
+  "import.mendedHint": "Your answers are kept for it.",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -125,7 +127,7 @@ export const zh = {
   "import.confirmAnyway": "忽略警告并导入",
   "import.uncertain": "无法确定文件是否已写入",
   "import.uncertainText":
-    "未收到响应。文件要么全部写入，要么完全不写入，且不会重复计数。为稳妥起见，请保持选项不变，再确认一次。",
+    "一旦确认已写入，本页会立即显示。文件要么全部写入，要么完全不写入，且不会重复计数，因此也可以保持选项不变，再确认一次。",
   "import.done": "导入完成",
   "import.see": "查看考勤表",
   "import.rows": "行数",
@@ -194,4 +196,6 @@ export const zh = {
   "import.held": "未知 ID",
   "import.heldText": "{n} 人次的 ID 不属于任何成员，暂存在考勤表的异常列表中",
   "import.lockedWaits": "{n} 人次属于已锁定的周期，其新打卡暂存在考勤表的异常列表中",
+  "import.mended": "选择修改后的文件",
+  "import.mendedHint": "已作的回答会保留。",
 };

@@ -37,6 +37,7 @@ export const en = {
   "reward.preview.times": "× {n}",
   "reward.preview.earlier": "Earlier days",
   "reward.preview.later": "Later days",
+  "reward.tooLong": "This has a number that would be stored rounded. Put it in double quotes.",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -75,4 +76,5 @@ export const zh = {
   "reward.preview.times": "× {n}",
   "reward.preview.earlier": "更早的日期",
   "reward.preview.later": "更晚的日期",
+  "reward.tooLong": "其中有数字过长，保存时会被舍入。请为它加上双引号。",
 };

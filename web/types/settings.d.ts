@@ -20,12 +20,18 @@ type PartName =
 type RewardRow = Reward & { origin?: string };
 /** What a part's fields are given. `draft` is the activity with the part's unsaved changes. */
 type PartProps = { draft: Activity; change: (settings: Settings) => void; session: Session };
+/** `onImported` takes the activity once days have been added to it outside the form. */
+type BelowProps = PartProps & { onImported: (latest: Activity) => void };
+/** Settings as they hold from a day on. */
+type DatedChange = { from: string; settings: Settings };
 /** A card of settings that is saved by itself. */
 type SettingsPart = {
   name: PartName;
   Fields: (props: PartProps) => Children;
   /** Shown below the card, outside its form. */
-  Below?: (props: PartProps & { onImported: (latest: Activity) => void }) => Children;
+  Below?: (props: BelowProps) => Children;
+  /** Those of its settings whose earlier values the service keeps. */
+  dated?: SettingName[];
   /** Without it, the part is always shown. */
   isUsed?: (activity: Activity) => boolean;
   /** Without it, a part that is not in use is always offered. */

@@ -1,6 +1,8 @@
 // Modal dialogs. The browser keeps the focus in one, and gives it back.
 
+import { useWriteStates } from "../hooks.js";
 import { t } from "../language.js";
+import { holders, isHolding } from "../unsaved.js";
 import { html, useLayoutEffect, useRef, useState } from "../vendor/htm-preact.js";
 import { Form, FormFailure, useForm } from "./forms.js";
 
@@ -33,7 +35,7 @@ export function Dialog({
   function cancel(event) {
     event.preventDefault();
     if (form.isBusy) return;
-    if (form.isUnsaved) setAsking(true);
+    if (isHolding(form.holder)) setAsking(true);
     else finish();
   }
   // A browser closes a dialog on a second Escape, whatever the page says.
@@ -51,13 +53,33 @@ export function Dialog({
         </div>
       <//>
     </dialog>
-    ${isAsking && html`<${DiscardQuestion} onDiscard=${finish} onClose=${() => setAsking(false)} />`}`;
+    ${isAsking && html`<${DiscardQuestion} about=${form.holder} onDiscard=${finish} onClose=${() => setAsking(false)} />`}`;
 }
 
-/** @param {{ onDiscard: () => unknown, onClose: () => void }} props */
-export const DiscardQuestion = ({ onDiscard, onClose }) => html`
-  <${Dialog} title=${t("unsaved.title")} text=${t("unsaved.text")} verb=${t("unsaved.discard")} cancelVerb=${t("unsaved.keep")}
-    isDangerous onSubmit=${async () => onDiscard()} onClose=${onClose} />`;
+/** The question before the page is left, or only the form that it is `about`. What has been sent cannot be discarded,
+ * so then it says how that write stands, and keeps that up to date.
+ * @param {{ about?: import("../unsaved.js").Holder, onDiscard: () => unknown, onClose: () => void }} props */
+export function DiscardQuestion({ about, onDiscard, onClose }) {
+  useWriteStates();
+  const [asked] = useState(about ? [about] : [...holders]);
+  const [writes] = useState(asked.flatMap((holder) => holder.write() ?? []).filter(({ isOpen }) => isOpen));
+  const shown = writes.find(({ isOpen }) => isOpen) ?? writes.find(({ error }) => error) ?? writes.at(0);
+  if (!shown)
+    return html`
+      <${Dialog} title=${t("unsaved.title")} text=${t("unsaved.text")} verb=${t("unsaved.discard")} cancelVerb=${t("unsaved.keep")}
+        isDangerous onSubmit=${async () => onDiscard()} onClose=${onClose} />`;
+
+  const losesWork = asked.some((holder) => holder.isUnsaved());
+  async function leave() {
+    for (const write of writes) if (write.isOpen) write.leave();
+    onDiscard();
+  }
+  return html`
+    <${Dialog} title=${t(`write.${shown.state}`, { name: shown.name })} text=${shown.isOpen && t("write.leavingText")}
+      verb=${t("write.leave")} cancelVerb=${t("write.stay")} isDangerous=${losesWork} onSubmit=${leave} onClose=${onClose}>
+      ${losesWork && html`<p>${t(shown.error && !shown.isOpen ? "unsaved.text" : "write.othersText")}</p>`}
+    <//>`;
+}
 
 /** Shows something, with nothing to send. @param {{ title: string, text?: string, children: Children, onClose: () => void }} props */
 export function Panel({ title, text, onClose, children }) {

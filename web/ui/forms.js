@@ -1,5 +1,6 @@
 // Forms and their fields. A form knows what is unsaved, says "Saved" only of what was, and shows an error at its field.
 
+import { isWriting } from "../api.js";
 import { useAction } from "../hooks.js";
 import { t } from "../language.js";
 import { fieldsOf } from "../problems.js";
@@ -17,15 +18,23 @@ const FormContext = createContext(/** @type {FormState | null} */ (null));
 export const useTouch = () => useContext(FormContext)?.touch ?? (() => {});
 
 /** @param {(fields: Fields) => Promise<unknown>} onSubmit
- * @param {{ holdsWork?: boolean }} [options] False for a form whose entries are no loss, such as a search. */
-export function useForm(onSubmit, { holdsWork = true } = {}) {
+ * @param {{ holdsWork?: boolean, isAsking?: boolean }} [options] `holdsWork` is false for a form whose entries are no
+ * loss, such as a search. `isAsking` is true while a save waits for the user's answer, and has sent nothing. */
+export function useForm(onSubmit, { holdsWork = true, isAsking = false } = {}) {
   const action = useAction();
   const element = useRef(/** @type {HTMLFormElement | null} */ (null));
   // Changes are counted, so that one that is made while a save is under way is not taken for saved.
-  const changes = useRef({ made: 0, saved: 0 });
+  const changes = useRef({ made: 0, sent: 0, saved: 0 }).current;
   const [, redraw] = useState(0);
-  const isUnsaved = () => holdsWork && changes.current.made !== changes.current.saved;
-  useUnsaved(isUnsaved);
+  function write() {
+    const latest = action.latest.current;
+    return !isAsking && (holdsWork || (latest?.state === "underWay" && isWriting())) ? latest : undefined;
+  }
+  const savedChanges = () => (action.latest.current?.state === "saved" ? changes.sent : changes.saved);
+  const holder = useUnsaved(
+    () => holdsWork && changes.made !== (write()?.isOpen ? changes.sent : savedChanges()),
+    write,
+  );
 
   const fields = [...(element.current?.querySelectorAll("[data-field]") ?? [])];
   const named = (/** @type {string} */ name) => fields.find((field) => field.getAttribute("data-field") === name);
@@ -39,24 +48,26 @@ export function useForm(onSubmit, { holdsWork = true } = {}) {
   function submit(event) {
     event.preventDefault();
     const entries = [...new FormData(element.current ?? undefined, event.submitter)];
-    const sent = changes.current.made;
-    action.run(async () => {
-      await onSubmit(Object.fromEntries(entries.map(([name, value]) => [name, String(value)])));
-      changes.current.saved = sent;
-    });
+    if (action.latest.current?.state === "underWay") return;
+    Object.assign(changes, { saved: savedChanges(), sent: changes.made });
+    action.run(
+      () => onSubmit(Object.fromEntries(entries.map(([name, value]) => [name, String(value)]))),
+      element.current?.closest("[aria-label]")?.getAttribute("aria-label") ?? document.title,
+    );
   }
   return {
     element,
     submit,
+    holder,
     error: action.error,
     faultyField,
-    isBusy: !!action.isBusy,
-    isUnsaved: isUnsaved(),
-    isSaved: !!action.isDone && changes.current.made === changes.current.saved,
-    touch: () => redraw(++changes.current.made),
+    isBusy: action.isBusy,
+    isUnsaved: holdsWork && changes.made !== savedChanges(),
+    isSaved: action.isDone && changes.made === changes.sent,
+    touch: () => redraw(++changes.made),
     /** Forgets that there were changes, once the user has agreed to lose them. */
     discard() {
-      changes.current.saved = changes.current.made;
+      changes.saved = changes.made;
       action.reset();
     },
   };
@@ -71,13 +82,19 @@ export const Form = ({ form, children, ...rest }) => html`
 /** The form's error, unless one of its fields shows it. @param {{ form: FormState }} props */
 export const FormFailure = ({ form }) => html`<${Failure} error=${form.faultyField ? undefined : form.error} />`;
 
+/** @param {FormState} form */
+function statusOf({ holder, isSaved, isUnsaved }) {
+  const state = holder.write()?.state;
+  if (state === "underWay") return t("write.saving");
+  if (state === "unknown") return t("write.notKnown");
+  return isSaved ? html`<${Icon} name="check" />${t("saved")}` : isUnsaved && t("unsaved");
+}
+
 /** The end of a form that stays on the page. @param {{ form: FormState, verb?: string, children?: Children }} props */
 export const SaveRow = ({ form, verb = t("save"), children }) => html`
   <${FormFailure} form=${form} />
   <div class="row end">
-    <span class=${form.isSaved ? "saved" : "muted"} role="status">
-      ${form.isSaved ? html`<${Icon} name="check" />${t("saved")}` : form.isUnsaved && t("unsaved")}
-    </span>
+    <span class=${form.isSaved ? "saved" : "muted"} role="status">${statusOf(form)}</span>
     ${children}
     <button class="primary" aria-busy=${String(form.isBusy)}>${verb}</button>
   </div>`;

@@ -21,6 +21,7 @@ const QUESTIONS = {
   placeholder_user: "import.ask.user",
   one_id_two_names: "import.ask.twoNames",
   unknown_users: "import.ask.strangers",
+  split_times: "import.ask.splitTimes",
   uneven_rows: "import.ask.unevenRows",
   cell_of_no_day: "import.ask.strayCell",
   totals_differ: "import.ask.totals",

@@ -5,7 +5,7 @@ import { useAction, useLoad } from "../../hooks.js";
 import { number, percent, t } from "../../language.js";
 import { Problem } from "../../problems.js";
 import { link } from "../../route.js";
-import { Card, Failure, Notice } from "../../ui/cards.js";
+import { Card, Cause, Failure, Notice } from "../../ui/cards.js";
 import { Progress } from "../../ui/controls.js";
 import { DiscardQuestion } from "../../ui/dialogs.js";
 import { useUnsaved } from "../../unsaved.js";
@@ -14,6 +14,7 @@ import { UndoDialog } from "../audit/undo.js";
 import { BadRows } from "./bad-rows.js";
 import { parametersOf } from "./choices.js";
 import { columnNamesIn, questionOf } from "./doubts.js";
+import { lookFor, trailEnd } from "./lost-reply.js";
 import { Changes, Counts, Preview } from "./outcome.js";
 import { Questions } from "./questions.js";
 import { Reading } from "./reading.js";
@@ -36,40 +37,74 @@ const readHead = (file) =>
     .catch(() => Promise.reject(new Problem("file_changed")));
 
 /** @param {{ file: File, isRoster: boolean, session: Session, onLeave: () => void }} props */
-export function Job({ file, isRoster, session, onLeave }) {
+export function Job({ file: firstFile, isRoster, session, onLeave }) {
+  const { base } = session;
+  // The mended file takes the place of the first, and the choices and questions stay.
+  const [{ file, version }, setFile] = useState({ file: firstFile, version: 0 });
   const [choices, setChoices] = useState(/** @type {ImportChoices} */ ({}));
   const [share, setShare] = useState(0);
   const [imported, setImported] = useState(/** @type {ImportOutcome | null} */ (null));
   const [mayBeWritten, setMayBeWritten] = useState(false);
   const [isLeaving, setLeaving] = useState(false);
   const writing = useAction();
-  useUnsaved(() => !imported);
+  const write = () => writing.latest.current;
+  useUnsaved(() => !write()?.isOpen && write()?.state !== "saved", write);
 
   const parameters = parametersOf(choices);
   /** @param {Params} how @param {AbortSignal} [signal] @returns {Promise<ImportOutcome>} */
   async function send(how, signal) {
     await readHead(file);
     signal?.throwIfAborted();
-    const path = `${session.base}/${isRoster ? "roster/import" : "import"}`;
+    const path = `${base}/${isRoster ? "roster/import" : "import"}`;
     return upload(withQuery(path, { ...parameters, ...how }), file, setShare, signal);
   }
-  const trial = useLoad((signal) => send({ dry_run: true }, signal), [parameters]);
-  async function confirm() {
+  const dryRun = (/** @type {AbortSignal} */ signal) => send({ dry_run: true }, signal);
+  const trial = useLoad(
+    async (signal) => {
+      const [outcome, end] = await Promise.all([dryRun(signal), trailEnd(base, signal)]);
+      return { outcome, end };
+    },
+    [parameters, version],
+  );
+  /** @param {ImportOutcome} expected */
+  async function confirm(expected) {
+    const look = lookFor({ base, isRoster, end: trial.data?.end, dryRun });
     try {
       setImported(await send({ strict: questions.length ? "false" : "" }));
     } catch (error) {
       // What is stored may have changed since the dry run, and raise a new question.
       trial.reload();
-      if (!(error instanceof Problem && error.isUncertain)) throw error;
-      setMayBeWritten(true);
+      if (error instanceof Problem && error.isUncertain) {
+        setMayBeWritten(true);
+        error.hasLanded = async (signal) => {
+          const found = await look(signal);
+          if (!found || signal.aborted) return false;
+          setImported({ ...expected, ...found });
+          session.refresh();
+          return true;
+        };
+      }
+      throw error;
     } finally {
       session.refresh();
     }
   }
+  // A write with no answer is still looked for, whatever is chosen afterwards.
+  const forgetRefusal = () => write()?.isOpen || writing.reset();
+  /** @param {FieldEvent} event */
+  function onMended({ currentTarget: input }) {
+    const mended = input.files?.[0];
+    // Otherwise the same file could not be chosen again.
+    input.value = "";
+    if (!mended) return;
+    forgetRefusal();
+    setFile({ file: mended, version: version + 1 });
+  }
 
   // Nothing of a dry run for other choices is shown, so none can be confirmed.
   const error = trial.isLoading ? undefined : trial.error;
-  const outcome = trial.isLoading || error ? undefined : trial.data;
+  const outcome = trial.isLoading || error ? undefined : trial.data?.outcome;
+  const doubtedWrite = write()?.state === "unknown" ? writing.error : undefined;
   const refusal = error instanceof Problem ? error : undefined;
   const names = useRef(/** @type {string[]} */ ([]));
   if (outcome) names.current = outcome.columns.map(({ name }) => name);
@@ -86,7 +121,7 @@ export function Job({ file, isRoster, session, onLeave }) {
     names: names.current,
     sheets: sheets.current,
     set(name, value) {
-      writing.reset();
+      forgetRefusal();
       setChoices((old) => ({ ...old, [name]: value }));
     },
   };
@@ -100,27 +135,31 @@ export function Job({ file, isRoster, session, onLeave }) {
       ? t("import.sending", { share: percent(share) })
       : t(writing.isBusy ? "import.writing" : "import.reading");
   const size = number(Math.ceil(file.size / 1_000), { style: "unit", unit: "kilobyte" });
-  const leave = () => (Object.values(choices).some(Boolean) ? setLeaving(true) : onLeave());
+  const leave = () => (doubtedWrite || Object.values(choices).some(Boolean) ? setLeaving(true) : onLeave());
   return html`
     <${Steps} at=${1} />
     <${Card} title=${file.name} text=${size}
       tools=${html`<button type="button" disabled=${writing.isBusy} onClick=${leave}>${t("import.another")}</button>`}>
-      ${!isWorkbook && html`<${Head} file=${file} encoding=${choices.encoding} />`}
+      ${!isWorkbook && html`<${Head} key=${version} file=${file} encoding=${choices.encoding} />`}
+      <div class="row">
+        <label class="button file-button">${t("import.mended")}<input type="file" disabled=${writing.isBusy} onChange=${onMended} /></label>
+        <small>${t("import.mendedHint")}</small>
+      </div>
     <//>
     <fieldset class="split import" disabled=${writing.isBusy}>
       <div class="stack">
         <${Card} title=${t("import.dryRun")} text=${!writing.isBusy && !mayBeWritten && t("import.dryRunText")}>
-          ${mayBeWritten && html`<${Notice} title=${t("import.uncertain")}><p>${t("import.uncertainText")}</p><//>`}
+          ${mayBeWritten && html`<${Notice} title=${t("import.uncertain")}>${doubtedWrite && html`<${Cause} error=${doubtedWrite} /><p>${t("import.uncertainText")}</p>`}<//>`}
           <${Questions} open=${questions} isLoading=${trial.isLoading} reading=${reading} />
           ${questions.length === 0 && html`<${Failure} error=${error} retry=${trial.reload} />`}
           ${outcome && html`<${Counts} outcome=${outcome} uses=${session.uses} />`}
-          <${Failure} error=${writing.error} />
+          ${!doubtedWrite && html`<${Failure} error=${writing.error} />`}
           ${isWaiting && html`<${Progress} share=${share} label=${waitingFor} />`}
           ${
             outcome &&
             html`
             <div class="row">
-              <button type="button" class=${questions.length ? "" : "primary"} onClick=${() => writing.run(confirm)}>
+              <button type="button" class=${questions.length ? "" : "primary"} onClick=${() => writing.run(() => confirm(outcome), file.name)}>
                 ${t(questions.length ? "import.confirmAnyway" : "import.confirm")}
               </button>
             </div>`

@@ -9,6 +9,7 @@ const MOST_GRACE_MINUTES = 1_440;
 /** @type {SettingsPart} */
 export const hours = {
   name: "hours",
+  dated: ["late_after", "early_before", "members_only"],
   isUsed: ({ late_after, early_before, keep_times, members_only }) =>
     !!(late_after || early_before || keep_times || members_only),
   Fields({ draft, change }) {

@@ -7,6 +7,7 @@ import { Check, Field, FieldBox } from "../../ui/forms.js";
 import { html, useLayoutEffect, useRef, useState } from "../../vendor/htm-preact.js";
 import { binder, Rows, Value } from "./fields.js";
 import { HolidayFile } from "./holiday-file.js";
+import { Outage } from "./outage.js";
 
 /** @param {{ label: string, value: string[], onValue: (days: string[]) => void }} props */
 function Week({ label, value, onValue }) {
@@ -73,7 +74,8 @@ const earlierWeek = ({ until, workdays }) =>
 /** @type {SettingsPart} */
 export const calendar = {
   name: "calendar",
-  Below: HolidayFile,
+  dated: ["workdays"],
+  Below: (props) => html`<${HolidayFile} ...${props} /><${Outage} ...${props} />`,
   Fields({ draft, change, session }) {
     const bind = binder(draft, change);
     return html`

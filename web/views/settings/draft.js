@@ -1,6 +1,6 @@
 // The unsaved changes of one card, and saving them without overwriting another admin's.
 
-import { getVersioned, putVersioned, withQuery } from "../../api.js";
+import { get, getVersioned, putVersioned, withQuery } from "../../api.js";
 import { WEEKDAYS } from "../../days.js";
 import { hasCode, Problem } from "../../problems.js";
 import { useRef, useState } from "../../vendor/htm-preact.js";
@@ -24,10 +24,10 @@ const namesIn = (settings) => /** @type {SettingName[]} */ (Object.keys(settings
 
 /** Puts lists in the order in which the service keeps them. @param {Settings} settings */
 function inOrder(settings) {
-  const sorted = structuredClone(settings);
-  sorted.holidays?.sort();
-  sorted.extra_workdays?.sort();
-  sorted.workdays?.sort((a, b) => WEEKDAYS.indexOf(a) - WEEKDAYS.indexOf(b));
+  const sorted = { ...settings };
+  if (sorted.holidays) sorted.holidays = sorted.holidays.toSorted();
+  if (sorted.extra_workdays) sorted.extra_workdays = sorted.extra_workdays.toSorted();
+  if (sorted.workdays) sorted.workdays = sorted.workdays.toSorted((a, b) => WEEKDAYS.indexOf(a) - WEEKDAYS.indexOf(b));
   return sorted;
 }
 
@@ -85,6 +85,16 @@ export function useDraft(base, stored, onStored) {
     return { ...request, rewards: rows.map((row, index) => updateOf(row, index, latest.rewards)) };
   }
 
+  /** @param {Settings} sent @param {AbortSignal} signal Aborted by the next save, which then does the settling. */
+  async function hasLanded(sent, signal) {
+    /** @type {Activity} */
+    const latest = await get(base, {}, signal);
+    const wanted = asStored(inOrder(sent));
+    if (signal.aborted || !namesIn(wanted).every((name) => isSame(wanted[name], latest[name]))) return false;
+    settle(sent, latest);
+    return true;
+  }
+
   /** A tag covers the whole activity. So this takes the latest, once it has seen that the edited settings are still
    * what the form started from. Changes to other settings, one's own too, are then no conflict.
    * @param {(before: Activity, edits: Settings) => Promise<Params>} confirm Asks, and gives the save's parameters. */
@@ -105,7 +115,7 @@ export function useDraft(base, stored, onStored) {
       } catch (error) {
         if (error instanceof Problem && error.isUncertain) {
           state.unanswered.push(edits);
-          onStored(latest);
+          error.hasLanded = (signal) => hasLanded(sent, signal);
         }
         if (!hasCode(error, "precondition_failed") || tries === MOST_TRIES) throw error;
       }

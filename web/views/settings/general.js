@@ -8,6 +8,7 @@ const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 /** @type {SettingsPart} */
 export const time = {
   name: "time",
+  dated: ["time_zone", "day_starts_at"],
   Fields({ draft, change }) {
     const bind = binder(draft, change);
     return html`

@@ -15,7 +15,7 @@ import { Consequences } from "./question.js";
 /** Days in a row that have one summary, and of which the same is to be said.
  * @typedef {{ summary: string, first: string, last: string, state: ReturnType<typeof stateOf> }} Stretch */
 
-/** @param {PartProps & { onImported: (latest: Activity) => void }} props */
+/** @param {BelowProps} props */
 export function HolidayFile({ session, onImported }) {
   const reading = useAction();
   const [chosen, setChosen] = useState(/** @type {File | null} */ (null));
@@ -39,7 +39,7 @@ export function HolidayFile({ session, onImported }) {
       <div><h2>${t("settings.file")}</h2><p class="muted">${t("settings.fileText")}</p></div>
       <div class="stack">
         <div class="field">
-          <label class="button settings-file">
+          <label class="button file-button">
             <${Icon} name="import" />${t("settings.file.choose")}<input type="file" accept=".ics,text/calendar" onChange=${onChange} />
           </label>
           <small>${t("settings.file.hint")}</small>

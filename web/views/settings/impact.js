@@ -94,7 +94,11 @@ export async function impactOf(change) {
     // The service keeps no earlier rule where it is set for the first time, or where nothing is recorded yet.
     const keepsPast =
       (changesRules(change) && earlier_rules.length > 0) || (changesWeek(change) && earlier_workdays.length > 0);
-    return keepsPast || consequences(change, preview).length > 0 ? { ...change, keepsPast, needsDay: false } : null;
+    // The preview counts only the days of the activity's own calendar.
+    const changesPastOfList =
+      "holiday_lists" in change.edits && (firstListedChange(change) ?? change.today) < change.today;
+    const asks = keepsPast || changesPastOfList || consequences(change, preview).length > 0;
+    return asks ? { ...change, keepsPast, needsDay: false } : null;
   } catch (error) {
     if (!hasCode(error, "changes_the_past") || !firstListedChange(change)) throw error;
     return { ...change, keepsPast: true, needsDay: true };

@@ -4,26 +4,36 @@ import { isDay, WEEKDAYS } from "../../days.js";
 import { date, t, textIfAny, weekdayName } from "../../language.js";
 import { Notice } from "../../ui/cards.js";
 import { Form, SaveRow, useForm } from "../../ui/forms.js";
-import { html, useLayoutEffect, useState } from "../../vendor/htm-preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../../vendor/htm-preact.js";
 import { Conflict, useDraft } from "./draft.js";
+import { FirstDay, FirstDayDialog, lastChange } from "./first-day.js";
 import { impactOf } from "./impact.js";
 import { differences, isRecord } from "./merge.js";
 import { ImpactQuestion } from "./question.js";
 
-/** The admin has said no to the question, which is no failure. */
+/** The admin has said no to the question, or has left before anything was sent, which is no failure. */
 class Declined extends Error {}
 
 /** `isNew` is true if the admin has just switched the part on.
  * @param {{ part: SettingsPart, isNew: boolean, session: Session, onStored: (activity: Activity) => void }} props */
-export function Part({ part: { name, Fields, Below, start }, isNew, session, onStored }) {
+export function Part({ part: { name, Fields, Below, start, dated }, isNew, session, onStored }) {
   const { activity, base, today } = session;
   const { draft, change, save, combine, drop, onImported } = useDraft(base, activity, onStored);
   const [question, setQuestion] = useState(/** @type {object | null} */ (null));
   const [settled, setSettled] = useState(/** @type {Error | undefined} */ (undefined));
+  const [moved, setMoved] = useState(/** @type {DatedChange | undefined} */ (undefined));
+  const isGone = useRef(false);
+  useLayoutEffect(
+    () => () => {
+      isGone.current = true;
+    },
+    [],
+  );
 
   /** @param {Activity} before @param {Settings} edits @returns {Promise<Params>} */
   async function confirm(before, edits) {
     const impact = await impactOf({ base, before, edits, after: { ...before, ...edits }, today });
+    if (isGone.current) throw new Declined();
     if (!impact) return {};
     return new Promise((resolve, reject) => {
       /** @param {Params} [params] */
@@ -35,7 +45,7 @@ export function Part({ part: { name, Fields, Below, start }, isNew, session, onS
       setQuestion({ impact, onAnswer });
     });
   }
-  const form = useForm(() => save(confirm));
+  const form = useForm(() => save(confirm), { isAsking: !!question });
   const { error } = form;
   const shown = { ...form, error: error instanceof Conflict || error instanceof Declined ? undefined : error };
 
@@ -59,17 +69,20 @@ export function Part({ part: { name, Fields, Below, start }, isNew, session, onS
   }
 
   const props = { draft, change: edit, session };
+  const last = dated && lastChange(activity, dated);
   const title = t(`settings.${name}`);
   return html`
     <${Form} form=${shown} id="settings-${name}" class="card setting" aria-label=${title}>
       <div><h2>${title}</h2><p class="muted">${t(`settings.${name}Text`)}</p></div>
       <div class="stack">
         <${Fields} ...${props} />
+        ${!form.isUnsaved && html`<${FirstDay} change=${last} activity=${activity} onMove=${() => setMoved(last)} />`}
         ${error instanceof Conflict && error !== settled && html`<${ConflictNotice} conflict=${error} onCombine=${onCombine} onDrop=${onDrop} />`}
         <${SaveRow} form=${shown} />
       </div>
     <//>
     ${Below && html`<${Below} ...${props} onImported=${onImported} />`}
+    ${moved && html`<${FirstDayDialog} change=${moved} ...${{ session, onStored }} onClose=${() => setMoved(undefined)} />`}
     ${question && html`<${ImpactQuestion} ...${question} />`}`;
 }
 

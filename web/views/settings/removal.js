@@ -1,7 +1,7 @@
-// Deleting an activity, and with a demo the segments that came with it.
+// Deleting an activity, and with a demo all else that came with it.
 
 import { send } from "../../api.js";
-import { segmentsOfDemo } from "../../demo/index.js";
+import { restOfDemo } from "../../demo/index.js";
 import { useAction } from "../../hooks.js";
 import { date, t } from "../../language.js";
 import { hasCode } from "../../problems.js";
@@ -23,21 +23,21 @@ async function remove(path) {
 export function Removal({ session: { activity, base, can }, onDeleted }) {
   const { name, locked_through } = activity;
   const opening = useAction();
-  const [segments, setSegments] = useState(/** @type {string[] | null} */ (null));
-  const [areSegmentsGone, setSegmentsGone] = useState(false);
+  const [rest, setRest] = useState(/** @type {{ name: string, path: string }[] | null} */ (null));
+  const [isRestGone, setRestGone] = useState(false);
   const title = t(name === "sign" ? "settings.empty" : "settings.delete");
   const text = t(name === "sign" ? "settings.emptyText" : "settings.deleteText");
   if (locked_through)
     return html`<${Card} title=${title} text=${t("settings.deleteLocked", { day: date(locked_through) })} />`;
 
   async function open() {
-    setSegmentsGone(false);
-    setSegments(can.runService ? await segmentsOfDemo(name) : []);
+    setRestGone(false);
+    setRest(can.runService ? await restOfDemo(name) : []);
   }
   // The activity goes last, since this dialog goes with it and could not report a failure afterwards.
   async function removeAll() {
-    for (const segment of segments ?? []) await remove(`v1/bitmaps/${encodeURIComponent(segment)}`);
-    setSegmentsGone(true);
+    for (const { path } of rest ?? []) await remove(path);
+    setRestGone(true);
     await remove(base);
     onDeleted();
   }
@@ -47,10 +47,10 @@ export function Removal({ session: { activity, base, can }, onDeleted }) {
       <${Failure} error=${opening.error} />
     <//>
     ${
-      segments &&
+      rest &&
       html`
-      <${Dialog} title=${title} text=${text} verb=${title} isDangerous holdsWork=${false} onSubmit=${removeAll} onClose=${() => setSegments(null)}>
-        ${segments.length > 0 && html`<p>${t(areSegmentsGone ? "settings.segmentsGone" : "settings.segmentsToo", { names: segments.join(", ") })}</p>`}
+      <${Dialog} title=${title} text=${text} verb=${title} isDangerous holdsWork=${false} onSubmit=${removeAll} onClose=${() => setRest(null)}>
+        ${rest.length > 0 && html`<p>${t(isRestGone ? "settings.restGone" : "settings.restToo", { names: rest.map((part) => part.name).join(", ") })}</p>`}
         <${Input} label=${t("settings.typeName", { name })} required pattern=${name.replace(/[.-]/g, (sign) => `[\\${sign}]`)} />
       <//>`
     }`;

@@ -29,8 +29,8 @@ export const rowsAfter = (rows, saved) =>
 export const withoutRemoved = (rows, stored) =>
   rows.filter((row) => originOf(row).startsWith(ADDED) || stored.some(({ name }) => name === originOf(row)));
 
-/** Every field is sent, since one that is left out keeps its value. Only an unchanged payload is not: sending it back
- * would round its numbers above 2^53. @param {RewardRow} row @param {number} index @param {Reward[]} stored */
+/** Every field is sent, since one that is left out keeps its value. Only an unchanged payload is not: an older browser
+ * has rounded its numbers above 2^53. @param {RewardRow} row @param {number} index @param {Reward[]} stored */
 export function updateOf(row, index, stored) {
   const old = stored.find(({ name }) => name === originOf(row));
   const isRenamed = old && old.name !== row.name;

@@ -1,5 +1,6 @@
 // The card of rewards.
 
+import { parseExactly } from "../../exact-json.js";
 import { t } from "../../language.js";
 import { useSegments } from "../../ui/controls.js";
 import { Field, Select } from "../../ui/forms.js";
@@ -31,12 +32,16 @@ const NEW_REWARD = {
   segment: null,
 };
 
-/** Undefined if it is no JSON. @param {string} text @returns {unknown} */
+/** The value, or else why the text cannot be stored as it stands. @param {string} text @returns {{ value?: unknown, fault: string }} */
 function parsed(text) {
+  let fault = "";
   try {
-    return text.trim() ? JSON.parse(text) : null;
+    const value = parseExactly(text.trim() || "null", () => {
+      fault = t("reward.tooLong");
+    });
+    return { value, fault };
   } catch {
-    return undefined;
+    return { fault: t("reward.notJson") };
   }
 }
 
@@ -46,13 +51,14 @@ function Payload({ label, hint, field, value, onValue }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [typed, setTyped] = useState({ text: "", value: /** @type {unknown} */ (null) });
   const text = isSame(typed.value, value) ? typed.text : value === null ? "" : JSON.stringify(value);
-  const fault = parsed(text) === undefined ? t("reward.notJson") : "";
+  // What is stored and untouched is not sent, so it has no fault.
+  const fault = text === typed.text ? parsed(text).fault : "";
   useLayoutEffect(() => input.current?.setCustomValidity(fault), [fault]);
   /** @param {FieldEvent} event */
   function onInput({ currentTarget: { value: text } }) {
     const next = parsed(text);
-    setTyped({ text, value: next === undefined ? value : next });
-    if (next !== undefined) onValue(next);
+    setTyped({ text, value: next.fault ? value : next.value });
+    if (!next.fault) onValue(next.value);
   }
   return html`
     <${Field} label=${label} hint=${fault || hint} field=${field}>
