@@ -14,6 +14,7 @@ export function abilitiesOf({ operations }) {
     /** Keys, terminals, erasure and new activities. */
     runService: may("create_key"),
     backUp: may("get_backup"),
+    runWorkspaces: may("list_workspaces"),
   };
 }
 
@@ -36,5 +37,6 @@ export function featuresOf(activity, members) {
     rewards: activity.rewards.length > 0,
     makeUps,
     freezes: activity.max_freezes > 0,
+    feed: activity.feed_days > 0,
   };
 }

@@ -1,19 +1,20 @@
 // Starts the dashboard: finds out what the key may do, and shows the view that the URL names.
 
 import { abilitiesOf } from "./abilities.js";
-import { activityPath, get, storeKey } from "./api.js";
+import { activityPath, get, setWorkspace, storeKey, workspace } from "./api.js";
 import { useLoad } from "./hooks.js";
 import { language, t } from "./language.js";
 import { OpenActivity } from "./open-activity.js";
 import { hasCode } from "./problems.js";
-import { link, useRoute } from "./route.js";
+import { currentRoute, DEFAULT_WORKSPACE, link, useRoute, workspaceLink } from "./route.js";
 import { Blank, Failure, Loaded } from "./ui/cards.js";
 import { DiscardQuestion } from "./ui/dialogs.js";
+import { LeftWrites } from "./ui/left-writes.js";
 import { usePreferences } from "./ui/preferences.js";
 import { Shell } from "./ui/shell.js";
 import { hasUnsaved } from "./unsaved.js";
 import { html, render, useEffect, useRef, useState } from "./vendor/htm-preact.js";
-import { KeyPrompt, KeyWithoutViews } from "./views/key.js";
+import { isOutOfReach, KeyPrompt, KeyWithoutViews, OutOfReach } from "./views/key.js";
 
 const LAST_ACTIVITY = "daybit.activity";
 /** How many activities are looked at to find one with sign-ins. */
@@ -56,6 +57,22 @@ function ChooseActivity({ activities, route: { view, query, show } }) {
   return html`<main class="gate"><${Loaded} load=${{ ...load, data: undefined }} /></main>`;
 }
 
+/** Keeps the address and the requests in one workspace, and gives whether they are.
+ * @param {ReturnType<typeof useRoute>} route @param {string | undefined} reached The one that the service answered from. */
+function useWorkspace(route, reached = workspace()) {
+  const isSettled = route.workspace === workspace() && reached === workspace();
+  useEffect(() => {
+    // Loading the page anew ends any work of several requests, whose rest would go to the other workspace.
+    if (route.workspace !== workspace()) location.reload();
+    else if (reached !== workspace()) {
+      // A stored key selects its own. The address names it, so that it can be shared.
+      setWorkspace(reached);
+      route.show(link(route.view, { ...Object.fromEntries(route.query), workspace: reached }));
+    }
+  }, [route.workspace, reached]);
+  return isSettled;
+}
+
 /** Everything that was read with one key. @param {{ forgetKey: () => void, onKey: () => void, wasForgotten: boolean }} props */
 function Dashboard({ forgetKey, onKey, wasForgotten }) {
   const route = useRoute();
@@ -63,6 +80,7 @@ function Dashboard({ forgetKey, onKey, wasForgotten }) {
   const [isForgetting, setForgetting] = useState(false);
   const name = route.query.get("activity");
   const start = useLoad(readService, []);
+  const isInWorkspace = useWorkspace(route, start.data?.service.workspace);
   // Another admin may have changed the settings, or the list of activities.
   const hasOpened = useRef(false);
   useEffect(() => {
@@ -75,6 +93,8 @@ function Dashboard({ forgetKey, onKey, wasForgotten }) {
     document.documentElement.lang = language;
   });
 
+  if (!isInWorkspace) return html`<main class="gate"><${Loaded} load=${{ isLoading: true }} /></main>`;
+  if (isOutOfReach(start.error)) return html`<${OutOfReach} error=${start.error} switches=${switches} />`;
   const needsKey = hasCode(start.error, "unauthorized") || (wasForgotten && !start.data);
   if (needsKey) return html`<${KeyPrompt} onKey=${onKey} switches=${switches} />`;
   if (!start.data) return html`<main class="gate"><${Loaded} load=${start} /></main>`;
@@ -95,7 +115,8 @@ function Dashboard({ forgetKey, onKey, wasForgotten }) {
   return html`
     ${activity ? html`<${OpenActivity} key=${name} view=${route.view} shell=${shell} given=${given} reloadService=${start.reload} />` : missing}
     ${route.isHeldBack && html`<${DiscardQuestion} onDiscard=${route.leave} onClose=${route.stay} />`}
-    ${isForgetting && html`<${DiscardQuestion} onDiscard=${forgetKey} onClose=${() => setForgetting(false)} />`}`;
+    ${isForgetting && html`<${DiscardQuestion} onDiscard=${forgetKey} onClose=${() => setForgetting(false)} />`}
+    <${LeftWrites} />`;
 }
 
 /** Each change of the key starts from nothing, so that no data stays on the screen, whether or not the service answers. */
@@ -103,10 +124,17 @@ function App() {
   const [{ round, wasForgotten }, setState] = useState({ round: 0, wasForgotten: false });
   function forgetKey() {
     storeKey(null);
+    // The next key may be of another workspace.
+    if (currentRoute().workspace !== DEFAULT_WORKSPACE)
+      history.replaceState(null, "", workspaceLink(DEFAULT_WORKSPACE));
     setState({ round: round + 1, wasForgotten: true });
   }
-  const onKey = () => setState({ round: round + 1, wasForgotten: false });
+  function onKey() {
+    setWorkspace(currentRoute().workspace);
+    setState({ round: round + 1, wasForgotten: false });
+  }
   return html`<${Dashboard} key=${round} ...${{ forgetKey, onKey, wasForgotten }} />`;
 }
 
+setWorkspace(currentRoute().workspace);
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

@@ -5,6 +5,7 @@ import { get } from "./api.js";
 import { useLoad, usePolling } from "./hooks.js";
 import { t, time } from "./language.js";
 import { hasCode } from "./problems.js";
+import { DEFAULT_WORKSPACE } from "./route.js";
 import { Blank, Failure, Loaded } from "./ui/cards.js";
 import { Shell } from "./ui/shell.js";
 import { html, useEffect } from "./vendor/htm-preact.js";
@@ -57,14 +58,17 @@ export function OpenActivity({ view, shell, given, reloadService }) {
   const roster = useLoad((signal) => readRoster(base, signal), []);
   usePolling(live, LIVE_MS);
   useEffect(() => {
-    if (hasCode(live.error, "unauthorized") || hasCode(live.error, "unknown_activity")) reloadService();
+    if (["unauthorized", "unknown_activity", "unknown_workspace"].some((code) => hasCode(live.error, code)))
+      reloadService();
   }, [live.error]);
 
   const uses = featuresOf(activity, roster.data?.count ?? 0);
   const shown = VIEWS.find(({ name }) => name === view) ?? VIEWS[0];
   const listed = VIEWS.filter((entry) => can[entry.needs] && (!entry.about || uses[entry.about] || entry === shown));
   useEffect(() => {
-    document.title = `${t(/** @type {TextKey} */ (`view.${shown.name}`))} · ${activity.name} · daybit`;
+    const { workspace } = given.service;
+    const place = workspace === DEFAULT_WORKSPACE ? activity.name : `${activity.name} · ${workspace}`;
+    document.title = `${t(/** @type {TextKey} */ (`view.${shown.name}`))} · ${place} · daybit`;
   });
 
   function content() {

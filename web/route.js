@@ -5,14 +5,22 @@ import { useListener } from "./hooks.js";
 import { hasUnsaved } from "./unsaved.js";
 import { useState } from "./vendor/htm-preact.js";
 
+export const DEFAULT_WORKSPACE = "default";
+
 export function currentRoute(hash = location.hash) {
   const [, view, query] = /^#?\/?([^?]*)\??(.*)$/.exec(hash) ?? [];
-  return { view: view || "today", query: new URLSearchParams(query) };
+  const params = new URLSearchParams(query);
+  return { view: view || "today", query: params, workspace: params.get("workspace") || DEFAULT_WORKSPACE };
 }
 
-/** A link to a view of the same activity, unless `params` names another. @param {string} view @param {Params} [params] */
-export const link = (view, params) =>
-  withQuery(`#/${view}`, { activity: currentRoute().query.get("activity"), ...params });
+/** A link to a view of the same workspace and activity, unless `params` names others. @param {string} view @param {Params} [params] */
+export function link(view, params) {
+  const { query } = currentRoute();
+  return withQuery(`#/${view}`, { workspace: query.get("workspace"), activity: query.get("activity"), ...params });
+}
+
+/** @param {string} name */
+export const workspaceLink = (name) => link("today", { workspace: name !== DEFAULT_WORKSPACE && name, activity: null });
 
 /** @param {string} view @param {Params} [params] */
 export const go = (view, params) => location.assign(link(view, params));
@@ -26,7 +34,7 @@ export function choose(params) {
 /** Two routes with the same place show the same forms. @param {string} hash */
 function placeOf(hash) {
   const { view, query } = currentRoute(hash);
-  return JSON.stringify([view, ...["activity", "section", "id"].map((name) => query.get(name))]);
+  return JSON.stringify([view, ...["workspace", "activity", "section", "id"].map((name) => query.get(name))]);
 }
 
 /** The route that is shown. A move that would lose unsaved work is held back until `leave` or `stay` is called. */

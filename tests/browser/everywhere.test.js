@@ -16,7 +16,7 @@ story(
     await enterKey(KEYS.read);
     await shows(page.locator("nav a"), "Today", "Trends", "Users", "Sheet");
     await card("Calendar").waitFor();
-    assert.deepEqual([await page.locator("button.day").count(), await card("Audit trail").count()], [0, 0]);
+    assert.deepEqual([await page.getByText("to correct it").count(), await card("Audit trail").count()], [0, 0]);
     assert.deepEqual(await stored(), [KEYS.read, null]);
 
     await click("Forget the key");
@@ -124,6 +124,49 @@ story(
       assert.equal(await page.getByRole("alert").count(), 0, view);
       assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 375, view);
       assert.deepEqual(await page.evaluate(unusableControls), [], view);
+    }
+  },
+);
+
+const SERVICE_SCREENS = [
+  ["keys", "创建密钥", "添加签发方"],
+  ["webhooks", "添加 Webhook"],
+  ["data"],
+  ["workspaces", "创建工作区", "限制 chess 的内存", "迁移 chess", "删除 chess"],
+];
+
+story(
+  "the service's screens fit a phone in Chinese, and their dialogs open and close by keyboard",
+  { hasKeys: true, refusals: [401], locale: "zh-CN", colorScheme: "dark", viewport: { width: 375, height: 740 } },
+  async ({ page, api, open }) => {
+    const issuer = { issuer: "login".repeat(20), audience: "gym", activities: ["sign"], secret: "s".repeat(32) };
+    await api("PUT", "/v1/token-issuers/login", issuer);
+    await api("PUT", "/v1/activities/sign", { feed_days: 7 });
+    await api("PUT", "/v1/workspaces/chess", {});
+    await open("service?activity=sign");
+    await page.getByLabel("密钥", { exact: true }).fill(KEYS.admin);
+    await page.keyboard.press("Enter");
+    const overflow = () =>
+      Math.max(...[...document.querySelectorAll("html, dialog")].map((box) => box.scrollWidth - box.clientWidth));
+    async function check(name) {
+      assert.equal(await page.evaluate(overflow), 0, name);
+      assert.deepEqual(await page.evaluate(unusableControls), [], name);
+    }
+    await page.locator(".service-tabs").waitFor();
+    for (const [section, ...verbs] of SERVICE_SCREENS) {
+      await open(`service?activity=sign&section=${section}`);
+      await check(section);
+      for (const verb of verbs) {
+        await page.getByRole("button", { name: verb, exact: true }).press("Enter");
+        await page.locator("dialog:focus-within").waitFor();
+        await check(verb);
+        await page.keyboard.press("Escape");
+        await shows(page.locator("dialog"));
+        assert.equal(
+          await page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.innerText.trim()),
+          verb,
+        );
+      }
     }
   },
 );

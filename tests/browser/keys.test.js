@@ -91,6 +91,78 @@ story(
 );
 
 story(
+  "a key's form drops the person with their activity and keeps the group with another role, and keys are found by name",
+  { hasKeys: true, refusals: [401] },
+  async (tab) => {
+    const { page, api, card, click } = tab;
+    await api("POST", "members", { members: [{ user: "7", name: "Anna Müller", group: "Sales" }] });
+    await api("PUT", "/v1/activities/other", {});
+    await api("POST", "/v1/keys", { name: "Phone", role: "punch", activities: ["sign"], user: "7" });
+    await openAsAdmin(tab);
+    const field = await startKey(tab, "Head", "punch");
+    await field("Used on").selectOption("person");
+    await field("Name or id").fill("anna");
+    await click("Anna Müller #7");
+    await field("Activity").selectOption("other");
+    await click("Create");
+    await page.getByText("choose one of the matches").waitFor();
+
+    await field("Activity").selectOption("sign");
+    await field("Role").selectOption("manage");
+    await field("Group").selectOption("Sales");
+    for (const role of ["write", "backup", "manage"]) await field("Role").selectOption(role);
+    await click("Create");
+    await click("Copy the secret");
+    await page.getByText("Copied", { exact: true }).waitFor();
+    await click("Close");
+    const reaches = card("Keys").locator("li div .muted");
+    await shows(reaches, "Activity: sign · User: Anna Müller (7)", "Activity: sign · Group: Sales");
+    await page.getByRole("searchbox").fill("muller anna");
+    await shows(reaches, "Activity: sign · User: Anna Müller (7)");
+    await page.getByRole("searchbox").fill("nobody");
+    await page.getByText("No key matches").waitFor();
+  },
+);
+
+story(
+  "a token issuer is added, changed and removed, and never replaced by mistake",
+  { hasKeys: true, refusals: [400, 401] },
+  async (tab) => {
+    const { page, api, card, click } = tab;
+    const field = (label) => page.getByRole("dialog").getByLabel(label, { exact: true });
+    async function add(name, secret) {
+      await click("Add an issuer");
+      await field("Name").fill(name);
+      await field("Issuer (iss)").fill("login");
+      await field("Audience (aud)").fill("gym");
+      await field("Tokens are checked with").selectOption("secret");
+      await field("Shared secret").fill(secret);
+      await click("Add");
+    }
+    await openAsAdmin(tab);
+    await add("login", "short");
+    await shows(page.locator("[data-field=secret] .field-error"), "The secret needs at least 32 bytes.");
+    await field("Shared secret").fill("s".repeat(32));
+    await click("Add");
+    await click("Edit login");
+    await field("Audience (aud)").fill("pool");
+    await field("Shared secret").fill("s".repeat(32));
+    await click("Save");
+    const rows = card("Token issuers").getByRole("listitem");
+    await shows(rows, "login Activity: sign · iss: login · aud: pool · User id: sub A shared secret (HS256) Edit");
+
+    await add("login", "t".repeat(32));
+    await page.getByText("An issuer has this name already").waitFor();
+    assert.equal((await api("GET", "/v1/token-issuers")).issuers[0].audience, "pool");
+    await click("Cancel");
+    await click("Discard");
+    await click("Remove login");
+    await click("Remove");
+    await shows(rows);
+  },
+);
+
+story(
   "a lost reply says that a key may have been made",
   { hasKeys: true, hasLine: true, refusals: [401] },
   async (tab) => {

@@ -5,6 +5,8 @@ export const en = {
     "Give each app, tablet or person a key of their own. Those that the service was started with are not listed.",
   "keys.none": "No key has been made yet",
   "keys.noneText": "A punch key opens a kiosk, or somebody's own page.",
+  "keys.search": "Name, person or group",
+  "keys.noMatch": "No key matches",
   "keys.off": "Keys are switched off",
   "keys.offText": "Whoever reaches this service can do everything.",
   "keys.offStart": "To switch them on, stop the service, and start it as before, but with an admin key:",
@@ -73,7 +75,7 @@ export const en = {
   "error.key_uncertain": "A key may have been made",
   "error.nobody_chosen": "Type a name or an id, and choose one of the matches.",
   "error.key_uncertainText":
-    "No answer came, and its secret cannot be shown. If the list has a new key of this name, end it, and make another.",
+    "Its secret cannot be shown. If the list has a new key of this name, end it, and make another.",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -81,6 +83,8 @@ export const zh = {
   "keys.text": "为每个应用、平板或人员单独创建密钥。服务启动时设置的密钥不在此列。",
   "keys.none": "尚未创建密钥",
   "keys.noneText": "打卡密钥可打开打卡机页面或个人页面。",
+  "keys.search": "名称、人员或分组",
+  "keys.noMatch": "没有匹配的密钥",
   "keys.off": "密钥未启用",
   "keys.offText": "任何能访问此服务的人都可以进行所有操作。",
   "keys.offStart": "如需启用，请停止服务，再按原来的方式启动，并加上管理员密钥：",
@@ -147,5 +151,5 @@ export const zh = {
   "secret.askBack": "返回",
   "error.key_uncertain": "密钥可能已创建",
   "error.nobody_chosen": "请输入姓名或 ID，并从匹配结果中选择。",
-  "error.key_uncertainText": "未收到响应，密钥内容已无法显示。如果列表中出现了同名的新密钥，请吊销后重新创建。",
+  "error.key_uncertainText": "密钥内容已无法显示。如果列表中出现了同名的新密钥，请吊销后重新创建。",
 };

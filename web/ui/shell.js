@@ -1,9 +1,10 @@
 // What surrounds every view: a side bar, which on a phone is a top bar and a row of tabs.
 
+import { abilitiesOf } from "../abilities.js";
 import { storedKey } from "../api.js";
 import { useListener } from "../hooks.js";
 import { t, textIfAny } from "../language.js";
-import { go, link } from "../route.js";
+import { DEFAULT_WORKSPACE, go, link } from "../route.js";
 import { html, useEffect, useRef } from "../vendor/htm-preact.js";
 import { IconButton } from "./controls.js";
 import { Icon } from "./icon.js";
@@ -22,6 +23,15 @@ function onKey(event) {
   const search = document.getElementById("search");
   if (search) search.focus();
   else go("user");
+}
+
+/** `default` goes unnamed, since most services have no other. @param {{ service: ServiceInfo }} props */
+function CurrentWorkspace({ service }) {
+  if (service.workspace === DEFAULT_WORKSPACE) return null;
+  const text = t("workspaces.current", { name: service.workspace });
+  return abilitiesOf(service).runWorkspaces
+    ? html`<a class="workspace" href=${link("service", { section: "workspaces" })}>${text}</a>`
+    : html`<p class="workspace">${text}</p>`;
 }
 
 /**
@@ -45,6 +55,7 @@ export function Shell({ service, activities, name, views, view, switches, forget
       <header class="side">
         <a class="brand" href=${link("today")} aria-label="daybit"><img src="web/logo.svg" alt="" /><span>daybit</span></a>
         <div class="activity">
+          <${CurrentWorkspace} service=${service} />
           <label for="activity">${t("activity")}</label>
           <select id="activity" value=${name} onChange=${(/** @type {FieldEvent} */ event) => go(view, { activity: event.currentTarget.value })}>
             ${activities.map((activity) => html`<option key=${activity.name} value=${activity.name}>${activity.name}</option>`)}

@@ -2,6 +2,9 @@
 
 import { checkKey, storedKey, storeKey } from "../api.js";
 import { t } from "../language.js";
+import { hasCode, Problem } from "../problems.js";
+import { DEFAULT_WORKSPACE, workspaceLink } from "../route.js";
+import { Failure } from "../ui/cards.js";
 import { DownloadButton } from "../ui/controls.js";
 import { Check, Form, FormFailure, Input, useForm } from "../ui/forms.js";
 import { html, useEffect } from "../vendor/htm-preact.js";
@@ -15,11 +18,25 @@ const Gate = ({ switches, children }) => html`
     <div class="row">${switches}</div>
   </main>`;
 
+/** True if the workspace that the address names is not there, or not this key's. @param {unknown} error */
+export const isOutOfReach = (error) =>
+  hasCode(error, "unknown_workspace") || (error instanceof Problem && error.cause === "workspace_out_of_reach");
+
+/** @param {{ error: Error, switches: Children }} props */
+export const OutOfReach = ({ error, switches }) => html`
+  <${Gate} switches=${switches}>
+    <div class="card stack">
+      <${Failure} error=${error} />
+      <a class="button primary" href=${workspaceLink(DEFAULT_WORKSPACE)}>${t("workspaces.leave")}</a>
+    </div>
+  <//>`;
+
 /** @param {{ onKey: () => void, switches: Children }} props */
 export function KeyPrompt({ onKey, switches }) {
   /** @param {Record<string, string>} fields */
   async function enter({ key, remember }) {
-    await checkKey(key.trim());
+    // A key that fails only for the workspace in the address is a key all the same, and is offered its own.
+    await checkKey(key.trim()).catch((error) => isOutOfReach(error) || Promise.reject(error));
     storeKey(key.trim(), !!remember);
     onKey();
   }

@@ -1,4 +1,4 @@
-// Shows a new key's secret, which can never be shown again, and a punch key's link.
+// Shows a new secret, which can never be shown again, and a punch key's link.
 
 import { t } from "../../language.js";
 import { Notice } from "../../ui/cards.js";
@@ -12,9 +12,19 @@ import { isLocalAddress, punchLink } from "./shared.js";
 /** The white margin that a reader needs around a QR code, in its squares. */
 const QUIET_ZONE = 4;
 
+/** @param {{ made: NewKey, onClose: () => void }} props */
+export function KeySecret({ made: { name, role, secret, user }, onClose }) {
+  const link = role === "punch" ? punchLink(secret, user) : undefined;
+  return html`
+    <${Secret} title=${t("secret.title", { name })} secret=${secret} link=${link} ifLost=${t("secret.askText")} onClose=${onClose}>
+      ${link && html`<p class="muted">${t(user === null ? "secret.forKiosk" : "secret.forPerson")}</p>`}
+      ${link && isLocalAddress() && html`<${Notice} title=${t("secret.local")}><p>${t("secret.localText")}</p><//>`}
+    <//>`;
+}
+
 /** Until something has been copied, closing it or leaving the page asks first.
- * @param {{ made: NewKey, onClose: () => void }} props */
-export function Secret({ made, onClose }) {
+ * @param {{ title: string, secret: string, link?: string, ifLost: string, children?: Children, onClose: () => void }} props */
+export function Secret({ title, secret, link, ifLost, children, onClose }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const isTaken = useRef(false);
   const [isAsking, setAsking] = useState(false);
@@ -36,28 +46,25 @@ export function Secret({ made, onClose }) {
     if (isTaken.current) dialog.current?.close();
   }
 
-  const title = t("secret.title", { name: made.name });
-  const link = made.role === "punch" && punchLink(made.secret, made.user);
   return html`
     <dialog ref=${dialog} aria-label=${title} onCancel=${close} onClose=${closed}>
       <div class="stack">
         <div><h2>${title}</h2><p class="muted">${t("secret.text")}</p></div>
-        <${Copyable} label=${t("secret.label")} verb=${t("secret.copy")} text=${made.secret} onCopy=${take} />
+        <${Copyable} label=${t("secret.label")} verb=${t("secret.copy")} text=${secret} onCopy=${take} />
         ${
           link &&
           html`
           <${Copyable} label=${t("secret.link")} verb=${t("secret.copyLink")} text=${link} onCopy=${take} />
-          <${QrCode} text=${link} />
-          <p class="muted">${t(made.user === null ? "secret.forKiosk" : "secret.forPerson")}</p>
-          ${isLocalAddress() && html`<${Notice} title=${t("secret.local")}><p>${t("secret.localText")}</p><//>`}`
+          <${QrCode} text=${link} />`
         }
+        ${children}
         <div class="row end"><button type="button" onClick=${close}>${t("close")}</button></div>
       </div>
     </dialog>
     ${
       isAsking &&
       html`
-      <${Dialog} title=${t("secret.askTitle")} text=${t("secret.askText")} verb=${t("secret.askVerb")} cancelVerb=${t("secret.askBack")}
+      <${Dialog} title=${t("secret.askTitle")} text=${ifLost} verb=${t("secret.askVerb")} cancelVerb=${t("secret.askBack")}
         isDangerous onSubmit=${async () => take()} onClose=${answered} />`
     }`;
 }

@@ -2,6 +2,7 @@
 
 import { useLoad, usePolling } from "../../hooks.js";
 import { causeText, date, instant, t } from "../../language.js";
+import { DEFAULT_WORKSPACE } from "../../route.js";
 import { Blank, Card, Loaded } from "../../ui/cards.js";
 import { IconButton } from "../../ui/controls.js";
 import { Dialog } from "../../ui/dialogs.js";
@@ -43,8 +44,12 @@ export function TerminalsSection(session) {
       ${terminals.map((terminal) => html`<${TerminalRow} key=${terminal.serial} terminal=${terminal} open=${open} />`)}
     </ul>`;
   const add = html`<button type="button" class="primary" onClick=${() => open({ job: "add" })}><${Icon} name="add" />${t("terminals.add")}</button>`;
+  const canAdd = session.service.workspace === DEFAULT_WORKSPACE || session.can.runWorkspaces;
   return html`
-    <${Card} title=${t("service.terminals")} text=${t("terminals.text")} tools=${add}><${Loaded} load=${load}>${list}<//><//>
+    <${Card} title=${t("service.terminals")} text=${t("terminals.text")} tools=${canAdd && add}>
+      <${Loaded} load=${load}>${list}<//>
+      ${!canAdd && html`<p class="muted">${causeText({ cause: "terminal_needs_operator", params: {} })}</p>`}
+    <//>
     <${Instructions} />
     ${opened && dialog(opened)}`;
 }

@@ -1,0 +1,46 @@
+// The texts of token issuers.
+
+export const en = {
+  "issuers.title": "Token issuers",
+  "issuers.text": "Login services whose tokens (JWTs) let their users sign in, with no key of their own.",
+  "issuers.header": "Beside a token, an app must send the header Daybit-Workspace: {workspace}.",
+  "issuers.add": "Add an issuer",
+  "issuers.change": "Edit {name}",
+  "issuers.issuer": "Issuer (iss)",
+  "issuers.audience": "Audience (aud)",
+  "issuers.claim": "Claim with the user's id",
+  "issuers.check": "Tokens are checked with",
+  "issuers.check.jwks": "Published keys (JWKS)",
+  "issuers.check.secret": "A shared secret (HS256)",
+  "issuers.jwks": "Address of the keys",
+  "issuers.secret": "Shared secret",
+  "issuers.secretHint": "At least 32 bytes. It is never shown again, so each change needs it anew.",
+  "issuers.failing": "Its keys could not be fetched",
+  "issuers.removeTitle": "Remove the issuer “{name}”?",
+  "issuers.removeText": "Its tokens are refused at once. Its users' days stay.",
+  "error.bad_issuer_name": "Use up to 64 Latin letters, digits and _ - . : with no dot at the start.",
+  "error.issuer_taken": "An issuer has this name already. Edit that one instead.",
+};
+
+/** @type {Record<keyof typeof en, string>} */
+export const zh = {
+  "issuers.title": "令牌签发方",
+  "issuers.text": "登录服务签发的令牌（JWT）可让其用户直接签到，无需单独的密钥。",
+  "issuers.header": "应用须随令牌发送请求头 Daybit-Workspace: {workspace}。",
+  "issuers.add": "添加签发方",
+  "issuers.change": "编辑 {name}",
+  "issuers.issuer": "签发方（iss）",
+  "issuers.audience": "受众（aud）",
+  "issuers.claim": "含用户 ID 的声明",
+  "issuers.check": "令牌校验方式",
+  "issuers.check.jwks": "公开的公钥（JWKS）",
+  "issuers.check.secret": "共享密钥（HS256）",
+  "issuers.jwks": "公钥地址",
+  "issuers.secret": "共享密钥",
+  "issuers.secretHint": "至少 32 字节。保存后不再显示，每次修改都须重新输入。",
+  "issuers.failing": "无法获取其公钥",
+  "issuers.removeTitle": "移除签发方“{name}”？",
+  "issuers.removeText": "其令牌将立即被拒绝，用户的签到记录会保留。",
+  "error.bad_issuer_name": "请使用最多 64 个英文字母、数字或 _ - . :，且不能以点开头。",
+  "error.issuer_taken": "已有同名签发方，请直接编辑那一个。",
+};
