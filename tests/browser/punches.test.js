@@ -54,7 +54,7 @@ story("each exception leads to its remedy, and then goes", {}, async ({ page, ap
   await punch(api, "9002", "10T08:40", "10T17:10");
   await api("POST", "users/1/leave", { from: "2025-03-11", to: "2025-03-11", kind: "sick" });
   await open("sheet");
-  await page.getByText("4 exceptions to look at before payroll").click();
+  await page.getByText("4 exceptions to look at before payroll").waitFor();
   const kinds = page.locator(".exceptions li > .grow");
   const unknown = "No member has this id or badge";
   await shows(kinds, "Only one punch", unknown, unknown, "A punch on a day of leave");
@@ -139,11 +139,15 @@ story(
     await shows(card("Day by day").locator("td"), "Leave: annual (Morning), sick (Afternoon)", "Leave: sick (Morning)");
     await open("sheet?from=2024-03-11&to=2025-03-11");
     const ada = page.locator(".sheet tbody tr").first();
+    assert.equal(await ada.locator(".mark").count(), 366);
+    await open("sheet?from=2024-03-11&to=2025-03-11&totals=true");
+    assert.equal(await ada.locator(".mark").count(), 366);
+    await open("sheet?from=2024-03-11&to=2025-03-11&totals=true");
     const [labels, values] = await Promise.all([
       page.locator("th.total").allInnerTexts(),
       ada.locator(".total").allInnerTexts(),
     ]);
     const totals = ["Excused", "Absent", "Attendance"].map((label) => values[labels.indexOf(label)]);
-    assert.deepEqual([await ada.locator(".mark").count(), ...totals], [366, "1.5", "0.5", "0%"]);
+    assert.deepEqual(totals, ["1.5", "0.5", "0%"]);
   },
 );

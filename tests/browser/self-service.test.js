@@ -326,21 +326,16 @@ pageStory(
 
 pageStory(
   "me",
-  "a member sees the absences that the sheet counts, in weeks that start as is set",
+  "a member sees the absences that the sheet counts, and a guest none before their first day",
   {},
   async ({ page, api }) => {
-    await api("PUT", "/v1/activities/sign", { week_starts: "sun" });
+    const missed = page.locator(".own-day[data-mark=absent]");
     await api("PUT", "members/1", { joined: "2025-03-09" });
-    await api("POST", "sign-ins", { sign_ins: [{ user: "1", day: "2025-03-11" }] });
+    await api("POST", "sign-ins", { sign_ins: [{ user: "1", day: "2025-03-10" }] });
     await page.reload();
-    await shows(page.locator(".own-day[data-mark=absent]"), "9", "10");
-    assert.match(await page.locator(".own-days > span").first().innerText(), /Sun|周日/);
-    assert.equal(
-      await page
-        .locator(".own-day")
-        .nth(8)
-        .evaluate((day) => day.style.gridColumnStart),
-      "1",
-    );
+    await shows(missed, "9", "11");
+    await api("DELETE", "members/1");
+    await page.reload();
+    await shows(missed, "11");
   },
 );

@@ -109,14 +109,18 @@ story(
   },
 );
 
-story("the search finds a member however far down the sheet", {}, async ({ page, api, open }) => {
-  const members = Array.from({ length: 2_500 }, (_, index) => ({ user: String(index), name: `Member ${index}` }));
-  await api("POST", "members", { members });
-  await open("sheet");
-  await shows(page.locator("tfoot th"), "Total of this page");
-  await page.getByRole("searchbox").fill("member 2499");
-  await shows(page.locator(".sheet tbody .person > bdi"), "Member 2499");
-});
+story(
+  "the search finds a member however far down the sheet, by words in any order",
+  {},
+  async ({ page, api, open }) => {
+    const members = Array.from({ length: 2_500 }, (_, index) => ({ user: String(index), name: `Member ${index}` }));
+    await api("POST", "members", { members });
+    await open("sheet");
+    await shows(page.locator("tfoot th"), "Total of this page");
+    await page.getByRole("searchbox").fill("2499 mémber");
+    await shows(page.locator(".sheet tbody .person > bdi"), "Member 2499");
+  },
+);
 
 story(
   "at 1280 px nothing of the sheet is cut off, and its last row adds up every page",

@@ -131,6 +131,7 @@ export const en = {
   "undo.nothing": "Nothing was left to undo",
   "undo.isUndone": "Undone",
   "undo.of": "What was undone",
+  "audit.noneFor": "No changes are recorded for the id “{user}”",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -264,4 +265,5 @@ export const zh = {
   "undo.nothing": "已没有可撤销的内容",
   "undo.isUndone": "已撤销",
   "undo.of": "撤销的操作",
+  "audit.noneFor": "ID“{user}”没有操作记录",
 };

@@ -78,7 +78,7 @@ export function Trail({ session: { base, activity, uses, can, refresh }, user, g
   const content = ({ entries, members, next }) => html`
     ${
       entries.length === 0
-        ? html`<p class="muted">${t("audit.none")}</p>`
+        ? html`<p class="muted">${user && !isOnUsersPage ? t("audit.noneFor", { user }) : t("audit.none")}</p>`
         : html`<ol class=${isOnUsersPage ? "trail" : "trail whole"}>${entries.map((entry) => item(entry, members))}</ol>`
     }
     <${Pager} pages=${pages} size=${size} next=${next} />`;

@@ -40,8 +40,7 @@ export function Retention({ session: { activity, activities, base, query, today 
 
   const targets = [["", t("retention.same")], ...others.map((name) => [name, name])];
   const tools = html`
-    <div class="row bottom filters">
-      <${Check} label=${t("retention.counts")} checked=${showsCounts} onChange=${() => setShowsCounts(!showsCounts)} />
+    <div class="row bottom">
       ${others.length > 0 && html`<${Select} label=${t("retention.returnTo")} value=${returnTo} options=${targets} onChange=${(/** @type {string} */ value) => choose({ return_to: value })} />`}
       <${Tabs} label=${t("cohort")} value=${cohort} options=${[["first", t("kind.first_time")], ["active", t("cohort.active")]]}
         onChange=${(/** @type {string} */ value) => choose({ cohort: value })} />
@@ -53,7 +52,10 @@ export function Retention({ session: { activity, activities, base, query, today 
   return html`
     <${Card} title=${t("retention")} text=${text} tools=${tools}>
       <${Loaded} load=${load}>${(/** @type {object} */ data) => html`<${Triangle} ...${data} showsCounts=${showsCounts} />`}<//>
-      <p class="caption">${t(`cohort.${cohort}.text`)} ${until < today && t("retention.followed", { day: date(until) })}</p>
+      <div class="row between">
+        <p class="caption">${t(`cohort.${cohort}.text`)} ${until < today && t("retention.followed", { day: date(until) })}</p>
+        <${Check} label=${t("retention.counts")} checked=${showsCounts} onChange=${() => setShowsCounts(!showsCounts)} />
+      </div>
       ${isCut && html`<p class="caption">${t("retention.cut", { n: MOST_COHORTS })}</p>`}
     <//>`;
 }
