@@ -35,11 +35,11 @@ story(
       [true, false],
     );
 
-    await card.getByText("The last change holds from Mar 11, 2025").waitFor();
+    await card.getByText("Late after: the last change holds from Mar 11, 2025").waitFor();
     await click("Start it earlier");
     await dialog.getByText("This changes the figures of 1 sign-in since Mar 10, 2025").waitFor();
     await click("Save", dialog);
-    await card.getByText("The last change holds from Mar 10, 2025").waitFor();
+    await card.getByText("Late after: the last change holds from Mar 10, 2025").waitFor();
     assert.equal((await api("GET", "users/1/days/2025-03-10")).late, false);
   },
 );

@@ -101,7 +101,7 @@ export const en = {
   "outage.streaks": "Nobody's streak is broken by missing that time.",
   "outage.streaksAndFreezes": "Nobody's streak is broken by missing that time, and the freezes that it cost come back.",
   "outage.done": "{from} is forgiven|{n} days from {from} on are forgiven",
-  "firstDay.since": "The last change holds from {day}.",
+  "firstDay.since": "{names}: the last change holds from {day}.",
   "firstDay.move": "Start it earlier",
 };
 
@@ -194,10 +194,10 @@ export const zh = {
   "outage.first": "第一天",
   "outage.last": "最后一天（可不填）",
   "outage.becomes": "{n} 天将设为节假日。",
-  "outage.signed": "{day}有 {n} 人签到。",
+  "outage.signed": "{day} 有 {n} 人签到。",
   "outage.streaks": "这段时间未签到不会中断任何人的连续签到。",
   "outage.streaksAndFreezes": "这段时间未签到不会中断任何人的连续签到，已消耗的冻结卡也会退还。",
-  "outage.done": "已豁免自 {from}起的 {n} 天",
-  "firstDay.since": "最近一次修改自 {day}起生效。",
+  "outage.done": "已豁免自 {from} 起的 {n} 天",
+  "firstDay.since": "{names}：最近一次修改自 {day} 起生效。",
   "firstDay.move": "提前生效",
 };

@@ -24,14 +24,20 @@ export function lastChange(activity, names) {
   return before && settings && { from: addDays(before.until, 1), settings };
 }
 
+/** @param {Settings} settings */
+const namesIn = (settings) =>
+  Object.keys(settings)
+    .map((name) => t(/** @type {TextKey} */ (`setting.${name}`)))
+    .join(" · ");
+
 /** @param {{ change?: DatedChange, activity: Activity, onMove: () => void }} props */
 export const FirstDay = ({ change, activity, onMove }) =>
   change &&
   change.from > firstUnlockedDay(activity) &&
   html`
     <div class="row">
-      <small>${t("firstDay.since", { day: date(change.from) })}</small>
-      <button type="button" class="quiet" onClick=${onMove}>${t("firstDay.move")}</button>
+      <small>${t("firstDay.since", { names: namesIn(change.settings), day: date(change.from) })}</small>
+      <button type="button" onClick=${onMove}>${t("firstDay.move")}</button>
     </div>`;
 
 /** @param {{ change: DatedChange, session: Session, onStored: (activity: Activity) => void, onClose: () => void }} props */
@@ -51,9 +57,8 @@ export function FirstDayDialog({ change: { from, settings }, session, onStored, 
     onStored(saved.value);
   }
   const preview = !load.isLoading && load.data;
-  const names = Object.keys(settings).map((name) => t(/** @type {TextKey} */ (`setting.${name}`)));
   return html`
-    <${Dialog} title=${t("effective.title")} text=${names.join(" · ")} verb=${t("save")} holdsWork=${false}
+    <${Dialog} title=${t("effective.title")} text=${namesIn(settings)} verb=${t("save")} holdsWork=${false}
       onSubmit=${() => move().finally(refresh)} onClose=${onClose}>
       <${Value} label=${t("effective.day")} type="date" min=${firstUnlockedDay(activity)} max=${addDays(from, -1)} value=${effective} onValue=${setEffective} required />
       ${
