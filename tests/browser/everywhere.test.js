@@ -163,7 +163,7 @@ story(
         await page.keyboard.press("Escape");
         await shows(page.locator("dialog"));
         assert.equal(
-          await page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.innerText.trim()),
+          await page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()),
           verb,
         );
       }

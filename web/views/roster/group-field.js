@@ -3,7 +3,7 @@
 import { t } from "../../language.js";
 import { Doubt } from "../../ui/doubt.js";
 import { Field, useTouch } from "../../ui/forms.js";
-import { html, useState } from "../../vendor/htm-preact.js";
+import { html, useRef, useState } from "../../vendor/htm-preact.js";
 
 /** Case, accents, width, spaces and punctuation make no difference to it. */
 const loosely = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
@@ -11,6 +11,7 @@ const loosely = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation
 /** @param {{ groups: Group[], initial: string | null, onChange: (group: string | null) => void }} props */
 export function GroupField({ groups, initial, onChange }) {
   const touch = useTouch();
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [typed, setTyped] = useState(initial ?? "");
   /** @param {string} text */
   function change(text) {
@@ -18,20 +19,25 @@ export function GroupField({ groups, initial, onChange }) {
     onChange(text.trim() || null);
     touch();
   }
+  /** The button that was pressed goes with the question. @param {string} name */
+  function adopt(name) {
+    change(name);
+    input.current?.focus();
+  }
   const group = typed.trim();
   const names = groups.map(({ name }) => name);
   const isNew = !!group && group !== initial && !names.includes(group);
   const twin = isNew && names.find((name) => loosely.compare(name, group) === 0);
   return html`
     <${Field} label=${t("group")} hint=${isNew && !twin && t("group.new")} field="group">
-      <input autocomplete="off" list="groups" value=${typed} onInput=${(/** @type {FieldEvent} */ event) => change(event.currentTarget.value)} />
+      <input ref=${input} autocomplete="off" list="groups" value=${typed} onInput=${(/** @type {FieldEvent} */ event) => change(event.currentTarget.value)} />
     <//>
     <datalist id="groups">${names.map((name) => html`<option value=${name} />`)}</datalist>
     ${
       twin &&
       html`
       <${Doubt} title=${t("group.twin", { twin })} answer=${t("group.keepBoth", { group })}>
-        <button type="button" onClick=${() => change(twin)}>${t("group.useTwin", { twin })}</button>
+        <button type="button" onClick=${() => adopt(twin)}>${t("group.useTwin", { twin })}</button>
       <//>`
     }`;
 }

@@ -177,6 +177,8 @@ export function DayDialog({ session, subject, row: opened, onChanged, onClose })
       ${uses.shifts && subject.member && html`<${Select} key="swap" label=${t("correct.swap")} field="shift" value=${swap} options=${swaps} onChange=${(/** @type {string} */ swap) => enter({ swap })} />`}`;
   }
 
+  // A make-up cannot be undone.
+  const isFinal = isClosed || (state === "signed" && entries.earns && earningOf(session, subject, row));
   const onTakeBack = (/** @type {TimeField[]} */ takenBack) => enter({ takenBack });
   return html`
     <${Dialog} title=${date(row.day, "full")} text="${subject.name} · ${describeDay(subject, row)}" verb=${t("save")}
@@ -184,6 +186,6 @@ export function DayDialog({ session, subject, row: opened, onChanged, onClose })
       <p class="why">${explainDay(activity, subject, row)}</p>
       <${DayPunches} ...${{ subject, row, takenBack }} onTakeBack=${!isClosed && state === "signed" ? onTakeBack : undefined} />
       ${isClosed ? html`<${Notice} title=${t("correct.locked")}><p>${t("correct.lockedText")}</p><//>` : controls()}
-      <${Input} key="reason" label=${t("correct.reason")} hint=${t(isClosed ? "correct.noteHint" : "correct.hint")} name="reason" maxlength="1000" required=${isClosed} />
+      <${Input} key="reason" label=${t("correct.reason")} hint=${t(isFinal ? "correct.noteHint" : "correct.hint")} name="reason" maxlength="1000" required=${isClosed} />
     <//>`;
 }

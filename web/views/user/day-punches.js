@@ -29,8 +29,9 @@ export function DayPunches({ subject, row, takenBack, onTakeBack }) {
       onTakeBack?.(isTaken ? takenBack.filter((field) => !fields.includes(field)) : [...takenBack, ...fields]);
     return html`
       <li class=${punch.void || isTaken ? "void" : ""}>
-        <time datetime=${punch.at}>${time(punch.at, zone)}${madeOn !== row.day && ` · ${date(madeOn, "short")}`}</time>
+        <time datetime=${punch.at}>${time(punch.at, zone)}</time>
         <bdi class="muted grow">${source}</bdi>
+        ${madeOn !== row.day && html`<span>${date(madeOn, "short")}</span>`}
         ${punch.void && html`<small>${t("correct.void")}</small>`}
         ${onTakeBack && fields.length > 0 && html`<${Check} label=${t("correct.takeBack")} checked=${isTaken} onInput=${toggle} />`}
       </li>`;
