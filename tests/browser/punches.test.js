@@ -141,8 +141,6 @@ story(
     const ada = page.locator(".sheet tbody tr").first();
     assert.equal(await ada.locator(".mark").count(), 366);
     await open("sheet?from=2024-03-11&to=2025-03-11&totals=true");
-    assert.equal(await ada.locator(".mark").count(), 366);
-    await open("sheet?from=2024-03-11&to=2025-03-11&totals=true");
     const [labels, values] = await Promise.all([
       page.locator("th.total").allInnerTexts(),
       ada.locator(".total").allInnerTexts(),

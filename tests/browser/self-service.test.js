@@ -326,14 +326,17 @@ pageStory(
 
 pageStory(
   "me",
-  "a member sees the absences that the sheet counts, and a guest none before their first day",
+  "a member sees the absences that the sheet counts, a guest none before their first day, and weeks start as is set",
   {},
   async ({ page, api }) => {
     const missed = page.locator(".own-day[data-mark=absent]");
+    await api("PUT", "/v1/activities/sign", { week_starts: "sun" });
     await api("PUT", "members/1", { joined: "2025-03-09" });
     await api("POST", "sign-ins", { sign_ins: [{ user: "1", day: "2025-03-10" }] });
     await page.reload();
     await shows(missed, "9", "11");
+    assert.match(await page.locator(".own-days > span").first().innerText(), /Sun|周日/);
+    assert.equal(await missed.first().evaluate((day) => day.style.gridColumnStart), "1");
     await api("DELETE", "members/1");
     await page.reload();
     await shows(missed, "11");

@@ -1,6 +1,6 @@
 // A user's month, in which a missed day is a button while a make-up is left.
 
-import { addMonths, WEEKDAYS, weekday } from "../days.js";
+import { addMonths, placeInWeek, weekFrom } from "../days.js";
 import { date, weekdayName } from "../language.js";
 import { Icon } from "../ui/icon.js";
 import { html } from "../vendor/htm-preact.js";
@@ -10,9 +10,9 @@ import { say, sayIfAny } from "./words.js";
 const ICONS = { signed: "check", late: "clock", made_up: "add", excused: "leave", frozen: "light", absent: "close" };
 
 /** A member is expected from the day of joining, as on the sheet, and anybody else only once they have come.
- * @param {DayRow} row @param {Summary} summary @param {boolean} isMember */
-function markOf({ day, status, late, made_up }, { first_day }, isMember) {
-  if (status === "absent" && !isMember && (first_day === null || day < first_day)) return "before";
+ * @param {DayRow} row @param {Summary} summary */
+function markOf({ day, status, late, made_up }, { first_day, is_member }) {
+  if (status === "absent" && !is_member && (first_day === null || day < first_day)) return "before";
   if (late) return "late";
   return made_up ? "made_up" : status;
 }
@@ -21,8 +21,8 @@ function markOf({ day, status, late, made_up }, { first_day }, isMember) {
 const nameOf = (mark) => sayIfAny(`mark.${mark}`) ?? mark;
 
 /** @param {{ standing: import("./standing.js").Standing, onMonth: (month: string) => void, onMakeUp?: (day: string) => void }} props */
-export function Month({ standing: { summary, month, days, isMember }, onMonth, onMakeUp }) {
-  const marks = days.map((row) => markOf(row, summary, isMember));
+export function Month({ standing: { summary, month, days }, onMonth, onMakeUp }) {
+  const marks = days.map((row) => markOf(row, summary));
 
   /** @param {DayRow} row @param {number} index */
   function cell({ day, rewards }, index) {
@@ -32,7 +32,7 @@ export function Month({ standing: { summary, month, days, isMember }, onMonth, o
     const role = canMakeUp ? { type: "button", onClick: () => onMakeUp(day) } : { role: "img" };
     return html`
       <${canMakeUp ? "button" : "div"} key=${day} class="own-day" data-mark=${mark} aria-label=${label} ...${role}
-        aria-current=${day === summary.today ? "date" : undefined} style=${{ gridColumn: String(weekday(day) + 1) }}>
+        aria-current=${day === summary.today ? "date" : undefined} style=${{ gridColumn: String(placeInWeek(day, summary.week_starts) + 1) }}>
         ${index + 1}${ICONS[mark] && html`<${Icon} name=${ICONS[mark]} />`}
       <//>`;
   }
@@ -44,7 +44,8 @@ export function Month({ standing: { summary, month, days, isMember }, onMonth, o
     </button>`;
   // A member's absences can go back further than their first sign-in.
   const hasEarlier =
-    (isMember && marks.some((mark) => mark !== "off")) || month > (summary.first_day ?? summary.today).slice(0, 7);
+    (summary.is_member && marks.some((mark) => mark !== "off")) ||
+    month > (summary.first_day ?? summary.today).slice(0, 7);
   const legend = Object.keys(ICONS).filter((mark) => marks.includes(mark));
   const quota = say(marks.includes("absent") ? "makeUp.hint" : "makeUp.left", { n: summary.make_ups_left });
   return html`
@@ -54,7 +55,7 @@ export function Month({ standing: { summary, month, days, isMember }, onMonth, o
         ${turn(-1, hasEarlier)}${turn(1, month < summary.today.slice(0, 7))}
       </div>
       <div class="own-days">
-        ${WEEKDAYS.map((_, index) => html`<span aria-hidden="true">${weekdayName(index)}</span>`)}${days.map(cell)}
+        ${weekFrom(summary.week_starts).map((index) => html`<span aria-hidden="true">${weekdayName(index)}</span>`)}${days.map(cell)}
       </div>
       <ul class="own-legend" aria-hidden="true">
         ${legend.map((mark) => html`<li><i data-mark=${mark}><${Icon} name=${ICONS[mark]} /></i>${nameOf(mark)}</li>`)}

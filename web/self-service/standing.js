@@ -1,13 +1,12 @@
 // Reads a user's summary, today, month and rewards, and reads them again whenever they may have changed.
 
-import { addDays, FIRST_DAY, lastDayOf } from "../days.js";
+import { addDays, lastDayOf } from "../days.js";
 import { useEffect, useRef, useState } from "../vendor/htm-preact.js";
 import { useRefresh } from "./refresh.js";
 import { request, userPath } from "./request.js";
 
 /** @import { Access, Answer } from "./types.js" */
-/** @typedef {{ summary: Summary, current: DayRow, month: string, days: DayRow[], rewards: RewardPreview[],
- *   isMember: boolean }} Standing `isMember` is looked up only where the month may have days before the first sign-in. */
+/** @typedef {{ summary: Summary, current: DayRow, month: string, days: DayRow[], rewards: RewardPreview[] }} Standing */
 
 const REFRESH_MS = 60_000;
 const REFRESH_AFTER_PROBLEM_MS = 5000;
@@ -25,12 +24,6 @@ function currentOf([yesterday, today], now) {
   if (last_at) return now - Date.parse(last_at) < AFTER_PUNCH_OUT_MS ? yesterday : today;
   return shift && first_at && now - Date.parse(first_at) < AFTER_PUNCH_IN_MS ? yesterday : today;
 }
-
-/** This key cannot read the roster. But a member has a start, before which every day is off, and nobody else has.
- * Where old days are dropped, that does not show, and whoever punches a clock is taken for a member.
- * @param {DayRow[]} longAgo A week. @param {DayRow} today */
-const isMemberBy = (longAgo, today) =>
-  longAgo[0].status === "dropped" ? today.punches !== null : longAgo.every(({ status }) => status !== "absent");
 
 /** @param {Access} access @param {string} [chosenMonth] @returns {Promise<{ standing?: Standing, problem?: string }>} */
 async function read(access, chosenMonth) {
@@ -50,14 +43,7 @@ async function read(access, chosenMonth) {
   if (!previews.ok) return { problem: previews.code };
   const [{ days }, { rewards }] = [calendar.value, previews.value];
   const current = currentOf(latest.value.days, Date.now() + access.clockOffsetMs);
-  let isMember = false;
-  if (month <= (summary.value.first_day ?? month).slice(0, 7)) {
-    /** @type {Answer<{ days: DayRow[] }>} */
-    const longAgo = await request(access.key, `${path}/days?from=${FIRST_DAY}&to=${addDays(FIRST_DAY, 6)}`);
-    if (!longAgo.ok) return { problem: longAgo.code };
-    isMember = isMemberBy(longAgo.value.days, latest.value.days[1]);
-  }
-  return { standing: { summary: summary.value, current, isMember, month, days, rewards } };
+  return { standing: { summary: summary.value, current, month, days, rewards } };
 }
 
 /** `isStale` holds from waking, or from a failed read, until the next good one.

@@ -4,7 +4,7 @@ import { send, storedKey, userPath } from "../api.js";
 import { createDemo } from "../demo/index.js";
 import { useAction } from "../hooks.js";
 import { t } from "../language.js";
-import { go, link } from "../route.js";
+import { DEFAULT_WORKSPACE, go, link } from "../route.js";
 import { Card, Failure, Heading, Notice } from "../ui/cards.js";
 import { Progress } from "../ui/controls.js";
 import { Form, FormFailure, Input, useForm } from "../ui/forms.js";
@@ -43,14 +43,15 @@ function FirstMembers(session) {
 }
 
 /** @param {Session} session */
-function FirstSignIn({ base, can, refresh }) {
+function FirstSignIn({ base, can, service, refresh }) {
+  const header = service.workspace === DEFAULT_WORKSPACE ? "" : ` -H "Daybit-Workspace: ${service.workspace}"`;
   const key = storedKey() ? ' -H "Authorization: Bearer $DAYBIT_KEY"' : "";
   const form = useForm(({ user }) => send("POST", `${userPath(base, user.trim())}/sign-in`).then(refresh), {
     holdsWork: false,
   });
   return html`
     <${Card} title=${t("empty.first")} text=${t("empty.firstText")}>
-      <pre tabindex="0">curl -X POST${key} ${new URL(`${base}/users/42/sign-in`, location.href).href}</pre>
+      <pre tabindex="0">curl -X POST${key}${header} ${new URL(`${base}/users/42/sign-in`, location.href).href}</pre>
       ${
         can.sign &&
         html`

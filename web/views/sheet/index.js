@@ -11,7 +11,7 @@ import { html, useState } from "../../vendor/htm-preact.js";
 import { Exceptions } from "./exceptions.js";
 import { Lock } from "./lock.js";
 import { chosenPeriod, PeriodPicker } from "./period.js";
-import { hasHalfDays, SheetTable } from "./table.js";
+import { SheetTable } from "./table.js";
 
 const PAGE = 50;
 /** The last row adds up a sheet of this many rows, and only the page of a longer one. */
@@ -78,7 +78,8 @@ function Rows({ session, period, params, search, mended }) {
       "dropped",
     ];
     const half =
-      rows.some(hasHalfDays) && html`<li><i class="mark off half" aria-hidden="true">½</i>${t("sheet.halfDay")}</li>`;
+      rows.some((row) => row.half_days.length > 0) &&
+      html`<li><i class="mark off half" aria-hidden="true">½</i>${t("sheet.halfDay")}</li>`;
     const layouts = [
       ["", t("sheet.byDay")],
       ["true", t("sheet.totals")],

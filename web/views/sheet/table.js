@@ -57,36 +57,20 @@ export function SheetTable({ session, period, days, rows, summed, count, hasLate
     </div>`;
 }
 
-/** A row's statuses do not tell half days, but its totals then differ from its whole days of leave. @param {SheetRow} row */
-export function hasHalfDays({ statuses, leave, excused }) {
-  const count = (/** @type {Status} */ wanted) => statuses.filter((status) => status === wanted).length;
-  const taken = leave.reduce((sum, { days }) => sum + days, 0);
-  return taken > count("excused") || excused > count("excused") + count("frozen") || !Number.isInteger(taken);
-}
-
-/** A sheet has only each day's status, so times and halves take a request for this person.
- * @param {Layout & { row: SheetRow }} props */
+/** @param {Layout & { row: SheetRow }} props */
 function Row(props) {
   const { row, session, period, days, totals } = props;
   const [isOpen, setOpen] = useState(false);
   const hasDetails = days.length > 0 && (session.uses.times || session.uses.leave || session.uses.shifts);
-  const needsDays = days.length > 0 && (isOpen || hasHalfDays(row));
-  const path = `${userPath(session.base, row.user)}/days`;
-  /** @type {import("../../hooks.js").Load<Api["Calendar"] | undefined>} */
-  const load = useLoad(
-    async (signal) => (needsDays ? get(path, { from: period.from, to: period.to }, signal) : undefined),
-    [needsDays && row],
-  );
   /** @param {string} day @param {number} index */
   function cell(day, index) {
     const mark = /** @type {Mark} */ (row.late_days.includes(day) ? "late" : row.statuses[index]);
-    const leaves = load.data && mark !== "off" ? leavesOf(load.data.days[index]) : [];
-    const isHalf = leaves.length === 1 && leaves[0].part !== null;
+    const isHalf = row.half_days.includes(day);
     const label = [date(day, "short"), t(`mark.${mark}`), isHalf && t("sheet.halfDay")].filter(Boolean).join(" · ");
     return html`<td><i class="mark ${mark} ${isHalf ? "half" : ""}" role="img" aria-label=${label} title=${label}>${isHalf ? "½" : GLYPHS[mark]}</i></td>`;
   }
   return html`
-    <tr class=${hasDetails && isOpen ? "is-open" : ""} aria-busy=${String(needsDays && load.isLoading)}>
+    <tr class=${hasDetails && isOpen ? "is-open" : ""}>
       <th scope="row">
         <div class="who">
           ${hasDetails && html`<${IconButton} icon="forward" label=${t("sheet.details", { name: row.name || row.user })} aria-expanded=${String(isOpen)} onClick=${() => setOpen(!isOpen)} />`}
@@ -96,11 +80,13 @@ function Row(props) {
       ${days.map(cell)}
       ${totals.map((total) => totalCell(total.of(row), total))}
     </tr>
-    ${needsDays && (isOpen || load.error) && html`<${Details} ...${props} load=${load} />`}`;
+    ${hasDetails && isOpen && html`<${Details} ...${props} />`}`;
 }
 
-/** @param {Layout & { row: SheetRow, load: import("../../hooks.js").Load<Api["Calendar"] | undefined> }} props */
-function Details({ row, session: { activity }, days, totals, load }) {
+/** A sheet has only each day's status, so the rest takes a request for this person. @param {Layout & { row: SheetRow }} props */
+function Details({ row, session: { base, activity }, period: { from, to }, days, totals }) {
+  /** @type {import("../../hooks.js").Load<Api["Calendar"]>} */
+  const load = useLoad((signal) => get(`${userPath(base, row.user)}/days`, { from, to }, signal), [row]);
   /** @param {string} at @param {string} day */
   const clock = (at, day) => clockOf(at, rulesOn(activity, day).time_zone);
   /** @param {Leave} leave */
