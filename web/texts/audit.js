@@ -5,7 +5,6 @@ export const en = {
   "audit.none": "No changes are recorded",
   "audit.text": "Who changed what, and why",
   "audit.open": "See all",
-  "audit.user": "User's name or id",
   "audit.filter": "Filter",
   "audit.everybody": "Show everybody",
   "audit.zone": "Times are in {zone}",
@@ -48,7 +47,6 @@ export const en = {
   "audit.value.total_days": "days in all",
   "audit.value.day": "days",
   "audit.value.week": "weeks",
-  "error.several_members": "Several members match. Type more of the name, or the id",
   "audit.field.status": "State",
   "audit.field.first_at": "First punch",
   "audit.field.last_at": "Last punch",
@@ -133,6 +131,7 @@ export const en = {
   "undo.nothing": "Nothing was left to undo",
   "undo.isUndone": "Undone",
   "undo.of": "What was undone",
+  "audit.noneFor": "No changes are recorded for the id “{user}”",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -141,7 +140,6 @@ export const zh = {
   "audit.none": "没有操作记录",
   "audit.text": "谁改了什么，以及原因",
   "audit.open": "查看全部",
-  "audit.user": "用户姓名或 ID",
   "audit.filter": "筛选",
   "audit.everybody": "显示所有人",
   "audit.zone": "时间按 {zone} 显示",
@@ -184,7 +182,6 @@ export const zh = {
   "audit.value.total_days": "累计天数",
   "audit.value.day": "天",
   "audit.value.week": "周",
-  "error.several_members": "有多名成员符合，请输入更完整的姓名或 ID",
   "audit.field.status": "状态",
   "audit.field.first_at": "首次打卡",
   "audit.field.last_at": "末次打卡",
@@ -268,4 +265,5 @@ export const zh = {
   "undo.nothing": "已没有可撤销的内容",
   "undo.isUndone": "已撤销",
   "undo.of": "撤销的操作",
+  "audit.noneFor": "ID“{user}”没有操作记录",
 };

@@ -1,15 +1,16 @@
-// An activity with no sign-ins: how to make the first, and the offers of templates and of demo data.
+// An activity with no sign-ins: how to add people and make the first, and the offers of templates and of demo data.
 
 import { send, storedKey, userPath } from "../api.js";
 import { createDemo } from "../demo/index.js";
 import { useAction } from "../hooks.js";
 import { t } from "../language.js";
-import { go, link } from "../route.js";
+import { DEFAULT_WORKSPACE, go, link } from "../route.js";
 import { Card, Failure, Heading, Notice } from "../ui/cards.js";
 import { Progress } from "../ui/controls.js";
 import { Form, FormFailure, Input, useForm } from "../ui/forms.js";
 import { html, useRef, useState } from "../vendor/htm-preact.js";
 import { NewActivityDialog } from "./new-activity.js";
+import { MemberDialog } from "./roster/member-dialog.js";
 import { TEMPLATE_NAMES } from "./templates.js";
 
 /** @param {Session} session */
@@ -23,19 +24,34 @@ export function EmptyView(session) {
   return html`
     <${Heading} title=${t("empty.title")} text=${t("empty.text", { name: activity.name })} />
     ${can.runService && !hasRules && html`<${TemplateOffer} ...${session} />`}
+    ${can.configure && uses.attendance && html`<${FirstMembers} ...${session} />`}
     <${FirstSignIn} ...${session} />
     ${can.configure && html`<div class="columns">${can.runService && html`<${DemoOffer} ...${session} />`}${history}</div>`}`;
 }
 
 /** @param {Session} session */
-function FirstSignIn({ base, can, refresh }) {
+function FirstMembers(session) {
+  const [isAdding, setAdding] = useState(false);
+  return html`
+    <${Card} title=${t("empty.people")} text=${t("empty.peopleText")}>
+      <div class="row">
+        <button type="button" class="primary" onClick=${() => setAdding(true)}>${t("roster.add")}</button>
+        <a class="button" href=${link("import", { kind: "roster" })}>${t("empty.importRoster")}</a>
+      </div>
+    <//>
+    ${isAdding && html`<${MemberDialog} isNew session=${session} onChanged=${session.refresh} onClose=${() => setAdding(false)} />`}`;
+}
+
+/** @param {Session} session */
+function FirstSignIn({ base, can, service, refresh }) {
+  const header = service.workspace === DEFAULT_WORKSPACE ? "" : ` -H "Daybit-Workspace: ${service.workspace}"`;
   const key = storedKey() ? ' -H "Authorization: Bearer $DAYBIT_KEY"' : "";
   const form = useForm(({ user }) => send("POST", `${userPath(base, user.trim())}/sign-in`).then(refresh), {
     holdsWork: false,
   });
   return html`
     <${Card} title=${t("empty.first")} text=${t("empty.firstText")}>
-      <pre tabindex="0">curl -X POST${key} ${new URL(`${base}/users/42/sign-in`, location.href).href}</pre>
+      <pre tabindex="0">curl -X POST${key}${header} ${new URL(`${base}/users/42/sign-in`, location.href).href}</pre>
       ${
         can.sign &&
         html`
