@@ -48,7 +48,8 @@ pub struct Digest {
 impl Digest {
     /// The digest of `state`, which is as of `batch`. Without `changed`, every record is hashed.
     pub fn update(&mut self, state: &LedgerSnapshot, batch: u64, changed: Option<&ChangedRecords>) -> u64 {
-        let changed = changed.filter(|changed| !self.sums.is_empty() && changed.after <= self.batch);
+        // An older state may come after a newer one, whose changes it does not know.
+        let changed = changed.filter(|changed| !self.sums.is_empty() && (changed.after..=batch).contains(&self.batch));
         let is_swept = |bucket| bucket % UPDATES_PER_SWEEP == self.updates % UPDATES_PER_SWEEP;
         let mut stale = Vec::from_iter((0..BUCKETS).map(|bucket| changed.is_none() || is_swept(bucket)));
         let bucket_of = |key: &RecordKey| self.bucket_hasher.hash_one(key) as usize % BUCKETS;

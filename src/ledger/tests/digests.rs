@@ -27,6 +27,18 @@ fn a_digest_that_is_kept_up_is_that_of_the_state_after_a_restart() {
 }
 
 #[test]
+fn an_older_state_has_its_own_digest_after_a_newer_one() {
+    let (mut simulation, mut digest) = (Simulation::new(1), Digest::default());
+    (0..10).for_each(|_| _ = simulation.step());
+    let stored = &mut simulation.stored;
+    let (older, batch, changed) =
+        (stored.ledger.snapshot(), stored.last_batch(), stored.ledger.changed_after(stored.checkpoint));
+    (0..50).for_each(|_| _ = simulation.step());
+    updated(&mut digest, &mut simulation.stored);
+    assert_eq!(digest.update(&older, batch, Some(&changed)), Digest::default().update(&older, batch, None));
+}
+
+#[test]
 fn a_tile_has_one_digest_in_every_form_and_another_with_one_user_more() {
     let key = RecordKey::BitmapTile((&Name::SIGN).into(), 0);
     let digest = |tile: &Tile| Record::Tile(tile.clone()).digest(&key);
