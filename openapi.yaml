@@ -4410,7 +4410,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/NewWebhook"
+                $ref: "#/components/schemas/WebhookWithSecret"
               example:
                 id: "5f1c0a7be2d94c03"
                 url: http://127.0.0.1:3000/daybit
@@ -8576,49 +8576,6 @@ components:
       - allow_from
       - expires_at
       - secret
-    NewWebhook:
-      type: object
-      properties:
-        id:
-          type: string
-        url:
-          type: string
-        types:
-          type: array
-          items:
-            type: string
-        state:
-          type: string
-          description: |-
-            `active`, `failing` while a message is tried again, `gone` after a 410, or `fell_behind` once the feed has dropped
-            what it lacks. The last two are for good.
-        behind:
-          type: integer
-          description: The entries that it has yet to get, counted up to 10,000.
-          minimum: 0
-        behind_since:
-          type:
-          - string
-          - "null"
-          format: date-time
-          description: The time of the first of those.
-        last_error:
-          type:
-          - string
-          - "null"
-          description: Null once a message has got through.
-        secret:
-          type: string
-          description: It signs the messages, and is shown this once.
-      required:
-      - id
-      - url
-      - types
-      - state
-      - behind
-      - behind_since
-      - last_error
-      - secret
     Note:
       type: object
       required:
@@ -10727,6 +10684,49 @@ components:
             type: string
           description: The types of the feed's entries that it gets. By default, all.
       additionalProperties: false
+    WebhookWithSecret:
+      type: object
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        types:
+          type: array
+          items:
+            type: string
+        state:
+          type: string
+          description: |-
+            `active`, `failing` while a message is tried again, `gone` after a 410, or `fell_behind` once the feed has dropped
+            what it lacks. The last two are for good.
+        behind:
+          type: integer
+          description: The entries that it has yet to get, counted up to 10,000.
+          minimum: 0
+        behind_since:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: The time of the first of those.
+        last_error:
+          type:
+          - string
+          - "null"
+          description: Null once a message has got through.
+        secret:
+          type: string
+          description: It signs the messages, and is shown this once.
+      required:
+      - id
+      - url
+      - types
+      - state
+      - behind
+      - behind_since
+      - last_error
+      - secret
     Weekday:
       type: string
       enum:

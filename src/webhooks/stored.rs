@@ -4,7 +4,7 @@ use base64::{Engine as _, engine::general_purpose::STANDARD};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    engine::{EngineError, FeedPlace, FeedType},
+    engine::{Clock, EngineError, FeedPlace, FeedType},
     ledger::Name,
     store::{StoreError, WebhookRow},
 };
@@ -90,7 +90,7 @@ impl Webhook {
         getrandom::fill(&mut secret)?;
         Ok(Webhook {
             // Later ones have higher ids.
-            id: (chrono::Utc::now().timestamp_millis() as u64) << 20 | fastrand::u64(..1 << 20),
+            id: (Clock::Real.now().timestamp_millis() as u64) << 20 | fastrand::u64(..1 << 20),
             activity,
             setup: Setup { url, types, secret: format!("whsec_{}", STANDARD.encode(secret)) },
             progress: Progress {

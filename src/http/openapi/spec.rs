@@ -142,7 +142,7 @@ fn complete_schemas(schemas: &mut Map<String, Value>) {
     settings["properties"].as_object().into_iter().flatten().for_each(|(key, field)| properties[key] = field.clone());
     schemas.insert("Activity".into(), json!({"type": "object", "properties": properties}));
     // So are the others that flatten a struct.
-    for name in ["NewKey", "NewWebhook", "BadRow", "ImportWarning", "RejectedLine"] {
+    for name in ["NewKey", "WebhookWithSecret", "BadRow", "ImportWarning", "RejectedLine"] {
         schemas[name] = flattened(&schemas[name], schemas);
     }
     // A schema that allows unknown fields is a reply, since every request refuses them. A reply always has all its

@@ -21,7 +21,9 @@ fn an_idle_one_is_closed_once_its_erasures_are_done_and_opens_as_it_was() {
     await_closing(&app);
     let folder = file.with_extension("db-workspaces");
     for name in file_names(&folder) {
-        assert!(!std::fs::read(folder.join(&name)).unwrap().windows(9).any(|bytes| bytes == b"forget-me"), "{name}");
+        // Its log may go meanwhile, as the closing ends.
+        let bytes = std::fs::read(folder.join(&name)).unwrap_or_default();
+        assert!(!bytes.windows(9).any(|bytes| bytes == b"forget-me"), "{name}");
     }
     eventually("its cache to go", || {
         (!file.with_extension("db-cache").join("workspaces/chess").exists()).then_some(())
@@ -100,7 +102,7 @@ fn with_the_admin_key_forgotten_one_that_holds_keys_can_be_neither_read_nor_dele
 fn a_deletion_waits_for_a_folder_that_is_missing() {
     let disks = TempDir::new().unwrap();
     let [east, away] = ["east", "away"].map(|name| disks.path().join(name));
-    let app = deployment(&[&format!("--extra-database=east={}", east.display())]);
+    let app = deployment_on(Database::sqlite(), &[&format!("--extra-database=east={}", east.display())]);
     app.put("/v1/workspaces/shop", json!({"database": "east"})).json();
     std::fs::rename(&east, &away).unwrap();
     assert!(app.delete("/v1/workspaces/shop").problem(503, "storage_unavailable").contains("missing"));

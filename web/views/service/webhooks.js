@@ -28,7 +28,7 @@ export function WebhooksSection({ base, activity }) {
   const load = useLoad((signal) => get(path, {}, signal), [path]);
   usePolling(load, POLL_MS);
   const [isAdding, setAdding] = useState(false);
-  const [made, setMade] = useState(/** @type {Api["NewWebhook"] | null} */ (null));
+  const [made, setMade] = useState(/** @type {Api["WebhookWithSecret"] | null} */ (null));
   const [ending, setEnding] = useState(/** @type {Webhook | null} */ (null));
 
   /** @param {Api["WebhookList"]} reply */

@@ -62,7 +62,7 @@ impl Webhook {
 }
 
 #[derive(Serialize, ToSchema)]
-struct NewWebhook {
+struct WebhookWithSecret {
     #[serde(flatten)]
     webhook: Webhook,
     /// It signs the messages, and is shown this once.
@@ -72,18 +72,21 @@ struct NewWebhook {
 /// Have the feed's entries posted to a URL, from now on
 ///
 /// It needs `feed_days`. Messages follow the Standard Webhooks specification, and come at least once and in order.
-#[utoipa::path(post, path = "/v1/activities/{activity}/webhooks", request_body = WebhookRequest, responses((status = 200, body = NewWebhook)))]
+#[utoipa::path(post, path = "/v1/activities/{activity}/webhooks", request_body = WebhookRequest, responses((status = 200, body = WebhookWithSecret)))]
 async fn create_webhook(
     app: App,
     Path(activity): Path<Name>,
     Json(request): Json<WebhookRequest>,
-) -> Reply<NewWebhook> {
+) -> Reply<WebhookWithSecret> {
     let named =
         request.types.map(|names| types_named(names.iter().map(String::as_str)).map_err(|why| why.in_field("types")));
     let types = named.transpose()?.unwrap_or(FeedType::ALL.into());
     refuse_if!(types.is_empty(), webhook_without_types at "types" => "`types` is empty: leave it out for all of them");
     let webhook = app.webhooks.add(activity, &request.url, types).await?;
-    Ok(Json(NewWebhook { secret: webhook.setup.secret.clone(), webhook: Webhook::new(webhook, Backlog::default()) }))
+    Ok(Json(WebhookWithSecret {
+        secret: webhook.setup.secret.clone(),
+        webhook: Webhook::new(webhook, Backlog::default()),
+    }))
 }
 
 #[derive(Serialize, ToSchema)]
