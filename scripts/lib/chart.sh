@@ -3,14 +3,9 @@
 
 # Always this version, since the checks read its messages.
 need_helm() {
-    local folder=$PWD/target/test/helm package=kubernetes-helm=4.2.0
+    local package=kubernetes-helm=4.2.0
     has helm && [[ $(helm version --short) == "v${package#*=}"* ]] && return
-    if [ ! -x "$folder/bin/helm" ]; then
-        has micromamba || fail "put Helm ${package#*=} on the PATH, or micromamba to fetch it, and run this again"
-        say "installing with micromamba into target/test/helm: $package"
-        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$package" >&2
-    fi
-    PATH=$folder/bin:$PATH
+    from_conda_forge helm "$package" "Helm ${package#*=}"
 }
 
 # It gets a folder of its own, so that its dependencies change nothing in target/test/venv.

@@ -100,28 +100,18 @@ need_redis_8() {
 
 # Puts a Caddy on the PATH that changes the ETag of what it compresses. Debian's 2.6 does not.
 need_caddy() {
-    local folder=$PWD/target/test/caddy package=caddy=2.11.2
+    local package=caddy=2.11.2
     has caddy && [[ $(caddy version) =~ ^v?([0-9]+)\.([0-9]+) ]] &&
         ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 211)) && return
-    if [ ! -x "$folder/bin/caddy" ]; then
-        has micromamba || fail "put Caddy 2.11 or later on the PATH, or micromamba to fetch one, and run this again"
-        say "installing with micromamba into target/test/caddy: $package"
-        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$package" >&2
-    fi
-    PATH=$folder/bin:$PATH
+    from_conda_forge caddy "$package" "Caddy 2.11 or later"
 }
 
 # Puts go and gofmt of 1.24 or later on the PATH. Debian's are older.
 need_go() {
-    local folder=$PWD/target/test/go package=go-nocgo=1.26.3
+    local package=go-nocgo=1.26.3
     has go && [[ $(go version) =~ go([0-9]+)\.([0-9]+) ]] &&
         ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 124)) && return
-    if [ ! -x "$folder/bin/go" ]; then
-        has micromamba || fail "put Go 1.24 or later on the PATH, or micromamba to fetch one, and run this again"
-        say "installing with micromamba into target/test/go: $package"
-        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$package" >&2
-    fi
-    PATH=$folder/bin:$PATH
+    from_conda_forge go "$package" "Go 1.24 or later"
 }
 
 need_client_generator() {
@@ -139,4 +129,15 @@ need_java_libraries() {
     # Debian's Jackson lacks the module for java.time. The generator's own jar has all of it, and SLF4J.
     generator=$(compgen -G "$PWD/target/test/venv/lib/python*/site-packages/openapi_generator_cli/*.jar")
     export CLASSPATH=$generator:$jars/httpclient5.jar:$jars/httpcore5.jar:$jars/httpcore5-h2.jar:$jars/jakarta-annotation-api.jar
+}
+
+# from_conda_forge PROGRAM PACKAGE DESCRIPTION: installs it once into target/test, and puts it on the PATH.
+from_conda_forge() {
+    local folder=$PWD/target/test/$1
+    if [ ! -x "$folder/bin/$1" ]; then
+        has micromamba || fail "put $3 on the PATH, or micromamba to fetch it, and run this again"
+        say "installing with micromamba into target/test/$1: $2"
+        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$2" >&2
+    fi
+    PATH=$folder/bin:$PATH
 }
