@@ -36,6 +36,14 @@ pub fn counting_this_work<T>(work: impl FnOnce() -> T) -> T {
     outcome
 }
 
+/// For a step that frees what another thread has allocated, which would make this work look smaller than it is.
+pub fn apart_from_this_work<T>(step: impl FnOnce() -> T) -> T {
+    let before = OF_THIS_THREAD.get();
+    let outcome = step();
+    OF_THIS_THREAD.set(before);
+    outcome
+}
+
 /// What the work on this thread holds, such as an import that is being read.
 pub fn bytes_of_this_work() -> u64 {
     BEFORE_THIS_WORK.get().map_or(0, |before| OF_THIS_THREAD.get().wrapping_sub(before).max(0) as u64)
@@ -239,6 +247,16 @@ unsafe extern "C" fn install_croaring_hooks() {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn work_is_not_made_smaller_by_the_buffers_that_it_frees_for_others() {
+        let held = counting_this_work(|| {
+            count_bytes(5_000);
+            apart_from_this_work(|| count_bytes(-5_000));
+            bytes_of_this_work()
+        });
+        assert_eq!(held, 5_000);
+    }
 
     /// A test binary never calls `daybit::main`, so only the loader can have installed the hooks.
     #[test]

@@ -24,7 +24,7 @@ use super::{
 use crate::{
     engine::{EngineError, threads},
     files::ReserveMemory,
-    limits,
+    limits, memory,
 };
 
 /// One of the workspace's, and one of the process's.
@@ -141,6 +141,12 @@ struct BodyReader {
 
 impl Read for BodyReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        memory::apart_from_this_work(|| self.read_chunk(buffer))
+    }
+}
+
+impl BodyReader {
+    fn read_chunk(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.chunk.is_empty() {
             let next = self
                 .runtime
