@@ -81,6 +81,10 @@ impl App {
         (may_see_all && self.engine.workspace.is_default()).then_some(self.workspaces)
     }
 
+    pub async fn check_replica_is_ready(&self) -> Result<(), Problem> {
+        Ok(self.workspaces.ready().await?)
+    }
+
     pub fn outgoing(&self) -> &Outgoing {
         &self.workspaces.outgoing
     }

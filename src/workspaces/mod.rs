@@ -93,7 +93,7 @@ impl Workspaces {
     ) -> Workspaces {
         let database = |host| Database { host, turns: Arc::new(SharedTurns::new(limits::WORKSPACE_TURNS)) };
         Workspaces(Arc::new(Deployment {
-            default: Workspace::new(default, 0, outgoing.clone()),
+            default: Workspace::new(default, None, outgoing.clone()),
             outgoing,
             backups: Mutex::default(),
             databases: hosts.into_iter().map(|(name, host)| (name, database(host))).collect(),

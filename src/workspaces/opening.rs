@@ -90,6 +90,14 @@ impl Workspaces {
         self.slots.lock().values().filter_map(open).collect()
     }
 
+    /// Whether this replica is worth a caller's try. While the main database is down, it is if it can serve any other workspace.
+    pub async fn ready(&self) -> Result<()> {
+        let outcome = self.default.engine.ready().await;
+        let is_main_down = matches!(outcome, Err(EngineError::Storage(StoreError::Unavailable(_))));
+        let is_served = |one: &Arc<Workspace>| one.is_elsewhere && one.engine.check_reachable().is_ok();
+        if is_main_down && self.all_open().iter().any(is_served) { Ok(()) } else { outcome }
+    }
+
     async fn find_or_open(&self, name: &WorkspaceName) -> Result<Arc<Workspace>> {
         loop {
             let change = {
@@ -189,7 +197,7 @@ impl Workspaces {
         engine.follow_zone_flag().await;
         engine.start_background_jobs();
         self.has_others.store(true, std::sync::atomic::Ordering::Relaxed);
-        let workspace = Workspace::new(engine, placement.id, self.outgoing.clone());
+        let workspace = Workspace::new(engine, Some(placement), self.outgoing.clone());
         workspace.webhooks.start();
         Ok(workspace)
     }

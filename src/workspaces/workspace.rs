@@ -11,10 +11,12 @@ use std::{
 use parking_lot::Mutex;
 use tokio::{sync::Semaphore, time::Instant};
 
+use super::MAIN_DATABASE;
 use crate::{
     engine::{Engine, EngineError},
     limits,
     outgoing::Outgoing,
+    store::Placement,
     webhooks::Webhooks,
 };
 
@@ -30,6 +32,8 @@ pub struct Workspace {
     pub webhooks: Webhooks,
     /// That of the copy which the engine has open.
     pub(super) id: u64,
+    /// It is in another database than the main one.
+    pub(super) is_elsewhere: bool,
     /// One permit for each byte of large JSON bodies that may be held at once.
     pub body_bytes: Arc<Semaphore>,
     pub transfers: Arc<Semaphore>,
@@ -40,14 +44,16 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub(super) fn new(engine: Engine, id: u64, outgoing: Arc<Outgoing>) -> Arc<Workspace> {
+    /// `default` has no placement.
+    pub(super) fn new(engine: Engine, placement: Option<&Placement>, outgoing: Arc<Outgoing>) -> Arc<Workspace> {
         let [body_bytes, transfers] =
             [limits::BODY_BYTES_IN_FLIGHT as usize, limits::TRANSFERS].map(|permits| Arc::new(Semaphore::new(permits)));
         let (requests, failures, used_at) = (0.into(), 0.into(), Instant::now().into());
         Arc::new(Workspace {
             webhooks: Webhooks::new(engine.clone(), outgoing),
             engine,
-            id,
+            id: placement.map_or(0, |placement| placement.id),
+            is_elsewhere: placement.is_some_and(|placement| placement.host != MAIN_DATABASE),
             body_bytes,
             transfers,
             requests,

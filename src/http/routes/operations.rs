@@ -30,10 +30,12 @@ async fn check_alive() -> Json<Empty> {
 }
 
 /// Check that the data is loaded and the database answers
+///
+/// While the main database is down, it also succeeds if a workspace on another one is open and can be served.
 #[utoipa::path(get, path = "/readyz", responses((status = 200, body = Empty)))]
 async fn check_ready(app: App) -> Reply<Empty> {
     refuse_if!(app.service.draining.is_cancelled(), StorageUnavailable::draining => "the service is about to shut down");
-    app.engine.ready().await?;
+    app.check_replica_is_ready().await?;
     Ok(Json(Empty {}))
 }
 

@@ -152,11 +152,13 @@ fn a_server_that_is_down_or_a_workspace_that_is_locked_or_damaged_stops_no_other
     });
 
     main.crash();
-    eventually("the outage to show", || (app.get("/readyz").status == 503).then_some(()));
+    eventually("the outage to show", || (app.get("stats").status == 503).then_some(()));
     sign_in("chess").json();
-    main.start();
+    app.get("/readyz").json();
     east.crash();
     sign_in("chess").problem(503, "storage_unavailable");
+    eventually("no workspace to be left", || (app.get("/readyz").status == 503).then_some(()));
+    main.start();
     insist(&within(&app, "farm"), "POST", "users/1/sign-in");
     let listed = insist(&app, "GET", "/v1/workspaces")["workspaces"].column("size_bytes");
     assert_eq!(Vec::from_iter(listed.as_array().unwrap().iter().map(Value::is_u64)), [true, false, false, true, false]);
