@@ -1,4 +1,4 @@
-//! Every limit that a caller can meet. `docs/operations.md` lists them.
+//! Every limit that a caller can meet. `docs/operations.md` lists those to plan for.
 
 const MIB: u64 = 1 << 20;
 

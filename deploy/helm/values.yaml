@@ -19,7 +19,7 @@ secret:
   readKey: ""
   # A postgres:// URL with its password. Required with `database: postgres`.
   database: ""
-  # NAME=URL for each further database, separated by spaces.
+  # NAME=URL for each further database, one on each line.
   extraDatabase: ""
 
 # Variables of docs/operations.md, such as {DAYBIT_TIME_ZONE: Asia/Shanghai}. values.schema.json lists those allowed.

@@ -32,7 +32,7 @@ pub struct ProblemBody<'a> {
     ///
     /// 400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `unknown_workspace`, `not_found`.
     /// 405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-    /// `make_up_quota_used`, `already_signed`, `order_conflict`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`,
+    /// `make_up_quota_used`, `already_signed`, `order_conflict`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`, `cannot_undo`,
     /// `changes_the_past`, `no_admin_key`, `bitmap_in_use`.
     /// 410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
     /// `bad_encoding`, `unknown_columns`, `not_numeric`, and the code of an import's doubt.

@@ -15,7 +15,7 @@ pub struct ColumnUse {
     #[schema(example = "Employee ID")]
     pub name: String,
     /// `user`, `date`, `time_of_day`, `status`, `late`, `made_up`, `first_at` or `last_at`; `last_day` of leave; `day` in a grid; `name`,
-    /// `joined`, `left`, `group`, `cycle` or `cycle_from` in a roster. Null if it was passed over.
+    /// `joined`, `left`, `group`, `badge`, `cycle` or `cycle_from` in a roster. Null if it was passed over.
     #[schema(example = "user")]
     pub used_as: Option<&'static str>,
 }
