@@ -24,6 +24,19 @@ fn a_day_goes_through_signed_excused_and_cleared() {
 }
 
 #[test]
+fn a_correction_with_an_etag_does_not_overwrite_a_punch_that_came_since() {
+    let (app, day) = (TestApp::at(NOW).with(json!({"keep_times": true})), "users/ana/days/today");
+    let stale = app.with_header("if-match", app.get(day).header("etag"));
+    app.sign_in("ana");
+    stale.put(day, json!({"status": "excused"})).problem(412, "precondition_failed");
+    stale.delete(day).problem(412, "precondition_failed");
+    app.day("ana", "today").has(json!({"status": "signed"}));
+
+    let saved = app.with_header("if-match", app.get(day).header("etag")).put(day, json!({"late": true}));
+    app.with_header("if-match", saved.header("etag")).delete(day).has(json!({"status": "pending"}));
+}
+
+#[test]
 fn a_future_day_can_be_excused_but_not_signed() {
     let app = TestApp::at(NOW);
     app.put("users/ana/days/2025-03-13", json!({})).problem(409, "future_day");

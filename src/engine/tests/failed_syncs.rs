@@ -26,7 +26,7 @@ async fn start_failing(disk: &Disk) -> (Engine, Arc<AtomicBool>) {
 
 async fn clear(engine: &Engine, user: &str) -> Result<()> {
     let (user, day, wanted) = (user.parse().unwrap(), DayRef::On(today()), RequestedCorrection::Cleared);
-    engine.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason: None, source: None }).await.map(drop)
+    engine.execute(CorrectDay::new(Name::SIGN, user, day, wanted)).await.map(drop)
 }
 
 async fn is_signed_after_a_crash(disk: &Disk, engine: Engine, user: &str) -> bool {

@@ -48,7 +48,7 @@ impl Task {
                     RequestedCorrection::Signed { is_said: true, late: None, first_at: None, last_at: None },
                 );
                 let (user, reason) = (user.parse().unwrap(), Some(user.into()));
-                engine.execute(CorrectDay { activity: Name::SIGN, user, day, wanted, reason, source: None }).await?;
+                engine.execute(CorrectDay { reason, ..CorrectDay::new(Name::SIGN, user, day, wanted) }).await?;
             }
             Task::Import => _ = engine.execute_large(large_import(today() - 2)).await?,
             Task::Checkpoint { scrub } => checkpoint(engine, scrub).await?,

@@ -71,7 +71,7 @@ async fn an_id_that_only_the_audit_trail_or_a_feed_names_stays() {
         DayRef::On(today() - 1),
         RequestedCorrection::Signed { is_said: true, late: None, first_at: None, last_at: None },
     );
-    let correct = CorrectDay { activity: Name::SIGN, user: id("audited"), day, wanted, reason: None, source: None };
+    let correct = CorrectDay::new(Name::SIGN, id("audited"), day, wanted);
     engine.execute(correct).await.unwrap();
     sign_in(&engine, "dropped").await.unwrap();
     let patch = SettingsPatch { feed_days: Some(30), keep_days: Some(Some(1)), ..SettingsPatch::default() };

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::ledger::{Member, Record, Refusal, Settings, access::terminal::Terminal, format};
+use crate::ledger::{Member, Record, Refusal, Settings, access::terminal::Terminal, format, signing::user_day::DayRow};
 
-/// Tells one state of some settings, a member or a terminal from the others. Every replica gives a state the same version.
+/// Tells one state of some settings, a member, a terminal or a user's day from the others. Every replica gives a state the same version.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Version(pub u64);
 
@@ -19,6 +19,10 @@ impl Version {
 
     pub fn of_member(member: &Member) -> Version {
         Version::of(Record::Members(vec![(0, Member { changes: Default::default(), ..member.clone() })]))
+    }
+
+    pub fn of_day(row: &DayRow) -> Version {
+        Version(xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(row).unwrap_or_default()))
     }
 
     /// Only its set-up counts, since its status changes with each punch.

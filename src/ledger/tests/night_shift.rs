@@ -41,14 +41,7 @@ fn first_night() -> Workplace {
 #[test]
 fn clearing_an_excused_day_lets_its_punch_count_again_and_adds_one_entry_to_the_feed() {
     let (mut place, day) = (first_night(), march(1));
-    let correction = |wanted| CorrectDay {
-        activity: Name::SIGN,
-        user: NIA,
-        day: DayRef::On(day),
-        wanted,
-        reason: None,
-        source: None,
-    };
+    let correction = |wanted| CorrectDay::new(Name::SIGN, NIA, DayRef::On(day), wanted);
     let excused = place.stored.execute(correction(RequestedCorrection::Excused(None)), place.now).unwrap();
     assert_eq!(excused.first_at, None);
 

@@ -91,7 +91,7 @@ impl Game {
             Step::Correct(days_ago, wanted) => {
                 let day = DayRef::On(today - days_ago);
                 self.stored
-                    .execute(CorrectDay { activity, user, day, wanted, reason: None, source: None }, now)
+                    .execute(CorrectDay::new(activity, user, day, wanted), now)
                     .unwrap();
             }
             Step::Upload(days_ago, punch) => self.upload([(today - days_ago, punch)]),

@@ -166,7 +166,7 @@ impl Simulation {
         let expected = self.model(&activity).correct(&user, now, day, &wanted);
         let reply = self
             .stored
-            .execute(CorrectDay { activity, user, day: DayRef::On(day), wanted, reason: None, source: None }, now);
+            .execute(CorrectDay::new(activity, user, DayRef::On(day), wanted), now);
         self.compare(reply.map(super::with_sorted_rewards), expected);
     }
 

@@ -221,7 +221,7 @@ impl Workplace {
                     RequestedCorrection::Excused(None),
                     RequestedCorrection::Cleared,
                 ]);
-                _ = stored.execute(CorrectDay { activity, user, day, wanted, reason: None, source: None }, now);
+                _ = stored.execute(CorrectDay::new(activity, user, day, wanted), now);
             }
         }
     }

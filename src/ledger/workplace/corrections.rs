@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::ledger::{
     Action, Command, Cost, Day, DayRange, DayRef, Decision, History, Label, Ledger, Mark, Name, Refusal, Timestamp,
     UserId,
-    core::audit::check_reason,
+    core::{audit::check_reason, precondition::{Precondition, Version}},
     punches::{
         change_numbers::Undoable,
         decisions::{Decided, GivenTime, Standing},
@@ -40,6 +40,14 @@ pub struct CorrectDay {
     pub reason: Option<String>,
     /// The name of the key.
     pub source: Option<Arc<str>>,
+    pub precondition: Precondition,
+}
+
+#[cfg(test)]
+impl CorrectDay {
+    pub fn new(activity: Name, user: UserId, day: DayRef, wanted: RequestedCorrection) -> CorrectDay {
+        CorrectDay { activity, user, day, wanted, reason: None, source: None, precondition: Precondition::default() }
+    }
 }
 
 /// Refuses days that are locked or dropped.
@@ -174,6 +182,7 @@ impl Command for CorrectDay {
         let day = self.day.resolve(today);
         check_reason(self.reason.as_deref())?;
         check_changeable(&history, day.through(day))?;
+        self.precondition.check("the day", || Some(Version::of_day(&history.row(day, today))))?;
         if self.wanted != RequestedCorrection::Cleared {
             super::badges::check_is_no_badge(&history, day.through(day), ledger)?;
         }

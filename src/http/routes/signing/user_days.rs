@@ -1,5 +1,6 @@
 //! One user's summary and calendar, and corrections of their days.
 
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -10,9 +11,12 @@ use crate::{
         ApiBuilder, App, Reach, bounded,
         extract::{Empty, Json, Path, Query, Reply, clearable},
         large_reply::{LargeReply, as_json, report_on_as_json},
+        problem::Problem,
+        versions::{Conditions, with_etag},
     },
     ledger::{
         DayRef, GivenTimestamp, History, Label, Name, UserId, Zone,
+        core::precondition::Version,
         signing::{
             history::Summary,
             user_day::{DayRow, Status},
@@ -129,20 +133,24 @@ async fn get_user_calendar(
     as_json(&app, calendar.await?).await
 }
 
+fn with_its_etag(row: DayRow) -> Response {
+    with_etag(Version::of_day(&row), Json(row))
+}
+
 /// Read one of a user's days
-#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ZoneQuery), responses((status = 200, body = DayRow)))]
+#[utoipa::path(get, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ZoneQuery), responses((status = 200, body = DayRow, headers(("ETag" = String, description = "For `If-Match`.")))))]
 async fn get_user_day(
     app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
     caller: Caller,
-) -> Reply<DayRow> {
+) -> Result<Response, Problem> {
     let row = app.engine.read_user(&activity, &user, |history, now| {
         let today = history.today(now, time_zone);
         caller.check_day(history, day.resolve(today))?;
         Ok(history.row(day.resolve(today), today))
     });
-    Ok(Json(row.await?))
+    Ok(with_its_etag(row.await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -176,13 +184,15 @@ struct DayCorrection {
 /// Sign or excuse a user's day, as a correction
 ///
 /// It lies over the punches, and destroys none. There is no window, quota or reward. A future day can only be excused.
-#[utoipa::path(put, path = "/v1/activities/{activity}/users/{user}/days/{day}", request_body = Option<DayCorrection>, responses((status = 200, body = DayRow)))]
+/// It takes the header `If-Match`, as an activity's `PUT` does.
+#[utoipa::path(put, path = "/v1/activities/{activity}/users/{user}/days/{day}", request_body = Option<DayCorrection>, responses((status = 200, body = DayRow, headers(("ETag" = String, description = "For `If-Match`.")))))]
 async fn correct_user_day(
     app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     caller: Caller,
+    conditions: Conditions,
     Json(DayCorrection { status, kind, late, first_at, last_at, reason }): Json<DayCorrection>,
-) -> Reply<DayRow> {
+) -> Result<Response, Problem> {
     let [first_at, last_at] =
         [first_at, last_at].map(|given| given.map(|at| at.map(|GivenTimestamp(instant)| instant)));
     let wanted = match (&status, late) {
@@ -199,8 +209,8 @@ async fn correct_user_day(
         }
         (Some(CorrectedStatus::Excused), _) => RequestedCorrection::Excused(kind),
     };
-    let source = caller.actor().into_name();
-    Ok(Json(app.engine.execute(CorrectDay { activity, user, day, wanted, reason, source }).await?))
+    let (source, precondition) = (caller.actor().into_name(), conditions.into());
+    Ok(with_its_etag(app.engine.execute(CorrectDay { activity, user, day, wanted, reason, source, precondition }).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -214,19 +224,18 @@ struct ReasonQuery {
 ///
 /// It voids the punches that the day has, which stay void if they are sent again, and takes its corrections and leave.
 /// A new punch counts. Without `keep_times`, uploads leave the day unsigned. On an unsigned day with leave it only
-/// withdraws the leave.
-#[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ReasonQuery), responses((status = 200, body = DayRow)))]
+/// withdraws the leave. It takes the header `If-Match`.
+#[utoipa::path(delete, path = "/v1/activities/{activity}/users/{user}/days/{day}", params(ReasonQuery), responses((status = 200, body = DayRow, headers(("ETag" = String, description = "For `If-Match`.")))))]
 async fn clear_user_day(
     app: App,
     Path((activity, user, day)): Path<(Name, UserId, DayRef)>,
     Query(ReasonQuery { reason }): Query<ReasonQuery>,
+    conditions: Conditions,
     _: Json<Empty>,
-) -> Reply<DayRow> {
-    Ok(Json(
-        app.engine
-            .execute(CorrectDay { activity, user, day, wanted: RequestedCorrection::Cleared, reason, source: None })
-            .await?,
-    ))
+) -> Result<Response, Problem> {
+    let (wanted, precondition) = (RequestedCorrection::Cleared, conditions.into());
+    let clear = CorrectDay { activity, user, day, wanted, reason, source: None, precondition };
+    Ok(with_its_etag(app.engine.execute(clear).await?))
 }
 
 #[derive(Deserialize, ToSchema)]

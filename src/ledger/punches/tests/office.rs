@@ -111,7 +111,7 @@ impl Office {
             }
             Step::Upload(rows) => self.large(self.upload_of(&rows), way)?,
             Step::Correct(user, day, wanted) => {
-                self.small(CorrectDay { activity, user, day: on(day), wanted, reason: None, source: None })?;
+                self.small(CorrectDay::new(activity, user, on(day), wanted))?;
             }
             Step::Leave(user, days, leave) => {
                 let (from, to, leave) =

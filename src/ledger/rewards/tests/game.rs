@@ -113,7 +113,7 @@ impl<M: Mirror> Game<M> {
             Step::Correct(player, ago, wanted) => {
                 self.execute(|| {
                     let (user, day, wanted) = (user(player), on(ago), wanted.clone());
-                    CorrectDay { activity: Name::SIGN, user, day, wanted, reason: None, source: None }
+                    CorrectDay::new(Name::SIGN, user, day, wanted)
                 });
             }
             Step::Upload(player, ago) => {
