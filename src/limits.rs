@@ -16,7 +16,7 @@ pub const WORKSPACE_TURNS: usize = 8;
 /// Of the limit on open files: 8 for a workspace on SQLite, and as many left for connections.
 pub const FILES_PER_OPEN_WORKSPACE: u64 = 16;
 /// Past this many on one replica, small ones are closed as others open, since even an empty one takes up to 0.5 MB.
-pub const MANY_OPEN_WORKSPACES: usize = 400;
+pub const MANY_OPEN_WORKSPACES: usize = 300;
 pub const MEMBER_NAME_CHARS: usize = 256;
 /// The reason that a correction gives for the audit trail.
 pub const REASON_CHARS: usize = 1_000;
