@@ -84,7 +84,7 @@ settings! {
     },
     /// The `time_zone` of a sign-in or make-up becomes the user's own.
     remember_zones: bool = true,
-    /// How far back a user's own key may date a sign-in with `at`, up to 72. A dishonest one can then sign any day of that time.
+    /// How far back a `punch` key, such as a user's own, may date a sign-in with `at`, up to 72. A dishonest one can then sign any day of that time.
     offline_hours: u8,
     /// How many streak freezes a user can hold. 0 turns them off.
     max_freezes: u8,
