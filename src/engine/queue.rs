@@ -1,6 +1,6 @@
 //! The jobs that wait for the writer, and when it wakes up for them.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, sync::atomic::AtomicUsize, time::Duration};
 
 use parking_lot::{Mutex, MutexGuard};
 use tokio::{runtime::RuntimeMetrics, time::Instant};
@@ -33,6 +33,8 @@ struct Waiting {
 pub struct Queue {
     waiting: Mutex<Waiting>,
     pub writer: Worker,
+    /// How many batches have passed since the last one that jobs could share.
+    pub lone_batches: AtomicUsize,
 }
 
 impl Queue {

@@ -22,6 +22,9 @@ use crate::{
 /// After this many tries it catches up under the lock, since otherwise it might never get to write.
 const UNLOCKED_CATCH_UPS: usize = 3;
 
+/// After this many batches of one job each, the jobs that can share a batch go ahead of the other single ones.
+const LONE_BATCHES_IN_A_ROW: usize = 4;
+
 /// The jobs that were decided together, and what each adds to the batch.
 type Decided = Vec<(Box<dyn Job>, Writes)>;
 
@@ -209,6 +212,11 @@ impl EngineCore {
         }
         // The jobs that were put off come first in the next batch, so none of them waits for ever.
         put_off.into_iter().rev().for_each(|job| waiting.push_front(job));
+        if has_drafted || !written_users.is_empty() {
+            self.writes.lone_batches.store(0, Relaxed);
+        } else if self.writes.lone_batches.fetch_add(1, Relaxed) + 1 >= LONE_BATCHES_IN_A_ROW {
+            waiting.make_contiguous().sort_by_cached_key(|job| matches!(job.sharing(ledger, now), Sharing::None));
+        }
         Ok(())
     }
 }

@@ -89,3 +89,48 @@ async fn concurrent_make_ups_use_exactly_the_quota() {
     );
     kill(engine).await;
 }
+
+#[tokio::test]
+async fn a_sign_in_does_not_wait_for_a_whole_burst_of_corrections() {
+    let (disk, gate) = (Disk::new(), Gate::default());
+    let engine = disk.start_watched(gate.watch()).await.unwrap();
+    let arrival = gate.close_at(|step| step == Step::Commit(Lane::Journal));
+    let first = spawn_sign_in(&engine, "ana".into());
+    let held = arrival.await;
+
+    let (day, signed) =
+        (today() - 1, RequestedCorrection::Signed { is_said: true, late: None, first_at: None, last_at: None });
+    let correct =
+        |user| engine.execute(CorrectDay::new(Name::SIGN, UserId::Numeric(user), DayRef::On(day), signed.clone()));
+    let (corrected, seen) = tokio::join!(biased; join_all((0..50).map(correct)), async {
+        let probe = engine.execute(CountOf(day, UserId::Numeric(99)));
+        tokio::join!(biased; probe, async { drop(held) }).0
+    });
+    assert!(corrected.iter().all(Result::is_ok) && first.await.is_ok());
+    assert!(seen.unwrap() < 10);
+    assert_eq!(count(&engine, day).await, 50);
+    kill(engine).await;
+}
+
+/// It shares batches as a sign-in does, and tells how many had signed the day when it was decided.
+struct CountOf(Day, UserId);
+
+impl Command for CountOf {
+    type Reply = u64;
+
+    fn cost(&self) -> Cost {
+        Cost::SMALL
+    }
+
+    fn only_user(&self, _: &Ledger, _: Timestamp) -> Option<&UserId> {
+        Some(&self.1)
+    }
+
+    fn decide(&self, ledger: &Ledger, _: Timestamp) -> Result<Decision<u64>, Refusal> {
+        Ok(Decision {
+            events: Vec::new(),
+            audit: Vec::new(),
+            reply: ledger.activities.get(&Name::SIGN)?.signed(self.0).len(),
+        })
+    }
+}
