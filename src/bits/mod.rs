@@ -25,7 +25,7 @@ pub use counts::{Counter, Counts};
 pub use formats::RedisDecoder;
 pub use overlaps::Overlaps;
 pub use scan::{Scan, StopFlag};
-pub use set::Bits;
+pub use set::{Bits, Revision};
 pub use tile::Tile;
 
 /// A tile holds 2^20 positions: the unit of copying, storing and parallel work.

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeSet,
     ops::{Range, RangeInclusive},
-    sync::Arc,
+    sync::{Arc, Weak},
 };
 
 use super::{
@@ -24,6 +24,11 @@ struct TileList {
     numbers: Vec<TileNo>,
     tiles: Vec<Tile>,
 }
+
+/// Recognises a set that has not been written since, without keeping its tiles in memory. A write moves a set's list of
+/// tiles to another address for as long as this holds the old one.
+#[derive(Clone, Debug)]
+pub struct Revision(Option<Weak<TileList>>);
 
 static NO_TILES: TileList = TileList { numbers: Vec::new(), tiles: Vec::new() };
 
@@ -48,6 +53,18 @@ impl Bits {
 
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision(self.tiles.as_ref().map(Arc::downgrade))
+    }
+
+    pub fn is_at(&self, revision: &Revision) -> bool {
+        self.tiles.as_ref().map(Arc::as_ptr) == revision.0.as_ref().map(Weak::as_ptr)
+    }
+
+    pub fn has_cold_tiles(&self) -> bool {
+        self.tiles().any(|(_, tile)| tile.is_cold())
     }
 
     fn tile_list(&self) -> &TileList {
@@ -218,7 +235,7 @@ impl Bits {
 
     /// The same set, with no tile in a file.
     pub fn warm(&self) -> Bits {
-        if !self.tiles().any(|(_, tile)| tile.is_cold()) {
+        if !self.has_cold_tiles() {
             return self.clone();
         }
         self.tiles().map(|(number, tile)| (*number, tile.warm())).collect::<Vec<_>>().into()

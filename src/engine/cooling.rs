@@ -142,7 +142,9 @@ impl Engine {
             self.cool_if_memory_has_grown().await;
             if swept_at.elapsed() >= SWEEP_PERIOD && !self.is_stopping() {
                 swept_at = Instant::now();
-                let _ = self.run_blocking(EngineCore::cool_and_sweep).await;
+                // Cooling a day outdates its rollups, so it comes first.
+                let _ =
+                    self.run_blocking(|engine| engine.cool_and_sweep().and_then(|()| engine.roll_up_periods())).await;
             }
         }
     }

@@ -39,6 +39,11 @@ impl EngineCore {
         memory_bytes.into_iter().for_each(|bytes| set("daybit_memory_bytes", MEMORY_HELP, bytes));
         set("daybit_memory_limit_bytes", "Past this, even sign-ins are refused.", self.memory_budget.limit());
         set("daybit_cache_bytes", "The size of the old days that are in the cache's files.", self.cache_bytes());
+        set(
+            "daybit_rollup_bytes",
+            "The memory that the rollups of past weeks and months take.",
+            self.period_rollup_bytes(),
+        );
         let age = |then: u64| real_seconds().saturating_sub(then);
         let daily_job_age = age(self.daily_job.finished_at.load(Relaxed));
         set("daybit_daily_job_age_seconds", "Time since the daily job last finished.", daily_job_age);

@@ -28,6 +28,7 @@ mod loading;
 mod masks;
 mod memory_refusals;
 mod one_user;
+mod period_rollups;
 mod queue;
 mod releasing;
 mod reporting;

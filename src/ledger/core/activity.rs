@@ -12,7 +12,7 @@ use crate::{
         freezes::zones::Zones,
         punches::{change_numbers::ChangeNumbers, facts::When, pages::FactsPages},
         rewards::{orders::Orders, used::PaidCount},
-        sets::rollups::Rollups,
+        sets::{periods::PeriodRollups, rollups::Rollups},
         streaks::totals::{Totals, TotalsCache},
         workplace::roster::Roster,
     },
@@ -28,6 +28,7 @@ pub struct Activity {
     pub change_numbers: ChangeNumbers,
     /// A cache for `stats`, which is valid only on the day that it was built for.
     pub(in crate::ledger) rollups: Option<Rollups>,
+    pub(in crate::ledger) period_rollups: PeriodRollups,
     /// What the days that `keep_days` has dropped add up to.
     pub(in crate::ledger) carried: Option<Totals>,
     pub(in crate::ledger) totals_cache: TotalsCache,
@@ -51,6 +52,7 @@ impl Activity {
             orders: Orders::default(),
             change_numbers: ChangeNumbers::default(),
             rollups: None,
+            period_rollups: PeriodRollups::default(),
             carried: None,
             totals_cache,
             ever_swapped: Bits::default(),

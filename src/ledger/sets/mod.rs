@@ -2,6 +2,7 @@
 
 pub mod expression;
 pub mod inputs;
+pub mod periods;
 pub mod plan;
 mod planner;
 pub mod rollups;

@@ -51,6 +51,17 @@ impl Planner {
         Node::AtLeast(1, DailySets::Stored(self.inputs.add_all(sets)))
     }
 
+    /// The users who signed on any day of the range, or on every one.
+    fn signed(&mut self, activity: &Activity, range: DayRange, every_day: bool) -> Node {
+        match &activity.signed_in_few_sets(range, every_day)[..] {
+            [only] => Node::Input(self.inputs.add(only)),
+            sets => Node::AtLeast(
+                if every_day { sets.len() as u32 } else { 1 },
+                DailySets::Stored(self.inputs.add_all(sets.iter().copied())),
+            ),
+        }
+    }
+
     /// The days of the group to which this activity's sets are narrowed, if there is one.
     fn group_days(&mut self, activity: &Activity, range: DayRange) -> Option<GroupDays> {
         let narrowing = self.narrowing.as_mut().filter(|narrowing| narrowing.activity == activity.name)?;
@@ -105,7 +116,11 @@ impl Planner {
                 let range = range(*from, *to, today, "days")?;
                 let (group, nobody) = (self.group_days(activity, range), SetByDay::default());
                 let away = group.as_ref().map_or(&nobody, |group| &group.away);
-                let node = self.days(activity, range, *quorum, *mark, away, now);
+                let node = match (mark, quorum, &group) {
+                    (Attendance::Signed, Quorum::AtLeast(1), None) => self.signed(activity, range, false),
+                    (Attendance::Signed, Quorum::All, None) => self.signed(activity, range, true),
+                    _ => self.days(activity, range, *quorum, *mark, away, now),
+                };
                 self.within(group, node)
             }
             SetExpr::InGroup { activity: name, group, set } => {
@@ -147,10 +162,10 @@ impl Planner {
     }
 
     fn first_day(&mut self, activity: &Activity, range: DayRange) -> Node {
-        let earlier = self.any(activity.signed_in(Day::FIRST.through(range.first - 1)));
+        let earlier = self.signed(activity, Day::FIRST.through(range.first - 1), false);
         let of_dropped_days = self.any(activity.signed_before_kept_days());
         let Some(group) = self.group_days(activity, range) else {
-            let kept = self.any(activity.signed_in(range));
+            let kept = self.signed(activity, range, false);
             let Some([from, after]) = self.dropped_first_days(activity, range) else {
                 return Node::Minus(vec![kept, earlier, of_dropped_days]);
             };

@@ -90,9 +90,7 @@ impl Game {
             }
             Step::Correct(days_ago, wanted) => {
                 let day = DayRef::On(today - days_ago);
-                self.stored
-                    .execute(CorrectDay::new(activity, user, day, wanted), now)
-                    .unwrap();
+                self.stored.execute(CorrectDay::new(activity, user, day, wanted), now).unwrap();
             }
             Step::Upload(days_ago, punch) => self.upload([(today - days_ago, punch)]),
             Step::NextDay => {

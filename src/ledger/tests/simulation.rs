@@ -164,9 +164,7 @@ impl Simulation {
             RequestedCorrection::Cleared,
         ]);
         let expected = self.model(&activity).correct(&user, now, day, &wanted);
-        let reply = self
-            .stored
-            .execute(CorrectDay::new(activity, user, DayRef::On(day), wanted), now);
+        let reply = self.stored.execute(CorrectDay::new(activity, user, DayRef::On(day), wanted), now);
         self.compare(reply.map(super::with_sorted_rewards), expected);
     }
 

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use crate::ledger::{
     Action, Command, Cost, Day, DayRange, DayRef, Decision, History, Label, Ledger, Mark, Name, Refusal, Timestamp,
     UserId,
-    core::{audit::check_reason, precondition::{Precondition, Version}},
+    core::{
+        audit::check_reason,
+        precondition::{Precondition, Version},
+    },
     punches::{
         change_numbers::Undoable,
         decisions::{Decided, GivenTime, Standing},

@@ -210,7 +210,9 @@ async fn correct_user_day(
         (Some(CorrectedStatus::Excused), _) => RequestedCorrection::Excused(kind),
     };
     let (source, precondition) = (caller.actor().into_name(), conditions.into());
-    Ok(with_its_etag(app.engine.execute(CorrectDay { activity, user, day, wanted, reason, source, precondition }).await?))
+    Ok(with_its_etag(
+        app.engine.execute(CorrectDay { activity, user, day, wanted, reason, source, precondition }).await?,
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]
