@@ -81,6 +81,9 @@ paths:
   /readyz:
     get:
       summary: Check that the data is loaded and the database answers
+      description: >-
+        While the main database is down, it also succeeds if a workspace on another one
+        is open and can be served.
       operationId: check_ready
       responses:
         "200":
@@ -3685,6 +3688,11 @@ paths:
           description: An IANA time zone.
       responses:
         "200":
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For `If-Match`.
           content:
             application/json:
               schema:
@@ -3714,9 +3722,9 @@ paths:
       x-key: read
     put:
       summary: Sign or excuse a user's day, as a correction
-      description: >-
-        It lies over the punches, and destroys none. There is no window, quota or
-        reward. A future day can only be excused.
+      description: |-
+        It lies over the punches, and destroys none. There is no window, quota or reward. A future day can only be excused.
+        It takes the header `If-Match`, as an activity's `PUT` does.
       operationId: correct_user_day
       parameters:
       - name: activity
@@ -3750,6 +3758,11 @@ paths:
               reason: doctor's note
       responses:
         "200":
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For `If-Match`.
           content:
             application/json:
               schema:
@@ -3784,7 +3797,7 @@ paths:
       description: |-
         It voids the punches that the day has, which stay void if they are sent again, and takes its corrections and leave.
         A new punch counts. Without `keep_times`, uploads leave the day unsigned. On an unsigned day with leave it only
-        withdraws the leave.
+        withdraws the leave. It takes the header `If-Match`.
       operationId: clear_user_day
       parameters:
       - name: activity
@@ -3817,6 +3830,11 @@ paths:
         example: wrong badge
       responses:
         "200":
+          headers:
+            ETag:
+              schema:
+                type: string
+              description: For `If-Match`.
           content:
             application/json:
               schema:
@@ -6143,8 +6161,8 @@ components:
           type: integer
           format: int32
           description: >-
-            How far back a user's own key may date a sign-in with `at`, up to 72. A
-            dishonest one can then sign any day of that time.
+            How far back a `punch` key, such as a user's own, may date a sign-in with `at`,
+            up to 72. A dishonest one can then sign any day of that time.
           minimum: 0
         max_freezes:
           type: integer
@@ -6906,7 +6924,7 @@ components:
           - "null"
           description: |-
             `user`, `date`, `time_of_day`, `status`, `late`, `made_up`, `first_at` or `last_at`; `last_day` of leave; `day` in a grid; `name`,
-            `joined`, `left`, `group`, `cycle` or `cycle_from` in a roster. Null if it was passed over.
+            `joined`, `left`, `group`, `badge`, `cycle` or `cycle_from` in a roster. Null if it was passed over.
           example: user
     CorrectedStatus:
       type: string
@@ -10852,7 +10870,7 @@ components:
 
             400 `invalid_request`. 401 `unauthorized`. 403 `forbidden`. 404 `unknown_activity`, `unknown_bitmap`, `unknown_workspace`, `not_found`.
             405 `method_not_allowed`. 408 `timeout`. 409 `not_empty`, `wrong_day`, `future_day`, `make_up_not_allowed`,
-            `make_up_quota_used`, `already_signed`, `order_conflict`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`,
+            `make_up_quota_used`, `already_signed`, `order_conflict`, `freezes_full`, `feed_off`, `not_a_member`, `period_locked`, `cannot_undo`,
             `changes_the_past`, `no_admin_key`, `bitmap_in_use`.
             410 `cursor_expired`. 412 `precondition_failed`. 413 `too_large`. 415 `unsupported_media_type`. 422 `bad_rows`, `ambiguous_date`,
             `bad_encoding`, `unknown_columns`, `not_numeric`, and the code of an import's doubt.
