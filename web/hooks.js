@@ -8,9 +8,12 @@ import { leftWrites, Write, writeEvents } from "./writes.js";
 /**
  * Reads whenever `inputs` change, and cancels the read before. The old data stays until the new is there. If the new
  * fails, it stays only if it was read for the same inputs.
- * @template T @param {(signal: AbortSignal) => Promise<T>} read @param {unknown[]} inputs @returns {Load<T>}
+ * @template T @param {(signal: AbortSignal) => Promise<T>} read @param {unknown[]} inputs
+ * @param {{ isSnapshot?: boolean }} [options] A snapshot, such as what a form started from, is not read again for a
+ *   write that got no answer.
+ * @returns {Load<T>}
  */
-export function useLoad(read, inputs) {
+export function useLoad(read, inputs, { isSnapshot = false } = {}) {
   const [round, setRound] = useState(0);
   const [result, setResult] = useState(/** @type {{ data?: T, error?: Error, about?: string, round?: number }} */ ({}));
   const about = JSON.stringify(inputs);
@@ -25,12 +28,10 @@ export function useLoad(read, inputs) {
     );
     return () => controller.abort();
   }, [about, round]);
-  return {
-    data: result.data,
-    error: result.error,
-    isLoading: result.about !== about || result.round !== round,
-    reload: () => setRound((n) => n + 1),
-  };
+  const isLoading = result.about !== about || result.round !== round;
+  const reload = () => setRound((n) => n + 1);
+  useListener(writeEvents, "reread", () => isSnapshot || isLoading || reload());
+  return { data: result.data, error: result.error, isLoading, reload };
 }
 
 /** Reads again a while after each read has ended, well or not, and at once when the tab is shown again.
@@ -61,7 +62,8 @@ export function useAction() {
   /** Gives whether it succeeded. @param {() => Promise<unknown>} work @param {string} [name] What the user knows it by. */
   async function run(work, name = "") {
     const write = new Write(name, redraw);
-    return replace(write) && write.run(work);
+    const followsUnknown = latest.current?.state === "unknown";
+    return replace(write) && write.run(work, followsUnknown);
   }
   const { state, error } = latest.current ?? {};
   return { isBusy: state === "underWay", isDone: state === "saved", error, latest, run, reset: () => replace() };

@@ -50,7 +50,8 @@ export function fieldsOf(error) {
 export function explain(error) {
   if (!(error instanceof Problem)) return { title: t("error.other"), original: error.message };
   const title = textIfAny(`error.${error.code}`) ?? t("error.other");
-  if (error.isUncertain) {
+  // A lost secret has texts of its own, since trying again is not the way out.
+  if (error.isUncertain && !error.code.endsWith("_uncertain")) {
     const isUnanswered = error.code === "unreachable" || error.code === "no_answer";
     const text = isUnanswered ? t("error.uncertainText") : t("error.uncertainCause", { cause: title });
     return { title: t("error.uncertain"), text };

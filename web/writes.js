@@ -4,8 +4,15 @@ import { Problem } from "./problems.js";
 
 /** How long to wait between two looks at whether an unanswered write took effect. */
 const CHECK_MS = 2_000;
+/** The pause before the page is read again for such a write doubles up to this. */
+const MOST_REREAD_MS = 60_000;
+/** Failures that tell nothing of what an earlier try did. */
+const OUTAGES = ["unreachable", "no_answer", "storage_unavailable", "overloaded"];
 
-/** Sends `change` whenever a write's state changes, or the list of those that were left. */
+const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Sends `change` whenever a write's state changes, or the list of those that were left. Sends `reread` when what the
+ * page shows may lack a write that got no answer. */
 export const writeEvents = new EventTarget();
 const announce = () => writeEvents.dispatchEvent(new Event("change"));
 
@@ -30,16 +37,19 @@ export class Write {
     return this.state === "underWay" || this.state === "unknown";
   }
 
-  /** Gives whether it succeeded. @param {() => Promise<unknown>} work */
-  async run(work) {
+  /** Gives whether it succeeded.
+   * @param {() => Promise<unknown>} work @param {boolean} followsUnknown The try before this one may have taken effect. */
+  async run(work, followsUnknown) {
     try {
       await work();
       this.#become("saved");
       return true;
     } catch (error) {
+      if (followsUnknown && error instanceof Problem && OUTAGES.includes(error.code)) error.isUncertain = true;
       const isUncertain = error instanceof Problem && error.isUncertain;
       this.#become(isUncertain ? "unknown" : "failed", /** @type {Error} */ (error));
       if (isUncertain && error.hasLanded) this.#check(error.hasLanded);
+      else if (isUncertain) this.#reread();
       return false;
     }
   }
@@ -62,7 +72,16 @@ export class Write {
     const { signal } = this.#checks;
     while (!signal.aborted) {
       if (await hasLanded(signal).catch(() => false)) return this.#become("saved");
-      await new Promise((resolve) => setTimeout(resolve, CHECK_MS));
+      await pause(CHECK_MS);
+    }
+  }
+
+  /** Nothing tells whether this write took effect, so the page is kept fresh for the user to see. */
+  async #reread() {
+    for (let ms = CHECK_MS; ; ms = Math.min(2 * ms, MOST_REREAD_MS)) {
+      await pause(ms);
+      if (this.#checks.signal.aborted) return;
+      writeEvents.dispatchEvent(new Event("reread"));
     }
   }
 

@@ -172,6 +172,8 @@ story(
     await tab.click("Create");
     await shows(tab.page.locator("dialog .notice strong"), "A key may have been made");
     await shows(tab.page.locator(".service-list strong"), "Shop");
+    await tab.click("Cancel");
+    await tab.page.getByRole("dialog", { name: "It is not known whether “Make a key” was saved" }).waitFor();
   },
 );
 

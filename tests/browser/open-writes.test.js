@@ -100,3 +100,42 @@ story(
     await page.getByText("The rules of “gym”").waitFor();
   },
 );
+
+story(
+  "any write with no answer stays not known through a failed retry, and shows once it lands",
+  { hasLine: true, refusals: [503] },
+  async ({ page, api, line, open, click }) => {
+    await office(api);
+    await open("sheet?month=2025-02");
+    await click("Lock through Feb 28, 2025");
+    line.fail(SAVE);
+    await click("Lock");
+    await page.getByText("No answer came").waitFor();
+    const down = line.fail(READ);
+    await click("Lock");
+    await down.reached;
+    await page.getByText("It is not known whether this was saved").waitFor();
+    await click("Cancel");
+    await click("Leave");
+    await shows(told(page), "It is not known whether “Lock all days through Feb 28, 2025?” was saved");
+    await page.locator("main:not(:has([aria-busy=true]))").waitFor();
+    // A stalled service comes to the write at last.
+    await api("PUT", SIGN, { locked_through: "2025-02-28" });
+    await page.getByText("This period is locked.").waitFor();
+  },
+);
+
+story("a merge with no answer is not closed as if nothing was sent", { hasLine: true }, async (tab) => {
+  const { page, api, line, open, figure, click } = tab;
+  await office(api);
+  await open("user?id=2");
+  await click("Merge another id into this user");
+  await page.getByLabel("The id that goes").fill("3");
+  await page.getByLabel("Type the id that stays").fill("2");
+  line.loseReply(/POST .*merge/);
+  await click("Merge");
+  await page.getByText("No answer came").waitFor();
+  await click("Cancel");
+  await click("Leave", page.getByRole("dialog", { name: "It is not known whether" }));
+  await shows(figure("Days in all"), "4");
+});

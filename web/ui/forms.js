@@ -28,7 +28,8 @@ export function useForm(onSubmit, { holdsWork = true, isAsking = false } = {}) {
   const [, redraw] = useState(0);
   function write() {
     const latest = action.latest.current;
-    return !isAsking && (holdsWork || (latest?.state === "underWay" && isWriting())) ? latest : undefined;
+    const isSent = latest?.state === "unknown" || (latest?.state === "underWay" && isWriting());
+    return !isAsking && (holdsWork || isSent) ? latest : undefined;
   }
   const savedChanges = () => (action.latest.current?.state === "saved" ? changes.sent : changes.saved);
   const holder = useUnsaved(

@@ -22,7 +22,8 @@ export async function makeWithSecret(path, request, uncertainCode) {
   try {
     return await send("POST", path, request);
   } catch (error) {
-    throw error instanceof Problem && error.isUncertain ? new Problem(uncertainCode) : error;
+    const isUncertain = error instanceof Problem && error.isUncertain;
+    throw isUncertain ? Object.assign(new Problem(uncertainCode), { isUncertain }) : error;
   }
 }
 

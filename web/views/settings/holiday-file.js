@@ -124,6 +124,7 @@ function Preview({ file, session, onAdded, onClose }) {
       return { since: settled, reply, notes: await notesOn(reply, base, signal) };
     },
     [settled],
+    { isSnapshot: true },
   );
   const add = () => send({ since }).finally(refresh).then(onAdded);
   return html`
