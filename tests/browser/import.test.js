@@ -174,3 +174,19 @@ story("the answers to a file's questions hold for the mended file", {}, async ({
   await card("The file is imported").waitFor();
   assert.equal((await api("GET", "users/ana/days/2025-02-05")).status, "excused");
 });
+
+story("a roster's group of nearly another's name is asked about", {}, async ({ page, api, open, click, card }) => {
+  await api("PUT", "members/1", { group: "Sales" });
+  await open("import?kind=roster");
+  await chooseFile(page, "user,name,Team\n2,Bo,sales\n3,Cy,Works\n4,Di,WORKS\n5,Ed,sales\n");
+  await page.getByRole("group", { name: "Should the column" }).getByLabel("Group column").selectOption("Team");
+  await shows(
+    page.locator(".question strong"),
+    "Is “sales” the same group as “Sales”?",
+    "Is “WORKS” the same group as “Works”?",
+  );
+  await page.getByRole("button", { name: "Import despite the warnings" }).waitFor();
+  await chooseFile(page, "user,name,Team\n2,Bo,Sales\n3,Cy,Works\n");
+  await click("Confirm the import");
+  await card("The file is imported").waitFor();
+});

@@ -14,6 +14,9 @@ export const en = {
   "import.ask.early": "Are the earliest dates right?",
   "import.ask.nextMorning": "Did somebody work past midnight?",
   "import.ask.repeated": "Is the same person listed twice?",
+  "import.ask.twinGroup": "Is “{group}” the same group as “{twin}”?",
+  "import.ask.twinGroupText":
+    "The file puts the user “{user}” in “{group}”, which would be a second group with a sheet of its own. If they are one, spell them alike and choose the mended file.",
   "import.ask.twoNames": "Do two people have the same id?",
   "import.ask.strangers": "Should ids that no member has be imported?",
   "import.ask.unevenRows": "Do the cells stand under the right names?",
@@ -94,6 +97,9 @@ export const zh = {
   "import.ask.early": "最早的那些日期是否正确？",
   "import.ask.nextMorning": "是否有人工作到次日？",
   "import.ask.repeated": "是否有人重复出现？",
+  "import.ask.twinGroup": "“{group}”和“{twin}”是同一个分组吗？",
+  "import.ask.twinGroupText":
+    "文件把用户“{user}”归入“{group}”，这会另建一个分组，考勤表也会分开。如果是同一个分组，请统一写法后选择修改后的文件。",
   "import.ask.twoNames": "是否有两个人使用同一个 ID？",
   "import.ask.strangers": "是否导入不属于任何成员的 ID？",
   "import.ask.unevenRows": "各单元格是否与表头对齐？",

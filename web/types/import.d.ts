@@ -12,5 +12,5 @@ type ImportReading = {
   sheets: string[];
   outcome?: ImportOutcome;
 };
-/** `controls` names the choices that settle it. */
-type ImportQuestion = { id: string; title: TextKey; doubt: Message; controls: string[] };
+/** `controls` names the choices that settle it. `text` stands in for the cause's, where the doubt is the page's own. */
+type ImportQuestion = { id: string; title: TextKey; text?: string; doubt: Message; controls: string[] };

@@ -1,5 +1,7 @@
 // Turns the service's warnings, and its refusals that ask for a choice, into questions.
 
+import { t } from "../../language.js";
+import { twinOf } from "../roster/group-field.js";
 import { isChoice, isPlainName, STATUS } from "./choices.js";
 
 /** A refusal lists at most this many of a header's names. */
@@ -86,4 +88,21 @@ export function questionOf(doubt, outcome, badRows) {
   controls.push(...[...doubted.map((use) => use.text), ...named].map((word) => STATUS + word));
   const subject = title === "import.ask.other" ? doubt.detail : (params.column ?? "");
   return { id: `${title} ${subject}`, title, doubt, controls: [...new Set(controls)] };
+}
+
+/** The service does not doubt a new group of nearly the same name as another, on the roster or in the file.
+ * @param {ImportOutcome | undefined} outcome @param {Group[]} groups @returns {ImportQuestion[]} */
+export function groupQuestions(outcome, groups) {
+  const changes = outcome && "changes" in outcome ? outcome.changes : [];
+  const names = groups.map(({ name }) => name);
+  return changes.flatMap(({ user, after: { group } }) => {
+    if (typeof group !== "string" || names.includes(group)) return [];
+    const twin = twinOf(group, names);
+    names.push(group);
+    if (!twin) return [];
+    const params = { group, twin, user };
+    const doubt = { code: "", cause: "", detail: "", field: null, params };
+    const title = "import.ask.twinGroup";
+    return [{ id: `${title} ${group}`, title, text: t("import.ask.twinGroupText", params), doubt, controls: [] }];
+  });
 }

@@ -13,7 +13,7 @@ import { html, useRef, useState } from "../../vendor/htm-preact.js";
 import { UndoDialog } from "../audit/undo.js";
 import { BadRows } from "./bad-rows.js";
 import { parametersOf } from "./choices.js";
-import { columnNamesIn, questionOf } from "./doubts.js";
+import { columnNamesIn, groupQuestions, questionOf } from "./doubts.js";
 import { lookFor, trailEnd } from "./lost-reply.js";
 import { Changes, Counts, Preview } from "./outcome.js";
 import { Questions } from "./questions.js";
@@ -65,6 +65,7 @@ export function Job({ file: firstFile, isRoster, session, onLeave }) {
       return { outcome, end };
     },
     [parameters, version],
+    { isSnapshot: true },
   );
   /** @param {ImportOutcome} expected */
   async function confirm(expected) {
@@ -129,6 +130,7 @@ export function Job({ file: firstFile, isRoster, session, onLeave }) {
   const doubts = refusal ? [refusal] : (outcome?.warnings ?? []);
   const badRows = refusal?.badRows ?? outcome?.bad_rows ?? [];
   const questions = doubts.flatMap((doubt) => questionOf(doubt, outcome, refusal?.badRows ?? []) ?? []);
+  questions.push(...groupQuestions(outcome, session.groups));
   const isWaiting = trial.isLoading || writing.isBusy;
   const waitingFor =
     share < 1

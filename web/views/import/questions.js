@@ -59,7 +59,7 @@ export function Questions({ open, isLoading, reading }) {
 /** @param {{ question: ImportQuestion, isOpen: boolean, reading: ImportReading }} props */
 function Question({ question, isOpen, reading }) {
   const { doubt, controls } = question;
-  const [shown, text] = [shownParams(doubt.params), causeText(doubt)];
+  const [shown, text] = [shownParams(doubt.params), question.text ?? causeText(doubt)];
   const title = t(question.title, shown);
   /** @param {string} name */
   function control(name) {

@@ -8,6 +8,9 @@ import { html, useRef, useState } from "../../vendor/htm-preact.js";
 /** Case, accents, width, spaces and punctuation make no difference to it. */
 const loosely = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
 
+/** @param {string} group @param {string[]} names */
+export const twinOf = (group, names) => names.find((name) => loosely.compare(name, group) === 0);
+
 /** @param {{ groups: Group[], initial: string | null, onChange: (group: string | null) => void }} props */
 export function GroupField({ groups, initial, onChange }) {
   const touch = useTouch();
@@ -27,7 +30,7 @@ export function GroupField({ groups, initial, onChange }) {
   const group = typed.trim();
   const names = groups.map(({ name }) => name);
   const isNew = !!group && group !== initial && !names.includes(group);
-  const twin = isNew && names.find((name) => loosely.compare(name, group) === 0);
+  const twin = isNew && twinOf(group, names);
   return html`
     <${Field} label=${t("group")} hint=${isNew && !twin && t("group.new")} field="group">
       <input ref=${input} autocomplete="off" list="groups" value=${typed} onInput=${(/** @type {FieldEvent} */ event) => change(event.currentTarget.value)} />
