@@ -54,3 +54,19 @@ story(
     await page.getByText("No webhook has been added yet").waitFor();
   },
 );
+
+story(
+  "the admin of one activity finds its webhooks in Settings",
+  { hasKeys: true, refusals: [401], flags: ["--allow-private-urls"] },
+  async ({ page, api, open, enterKey, card, click }) => {
+    await api("PUT", "/v1/activities/sign", { feed_days: 7 });
+    const { secret } = await api("POST", "/v1/keys", { name: "Gym", role: "admin", activities: ["sign"] });
+    await open("settings?activity=sign&section=connections");
+    await enterKey(secret);
+    await click("Add a webhook");
+    await page.getByLabel("Address").fill(`http://127.0.0.1:${receiver.address().port}/hook`);
+    await click("Add");
+    await page.getByLabel("Secret", { exact: true }).waitFor();
+    await shows(card("Webhooks").locator(".badge"), "Active");
+  },
+);

@@ -3,6 +3,7 @@
 import { t } from "../../language.js";
 import { Select } from "../../ui/forms.js";
 import { html } from "../../vendor/htm-preact.js";
+import { WebhooksSection } from "../service/webhooks.js";
 import { binder, Rows, Switch, Value } from "./fields.js";
 
 const MOST_FEED_DAYS = 366;
@@ -75,6 +76,8 @@ export const feed = {
   name: "feed",
   isUsed: (activity) => activity.feed_days > 0,
   start: { feed_days: 7 },
+  // A restricted admin has no view Service, where the webhooks otherwise are.
+  Below: ({ session }) => !session.can.runService && session.uses.feed && html`<${WebhooksSection} ...${session} />`,
   Fields: ({ draft, change }) => html`
     <div class="fields"><${Value} ...${binder(draft, change)("feed_days")} type="number" max=${MOST_FEED_DAYS} required /></div>`,
 };
