@@ -136,7 +136,7 @@ story(
   },
 );
 
-story("a segment is made from a list of ids, and mended", {}, async ({ page, api, open, click, figure }) => {
+story("a segment is made from a list of ids, mended and deleted", {}, async ({ page, api, open, click, figure }) => {
   await office(api);
   await open("trends");
   await click("New segment");
@@ -152,4 +152,8 @@ story("a segment is made from a list of ids, and mended", {}, async ({ page, api
   await click("Save");
   await shows(figure("Sign-ins"), "4");
   assert.deepEqual((await api("GET", "/v1/bitmaps/team/users")).users, ["2"]);
+  await click("Delete the segment");
+  await click("Delete");
+  await shows(page.getByLabel("Segment", { exact: true }).locator("option"), "Everyone", "team");
+  await shows(figure("Sign-ins"), "12");
 });

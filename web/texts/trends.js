@@ -71,6 +71,10 @@ export const en = {
   "retention.followed": "Cohorts are followed up to {day}.",
   "segment.new": "New segment",
   "segment.edit": "Edit the segment",
+  "segment.delete": "Delete the segment",
+  "segment.deleteTitle": "Delete the segment “{name}”?",
+  "segment.deleteText":
+    "The list goes, in every activity and for any program that reads this bitmap. Its users and their days stay. It cannot be undone.",
   "segment.text": "A list of users that reports can be narrowed to, in every activity.",
   "segment.ids": "User ids",
   "segment.idsHint": "One on each line, or all on one line with commas. So far: {n}",
@@ -150,6 +154,10 @@ export const zh = {
   "retention.followed": "同期群追踪至 {day}。",
   "segment.new": "新建分群",
   "segment.edit": "编辑分群",
+  "segment.delete": "删除分群",
+  "segment.deleteTitle": "删除分群“{name}”？",
+  "segment.deleteText":
+    "这份名单将从所有活动中删除，读取此位图的程序也会受影响。其中的用户及其记录会保留。此操作无法撤销。",
   "segment.text": "一份用户名单，可在所有活动中用来筛选报表。",
   "segment.ids": "用户 ID",
   "segment.idsHint": "每行一个，或写在同一行并用逗号分隔。目前共 {n} 个",

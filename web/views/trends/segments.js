@@ -1,4 +1,4 @@
-// The choice of a segment, and making or editing one as a list of ids.
+// The choice of a segment, making or editing one as a list of ids, and deleting one.
 
 import { get, send } from "../../api.js";
 import { useLoad } from "../../hooks.js";
@@ -27,6 +27,7 @@ function idsIn(text) {
 export function Segments({ session: { query, service }, onChanged }) {
   const segment = query.get("segment") ?? "";
   const [isOpen, setOpen] = useState(false);
+  const [doomed, setDoomed] = useState("");
   const [saves, setSaves] = useState(0);
   /** @param {string} name */
   function onSaved(name) {
@@ -34,11 +35,21 @@ export function Segments({ session: { query, service }, onChanged }) {
     if (name === segment) onChanged();
     else choose({ segment: name });
   }
+  async function remove() {
+    await send("DELETE", pathOf(doomed));
+    onSaved("");
+  }
   const canEdit = service.operations.includes("change_bitmap_users");
   return html`
     <${SegmentPicker} key=${saves} segment=${segment} />
     ${canEdit && html`<button type="button" class="quiet" onClick=${() => setOpen(true)}>${t(segment ? "segment.edit" : "segment.new")}</button>`}
-    ${isOpen && html`<${SegmentDialog} segment=${segment} onSaved=${onSaved} onClose=${() => setOpen(false)} />`}`;
+    ${canEdit && segment && html`<button type="button" class="quiet" onClick=${() => setDoomed(segment)}>${t("segment.delete")}</button>`}
+    ${isOpen && html`<${SegmentDialog} segment=${segment} onSaved=${onSaved} onClose=${() => setOpen(false)} />`}
+    ${
+      doomed &&
+      html`<${Dialog} title=${t("segment.deleteTitle", { name: doomed })} text=${t("segment.deleteText")} verb=${t("delete")} isDangerous
+        onSubmit=${remove} onClose=${() => setDoomed("")} />`
+    }`;
 }
 
 /** @param {{ segment: string, onSaved: (name: string) => void, onClose: () => void }} props With no `segment`, it makes one. */
@@ -47,13 +58,17 @@ function SegmentDialog({ segment: opened, onSaved, onClose }) {
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
   // A name that was sent from here is not taken, though the reply was lost.
   const sentTo = useRef(segment);
-  const load = useLoad(async (signal) => {
-    if (!segment) return [];
-    /** @type {UserList} */
-    const { users, next } = await get(`${pathOf(segment)}/users`, { limit: MOST_EDITED }, signal);
-    if (next) throw new Problem("segment_too_large");
-    return users;
-  }, []);
+  const load = useLoad(
+    async (signal) => {
+      if (!segment) return [];
+      /** @type {UserList} */
+      const { users, next } = await get(`${pathOf(segment)}/users`, { limit: MOST_EDITED }, signal);
+      if (next) throw new Problem("segment_too_large");
+      return users;
+    },
+    [],
+    { isSnapshot: true },
+  );
   const before = load.data ?? [];
   const ids = typed === null ? before : idsIn(typed);
 
