@@ -8,7 +8,7 @@ const closed = (page) => page.getByRole("dialog").waitFor({ state: "detached" })
 const statusOn = async (api, user, day) => (await api("GET", `users/${user}/days/2025-03-${day}`)).status;
 
 story(
-  "the first hours keep punches by themselves, and later hours hold from a day, which can be moved",
+  "the first hours keep punches by themselves, and later hours hold from a day, which can be moved either way",
   {},
   async ({ page, api, open, click }) => {
     await open("settings?section=attendance");
@@ -36,11 +36,18 @@ story(
     );
 
     await card.getByText("Late after: the last change holds from Mar 11, 2025").waitFor();
-    await click("Start it earlier");
+    await click("Change its first day");
     await dialog.getByText("This changes the figures of 1 sign-in since Mar 10, 2025").waitFor();
     await click("Save", dialog);
     await card.getByText("Late after: the last change holds from Mar 10, 2025").waitFor();
     assert.equal((await api("GET", "users/1/days/2025-03-10")).late, false);
+
+    await click("Change its first day");
+    await field(dialog, "Holds from").fill("2025-03-11");
+    await dialog.getByText("This changes the figures of 1 sign-in since Mar 10, 2025").waitFor();
+    await click("Save", dialog);
+    await card.getByText("Late after: the last change holds from Mar 11, 2025").waitFor();
+    assert.equal((await api("GET", "users/1/days/2025-03-10")).late, true);
   },
 );
 
@@ -61,23 +68,35 @@ story(
   },
 );
 
-story("a member moves group and gets a badge from a day", {}, async ({ page, api, open, click }) => {
-  await office(api);
-  await api("PUT", "members/1", { group: "Desk" });
-  await open("user");
-  await click("Edit Member 1");
-  const dialog = page.getByRole("dialog");
-  await field(dialog, "Name").fill("Ada");
-  assert.equal(await field(dialog, "From which day?").count(), 0);
-  await field(dialog, "Group").fill("Plant");
-  await field(dialog, "Badges").fill("9001, 9002");
-  await field(dialog, "From which day?").fill("2025-03-10");
-  await click("Save");
-  await closed(page);
-  const signed = async (group) => (await api("GET", `sheet?month=2025-03&group=${group}`)).rows[0].signed;
-  assert.deepEqual([await signed("Desk"), await signed("Plant")], [5, 3]);
-  assert.deepEqual((await api("GET", "members/1")).badges, ["9001", "9002"]);
-});
+story(
+  "a member moves group and gets a badge from a day, and the move is backdated",
+  {},
+  async ({ page, api, open, click }) => {
+    await office(api);
+    await api("PUT", "members/1", { group: "Desk" });
+    await open("user");
+    await click("Edit Member 1");
+    const dialog = page.getByRole("dialog");
+    await field(dialog, "Name").fill("Ada");
+    assert.equal(await field(dialog, "From which day?").count(), 0);
+    await field(dialog, "Group").fill("Plant");
+    await field(dialog, "Badges").fill("9001, 9002");
+    await field(dialog, "From which day?").fill("2025-03-10");
+    await click("Save");
+    await closed(page);
+    const signed = async (group) => (await api("GET", `sheet?month=2025-03&group=${group}`)).rows[0].signed;
+    assert.deepEqual([await signed("Desk"), await signed("Plant")], [5, 3]);
+    assert.deepEqual((await api("GET", "members/1")).badges, ["9001", "9002"]);
+
+    await click("Edit Ada");
+    await field(dialog, "Start a change earlier").selectOption("group");
+    await field(dialog, "From which day?").fill("2025-03-06");
+    await dialog.getByText("From Mar 6, 2025, their days are on the sheet of “Plant”.").waitFor();
+    await click("Save");
+    await closed(page);
+    assert.deepEqual([await signed("Desk"), await signed("Plant")], [3, 5]);
+  },
+);
 
 story(
   "a wrong rota is removed once its first day is confirmed",
@@ -143,4 +162,23 @@ story("a second site has holidays of its own", {}, async ({ page, api, open, cli
   await closed(page);
   const statuses = [await statusOn(api, 1, "14"), await statusOn(api, 1, "15"), await statusOn(api, 2, "14")];
   assert.deepEqual(statuses, ["off", "pending", "pending"]);
+});
+
+story("the first day of a shift's new hours is moved either way", {}, async ({ page, api, open, click }) => {
+  const shift = (name, starts) => ({ name, starts, ends: "16:00" });
+  await api("PUT", SIGN, { shifts: [shift("day", "08:00")] });
+  await api("PUT", "members/1", { joined: "2025-03-03", schedules: [{ from: "2025-03-03", cycle: ["day"] }] });
+  await api("POST", "sign-ins", { sign_ins: [4, 5, 6].map((day) => ({ user: "1", at: `2025-03-0${day}T08:20:00Z` })) });
+  await api("PUT", SIGN, { shifts: [shift("day", "08:30"), shift("short", "12:00")] });
+  await open("settings?section=attendance");
+  for (const [day, late] of [
+    [5, 1],
+    [6, 2],
+  ]) {
+    await click("Change its first day");
+    await field(page, "Holds from").fill(`2025-03-0${day}`);
+    await click("Save", page.getByRole("dialog"));
+    await page.getByText(`Shifts: the last change holds from Mar ${day}, 2025`).waitFor();
+    assert.equal((await api("GET", "sheet?month=2025-03")).rows[0].late, late);
+  }
 });

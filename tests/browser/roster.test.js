@@ -134,35 +134,45 @@ story("a group that differs only in case is asked about, and a move says what it
   assert.deepEqual((await api("GET", "groups")).groups.at(-1), { name: "Sales", members: 2 });
 });
 
-story("a member is rehired, and their group gets one cycle", {}, async ({ page, api, open, click }) => {
-  await office(api);
-  await api("PUT", "/v1/activities/sign", { shifts: [{ name: "day", starts: "08:00", ends: "16:00" }] });
-  await api("PUT", "members/1", { group: "Plant", schedules: [{ from: "2025-03-03", cycle: ["day"] }] });
-  await api("PUT", "members/3", { group: "Plant", left: "2025-02-28" });
-  await open("user");
-  await click("Edit Member 3");
-  await page.getByLabel("Rehired on").fill("2025-03-10");
-  await click("Save");
-  await closed(page);
-  const { joined, left, earlier_stints } = await api("GET", "members/3");
-  assert.deepEqual(
-    [joined, left, earlier_stints],
-    ["2025-03-10", null, [{ joined: "2025-01-01", left: "2025-02-28" }]],
-  );
+story(
+  "a member is rehired, their earlier last day is mended, and their group gets one cycle",
+  {},
+  async ({ page, api, open, click }) => {
+    await office(api);
+    await api("PUT", "/v1/activities/sign", { shifts: [{ name: "day", starts: "08:00", ends: "16:00" }] });
+    await api("PUT", "members/1", { group: "Plant", schedules: [{ from: "2025-03-03", cycle: ["day"] }] });
+    await api("PUT", "members/3", { group: "Plant", left: "2025-02-28" });
+    await open("user");
+    await click("Edit Member 3");
+    await page.getByLabel("Rehired on").fill("2025-03-10");
+    await click("Save");
+    await closed(page);
+    const { joined, left, earlier_stints } = await api("GET", "members/3");
+    assert.deepEqual(
+      [joined, left, earlier_stints],
+      ["2025-03-10", null, [{ joined: "2025-01-01", left: "2025-02-28" }]],
+    );
 
-  await click("Schedule a group");
-  await page.getByLabel("From", { exact: true }).fill("2025-03-10");
-  await page.getByLabel("Works by").selectOption("cycle");
-  await shows(page.locator(".effects li"), "2 members work by this from Mar 10, 2025.");
-  await page.getByLabel("Yes, change their absences and lateness").check();
-  await click("Save");
-  await closed(page);
-  const { members } = await api("GET", "members");
-  assert.deepEqual(
-    members.map(({ schedules }) => schedules.map(({ from, cycle }) => `${from} ${cycle.length}`)),
-    [["2025-03-03 1", "2025-03-10 4"], [], ["2025-03-10 4"]],
-  );
-});
+    await click("Edit Member 3");
+    await page.getByLabel("Earlier, until").fill("2025-02-26");
+    await click("Save");
+    await closed(page);
+    assert.equal((await api("GET", "users/3/days/2025-02-27")).status, "off");
+
+    await click("Schedule a group");
+    await page.getByLabel("From", { exact: true }).fill("2025-03-10");
+    await page.getByLabel("Works by").selectOption("cycle");
+    await shows(page.locator(".effects li"), "2 members work by this from Mar 10, 2025.");
+    await page.getByLabel("Yes, change their absences and lateness").check();
+    await click("Save");
+    await closed(page);
+    const { members } = await api("GET", "members");
+    assert.deepEqual(
+      members.map(({ schedules }) => schedules.map(({ from, cycle }) => `${from} ${cycle.length}`)),
+      [["2025-03-03 1", "2025-03-10 4"], [], ["2025-03-10 4"]],
+    );
+  },
+);
 
 story("a duplicate is found by name, and merged", {}, async ({ page, api, open, figure, click }) => {
   await office(api);

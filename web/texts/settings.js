@@ -102,7 +102,7 @@ export const en = {
   "outage.streaksAndFreezes": "Nobody's streak is broken by missing that time, and the freezes that it cost come back.",
   "outage.done": "{from} is forgiven|{n} days from {from} on are forgiven",
   "firstDay.since": "{names}: the last change holds from {day}.",
-  "firstDay.move": "Start it earlier",
+  "firstDay.move": "Change its first day",
 };
 
 /** @type {Record<keyof typeof en, string>} */
@@ -199,5 +199,5 @@ export const zh = {
   "outage.streaksAndFreezes": "这段时间未签到不会中断任何人的连续签到，已消耗的冻结卡也会退还。",
   "outage.done": "已豁免自 {from} 起的 {n} 天",
   "firstDay.since": "{names}：最近一次修改自 {day} 起生效。",
-  "firstDay.move": "提前生效",
+  "firstDay.move": "更改生效日期",
 };

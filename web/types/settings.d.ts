@@ -22,8 +22,8 @@ type RewardRow = Reward & { origin?: string };
 type PartProps = { draft: Activity; change: (settings: Settings) => void; session: Session };
 /** `onImported` takes the activity once days have been added to it outside the form. */
 type BelowProps = PartProps & { onImported: (latest: Activity) => void };
-/** Settings as they hold from a day on. */
-type DatedChange = { from: string; settings: Settings };
+/** Settings as they hold from a day on, and as they were before it. */
+type DatedChange = { from: string; settings: Settings; replaced: Settings };
 /** A card of settings that is saved by itself. */
 type SettingsPart = {
   name: PartName;

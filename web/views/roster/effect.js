@@ -5,7 +5,7 @@ import { addDays, firstUnlockedDay, isDay } from "../../days.js";
 import { useLoad, useSettled } from "../../hooks.js";
 import { date, t } from "../../language.js";
 import { Failure } from "../../ui/cards.js";
-import { Field } from "../../ui/forms.js";
+import { Field, Select } from "../../ui/forms.js";
 import { html } from "../../vendor/htm-preact.js";
 import { isSame } from "../settings/merge.js";
 
@@ -30,7 +30,8 @@ function effectsOf({ activity, today }, member, { group, badges, holiday_list, s
     effects.push({ text: t("effect.firstGroup", { group }), from: firstUnlockedDay(activity) });
   else if (group !== undefined)
     effects.push({ text: group ? t("effect.group", { day, group }) : t("effect.noGroup", { day }), from });
-  const given = badges?.filter((badge) => !member.badges.includes(badge)).join(", ");
+  const startsEarlier = isSame(badges, member.badges);
+  const given = badges?.filter((badge) => startsEarlier || !member.badges.includes(badge)).join(", ");
   const taken = badges && member.badges.filter((badge) => !badges.includes(badge)).join(", ");
   if (given) effects.push({ text: t(chosen ? "effect.badge" : "effect.anyBadge", { day, badges: given }), from });
   if (taken) effects.push({ text: t("effect.noBadge", { day, badges: taken }), from });
@@ -43,9 +44,22 @@ function effectsOf({ activity, today }, member, { group, badges, holiday_list, s
   return effects;
 }
 
+/** What a member has now can be made to hold from an earlier day, by sending it again with that day.
+ * @param {{ member: Omit<Member, "user">, value: string, onChange: (field: string) => void }} props */
+export function StartEarlier({ member: { group, badges, holiday_list }, value, onChange }) {
+  const options = [
+    group && ["group", `${t("group")}: ${group}`],
+    badges.length > 0 && ["badges", `${t("member.badges")}: ${badges.join(", ")}`],
+    holiday_list && ["holiday_list", `${t("member.holidayList")}: ${holiday_list}`],
+  ].filter(Boolean);
+  if (options.length === 0) return null;
+  return html`
+    <${Select} label=${t("member.earlier")} hint=${t("member.earlierHint")} value=${value} options=${[["", t("correct.noSwap")], ...options]} onChange=${onChange} />`;
+}
+
 /** @param {{ session: Session, user: string, member: Omit<Member, "user">, changes: Partial<Member>, value: string,
- *   onChange: (day: string) => void }} props `changes` has only the fields that differ from `member`. */
-export function EffectiveDay({ session, user, member, changes, value, onChange }) {
+ *   required: boolean, onChange: (day: string) => void }} props `changes` has only the fields that are to be sent. */
+export function EffectiveDay({ session, user, member, changes, value, required, onChange }) {
   const { base, activity, today } = session;
   const effects = effectsOf(session, member, changes, isDay(value) ? value : "");
   const earliest = [today, ...effects.map(({ from }) => from)].sort()[0];
@@ -61,8 +75,8 @@ export function EffectiveDay({ session, user, member, changes, value, onChange }
     [from],
   );
   return html`
-    <${Field} label=${t("effective.title")} hint=${t("member.effectiveHint")} field="effective">
-      <input type="date" min=${firstUnlockedDay(activity)} value=${value} onInput=${(/** @type {FieldEvent} */ event) => onChange(event.currentTarget.value)} />
+    <${Field} label=${t("effective.title")} hint=${!required && t("member.effectiveHint")} field="effective">
+      <input type="date" min=${firstUnlockedDay(activity)} value=${value} required=${required} onInput=${(/** @type {FieldEvent} */ event) => onChange(event.currentTarget.value)} />
     <//>
     <ul class="effects" aria-live="polite">
       ${effects.map(({ text }) => html`<li>${text}</li>`)}

@@ -3,7 +3,7 @@
 import { getVersioned, memberPath, putVersioned, withQuery } from "../../api.js";
 import { addDays } from "../../days.js";
 import { useLoad } from "../../hooks.js";
-import { date, t } from "../../language.js";
+import { t } from "../../language.js";
 import { hasCode, Problem } from "../../problems.js";
 import { Loaded, Notice } from "../../ui/cards.js";
 import { Dialog } from "../../ui/dialogs.js";
@@ -11,9 +11,10 @@ import { Input, Select } from "../../ui/forms.js";
 import { html, useState } from "../../vendor/htm-preact.js";
 import { changesBetween } from "../audit/changes.js";
 import { ChangeList } from "../audit/trail.js";
-import { EffectiveDay, firstDifference } from "./effect.js";
+import { EffectiveDay, firstDifference, StartEarlier } from "./effect.js";
 import { GroupField } from "./group-field.js";
 import { ScheduleEditor } from "./schedule-editor.js";
+import { Stints, stintsIn } from "./stints.js";
 
 /** @type {Omit<Member, "user">} */
 const BLANK = {
@@ -37,9 +38,6 @@ const differing = (wanted, member) =>
 /** @param {string} text */
 const badgesIn = (text) => [...new Set(text.split(/[,，、]/).map((badge) => badge.trim()))].filter(Boolean);
 
-/** @param {Api["Stint"]} stint */
-const stintText = ({ joined, left }) => `${joined ? date(joined) : "…"} – ${date(left)}`;
-
 /** @param {string} path @param {object} member */
 async function add(path, member) {
   try {
@@ -56,16 +54,25 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
   const { base, groups, activity, uses } = session;
   const [isNew] = useState(opensNew);
   /** @type {import("../../hooks.js").Load<Versioned<Member> | null>} */
-  const load = useLoad(async (signal) => (isNew ? null : getVersioned(memberPath(base, user), signal)), []);
+  const load = useLoad(async (signal) => (isNew ? null : getVersioned(memberPath(base, user), signal)), [], {
+    isSnapshot: true,
+  });
   const opened = isNew ? BLANK : load.data?.value;
   const [theirs, setTheirs] = useState(/** @type {Versioned<Member> | null} */ (null));
   // What was entered for the fields whose changes hold from a day.
   const [dated, setDated] = useState(/** @type {Partial<Member>} */ ({}));
   const change = (/** @type {Partial<Member>} */ fields) => setDated((old) => ({ ...old, ...fields }));
-  const datedChanges = opened ? differing(dated, opened) : {};
+  const [earlier, setEarlier] = useState(/** @type {"" | "group" | "badges" | "holiday_list"} */ (""));
+  const sentAgain = opened && earlier ? { [earlier]: opened[earlier] } : {};
+  const datedChanges = opened ? { ...sentAgain, ...differing(dated, opened) } : {};
   const asksDay = !isNew && Object.keys(datedChanges).length > 0;
   const [rehired, setRehired] = useState("");
   const [effective, setEffective] = useState("");
+  /** @param {typeof earlier} field */
+  function startEarlier(field) {
+    setEarlier(field);
+    if (field && !effective) setEffective(session.today);
+  }
 
   /** Sends only what was changed here, so that saving again after a conflict keeps the other admin's changes.
    * @param {Record<string, unknown>} changes @param {string} etag */
@@ -81,8 +88,8 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
       if (!hasCode(error, "precondition_failed")) throw error;
       /** @type {Versioned<Member>} */
       const current = await getVersioned(path);
-      // It was this dialog's own save, whose reply got lost.
-      if (Object.keys(differing(changes, current.value)).length === 0) return;
+      // It was this dialog's own save, whose reply got lost. A member does not show from which day a field holds.
+      if (!earlier && Object.keys(differing(changes, current.value)).length === 0) return;
       setTheirs(current);
       throw new Problem("precondition_failed");
     }
@@ -91,9 +98,15 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
   async function save(fields) {
     if (!opened) throw load.error ?? new Problem("no_answer");
     // The service makes a rehire of a first day that is after the last.
-    const dates = rehired ? { joined: rehired } : { joined: fields.joined || null, left: fields.left || null };
+    const dates = rehired
+      ? { joined: rehired }
+      : {
+          joined: fields.joined || null,
+          left: fields.left || null,
+          earlier_stints: stintsIn(opened.earlier_stints, fields),
+        };
     const changes = differing({ name: fields.name.trim() || null, ...dates, ...dated }, opened);
-    if (load.data) await edit(changes, (theirs ?? load.data).etag);
+    if (load.data) await edit({ ...sentAgain, ...changes }, (theirs ?? load.data).etag);
     else await add(memberPath(base, fields.user.trim()), changes);
   }
 
@@ -108,8 +121,8 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
       <${Input} label=${t("member.joined")} name="joined" type="date" initial=${member.joined} disabled=${!!rehired} />
       <${Input} label=${t("member.left")} name="left" type="date" initial=${member.left} disabled=${!!rehired} />
       <small>${t("member.datesHint")}</small>
-      ${member.earlier_stints.length > 0 && html`<small>${t("member.stints", { stints: member.earlier_stints.map(stintText).join("; ") })}</small>`}
     </div>
+    <${Stints} stints=${member.earlier_stints} disabled=${!!rehired} />
     ${
       member.left &&
       html`<${Input} label=${t("member.rehired")} hint=${t("member.rehiredHint")} name="rehired" type="date" min=${addDays(member.left, 1)}
@@ -131,7 +144,8 @@ export function MemberDialog({ session, user = "", isNew: opensNew, onChanged, o
         ? html`<${ScheduleEditor} session=${session} initial=${member.schedules} onChange=${(/** @type {Schedule[]} */ schedules) => change({ schedules })} />`
         : html`<small>${t("schedule.needsShift")}</small>`
     }
-    ${asksDay && html`<${EffectiveDay} ...${{ session, user, member }} changes=${datedChanges} value=${effective} onChange=${setEffective} />`}
+    <${StartEarlier} member=${member} value=${earlier} onChange=${startEarlier} />
+    ${asksDay && html`<${EffectiveDay} ...${{ session, user, member }} changes=${datedChanges} value=${effective} required=${!!earlier} onChange=${setEffective} />`}
     ${
       theirs &&
       html`

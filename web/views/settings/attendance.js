@@ -42,6 +42,7 @@ function shiftFields(shift, replace, path) {
 /** @type {SettingsPart} */
 export const shifts = {
   name: "shifts",
+  dated: ["shifts"],
   isUsed: (activity) => activity.shifts.length > 0,
   start: { shifts: [NEW_SHIFT] },
   Fields: ({ draft, change }) => html`
