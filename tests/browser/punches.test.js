@@ -52,8 +52,11 @@ story("each exception leads to its remedy, and then goes", {}, async ({ page, ap
   await workplace(api);
   await punch(api, "1", "10T08:50", "11T08:55", "11T17:05");
   await punch(api, "9002", "10T08:40", "10T17:10");
+  await punch(api, "555", "10T14:00");
   await api("POST", "users/1/leave", { from: "2025-03-11", to: "2025-03-11", kind: "sick" });
   await open("sheet");
+  await click("Ignore: 555, Mar 10, 2025");
+  await click("Ignore");
   await page.getByText("4 exceptions to look at before payroll").waitFor();
   const kinds = page.locator(".exceptions li > .grow");
   const unknown = "No member has this id or badge";

@@ -178,7 +178,7 @@ story("a pay period is remembered, and has a previous and a next", {}, async ({ 
 });
 
 story(
-  "locking says how many exceptions are open, and a punch after the lock offers to unlock",
+  "locking says how many exceptions are open, and each one on a locked day offers to unlock",
   {},
   async ({ page, api, open, click }) => {
     const punch = (at) => api("POST", "sign-ins", { sign_ins: [{ user: "2", at: `2025-${at}:00Z` }] });
@@ -194,7 +194,9 @@ story(
 
     await punch("02-20T17:00");
     await open("sheet?month=2025-02");
-    await page.getByRole("button", { name: "Unlock from this day: Member 2" }).click();
+    const unlock = page.getByRole("button", { name: "Unlock from this day: Member 2" });
+    await shows(unlock, "Unlock from this day", "Unlock from this day");
+    await unlock.first().click();
     await click("Unlock", dialog);
     await page.locator(".exceptions").waitFor({ state: "detached" });
     await click("Lock through Feb 28, 2025");

@@ -51,6 +51,10 @@ export const en = {
   "exceptions.kind.long_day": "More than 16 hours from first to last punch",
   "exceptions.day": "Open the day",
   "exceptions.badge": "Give to a member",
+  "exceptions.ignore": "Ignore",
+  "exceptions.ignoreTitle": "Ignore the punches of {user} on {day}?",
+  "exceptions.ignoreText":
+    "They then count for nobody. Use this for a visitor or a test. This can be undone in the audit trail.",
   "exceptions.member": "Add to the roster",
   "sheet.shown": "What the sheet shows",
   "sheet.byDay": "Day by day",
@@ -63,7 +67,8 @@ export const en = {
   "sheet.next": "Next pay period",
   "exceptions.unlock": "Unlock from this day",
   "exceptions.open": "{n} exception is still open|{n} exceptions are still open",
-  "exceptions.openText": "They are from {from} to {to}, in any group. Once the days are locked, they cannot be mended.",
+  "exceptions.openText":
+    "They are from {from} to {to}, in any group. While the days are locked, they cannot be mended.",
   "exceptions.noneOpen": "No exception is open from {from} to {to}.",
   "error.lock_moved": "Somebody else has moved the lock meanwhile. Close this, and decide again",
 };
@@ -120,6 +125,9 @@ export const zh = {
   "exceptions.kind.long_day": "首末打卡相隔超过 16 小时",
   "exceptions.day": "查看当天",
   "exceptions.badge": "分配给成员",
+  "exceptions.ignore": "忽略",
+  "exceptions.ignoreTitle": "忽略 {user} 在 {day} 的打卡？",
+  "exceptions.ignoreText": "这些打卡将不计入任何人，适用于访客或测试打卡。可在操作记录中撤销。",
   "exceptions.member": "加入花名册",
   "sheet.shown": "显示内容",
   "sheet.byDay": "逐日",

@@ -198,8 +198,8 @@ export default {
   ],
   merge_into_self: ["A user cannot be merged into themselves.", "不能将用户合并到其自身。"],
   merge_locked: [
-    "The merge would change the days of “{activity}” through {through}, which are locked.",
-    "合并会改动“{activity}”截至 {through} 的已锁定日期。",
+    "The merge would change the days of “{activity}” through {through}, which are locked. Unlock them on its sheet first.",
+    "合并会改动“{activity}”截至 {through} 的已锁定日期。请先在其考勤表中解锁。",
   ],
   too_many_merged_ids: [
     "At most {limit} users can be merged into one account.",

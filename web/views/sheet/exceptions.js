@@ -1,15 +1,17 @@
 // What should be looked at before a sheet goes to payroll, each entry with the way to mend it.
 
-import { get, membersAmong } from "../../api.js";
+import { get, membersAmong, send, userPath } from "../../api.js";
 import { rulesOn } from "../../days.js";
 import { useLoad, usePages } from "../../hooks.js";
 import { date, t, textIfAny, time } from "../../language.js";
 import { Failure, Person } from "../../ui/cards.js";
 import { Pager } from "../../ui/controls.js";
+import { Dialog } from "../../ui/dialogs.js";
 import { html, useEffect, useState } from "../../vendor/htm-preact.js";
 import { BadgeDialog } from "../roster/badge-dialog.js";
 import { MemberDialog } from "../roster/member-dialog.js";
 import { DayDialog } from "../user/day-dialog.js";
+import { isLocked } from "../user/day-facts.js";
 import { readSubject } from "../user/subject.js";
 import { UnlockRemedy } from "./lock.js";
 
@@ -30,23 +32,30 @@ function DayRemedy({ session, user, day, ...rest }) {
   return html`<${DayDialog} session=${session} ...${load.data} ...${rest} />`;
 }
 
+/** Clearing an unknown id's day voids its held punches. @param {RemedyProps} props */
+const IgnoreRemedy = ({ session, user, day, onChanged, onClose }) => html`
+  <${Dialog} title=${t("exceptions.ignoreTitle", { user, day: date(day) })} text=${t("exceptions.ignoreText")} verb=${t("exceptions.ignore")}
+    onSubmit=${() => send("DELETE", `${userPath(session.base, user)}/days/${day}`).finally(onChanged)} onClose=${onClose} />`;
+
 const REMEDIES = {
+  ignore: IgnoreRemedy,
   day: DayRemedy,
   unlock: UnlockRemedy,
   badge: (/** @type {RemedyProps} */ { user, ...rest }) => html`<${BadgeDialog} badge=${user} ...${rest} />`,
   member: (/** @type {RemedyProps} */ props) => html`<${MemberDialog} isNew ...${props} />`,
 };
 
-/** @param {Exception} exception @param {Session["can"]} can @returns {(keyof typeof REMEDIES)[]} */
-function remediesOf({ kind }, can) {
-  if (kind === "unknown_id") return can.configure ? ["badge", "member"] : [];
-  if (kind === "locked_day" && can.configure) return ["unlock", "day"];
+/** @param {Exception} exception @param {Session} session @returns {(keyof typeof REMEDIES)[]} */
+function remediesOf({ kind, day }, { activity, can }) {
+  const canUnlock = can.configure && isLocked(activity, day);
+  if (kind === "unknown_id") return canUnlock ? ["unlock"] : can.configure ? ["badge", "member", "ignore"] : [];
+  if (canUnlock) return ["unlock", "day"];
   return can.manage ? ["day"] : [];
 }
 
 /** It is not shown unless the period has some. @param {{ session: Session, period: SheetPeriod, onChanged: () => void }} props */
 export function Exceptions({ session, period: { from, to }, onChanged }) {
-  const { base, activity, can, query, today } = session;
+  const { base, activity, query, today } = session;
   const params = { from, to, group: query.get("group") };
   const pages = usePages([params]);
   const [opened, open] = useState(
@@ -82,7 +91,7 @@ export function Exceptions({ session, period: { from, to }, onChanged }) {
         <span>${date(day, "short")} ${at && html`<small>${time(at, rulesOn(activity, day).time_zone)}</small>`}</span>
         <${Person} user=${user} name=${name} month=${day.slice(0, 7)} />
         <span class="grow">${textIfAny(`exceptions.kind.${kind}`) ?? kind}</span>
-        <div class="row">${remediesOf(exception, can).map(button)}</div>
+        <div class="row">${remediesOf(exception, session).map(button)}</div>
       </li>`;
   }
   /** @param {NonNullable<typeof load.data>} page */

@@ -86,7 +86,7 @@ function OpenExceptions({ base, activity, to }) {
   return html`<${Loaded} load=${load}>${content}<//>`;
 }
 
-/** Lets a punch count that came after the lock. @param {{ session: Session, day: string, onChanged: () => void, onClose: () => void }} props */
+/** Opens the day of an exception, so that it can be mended. @param {{ session: Session, day: string, onChanged: () => void, onClose: () => void }} props */
 export function UnlockRemedy({ session: { base, activity }, day, onChanged, onClose }) {
   const [seen] = useState(activity.locked_through);
   /** @param {string | null} wanted */
