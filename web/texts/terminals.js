@@ -29,7 +29,7 @@ export const en = {
   "terminals.daylightSaving": "Daylight saving time",
   "terminals.on": "On",
   "terminals.off": "Off",
-  "terminals.ids": "Enrol each person under exactly their id here: 007 is not 7.",
+  "terminals.ids": "Enrol each person under exactly their id or badge here: 007 is not 7.",
   "terminals.folder": "A terminal cannot call a folder, so the proxy must also pass /iclock/ on to the service.",
   "terminals.trust":
     "A terminal has no key. Whoever can send from its address can punch for anybody, so keep it on a network that you trust.",
@@ -71,7 +71,7 @@ export const zh = {
   "terminals.daylightSaving": "夏令时",
   "terminals.on": "开启",
   "terminals.off": "关闭",
-  "terminals.ids": "登记人员时，工号须与这里的 ID 完全一致：007 不等于 7。",
+  "terminals.ids": "登记人员时，工号须与这里的 ID 或工牌完全一致：007 不等于 7。",
   "terminals.folder": "考勤机无法访问子目录，代理还须把 /iclock/ 转发给服务。",
   "terminals.trust": "考勤机没有密钥，能从其地址发送数据的人就能替任何人打卡，因此请只在可信的网络中使用。",
   "rejected.title": "“{name}”被拒收的记录",
