@@ -15,7 +15,7 @@ export function PunchTable({ days, zoneOn }) {
   const line = (row) => html`
     <tr key=${row.day}>
       <th scope="row">${date(row.day, "short")} <small>${date(row.day, "weekday")}</small></th>
-      ${hasTimes && html`<td>${punchesText(row, zoneOn(row.day))} <small>${row.shift}</small></td>`}
+      ${hasTimes && html`<td><span class="times">${punchesText(row, zoneOn(row.day))}</span> <small>${row.shift}</small></td>`}
       <td>${remarksOf(row).join(" · ")}</td>
     </tr>`;
   return html`
