@@ -109,8 +109,11 @@ export const get = (path, params, signal, limitMs) => request(withQuery(path, pa
 /** A read that needs a body. @template T @param {string} path @param {object} body @param {AbortSignal} [signal] @returns {Promise<T>} */
 export const ask = (path, body, signal) => request(path, json, { method: "POST", body: JSON.stringify(body), signal });
 
-/** @template [T=unknown] @param {"POST" | "PUT" | "DELETE"} method @param {string} path @param {object} [body] @returns {Promise<T>} */
-export const send = (method, path, body) => request(path, json, { method, body: JSON.stringify(body), writes: true });
+/** With an `etag`, it fails as `putVersioned` does.
+ * @template [T=unknown] @param {"POST" | "PUT" | "DELETE"} method @param {string} path @param {object} [body]
+ * @param {string} [etag] @returns {Promise<T>} */
+export const send = (method, path, body, etag) =>
+  request(path, json, { method, body: JSON.stringify(body), headers: etag ? { "If-Match": etag } : {}, writes: true });
 
 /** What saving these settings would answer, or how it would fail. It changes nothing.
  * @param {string} base @param {Settings} settings @param {AbortSignal} [signal] @param {Params} [params]
@@ -125,7 +128,7 @@ export const trySettings = (base, settings, signal, params) =>
 /** @type {(...parameters: Parameters<typeof trySettings>) => Promise<SettingsPreview>} */
 export const previewSettings = async (...parameters) => (await trySettings(...parameters)).preview;
 
-/** An activity, a member or a terminal, with the tag that `putVersioned` needs.
+/** An activity, a member, a terminal or a user's day, with the tag that a write of it needs.
  * @template T @param {string} path @param {AbortSignal} [signal] @returns {Promise<Versioned<T>>} */
 export const getVersioned = (path, signal) => request(path, versioned, { signal });
 

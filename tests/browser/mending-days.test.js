@@ -155,3 +155,29 @@ story("a player's page opens on their own month, in weeks as they are set", {}, 
   await shows(page.locator(".calendar > span").first(), "Sun");
   assert.equal(await page.locator(".day.signed").evaluate((day) => day.style.gridColumnStart), "3");
 });
+
+story(
+  "a punch between the dialog's last read and its write is not overwritten",
+  { hasLine: true, refusals: [412] },
+  async ({ page, api, line, open, click }) => {
+    await office(api);
+    await open("user?id=2");
+    await openDay(page, 10);
+    for (const [state, time, shown] of [
+      ["Excused", "09:30", ["9:30 AM Upload"]],
+      ["Not signed", "17:00", ["9:30 AM Upload", "5:00 PM Upload"]],
+    ]) {
+      await click(state);
+      const write = line.hold(/(PUT|DELETE) .*days/);
+      await click("Save");
+      await write.reached;
+      await punch(api, "2", `10T${time}`);
+      write.end();
+      await shows(page.locator(".day-punches li"), ...shown);
+      await page.getByText("This day has changed meanwhile").waitFor();
+    }
+    await click("Save");
+    await closed(page);
+    assert.equal((await api("GET", "users/2/days/2025-03-10")).status, "absent");
+  },
+);

@@ -1,8 +1,8 @@
 // The dialog of one day: its punches, its correction or make-up, its swap, or only a note.
 
-import { get, memberPath, send, withQuery } from "../../api.js";
+import { getVersioned, memberPath, send, withQuery } from "../../api.js";
 import { date, t } from "../../language.js";
-import { Problem } from "../../problems.js";
+import { hasCode, Problem } from "../../problems.js";
 import { Notice } from "../../ui/cards.js";
 import { FormTabs } from "../../ui/controls.js";
 import { Dialog, Panel } from "../../ui/dialogs.js";
@@ -27,7 +27,7 @@ const TO_SHIFT = "shift:";
 /** @param {DayRow} row */
 const stateOf = ({ status }) => (status === "signed" || status === "excused" ? status : "cleared");
 
-/** @param {string} url @param {string} swap @returns {Promise<DayRow>} */
+/** @param {string} url @param {string} swap */
 function sendSwap(url, swap) {
   if (swap === "undo") return send("DELETE", url);
   return send("PUT", url, { shift: swap === "off" ? null : swap.slice(TO_SHIFT.length) });
@@ -89,16 +89,30 @@ export function DayDialog({ session, subject, row: opened, onChanged, onClose })
   const [isClosed] = useState(isLocked(activity, row.day));
   const isReplyLost = useRef(false);
 
+  /** That of the last read. With it, the service refuses a correction of a day that has changed since. */
+  const etag = useRef("");
+
+  async function read() {
+    /** @type {Versioned<DayRow>} */
+    const day = await getVersioned(url);
+    etag.current = day.etag;
+    return day.value;
+  }
+
+  /** Shows the day as it stands, and gives the failure that says so. @param {DayRow} current */
+  function overtakenBy(current) {
+    setRow(current);
+    enter({ takenBack: [] });
+    return new Problem("day_changed");
+  }
+
   /** Gives false if there is nothing left to write, and fails if the day is no longer the one that is shown. */
   async function checkUnchanged() {
-    /** @type {DayRow} */
-    const current = await get(url);
+    const current = await read();
     if (isSame(current, row)) return true;
     // It was this dialog's own save.
     if (isReplyLost.current && !swap && !withdraws && !correctionOf(activity, current, entries, zone)) return false;
-    setRow(current);
-    enter({ takenBack: [] });
-    throw new Problem("day_changed");
+    throw overtakenBy(current);
   }
 
   /** @param {Record<string, string>} fields */
@@ -113,30 +127,34 @@ export function DayDialog({ session, subject, row: opened, onChanged, onClose })
 
     // Each step's result is shown, so that trying again after a later one fails does not take it for somebody else's.
     let before = row;
-    /** @param {DayRow} current */
-    function show(current) {
-      before = current;
-      setRow(current);
+    async function showStep() {
+      before = await read();
+      setRow(before);
     }
     if (withdraws) {
       await send("DELETE", withQuery(`${subject.path}/leave`, { from: row.day, to: row.day, reason }));
-      show(await get(url));
+      await showStep();
     }
-    if (swap) show(await sendSwap(`${memberPath(base, subject.user)}/shifts/${row.day}`, swap));
+    if (swap) {
+      await sendSwap(`${memberPath(base, subject.user)}/shifts/${row.day}`, swap);
+      await showStep();
+    }
     const outcome = earning ? await earn(earning, subject, row.day, !!fields.quota) : undefined;
     if (earning) {
-      show(await get(url));
+      await showStep();
       correction = correctionOf(activity, before, entries, zone);
     }
     let after = before;
-    if (correction?.status === "cleared") after = await send("DELETE", withQuery(url, { reason }));
-    else if (correction) after = await send("PUT", url, { ...correction, reason });
+    if (correction?.status === "cleared")
+      after = await send("DELETE", withQuery(url, { reason }), undefined, etag.current);
+    else if (correction) after = await send("PUT", url, { ...correction, reason }, etag.current);
     // The service keeps a correction's reason only if the day changes.
     if (reason && !withdraws && isSame(after, before)) await send("POST", `${url}/notes`, { reason });
     return outcome;
   }
   const save = (/** @type {Record<string, string>} */ fields) =>
-    write(fields).catch((error) => {
+    write(fields).catch(async (error) => {
+      if (hasCode(error, "precondition_failed")) throw overtakenBy(await read());
       isReplyLost.current ||= error instanceof Problem && error.isUncertain;
       throw error;
     });
