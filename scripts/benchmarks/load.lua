@@ -3,6 +3,7 @@
 -- and any number of bodies, among which the user's number chooses. `key:SECRET` stands for no body, and that key.
 -- `keys:FILE` in place of the bodies gives each user the key on their line of the file. These users come again and
 -- again, and {lap}, before {user} in the path, counts how often.
+-- A single body may have {user} in it any number of times, and each is then the next user.
 
 -- A prime, so that multiplying by it visits the whole population once, in scattered order.
 local STRIDE = 7368787
@@ -32,10 +33,21 @@ local function use_own_keys(method, path, file)
   end
 end
 
+local function next_user()
+  -- Once everyone has come, newcomers follow.
+  local user = turn < population and turn * STRIDE % population or turn
+  turn = turn + step
+  return user
+end
+
 function init(args)
   population, turn, step = tonumber(args[3]), tonumber(args[4]) + place, tonumber(args[5])
   if args[6] and args[6]:sub(1, 5) == "keys:" then
     return use_own_keys(args[1], args[2], args[6]:sub(6))
+  end
+  if args[6] and args[6]:find("{user}", 1, true) then
+    request = function() return wrk.format(args[1], args[2], wrk.headers, (args[6]:gsub("{user}", next_user))) end
+    return
   end
   for choice = 1, math.max(1, #args - 5) do
     local body = args[5 + choice]
@@ -51,9 +63,7 @@ function init(args)
 end
 
 function request()
-  -- Once everyone has come, newcomers follow.
-  local user = turn < population and turn * STRIDE % population or turn
-  turn = turn + step
+  local user = next_user()
   local choice = user % #befores + 1
   return befores[choice] .. user .. afters[choice]
 end

@@ -83,7 +83,9 @@ class Load:
 
 
 class SignIns(Load):
-    """Load in which every reply must have added one user to today's count."""
+    """Load in which every reply must have added its users to today's count."""
+
+    users_per_request = 1
 
     def __init__(
         self, servers: Sequence[Server], path: str, users: int, count: Callable[[], int], method: str = "GET"
@@ -97,7 +99,7 @@ class SignIns(Load):
         # Each connection may have had a request under way when wrk stopped. Let those land in this round.
         time.sleep(0.1)
         added = self.count() - before
-        if not result.replies <= added <= result.replies + 2 * self.connections:
+        if not result.replies <= added / self.users_per_request <= result.replies + 2 * self.connections:
             raise BenchError(f"{result.replies} replies to {self.path} signed in {added} users")
         return result
 

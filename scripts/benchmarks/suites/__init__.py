@@ -6,6 +6,7 @@ from ..run import Run
 from ..table import Line
 from . import (
     apps,
+    bursts,
     check_in,
     cold_days,
     history,
@@ -35,6 +36,7 @@ from . import (
 
 SUITES: dict[str, Callable[[Run], Iterator[Line]]] = {
     "sign-ins": sign_ins.measure,
+    "bursts": bursts.measure,
     "reads": reads.measure,
     "streaks": streaks.measure,
     "check-in": check_in.measure,

@@ -60,7 +60,7 @@ class Benchmark:
 
 def measure(run: Run) -> Iterator[Line]:
     parts: list[Callable[[Run], Iterator[Line]]] = [
-        partial(sign_ins, connections=64, pipeline=1, requests=run.size(100_000, 2_000), target=1.2),
+        partial(sign_ins, connections=64, pipeline=1, requests=run.size(100_000, 2_000), target=1.1),
         partial(sign_ins, connections=16, pipeline=32, requests=run.size(400_000, 5_000), target=1.5),
         reads,
         combinations,
