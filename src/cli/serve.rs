@@ -15,6 +15,7 @@ use futures_util::future::{OptionFuture, select};
 use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::{
     net::{TcpListener, TcpSocket},
+    runtime::{Builder, Handle},
     signal::unix::{SignalKind, signal},
     sync::Semaphore,
 };
@@ -95,6 +96,22 @@ fn watch_signals() -> Result<impl Future> {
     Ok(async move { _ = select(pin!(terminate.recv()), pin!(interrupt.recv())).await })
 }
 
+/// It lasts as long as the process.
+fn start_runtime(threads: usize) -> Result<&'static Handle> {
+    let mut builder = if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    builder
+        .worker_threads(threads)
+        .on_thread_park(memory::release_cached_memory_if_asked)
+        .thread_keep_alive(IDLE_THREAD_LIFE)
+        .max_blocking_threads(MOST_THREADS)
+        .enable_all();
+    let runtime = Box::leak(Box::new(builder.build()?));
+    if threads == 1 {
+        engine::threads::relay::start(runtime)?;
+    }
+    Ok(runtime.handle())
+}
+
 impl Serve {
     pub fn run(self) -> Result<()> {
         let filter = EnvFilter::new(format!("off,daybit={}", self.log_level));
@@ -108,21 +125,12 @@ impl Serve {
         // One core is left for the writer. Every sign-in waits for it, so it must run as soon as its sync returns.
         let spare_cores = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
         let threads = self.http_threads.map_or(spare_cores, usize::from);
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(threads)
-            .on_thread_park(memory::release_cached_memory_if_asked)
-            .thread_keep_alive(IDLE_THREAD_LIFE)
-            .max_blocking_threads(MOST_THREADS)
-            .enable_all()
-            .build()?;
+        let runtime = start_runtime(threads)?;
         let on_ready = |workspaces: Workspaces, greeting: String| {
             workspaces.default.engine.start_releasing_memory();
             let _ = std::io::stdout().write_all(greeting.as_bytes());
         };
-        let served =
-            runtime.block_on(self.serve(RulesInUse::load(), http::install_metrics_recorder(), watch_signals, on_ready));
-        runtime.shutdown_background();
-        served
+        runtime.block_on(self.serve(RulesInUse::load(), http::install_metrics_recorder(), watch_signals, on_ready))
     }
 
     /// Serves until the future of `watch_signals` ends. The parameters are what a process has only one of.
@@ -154,7 +162,9 @@ impl Serve {
         let (address, keys) = (listener.local_addr()?, access.keys.clone());
 
         let unopened = || format!("cannot open the database {}", store::describe(&self.database));
-        let (store, main) = tokio::task::block_in_place(|| Store::open(&self.database)).with_context(unopened)?;
+        let database = self.database.clone();
+        let (store, main) =
+            tokio::task::spawn_blocking(move || Store::open(&database)).await?.with_context(unopened)?;
         hosts.insert(MAIN_DATABASE.into(), main);
         let clock = self.test_clock.map_or(Clock::Real, |now| Clock::frozen_at(now.0));
         let max_memory_bytes = self.max_memory.map_or_else(default_max_memory, |size| Ok(size.0))?;

@@ -52,8 +52,8 @@ pub struct ColdDays {
     /// For tests: every day before today goes at once, however small.
     pub(super) is_eager: bool,
     /// Turns at reading one user's cold days. Sign-ins have their own, so that no reader can hold them up.
-    pub(super) readers: Semaphore,
-    pub(super) signers: Semaphore,
+    pub(super) readers: Arc<Semaphore>,
+    pub(super) signers: Arc<Semaphore>,
     /// Large writes wait here for cooling, and not on threads.
     writers: tokio::sync::Mutex<()>,
     /// The least memory that was in use since the days were last looked at.
@@ -65,7 +65,7 @@ pub struct ColdDays {
 impl ColdDays {
     pub fn new(folder: PathBuf, memory: Arc<MemoryBudget>, is_eager: bool) -> ColdDays {
         let cache = Cache::new(folder, (memory.limit() / OLD_DAYS_DIVISOR).min(MOST_FILE_BYTES));
-        let [readers, signers] = [(); 2].map(|()| Semaphore::new(limits::COLD_READERS));
+        let [readers, signers] = [(); 2].map(|()| Arc::new(Semaphore::new(limits::COLD_READERS)));
         let (writers, least_used_bytes, progress) = Default::default();
         ColdDays { cache, memory, is_eager, readers, signers, writers, least_used_bytes, progress }
     }

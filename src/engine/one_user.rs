@@ -1,9 +1,11 @@
 //! Reading one user's days, and finding all that is held about them.
 
+use std::sync::Arc;
+
 use tokio::sync::Semaphore;
 
 use super::{
-    Engine, EngineError, FeedEntry, ReadContext, Result,
+    Engine, FeedEntry, ReadContext, Result,
     feed::{decode_row, entry, entry_of_set, is_of_erased_user},
 };
 use crate::{
@@ -13,27 +15,31 @@ use crate::{
 };
 
 /// Such reads take turns, which bounds their threads. Those that need no file do not wait for that.
-async fn read_cold<T>(
-    turns: &Semaphore,
-    days: &HistorySnapshot,
+async fn read_cold<T: Send + 'static>(
+    turns: &Arc<Semaphore>,
+    days: HistorySnapshot,
     user: &UserId,
-    read: impl Fn(&History) -> T,
+    read: impl Fn(&History) -> T + Send + 'static,
 ) -> Result<T> {
     if let Some(outcome) = cold::unless_it_reads(|| read(&days.of(user))) {
         return Ok(outcome);
     }
-    let _turn = turns.acquire().await;
-    super::threads::in_place(|| cold::unless_it_fails(|| read(&days.of(user)))).ok_or(EngineError::Loading)
+    let (turn, user) = (turns.clone().acquire_owned().await, user.clone());
+    let reading = super::threads::spawn(move || {
+        let _turn = turn;
+        read(&days.of(&user))
+    });
+    Ok(reading.await?)
 }
 
 impl Engine {
     /// As `read`, of one user's days with every freeze spent that is due. If it meets a cold day, it starts again off
     /// the lock.
-    pub async fn read_user<T>(
+    pub async fn read_user<T: Send + 'static>(
         &self,
         activity: &Name,
         user: &UserId,
-        read: impl Fn(&History, Timestamp) -> std::result::Result<T, Refusal>,
+        read: impl Fn(&History, Timestamp) -> std::result::Result<T, Refusal> + Send + 'static,
     ) -> Result<T> {
         let under_lock = self.read_closed(activity, |ledger, now| {
             let history = ledger.closed_history(activity, user, now)?;
@@ -45,7 +51,7 @@ impl Engine {
         match under_lock.await? {
             Ok(outcome) => Ok(outcome),
             Err((snapshot, now)) => {
-                Ok(read_cold(&self.cold.readers, &snapshot, user, |history| read(history, now)).await??)
+                Ok(read_cold(&self.cold.readers, snapshot, user, move |history| read(history, now)).await??)
             }
         }
     }
@@ -57,7 +63,7 @@ impl Engine {
             history.map(|history| ledger.snapshot_of(&history)).transpose()
         })?;
         match snapshot {
-            Some(snapshot) => read_cold(&self.cold.signers, &snapshot, user, |history| history.read_ahead()).await,
+            Some(snapshot) => read_cold(&self.cold.signers, snapshot, user, |history| history.read_ahead()).await,
             None => Ok(()),
         }
     }

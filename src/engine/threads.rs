@@ -1,6 +1,7 @@
 //! Every way in which the engine's work leaves an async thread, or blocks another. A simulation takes their place, so
 //! that a seed decides what runs when.
 
+pub mod relay;
 #[cfg(test)]
 pub mod simulated;
 
@@ -25,15 +26,6 @@ pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Jo
         return tokio::spawn(simulated::run(work));
     }
     tokio::task::spawn_blocking(move || memory::counting_this_work(work))
-}
-
-/// For work that may block, and borrows from the async task that it is part of.
-pub fn in_place<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(test)]
-    if simulated::is_running() {
-        return work();
-    }
-    tokio::task::block_in_place(work)
 }
 
 pub fn block_on<T>(future: impl Future<Output = T>) -> T {

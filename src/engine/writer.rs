@@ -9,7 +9,7 @@ use super::{
     EngineCore, Result,
     feed_waiting::FeedNews,
     job::{Deciding, Job, Sharing, Writes},
-    queue::{Jobs, rests_so_far},
+    queue::Jobs,
     threads,
     worker::Loop,
 };
@@ -24,6 +24,11 @@ const UNLOCKED_CATCH_UPS: usize = 3;
 
 /// After this many batches of one job each, the jobs that can share a batch go ahead of the other single ones.
 const LONE_BATCHES_IN_A_ROW: usize = 4;
+
+/// A batch that takes longer is worth a thread of its own, beside which the next one is read. So is one of pipelines,
+/// whose jobs have more events.
+const QUICK_BATCH: Duration = Duration::from_millis(1);
+const QUICK_EVENTS_PER_JOB: usize = 8;
 
 /// The jobs that were decided together, and what each adds to the batch.
 type Decided = Vec<(Box<dyn Job>, Writes)>;
@@ -64,12 +69,12 @@ pub const WRITER: Loop = Loop {
 impl EngineCore {
     /// True if more jobs wait.
     pub(super) fn write_one_batch(&self) -> bool {
-        let (mut waiting, async_threads) = (Jobs::new(), self.runtime.metrics());
+        let mut waiting = Jobs::new();
         self.writes.take(&mut waiting);
         if waiting.is_empty() {
             return false;
         }
-        let (mut decided, rests_before) = (Decided::new(), rests_so_far(&async_threads));
+        let (mut decided, started) = (Decided::new(), std::time::Instant::now());
         let mut committed = self.write_batch(&mut waiting, &mut decided);
         let was_failing = self.are_writes_failing.swap(committed.is_err(), Relaxed);
         if let Err(error) = &committed {
@@ -85,6 +90,8 @@ impl EngineCore {
         if self.cold.is_eager {
             self.cool_old_days(false);
         }
+        let is_light = events_of(&decided).count() <= QUICK_EVENTS_PER_JOB * decided.len();
+        self.writes.writer.note_step(is_light && !self.store.is_shared() && started.elapsed() < QUICK_BATCH);
         if let Ok(Some(garbage)) = &mut committed {
             // The last reply waits until the garbage is freed, since it is mostly of a job that runs alone. No other does.
             let (garbage, last) = (std::mem::take(garbage), decided.pop());
@@ -93,12 +100,7 @@ impl EngineCore {
                 last.into_iter().for_each(|(job, _)| job.answer(Ok(())));
             });
         }
-        let answered = decided.len();
-        let none_rested = rests_before.is_some() && rests_so_far(&async_threads) == rests_before;
         self.answer_all(decided, committed.map(drop), |(job, _), committed| job.answer(committed));
-        if none_rested && waiting.is_empty() {
-            self.writes.gather(answered);
-        }
         self.writes.put_back(waiting)
     }
 

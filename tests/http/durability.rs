@@ -100,3 +100,19 @@ fn a_year_of_one_huge_id_costs_kilobytes() {
     app.advance_days(1);
     app.sign_in("99999999999").has(json!({"first": true, "streak": 366}));
 }
+
+/// The first sign-ins are quick, so that the only thread for requests makes the one that gets stuck.
+#[test]
+fn a_commit_that_is_stuck_holds_up_no_read_on_one_thread_and_its_reply_waits_for_it() {
+    let app = TestApp::start(Database::sqlite(), Some(NOW), &["--http-threads=1"]);
+    (0..50).for_each(|user| drop(app.sign_in(&user.to_string())));
+    let other_program = app.database.sql();
+    other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+    std::thread::scope(|scope| {
+        let stuck = scope.spawn(|| app.sign_in("ana"));
+        (0..50).for_each(|_| drop(app.stats().has(json!({"today": 50}))));
+        assert!(!stuck.is_finished());
+        other_program.execute_batch("ROLLBACK").unwrap();
+        stuck.join().unwrap().has(json!({"rank": 51}));
+    });
+}

@@ -115,7 +115,7 @@ fn play(seed: u64) {
         for (player, wallet) in game.wallets.iter().enumerate() {
             let (name, expected) = (Name::SIGN, screen(&game.history(player), game.now));
             let read = async |engine: &Engine| {
-                engine.read_user(&name, &wallet.user, |history, now| Ok(screen(history, now))).await.unwrap()
+                engine.read_user(&name, &wallet.user, move |history, now| Ok(screen(history, now))).await.unwrap()
             };
             for shown in game.mirror.on_both(read) {
                 assert_eq!(shown, expected, "seed {seed}, step {index}: {step:?}");

@@ -39,7 +39,8 @@ async fn preview_rewards(
     Path((activity, user)): Path<(Name, UserId)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<RewardPreviews> {
-    let rewards = app.engine.read_user(&activity, &user, |history, now| preview_rewards_in(history, time_zone, now));
+    let rewards =
+        app.engine.read_user(&activity, &user, move |history, now| preview_rewards_in(history, time_zone, now));
     Ok(Json(RewardPreviews { rewards: rewards.await? }))
 }
 

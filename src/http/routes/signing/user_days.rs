@@ -51,7 +51,7 @@ async fn get_user(
     Path((activity, user)): Path<(Name, UserId)>,
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
 ) -> Reply<Summary> {
-    Ok(Json(app.engine.read_user(&activity, &user, |history, now| Ok(history.summary(now, time_zone))).await?))
+    Ok(Json(app.engine.read_user(&activity, &user, move |history, now| Ok(history.summary(now, time_zone))).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -116,19 +116,19 @@ async fn get_user_calendar(
     Query(query): Query<CalendarQuery>,
     caller: Caller,
 ) -> LargeReply {
-    let calendar = app.engine.read_user(&activity, &user, |history, now| {
+    let calendar = app.engine.read_user(&activity, &user, move |history, now| {
         let today = history.today(now, query.time_zone);
         let [from, to] = [query.from, query.to].map(|day| day.map(|day| day.resolve(today)));
         let first = from.unwrap_or_else(|| to.unwrap_or(today).min(today).month().first);
         let range = first.through(to.unwrap_or_else(|| first.max(today).month().last)).ordered()?.bounded()?;
         // A day in another group than the key's is as on that group's sheet.
-        let stranger = History::new(history.activity, &user, None);
+        let stranger = History::new(history.activity, history.id, None);
         let days = Vec::from_iter(range.days().map(|day| match caller.reaches_day(history.member, day) {
             true => history.row(day, today),
             false => DayRow { status: Status::Off, ..stranger.row(day, today) },
         }));
         let count = days.iter().filter(|row| row.status == Status::Signed).count() as u32;
-        Ok(Calendar { user: user.clone(), count, days })
+        Ok(Calendar { user: history.id.clone(), count, days })
     });
     as_json(&app, calendar.await?).await
 }
@@ -145,7 +145,7 @@ async fn get_user_day(
     Query(ZoneQuery { time_zone }): Query<ZoneQuery>,
     caller: Caller,
 ) -> Result<Response, Problem> {
-    let row = app.engine.read_user(&activity, &user, |history, now| {
+    let row = app.engine.read_user(&activity, &user, move |history, now| {
         let today = history.today(now, time_zone);
         caller.check_day(history, day.resolve(today))?;
         Ok(history.row(day.resolve(today), today))
