@@ -80,7 +80,7 @@ def measure_population(run: Run, population: Population) -> Iterator[Line]:
         ours, best, theirs, limit = run.race(
             {
                 "daybit": partial(daybit.count_users, f"{span(days)}&match={match}"),
-                "ClickHouse": partial(clickhouse.combine, operator, days),
+                "ClickHouse": clickhouse.combining(operator, days),
                 "Redis": partial(timed, partial(redis.combine, operator, days)),
                 "fused pass": partial(fused.count, f"{match} {len(days)}"),
             },
@@ -92,7 +92,7 @@ def measure_population(run: Run, population: Population) -> Iterator[Line]:
     ours, best, theirs, limit = run.race(
         {
             "daybit": lambda: retention(daybit),
-            "ClickHouse": lambda: clickhouse.retention(DAYS),
+            "ClickHouse": clickhouse.retention(DAYS),
             "Redis": lambda: timed(lambda: [redis.retained(*cell) for cell in retention_cells(DAYS)]),
             "fused pass": lambda: fused.ask("retention"),
         },
