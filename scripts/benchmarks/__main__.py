@@ -8,7 +8,7 @@ import time
 import traceback
 from pathlib import Path
 
-from . import chart, table, tools
+from . import table, tools
 from .run import Options, Run
 from .suites import SUITES
 
@@ -27,14 +27,12 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} (default: all but soak)")
     parser.add_argument("--quick", action="store_true", help="small sizes and one round, to check the script")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also save the results, with every sample")
-    parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the ratios to Redis, as SVG")
     parser.add_argument("--soak-seconds", type=int, metavar="N", help="how long soak runs (default: 600)")
     parsed = parser.parse_args()
     if unknown := [name for name in parsed.suites if name not in SUITES]:
         parser.error(f"no suite is called {', '.join(unknown)}; choose from {', '.join(SUITES)}")
-    for file in (parsed.json, parsed.chart):
-        if file and not file.parent.is_dir():
-            parser.error(f"there is no folder {file.parent}")
+    if parsed.json and not parsed.json.parent.is_dir():
+        parser.error(f"there is no folder {parsed.json.parent}")
     if parsed.soak_seconds is not None and parsed.soak_seconds < 1:
         parser.error("--soak-seconds must be at least 1")
     return parsed
@@ -67,8 +65,6 @@ def main() -> int:
         suites = {name: [line.as_json() for line in lines] for name, lines in results.items()}
         saved = {"setting": setting, "quick": options.quick, "failed": failed, "suites": suites}
         parsed.json.write_text(json.dumps(saved, indent=2) + "\n")
-    if parsed.chart:
-        chart.draw(all_lines, parsed.chart)
     if failed:
         tools.say(f"Failed: {', '.join(failed)}")
     return 1 if failed else 0
