@@ -19,7 +19,7 @@ struct Waiting {
 pub struct Queue {
     waiting: Mutex<Waiting>,
     pub writer: Worker,
-    /// How many batches have passed since the last one that jobs could share.
+    /// How many batches in a row have had one write that runs alone.
     pub lone_batches: AtomicUsize,
 }
 

@@ -188,8 +188,10 @@ impl EngineCore {
         let mut deciding = Deciding { ledger, now, memory, draft: None, spent: Cost::default() };
         let (mut written_users, mut has_drafted, mut put_off) =
             (HashSet::with_capacity(waiting.len()), false, Vec::new());
+        let mut is_lone = false;
         decided.reserve(waiting.len());
-        while deciding.spent < Cost::ONE_BATCH
+        while !is_lone
+            && deciding.spent < Cost::ONE_BATCH
             && let Some(mut job) = waiting.pop_front()
         {
             let sharing = job.sharing(ledger, now);
@@ -209,12 +211,12 @@ impl EngineCore {
                 _ if !has_written => {}
                 Sharing::User(user) => _ = written_users.insert(user),
                 Sharing::Draft => has_drafted = true,
-                Sharing::None => break,
+                Sharing::None => is_lone = true,
             }
         }
         // The jobs that were put off come first in the next batch, so none of them waits for ever.
         put_off.into_iter().rev().for_each(|job| waiting.push_front(job));
-        if has_drafted || !written_users.is_empty() {
+        if !is_lone {
             self.writes.lone_batches.store(0, Relaxed);
         } else if self.writes.lone_batches.fetch_add(1, Relaxed) + 1 >= LONE_BATCHES_IN_A_ROW {
             waiting.make_contiguous().sort_by_cached_key(|job| matches!(job.sharing(ledger, now), Sharing::None));
