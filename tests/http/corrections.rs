@@ -37,6 +37,16 @@ fn a_correction_with_an_etag_does_not_overwrite_a_punch_that_came_since() {
 }
 
 #[test]
+fn a_days_etag_holds_whatever_zone_it_was_read_in() {
+    let (app, day) = (TestApp::at("2025-03-11T02:00:00Z"), "users/ana/days/2025-03-10");
+    let read = app.get(&format!("{day}?time_zone=America/Los_Angeles"));
+    let unchanged = app.with_header("if-match", read.header("etag"));
+    read.has(json!({"status": "pending"}));
+    app.get(day).has(json!({"status": "absent"}));
+    unchanged.put(day, json!({})).has(json!({"status": "signed"}));
+}
+
+#[test]
 fn a_future_day_can_be_excused_but_not_signed() {
     let app = TestApp::at(NOW);
     app.put("users/ana/days/2025-03-13", json!({})).problem(409, "future_day");

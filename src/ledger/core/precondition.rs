@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::ledger::{Member, Record, Refusal, Settings, access::terminal::Terminal, format, signing::user_day::DayRow};
+use crate::ledger::{
+    Member, Record, Refusal, Settings,
+    access::terminal::Terminal,
+    format,
+    signing::user_day::{DayRow, Status},
+};
 
 /// Tells one state of some settings, a member, a terminal or a user's day from the others. Every replica gives a state the same version.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,8 +26,13 @@ impl Version {
         Version::of(Record::Members(vec![(0, Member { changes: Default::default(), ..member.clone() })]))
     }
 
+    /// Whether an unsigned day is over depends on the zone that is asked about, and is no change of it.
     pub fn of_day(row: &DayRow) -> Version {
-        Version(xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(row).unwrap_or_default()))
+        let mut fields = serde_json::json!(row);
+        if row.status == Status::Pending {
+            fields["status"] = serde_json::json!(Status::Absent);
+        }
+        Version(xxhash_rust::xxh3::xxh3_64(fields.to_string().as_bytes()))
     }
 
     /// Only its set-up counts, since its status changes with each punch.
