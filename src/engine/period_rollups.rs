@@ -16,7 +16,7 @@ const MEMORY_DIVISOR: u64 = 32;
 
 impl EngineCore {
     pub(super) fn period_rollup_bytes(&self) -> u64 {
-        self.memory.read().ledger.activities.iter().map(|activity| activity.period_rollup_bytes()).sum()
+        self.memory.read().ledger.period_rollup_bytes()
     }
 
     pub(super) fn roll_up_periods(&self) -> Result<()> {
@@ -24,19 +24,22 @@ impl EngineCore {
         let set = |activity: &Activity, period, rollup| {
             self.change_memory(|loaded| loaded.ledger.set_period_rollup(&activity.name, period, rollup));
         };
+        // They are only a cache, so they give their memory back once writes need it.
+        let is_memory_short = self.memory_budget.for_data().is_short();
         for activity in activities.iter() {
-            activity.outdated_periods().into_iter().for_each(|period| set(activity, period, None));
+            let unwanted = if is_memory_short { activity.rolled_up_periods() } else { activity.outdated_periods() };
+            unwanted.into_iter().for_each(|period| set(activity, period, None));
         }
         let least_sign_ins = if self.cold.is_eager { 1 } else { LEAST_SIGN_INS };
         for activity in activities.iter() {
             for period in activity.periods_to_roll_up(activity.settings.today(self.clock.now(), None), least_sign_ins) {
-                let room = (self.memory_budget.limit() / MEMORY_DIVISOR).saturating_sub(self.period_rollup_bytes());
-                let is_memory_short = self.memory_budget.used_bytes() > self.memory_budget.limit() / 4 * 3;
-                if room == 0 || is_memory_short || started.elapsed() > LONGEST_ROUND || self.is_stopping() {
+                if !self.memory_budget.has_plenty() || started.elapsed() > LONGEST_ROUND || self.is_stopping() {
                     return Ok(());
                 }
                 let _reservation = self.empty_reservation();
-                set(activity, period, Some(PeriodRollup::build(activity, period, room)));
+                set(activity, period, Some(PeriodRollup::build(activity, period)));
+                let most_bytes = self.memory_budget.limit() / MEMORY_DIVISOR;
+                self.change_memory(|loaded| loaded.ledger.limit_period_rollups(most_bytes));
             }
         }
         Ok(())

@@ -83,6 +83,11 @@ impl MemoryBudget {
         (self.used_bytes)()
     }
 
+    /// False once three quarters of this budget, or of the outer one, are used.
+    pub fn has_plenty(&self) -> bool {
+        self.used_bytes() <= self.limit() / 4 * 3 && self.outer.as_ref().is_none_or(|outer| outer.has_plenty())
+    }
+
     fn limit_for(&self, priority: Priority) -> u64 {
         match priority {
             Priority::SignIn => self.limit(),

@@ -47,14 +47,14 @@ pub struct PeriodRollup {
     /// Who signed on any of the days, and who on all. `None` if that set is too large to be worth keeping.
     any: Option<Bits>,
     all: Option<Bits>,
-    pub bytes: u64,
+    bytes: u64,
 }
 
 impl PeriodRollup {
-    pub fn build(activity: &Activity, period: Period, most_bytes: u64) -> PeriodRollup {
+    pub fn build(activity: &Activity, period: Period) -> PeriodRollup {
         let days = Vec::from_iter(period.days().days().map(|day| activity.signed(day)));
         let bytes_of_days: u64 = days.iter().map(|users| users.estimated_bytes()).sum();
-        let (allowed, mut bytes) = (most_bytes.min(bytes_of_days * period.allowed_percent() / 100), 0);
+        let (allowed, mut bytes) = (bytes_of_days * period.allowed_percent() / 100, 0);
         let scan = Scan::over(days.iter().copied(), &StopFlag::default());
         let blocks = |number| days.iter().map(move |users| users.block(number));
         let both = [scan.collect(|at| Block::union(blocks(at))), scan.collect(|at| Block::intersection(blocks(at)))];
@@ -116,12 +116,32 @@ impl Activity {
         self.period_rollups.values().filter(|rollup| !rollup.is_current(self)).map(|rollup| rollup.period).collect()
     }
 
-    pub fn period_rollup_bytes(&self) -> u64 {
-        self.period_rollups.values().map(|rollup| rollup.bytes).sum()
+    pub fn rolled_up_periods(&self) -> Vec<Period> {
+        self.period_rollups.keys().copied().collect()
     }
 }
 
 impl Ledger {
+    fn period_rollups(&self) -> impl Iterator<Item = (&Name, &Arc<PeriodRollup>)> {
+        let activities = self.activities.0.iter();
+        activities.flat_map(|(name, activity)| activity.period_rollups.values().map(move |rollup| (name, rollup)))
+    }
+
+    pub fn period_rollup_bytes(&self) -> u64 {
+        self.period_rollups().map(|(_, rollup)| rollup.bytes).sum()
+    }
+
+    /// Empties the oldest until the rest fit. They stay known, so that they are not made again.
+    pub fn limit_period_rollups(&mut self, most_bytes: u64) {
+        while self.period_rollup_bytes() > most_bytes {
+            let with_sets = self.period_rollups().filter(|(_, rollup)| rollup.bytes > 0);
+            let Some((name, oldest)) = with_sets.min_by_key(|(_, rollup)| rollup.period.days().last) else { return };
+            let (name, period, made_of) = (name.clone(), oldest.period, oldest.made_of.clone());
+            let emptied = PeriodRollup { period, made_of, any: None, all: None, bytes: 0 };
+            self.set_period_rollup(&name, period, Some(emptied));
+        }
+    }
+
     pub fn set_period_rollup(&mut self, activity: &Name, period: Period, rollup: Option<PeriodRollup>) {
         if let Some(activity) = self.activities.0.get_mut(activity) {
             let rollups = &mut Arc::make_mut(activity).period_rollups;

@@ -35,7 +35,7 @@ impl Club {
 
     fn roll_up(&mut self) {
         for period in self.activity().periods_to_roll_up(self.today, 1) {
-            let rollup = PeriodRollup::build(self.activity(), period, u64::MAX);
+            let rollup = PeriodRollup::build(self.activity(), period);
             self.stored.ledger.set_period_rollup(&Name::SIGN, period, Some(rollup));
         }
     }
@@ -98,10 +98,25 @@ fn a_long_range_has_few_operands_for_at_most_a_quarter_more_memory() {
             let operands = activity.signed_in_few_sets(range, every_day).len();
             assert!(operands < range.len() / 2, "{operands} with one in {rarity}");
         }
-        assert!(4 * activity.period_rollup_bytes() <= activity.signed_in(range).map(Bits::estimated_bytes).sum());
+        let bytes_of_days = activity.signed_in(range).map(Bits::estimated_bytes).sum();
+        assert!(4 * club.stored.ledger.period_rollup_bytes() <= bytes_of_days);
 
         let day = club.today - 40;
         club.upload(day, [99_999].into_iter().collect());
         assert_eq!(club.activity().outdated_periods(), Period::both_of(day));
     }
+}
+
+#[test]
+fn past_their_limit_the_oldest_give_way_and_are_not_made_again() {
+    let mut club = Club::new(4, USERS, ColdFiles::default());
+    club.roll_up();
+    let half = club.stored.ledger.period_rollup_bytes() / 2;
+    club.stored.ledger.limit_period_rollups(half);
+    assert!((1..=half).contains(&club.stored.ledger.period_rollup_bytes()));
+    assert_eq!(club.activity().periods_to_roll_up(club.today, 1), []);
+    let [january, march] = ["2025-01-15", "2025-03-15"].map(|day| day.parse::<Day>().unwrap().month());
+    assert_eq!(club.activity().signed_in_few_sets(march, false).len(), 1);
+    assert_eq!(club.activity().signed_in_few_sets(january, false).len(), club.activity().signed_in(january).count());
+    club.assert_exact(january.first.through(march.last));
 }
