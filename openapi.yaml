@@ -85,6 +85,13 @@ paths:
         While the main database is down, it also succeeds if a workspace on another one
         is open and can be served.
       operationId: check_ready
+      parameters:
+      - name: default_only
+        in: query
+        description: Ask only about the workspace `default`.
+        required: false
+        schema:
+          type: boolean
       responses:
         "200":
           content:
@@ -99,7 +106,6 @@ paths:
           $ref: "#/components/responses/Problem"
       tags:
       - operations
-      parameters: []
       security: []
   /redis/bit/init:
     get:

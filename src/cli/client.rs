@@ -69,7 +69,7 @@ impl Client {
         })
     }
 
-    /// `/readyz` speaks only of `default`.
+    /// `/readyz` takes no workspace.
     pub fn check_health(&self) -> Result<()> {
         self.get(if self.workspace.is_some() { "/v1/service" } else { "/readyz" }, &[]).map(drop)
     }

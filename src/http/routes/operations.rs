@@ -3,14 +3,14 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::{
     access::{Caller, Scope},
     http::{
         ApiBuilder, App, Reach,
-        extract::{Empty, Json, Reply},
+        extract::{Empty, Json, Query, Reply},
         openapi::Operation,
     },
     ledger::{GivenTimestamp, Timestamp, WorkspaceName, access::stored_key::Restrictions},
@@ -29,13 +29,23 @@ async fn check_alive() -> Json<Empty> {
     Json(Empty {})
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ReadyQuery {
+    /// Ask only about the workspace `default`.
+    default_only: Option<bool>,
+}
+
 /// Check that the data is loaded and the database answers
 ///
 /// While the main database is down, it also succeeds if a workspace on another one is open and can be served.
-#[utoipa::path(get, path = "/readyz", responses((status = 200, body = Empty)))]
-async fn check_ready(app: App) -> Reply<Empty> {
+#[utoipa::path(get, path = "/readyz", params(ReadyQuery), responses((status = 200, body = Empty)))]
+async fn check_ready(app: App, Query(query): Query<ReadyQuery>) -> Reply<Empty> {
     refuse_if!(app.service.draining.is_cancelled(), StorageUnavailable::draining => "the service is about to shut down");
-    app.check_replica_is_ready().await?;
+    match query.default_only {
+        Some(true) => app.engine.ready().await?,
+        _ => app.check_replica_is_ready().await?,
+    }
     Ok(Json(Empty {}))
 }
 

@@ -155,6 +155,7 @@ fn a_server_that_is_down_or_a_workspace_that_is_locked_or_damaged_stops_no_other
     eventually("the outage to show", || (app.get("stats").status == 503).then_some(()));
     sign_in("chess").json();
     app.get("/readyz").json();
+    app.get("/readyz?default_only=true").problem(503, "storage_unavailable");
     east.crash();
     sign_in("chess").problem(503, "storage_unavailable");
     eventually("no workspace to be left", || (app.get("/readyz").status == 503).then_some(()));
