@@ -3,6 +3,7 @@
 mod lasting;
 mod managing;
 mod selecting;
+mod stored;
 
 use crate::{access::with_key, client::Client, prelude::*, stored_keys::guarded_on};
 
