@@ -54,3 +54,18 @@ story("the trail's older entries are on its next page", {}, async ({ page, api, 
   await click("Next page");
   await shows(page.locator(".reason"), "Note 1");
 });
+
+story("the trail's search finds whom the roster's does", {}, async ({ page, api, open }) => {
+  await api("PUT", "members/1", { name: "Jörg Müller" });
+  await api("PUT", "members/2", { name: "Anna Schmidt" });
+  await open("audit");
+  for (const [text, user] of [
+    ["Muller", 1],
+    ["Schmidt Anna", 2],
+  ]) {
+    await page.getByRole("searchbox").fill(text);
+    await page.keyboard.press("Enter");
+    await page.waitForURL(new RegExp(`user=${user}`));
+    await shows(page.locator(".trail strong"), "Member added");
+  }
+});

@@ -41,3 +41,10 @@ fn a_client_of_resp2_authenticates_and_sees_that_loading_is_over() {
     port.send("QUIT\r\nPING\r\n");
     assert_eq!(port.rest(), "+OK\r\n");
 }
+
+#[test]
+fn the_time_is_seconds_and_microseconds_as_two_strings() {
+    let app = serve(&[]);
+    app.set_clock("2025-03-12T10:00:01.25Z");
+    connect(&app).expect("TIME => ['1741773601' '250000']");
+}
