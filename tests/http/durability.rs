@@ -110,7 +110,7 @@ fn a_commit_that_is_stuck_holds_up_no_read_on_one_thread_and_its_reply_waits_for
     other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
     std::thread::scope(|scope| {
         let stuck = scope.spawn(|| app.sign_in("ana"));
-        (0..10).for_each(|_| _ = app.stats().has(json!({"today": 50})));
+        (0..10).for_each(|_| app.stats().has(json!({"today": 50})));
         assert!(!stuck.is_finished());
         other_program.execute_batch("ROLLBACK").unwrap();
         stuck.join().unwrap().has(json!({"rank": 51}));

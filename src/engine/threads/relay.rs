@@ -158,7 +158,7 @@ mod tests {
     fn a_panic_reaches_the_task_and_later_work_is_done() {
         assert!(try_here(|| ()).is_none());
         as_a_task(async {
-            assert!(once_free(|| std::panic::resume_unwind(Box::new(()))).await.map(|()| ()).is_err());
+            assert!(once_free::<()>(|| std::panic::resume_unwind(Box::new(()))).await.is_err());
             assert_eq!(once_free(|| 7).await.unwrap(), 7);
         });
     }
