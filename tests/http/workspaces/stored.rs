@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{deployment_on, secret_of, sign_in, within};
+use super::{deployment_on, holder_of, secret_of, sign_in, within};
 use crate::{app::file_names, prelude::*, stored_keys::guarded_on};
 
 /// From the path of one main file to that of another.
@@ -22,6 +22,7 @@ fn check_files(folder: &Path) {
     let copy = Database::sqlite();
     copy_database(&folder.join("workspaces.db"), &copy.file());
     guarded_on(copy, &[]).across_restarts(|app| {
+        let app = &holder_of(app, "secret-a");
         let listed = app.get("/v1/workspaces").json()["workspaces"].take();
         assert_eq!(listed.column("name"), json!(["default", "chess", "farm"]));
         listed[1].has(json!({"max_memory_bytes": 8 * MIB}));
