@@ -46,6 +46,8 @@ pub struct ErasureBasis {
     /// The users who were asked for, and the merged ids and badges that go too, since nobody else uses them.
     asked: Bits,
     unused: Bits,
+    /// All the ids that were merged into those who were asked for.
+    former: Bits,
     /// The numbers of all their badges, and those of `unused`.
     watched: Bits,
     /// The ids of them all, with a number or not.
@@ -72,6 +74,7 @@ impl ErasureBasis {
         let spare = spare.minus(&asked);
         let is_unused = |user: &u64| {
             ledger.former_ids.of(*user).next().is_none()
+                && ledger.former_ids.accounts_of(*user).all(|account| asked.contains(account))
                 && ledger.access.keys_of_user(&ledger.text_ids.id(*user)).next().is_none()
         };
         let unused = Bits::from_iter(spare.minus(&with_data(ledger, &spare)).iter().filter(is_unused));
@@ -81,7 +84,7 @@ impl ErasureBasis {
 
         let others = unused.iter().map(|user| ledger.text_ids.id(user)).chain(badges.into_iter().map(|(_, id, _)| id));
         let ids = ids.iter().cloned().chain(others).collect();
-        ErasureBasis { erasure, ledger: ledger.clone(), watched: watched.minus(&asked), asked, unused, ids }
+        ErasureBasis { erasure, ledger: ledger.clone(), watched: watched.minus(&asked), asked, unused, former, ids }
     }
 
     /// Whatever the users themselves have done since goes too. This looks for what would change who or what else goes.
@@ -105,11 +108,12 @@ impl ErasureBasis {
                 then.unwrap_or_default() != now.unwrap_or_default()
             })
         });
+        let mut merged_since = now.former_ids.changed_since(&then.former_ids).flatten();
         let nothing = Holders { activities: Vec::new(), bitmaps: Vec::new() };
         !(has_new_number
             || has_other_keys
             || has_other_badges
-            || now.former_ids.changed_since(&then.former_ids).any(|pair| pair.iter().any(|one| users.contains(*one)))
+            || merged_since.any(|one| users.contains(one) || self.former.contains(one))
             || now.access.has_more_lines_of(&self.watched, &then.access)
             || !self.unused.is_empty() && nothing.updated(then, now, &self.unused).has_data())
     }

@@ -31,8 +31,13 @@ impl FormerIds {
         paired_with(&self.by_account, account)
     }
 
+    /// Those that the id was merged into.
+    pub fn accounts_of(&self, former: u64) -> impl Iterator<Item = u64> {
+        paired_with(&self.by_former, former)
+    }
+
     pub fn was_merged(&self, user: u64) -> bool {
-        paired_with(&self.by_former, user).next().is_some()
+        self.accounts_of(user).next().is_some()
     }
 
     pub(in crate::ledger) fn insert(&mut self, account: u64, former: u64) {
@@ -55,7 +60,7 @@ impl FormerIds {
     }
 
     pub(in crate::ledger) fn forget(&mut self, user: u64, changes: &mut Changes) {
-        let as_former = paired_with(&self.by_former, user).map(|account| (account, user));
+        let as_former = self.accounts_of(user).map(|account| (account, user));
         for (account, former) in Vec::from_iter(self.of(user).map(|former| (user, former)).chain(as_former)) {
             self.remove(account, former, changes);
         }

@@ -255,3 +255,20 @@ fn any_histories_merge_into_their_union_with_every_grant_and_every_freeze() {
         }
     }
 }
+
+#[test]
+fn a_guests_id_that_joined_two_accounts_is_erased_with_the_second() {
+    let daily = json!({"name": "daily", "when": "total_days", "reaches": 1, "every": 1});
+    let app = TestApp::at("2025-03-01T10:00:00Z").with(json!({"feed_days": 7, "rewards": [daily]}));
+    for (day, account) in [(1, "ana"), (2, "bo")] {
+        app.sign_in_on(day, "tablet");
+        app.merge(account, "tablet").json();
+    }
+    let granted = || app.get("feed?type=granted").json()["entries"].column("id");
+    let of_bo = app.get(&format!("users/bo/grants?{MARCH}")).json()["grants"][0]["id"].take();
+    app.delete("/v1/users/ana").json();
+    assert!(granted().to_string().contains(of_bo.as_str().unwrap()), "{}", granted());
+    app.get("/v1/users/bo").has(json!({"merged_ids": ["tablet"]}));
+    app.delete("/v1/users/bo").json();
+    assert_eq!(granted(), json!([]));
+}
