@@ -56,13 +56,13 @@ impl Draft<'_> {
         activity.settings.check_unlocked(day)?;
         // Where times are judged, signing a day again is a further punch.
         if was_signed == value && !(value && activity.keeps_facts()) {
-            return Ok(value);
+            return self.repeat_bit(key, &user, day, value, is_admin);
         }
         let history = History { bitmaps: Some(self.bitmaps()), ..History::new(activity, &user, self.number(&user)) };
         history.check_closed(self.now)?;
         let (today, placed) = (history.today(self.now, None), history.place_punch(self.now, history.zone(None)));
         if was_signed == value && day != placed.day {
-            return Ok(value);
+            return self.repeat_bit(key, &user, day, value, is_admin);
         }
         let today_at = |minutes| activity.settings.day_on_clock(self.now, WallClock::Own(minutes));
         let is_users_today = key.view.user_dates
@@ -91,6 +91,17 @@ impl Draft<'_> {
         }
         self.change_day(key, user, day, value)?;
         Ok(!value)
+    }
+
+    /// The day is as asked already. If the caller could have signed it, it stays signed when an upload of it is undone.
+    fn repeat_bit(&mut self, key: &ViewKey, user: &UserId, day: Day, value: bool, is_admin: bool) -> Outcome<bool> {
+        let history = History::new(self.activity_of(key), user, self.number(user));
+        let may_sign = || key.view.backfill || day == history.today(self.now, None);
+        if value && (is_admin || may_sign() && history.check_may_sign(day).is_ok()) {
+            let events = sign_untimed(&history, day, day, Verdict::Untimed, Signing::Backfill).events;
+            events.into_iter().for_each(|event| self.record(event));
+        }
+        Ok(value)
     }
 
     /// Signs a day with no reward and no quota, or unsigns it. Neither is a correction, which would hold uploads off.

@@ -355,3 +355,14 @@ fn a_view_can_be_copied_from_but_is_never_renamed_or_replaced_whole() {
     port.expect("EXISTS new other => 0");
     assert_eq!(app.get("export").text(), before);
 }
+
+#[test]
+fn a_bit_that_is_set_after_an_upload_of_its_day_outlasts_the_undo() {
+    for keep_times in [false, true] {
+        let mut app = with_views().with(json!({"keep_times": keep_times}));
+        let upload = app.upload("7", "2025-03-10", "2025-03-12");
+        connect(&app).expect("SETBIT month:7:202503 9 1 => 1\nSETBIT month:7:202503 11 1 => 1");
+        app.send("POST", &format!("audit/{}/undo", upload["audit_id"].as_str().unwrap()), "").json();
+        app.across_restarts(|app| connect(app).expect("BITFIELD month:7:202503 GET u3 9 => [5]"));
+    }
+}
