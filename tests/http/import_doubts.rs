@@ -122,3 +122,26 @@ fn a_roster_tells_who_changes_and_a_refusal_names_the_line_and_the_person() {
     let too_early = app.send("POST", "roster/import", "user,left\n7,\n8,2025-03-01\n");
     assert!(too_early.problem(400, "invalid_request").starts_with("line 3: member `8`"));
 }
+
+#[test]
+fn each_time_of_a_row_is_stored_on_the_date_that_the_file_gives_it() {
+    for (columns, cells, last_at, minutes) in [
+        ("In date,In time,Out date,Out time", "16:00,2025-03-04,01:00", "2025-03-04T01:00:00Z", 540),
+        ("In date,In time,Out date,Out time", "02:00,2025-03-04,02:30", "2025-03-04T02:30:00Z", 1470),
+        ("Date,In,Out", "16:00,01:00+1", "2025-03-04T01:00:00Z", 540),
+        ("Date,In,Out", "16:00,01:00 (+1)", "2025-03-04T01:00:00Z", 540),
+        ("Date,In,Out", "16:00,24:00", "2025-03-04T00:00:00Z", 480),
+        ("日期,上班时间,下班时间", "16:00,次日01:00", "2025-03-04T01:00:00Z", 540),
+        ("Date,In,Out", "16:00,25:30", "2025-03-04T01:30:00Z", 570),
+        ("Date,In,Lunch out,Lunch in,Out", "08:55,12:00,12:30,17:05", "2025-03-03T17:05:00Z", 460),
+        ("Date,In,Break,Out", "08:55,00:30,17:05", "2025-03-03T17:05:00Z", 490),
+    ] {
+        let app = TestApp::at(NOW).with(json!({"keep_times": true}));
+        app.send("POST", "import", format!("user,{columns}\nana,2025-03-03,{cells}\n")).has(json!({"warnings": []}));
+        let days = ["2025-03-03", "2025-03-04"].map(|day| app.day("ana", day)["punches"].column("at"));
+        let times = Vec::from_iter(days.iter().flat_map(|times| times.as_array().unwrap()));
+        let instants = times.iter().map(|at| chrono::DateTime::parse_from_rfc3339(at.as_str().unwrap()).unwrap());
+        let paired: i64 = Vec::from_iter(instants).chunks(2).map(|pair| (pair[1] - pair[0]).num_minutes()).sum();
+        assert_eq!((times[times.len() - 1], paired), (&json!(last_at), minutes), "{columns}: {cells}");
+    }
+}

@@ -21,7 +21,7 @@ const ONE_DAY: TimeDelta = TimeDelta::days(1);
 #[derive(Clone, Copy)]
 pub(super) struct RowTime {
     pub time: Time,
-    /// Set if the cell is a whole timestamp.
+    /// Set if the file gives the time a date of its own.
     pub date: Option<NaiveDate>,
     /// It stands in a column of times out.
     pub is_out: bool,

@@ -57,7 +57,24 @@ fn inside_formula(text: &str) -> Option<&str> {
 /// Reads a cell that holds a time of day and no date.
 pub(super) fn parse_time(text: &str) -> Option<Time> {
     let mut cursor = Cursor(inside_formula(text).unwrap_or(text));
-    cursor.time().filter(|_| cursor.0.is_empty() && !is_shift(text))
+    let time = cursor.time().filter(|_| cursor.0.is_empty() && !is_shift(text))?;
+    (time.offset_seconds.is_none() || parse_next_day_time(text).is_none()).then_some(time)
+}
+
+/// Reads a time that says it is on the day after its row's: `06:00+1`, `06:00 (+1)`, `次日06:00` or `30:00`.
+pub(super) fn parse_next_day_time(text: &str) -> Option<Time> {
+    let before_mark = || text.strip_suffix("+1").or_else(|| text.strip_suffix("(+1)"));
+    let time = match before_mark().or_else(|| text.strip_prefix("次日")) {
+        Some(time) => {
+            let mut cursor = Cursor(time.trim());
+            cursor.time().filter(|_| cursor.0.is_empty())
+        }
+        None => {
+            let hour = value_of(text.as_bytes().get(..2)?).filter(|hour| (24..36).contains(hour))?;
+            parse_time(&format!("{}:{}", hour - 24, text[2..].strip_prefix(':')?))
+        }
+    };
+    time.filter(|time| time.offset_seconds.is_none())
 }
 
 /// As `parse_stamp`, for a cell that is known to hold a date. That may also be a spreadsheet's count of days.

@@ -23,6 +23,8 @@ pub const WORDS: Language = &[
     (Cycle, "班次|排班|轮班"),
     (IdLike, "编号|号码|編號"),
     (HoursWorked, "工时|工作时长|出勤时长"),
+    (Duration, "时长|時長"),
+    (Balance, "剩余|余额"),
     (Circumstance, "部门|地点|地址|设备|课程|班级|项目|星期"),
     (Departure, "下班|签退|簽退|最晚|结束|結束|离开|退会"),
     (PlanOrDuration, "班次|排班|时长|時長|工时|工時|加班|迟到|早退|应|标准|考勤组|考勤时间|会议开始|会议结束"),

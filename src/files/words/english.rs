@@ -37,6 +37,8 @@ pub const WORDS: Language = &[
     (Summary, "meeting id|webinar id|topic|meeting title|participants"),
     (IdLike, "id|code|no|number|num|key|email|mail|account"),
     (HoursWorked, "hours|hrs|hours worked|worked hours|work hours|working hours|total hours|work time|worked"),
+    (Duration, "duration|length"),
+    (Balance, "balance|remaining|left|available|accrued|entitlement|allowance"),
     (Circumstance, "department|dept|team|group|location|site|branch|office|room|gate|door|device|source|method|\
         subject|course|class|section|period|session|project|task|event|teacher|role|day|weekday|vip|coins|points|\
         score|amount|price|level|streak|deleted|gender|age|platform|sex|country|region|city|language|currency|cost"),

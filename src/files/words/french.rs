@@ -21,6 +21,8 @@ pub const WORDS: Language = &[
     (Group, "service|département|équipe|groupe|classe"),
     (Cycle, "roulement"),
     (HoursWorked, "heures|heures travaillées"),
+    (Duration, "durée"),
+    (Balance, "solde"),
     (Circumstance, "service|lieu|cours|classe|projet"),
     (Departure, "départ|sortie|fin"),
     (PlanOrDuration, "durée|heures|prévu|prévue|horaire"),

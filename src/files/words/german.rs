@@ -21,6 +21,8 @@ pub const WORDS: Language = &[
     (Cycle, "schicht|schichtplan|schichtfolge"),
     (IdLike, "nummer|nr"),
     (HoursWorked, "stunden|arbeitsstunden|arbeitszeit"),
+    (Duration, "dauer"),
+    (Balance, "rest|resturlaub|anspruch|saldo"),
     (Circumstance, "abteilung|standort|ort|fach|kurs|klasse|projekt"),
     (Departure, "gehen|geht|ende|arbeitsende|bis|verlassen"),
     (PlanOrDuration, "schicht|soll|dauer|stunden|pause|arbeitszeit|besprechungsdauer"),

@@ -15,6 +15,8 @@ pub const WORDS: Language = &[
     (Joined, "data di assunzione|data assunzione"),
     (Left, "data di cessazione|data cessazione"),
     (HoursWorked, "ore|ore lavorate"),
+    (Duration, "durata"),
+    (Balance, "residuo"),
     (Departure, "uscita"),
     (PlanOrDuration, "ore|durata|straordinario"),
     (OtherDate, "nascita|assunzione"),

@@ -84,6 +84,10 @@ pub enum Kind {
     Succeeded,
     /// It holds remarks in free words.
     Note,
+    /// How long leave is, in no stated unit.
+    Duration,
+    /// How much leave somebody has, and not how much the row takes.
+    Balance,
     /// It holds a plan or a length of time, not what happened.
     PlanOrDuration,
     /// It holds dates that have nothing to do with attendance.

@@ -21,6 +21,8 @@ pub const WORDS: Language = &[
     (Cycle, "turno|turnos"),
     (LastName, "apellido|apellidos"),
     (HoursWorked, "horas|horas trabajadas"),
+    (Duration, "duración"),
+    (Balance, "saldo"),
     (Circumstance, "departamento|sede|lugar|curso|materia|grupo|proyecto"),
     (Departure, "salida|hasta"),
     (PlanOrDuration, "turno|horario|duración|horas"),

@@ -154,6 +154,7 @@ impl Columns {
             () if column == self.date => Some("date"),
             () if Some(column) == self.clock => Some("time_of_day"),
             () if self.further.iter().any(|further| further.column == column) => Some("time_of_day"),
+            () if self.further.iter().any(|further| further.dates == Some(column)) => Some("date"),
             () if Some(column) == self.export_times[0] => Some("first_at"),
             () if Some(column) == self.export_times[1] => Some("last_at"),
             () if self.register.as_ref().is_some_and(|register| register.last == column) => Some("last_day"),
@@ -194,4 +195,6 @@ pub(super) struct FurtherColumn {
     pub has_bare_times: bool,
     /// False for a column such as `In 2`.
     pub is_out: bool,
+    /// A column such as `Out date`, which has the dates of these times.
+    pub dates: Option<usize>,
 }

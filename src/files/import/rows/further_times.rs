@@ -1,10 +1,10 @@
 //! The columns with a row's further times, such as when people went, and all the times of a row.
 
-use chrono::NaiveTime;
+use chrono::{NaiveDate, NaiveTime};
 
 use super::{
     columns::{Columns, FurtherColumn},
-    times::{has_a_time, has_bare_times, is_planned, is_punch_time, is_timestamp, not_a_time},
+    times::{has_a_time, has_bare_times, have_same_dates, is_planned, is_punch_time, is_timestamp, not_a_time},
     when::When,
 };
 use crate::{
@@ -50,10 +50,14 @@ pub(super) fn find(
             || is_numbered
             || Kind::Departure.is_in(name) && words::has_any(&[Kind::Punched, Kind::PunchWord], name);
         let has_times = sample.has_any(column, has_a_time)
+            || sample.has_any(column, |cell| stamp::parse_next_day_time(cell).is_some())
             || is_bare(column)
             || columns.clock.is_some() && says_punch && sample.has_mostly(column, is_punch_time);
         // The planned end of work seldom varies, and stands also where nobody came.
         let outlasts_arrivals = columns.clock.is_some_and(has_gaps) && !has_gaps(column);
+        if is_end_of_a_break(name) {
+            return columns.clock.is_some() && has_times && !outlasts_arrivals;
+        }
         let may_be_planned = if says_punch {
             sample.is_fixed(column) && outlasts_arrivals
         } else {
@@ -67,11 +71,25 @@ pub(super) fn find(
         _ if columns.is_export || options.time_of_day_column.as_deref() == Some("none") => Vec::new(),
         _ => columns.unused(header, sample).into_iter().filter(holds_punches).collect(),
     };
+    let dates_out = columns.unused(header, sample).into_iter().find(|&column| {
+        Kind::Departure.is_in(header.cell(column))
+            && !found.contains(&column)
+            && sample.has_mostly(column, stamp::is_written_date)
+            && have_same_dates(columns.date, column, sample)
+    });
+    let last = found.iter().copied().rfind(|column| !is_end_of_a_break(header.cell(*column)));
     let further = |column: usize| {
         let is_in = Kind::Arrival.is(&without_number(column)) || Kind::OnDuty.is_in(header.cell(column));
-        FurtherColumn { column, has_bare_times: is_bare(column), is_out: !is_in }
+        let dates = dates_out.filter(|_| !is_in && Some(column) == last && !sample.has_any(column, is_timestamp));
+        FurtherColumn { column, has_bare_times: is_bare(column), is_out: !is_in, dates }
     };
     Ok(found.into_iter().map(further).collect())
+}
+
+/// True for `Lunch out` and `Break end`, and not for `Break` or `Planned break start`.
+fn is_end_of_a_break(name: &str) -> bool {
+    let rest = fold(name).replace("lunch", "").replace("break", "");
+    rest != fold(name) && words::is_any(&[Kind::Punched, Kind::Start, Kind::End], rest.trim_end_matches("time"))
 }
 
 /// One column, or several with commas between them.
@@ -86,7 +104,17 @@ fn chosen(given: &str, header: &Row, width: usize) -> Result<Vec<usize>, FileErr
 /// True if the cell has a time of a punch.
 pub(super) fn has_time(further: FurtherColumn, row: &Row) -> bool {
     let cell = row.cell(further.column);
-    has_a_time(cell) || stamp::has_digits_above_zero(cell) && (further.has_bare_times || is_punch_time(cell))
+    has_a_time(cell)
+        || stamp::parse_next_day_time(cell).is_some()
+        || stamp::has_digits_above_zero(cell) && (further.has_bare_times || is_punch_time(cell))
+}
+
+/// The date that the row gives for a further time, if that is after its own.
+fn later_date(further: FurtherColumn, row: &Row, when: &When, order: DateOrder) -> Result<Option<NaiveDate>, Refusal> {
+    let cell = further.dates.map_or("", |column| row.cell(column));
+    let Some(stamp) = stamp::parse_date_cell(cell) else { return Ok(None) };
+    let (date, own) = (date_in_order(stamp.date, order, cell)?, date_in_order(when.stamp.date, order, when.cell)?);
+    Ok((date > own).then_some(date))
 }
 
 /// Puts the times of a signed row into `times`. The error is the cause of a bad row.
@@ -128,11 +156,16 @@ pub(super) fn read(
             times.times.extend(of_stamp(stamp, cell, further.is_out)?);
             continue;
         }
-        let before = times.times.len();
+        if let Some(time) = stamp::parse_next_day_time(cell) {
+            let date = date_in_order(when.stamp.date, order, when.cell)?.succ_opt();
+            times.times.push(RowTime { time, date, is_out: further.is_out });
+            continue;
+        }
+        let (before, date) = (times.times.len(), later_date(*further, row, when, order)?);
         for time in bare.map(Some).into_iter().chain(stamp::punch_times(cell).filter(|_| bare.is_none())) {
             match time {
                 Some(time) if !further.is_out && time.clock == NaiveTime::MIN => {}
-                Some(time) => times.times.push(RowTime { time, date: None, is_out: further.is_out }),
+                Some(time) => times.times.push(RowTime { time, date, is_out: further.is_out }),
                 None if columns.keeps_times => return Err(not_a_time(cell)),
                 None => {}
             }

@@ -2,7 +2,10 @@
 
 use chrono::{NaiveDate, TimeDelta};
 
-use super::times::{find_time, has_a_time, is_date_cell, time_choice};
+use super::{
+    leave_length::{LengthColumn, SHORTEST_WHOLE_DAY},
+    times::{find_time, has_a_time, is_date_cell, time_choice},
+};
 use crate::{
     files::{
         DateOrder, FileError, ImportOptions,
@@ -25,8 +28,6 @@ use crate::{
 
 /// The status of a row for a part of a day, which the caller has to give a meaning.
 const PART_OF_A_DAY: &str = "Half day";
-/// Leave between two times of one day is for a part of it, if it is shorter than this.
-const SHORTEST_WHOLE_DAY: TimeDelta = TimeDelta::hours(6);
 
 pub(super) struct LeaveRegister {
     pub first: usize,
@@ -38,8 +39,8 @@ pub(super) struct LeaveRegister {
     pub statuses: Vec<usize>,
     /// The column of kinds. Since its name says leave, it may hold any word.
     pub kinds: Option<usize>,
-    /// Columns such as `Days` and `Half day`.
-    lengths: Vec<usize>,
+    lengths: Vec<LengthColumn>,
+    /// Columns such as `Half day`.
     halves: Vec<usize>,
 }
 
@@ -126,22 +127,23 @@ impl LeaveRegister {
             }
             chosen => Vec::from_iter(chosen),
         };
-        let counts_days = |column: &&usize| name(column).to_lowercase().contains("days") || name(column).contains('天');
         Ok(Some(LeaveRegister {
             first,
             last,
             ends_before_last: Kind::Return.is_in(name(&last)),
             statuses,
             kinds: kinds.copied(),
-            lengths: others.clone().filter(counts_days).copied().collect(),
+            lengths: others.clone().filter_map(|column| LengthColumn::named(*column, name(column))).collect(),
             halves: others.filter(|column| Kind::Half.is_in(name(column))).copied().collect(),
         }))
     }
 
     fn has_part_of_a_day(&self, row: &Row) -> bool {
-        let is_broken = |column: &usize| stamp::parse_amount(row.cell(*column)).is_some_and(|days| days.fract() != 0.0);
         let [first, last] = [self.first, self.last].map(|column| stamp::parse_date_cell(row.cell(column)));
-        let hours = first.zip(last).filter(|(first, last)| first.date == last.date && last.has_clock());
+        let one_day = first.zip(last).filter(|(first, last)| first.date == last.date);
+        let ends_that_day = one_day.is_some() && self.first != self.last;
+        let is_broken = |length: &LengthColumn| length.days(row, ends_that_day).is_some_and(|days| days.fract() != 0.0);
+        let hours = one_day.filter(|(_, last)| last.has_clock());
         let hours = hours.and_then(|(first, last)| Some(last.time?.clock - first.time?.clock));
         self.lengths.iter().any(is_broken)
             || stamp::half_of_day(row.cell(self.first)) == Some(12)
@@ -177,7 +179,7 @@ impl LeaveRegister {
             false => date_in_order(stamp::parse_date_cell(cell).ok_or_else(|| not_a_date(cell))?.date, order, cell)?,
         };
         let last = if self.ends_before_last && last > first { last - TimeDelta::days(1) } else { last };
-        let is_longer = |column: &usize| stamp::parse_amount(row.cell(*column)).is_some_and(|days| days > 1.0);
+        let is_longer = |length: &LengthColumn| length.days(row, false).is_some_and(|days| days > 1.0);
         refuse_if!((self.first == self.last || stamp::is_missing(cell)) && self.lengths.iter().any(is_longer), leave_without_last_day =>
             "leave from {first} is for several days, but has no last day", first = quoted(first_cell));
         refuse_if!(last > first && self.has_part_of_a_day(row), leave_with_part_of_a_day =>

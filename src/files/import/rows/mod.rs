@@ -5,6 +5,7 @@ mod data_rows;
 mod flags;
 mod further_times;
 mod header_row;
+mod leave_length;
 mod leave_register;
 mod one_row;
 mod passed_over;

@@ -54,9 +54,11 @@ impl PassedOver {
                 None => passed_over.watched.extend(unread.watches().map(|watch| (column, watch))),
             }
         }
-        let with_dates = columns.further.iter().filter(|further| sample.has_any(further.column, is_timestamp));
+        let with_dates = columns.further.iter().filter_map(|further| {
+            further.dates.or(sample.has_any(further.column, is_timestamp).then_some(further.column))
+        });
         let end_of_leave = Watch::EndOfLeave { start: columns.date };
-        passed_over.watched.extend(with_dates.map(|further| (further.column, end_of_leave)));
+        passed_over.watched.extend(with_dates.map(|column| (column, end_of_leave)));
         if !columns.keeps_times && !options.drops_times_out() {
             let [_, last_at] = columns.find_export_times(header, options);
             let times_out = columns.further.iter().map(|further| further.column).chain(last_at);

@@ -75,8 +75,8 @@ fn times_under_an_unknown_name_are_asked_about_and_unreadable_ones_refused() {
     let file = "user,date,in,Poistui\n9,2025-01-10,08:30,17:00";
     assert!(strictly(file, "").unwrap_err().contains("`Poistui` was passed over"));
     assert_eq!(strictly(file, "time_out_column=Poistui").unwrap(), "9 10");
-    let refusal = in_and_out("9,2025-01-09,08:30,17:00\n9,2025-01-10,08:30,27:00").unwrap_err();
-    assert!(refusal.contains("line 3: `27:00` is not a time of day"), "{refusal}");
+    let refusal = in_and_out("9,2025-01-09,08:30,17:00\n9,2025-01-10,08:30,57:00").unwrap_err();
+    assert!(refusal.contains("line 3: `57:00` is not a time of day"), "{refusal}");
 }
 
 #[test]

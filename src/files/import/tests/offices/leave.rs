@@ -32,6 +32,20 @@ fn leave_excuses_each_day_of_its_range_if_it_was_granted() {
          11,Annual,2025-03-17,2025-03-17,0.5\n\
          12,Annual,2025-03-17,2025-03-17,1",
         "statuses=Half day:skip", "12 17 excused"),
+        Asks("Some hours of a day",
+        "Employee ID,Leave Type,From,To,Hours,Hours left\n\
+         11,Annual,2025-03-17,2025-03-17,2,40\n\
+         12,Annual,2025-03-17,2025-03-17,7.5,3\n\
+         13,Annual,2025-03-17,2025-03-18,15,0",
+        "statuses=Half day:skip", "12 17 excused, 13 17 excused, 13 18 excused"),
+        Asks("Lengths with their units, and with none",
+        "Employee ID,Leave Type,From,To,Duration\n\
+         11,Annual,2025-03-17,2025-03-17,1h\n\
+         11,Annual,2025-03-18,2025-03-18,0.5 days\n\
+         11,Annual,2025-03-19,2025-03-19,3\n\
+         12,Annual,2025-03-17,2025-03-17,1\n\
+         13,Annual,2025-03-17,2025-03-18,2",
+        "statuses=Half day:skip", "12 17 excused, 13 17 excused, 13 18 excused"),
         Asks("Work among the leave",
         "Employee ID,Leave Type,Start Date,End Date\n\
          11,Business trip,2025-03-17,2025-03-18",
