@@ -264,7 +264,7 @@ fn a_guests_id_that_joined_two_accounts_is_erased_with_the_second() {
         app.sign_in_on(day, "tablet");
         app.merge(account, "tablet").json();
     }
-    let granted = || app.get("feed?type=granted").json()["entries"].column("id");
+    let granted = || app.get("feed?type=granted").json()["entries"].column("grant").column("id");
     let of_bo = app.get(&format!("users/bo/grants?{MARCH}")).json()["grants"][0]["id"].take();
     app.delete("/v1/users/ana").json();
     assert!(granted().to_string().contains(of_bo.as_str().unwrap()), "{}", granted());
