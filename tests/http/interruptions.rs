@@ -42,7 +42,9 @@ fn import_until_staged(app: &TestApp, interrupt: impl FnOnce()) -> Option<Reply>
 
 fn assert_no_stray_files(app: &TestApp) {
     assert_eq!(file_names(app.temporary_files.path()), [""; 0]);
-    let beside = file_names(app.database.file().parent().unwrap());
+    let mut beside = file_names(app.database.file().parent().unwrap());
+    // With cold days, an import that has ended may be in the cache already.
+    beside.retain(|name| name != "daybit.db-cache");
     assert_eq!(beside, ["daybit.db", "daybit.db-shm", "daybit.db-wal", "daybit.db.lock"]);
 }
 
