@@ -42,7 +42,7 @@ fn kernels(criterion: &mut Criterion) {
         compare(
             criterion,
             &format!("OR of 30 days, {density}"),
-            || total(|block| Block::union(blocks(&days, block)).count()),
+            || total(|block| Block::union_of_sets(days.iter(), block).count()),
             || Bitmap::fast_or(&plain.iter().collect::<Vec<_>>()).cardinality(),
         );
         compare(

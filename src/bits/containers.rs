@@ -53,7 +53,8 @@ pub fn intersect_lists(a: &[u16], b: &[u16]) -> Vec<u16> {
 }
 
 #[cfg(target_arch = "x86_64")]
-fn prefetch(start: *const i8, bytes: usize) {
+#[inline(always)]
+pub fn prefetch(start: *const i8, bytes: usize) {
     use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
     for offset in (0..bytes).step_by(64) {
         // SAFETY: it is only a hint, for any address, and every x86-64 has SSE.
@@ -62,7 +63,7 @@ fn prefetch(start: *const i8, bytes: usize) {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_start: *const i8, _bytes: usize) {}
+pub fn prefetch(_start: *const i8, _bytes: usize) {}
 
 /// The place among a bitmap's containers of the one whose values have `key` as their upper 16 bits.
 #[inline]
@@ -112,27 +113,34 @@ pub enum Container<'a> {
 /// The container whose values have `key` as their upper 16 bits.
 #[inline]
 pub fn borrow(bitmap: &Bitmap, key: u16) -> Container<'_> {
-    let Some((table, index)) = find(bitmap, key) else { return Container::List(&[]) };
+    let (container, next) = borrow_with_next_list(bitmap, key);
+    prefetch(next.as_ptr().cast(), size_of_val(next));
+    container
+}
+
+/// Scans go through the blocks in order, and the CPU cannot foresee where the next one lies. So this also gives the
+/// next container's values, if it is a list, for the caller to prefetch.
+#[inline]
+pub fn borrow_with_next_list(bitmap: &Bitmap, key: u16) -> (Container<'_>, &[u16]) {
+    let Some((table, index)) = find(bitmap, key) else { return (Container::List(&[]), &[]) };
     // SAFETY: the table's arrays hold `size` entries, a type code names each container's layout, no container is empty,
     // and the shared borrow keeps all of it alive and unchanged.
     unsafe {
-        // Scans go through the blocks in order, and the CPU cannot foresee where the next one lies.
         let containers = slice::from_raw_parts(table.containers, table.size as usize);
         if let Some(&after_next) = containers.get(index + 2) {
             prefetch(after_next.cast(), 1);
         }
-        if let Some(&next) = containers.get(index + 1)
-            && *table.typecodes.add(index + 1) == ARRAY
-        {
-            let array = &*next.cast::<ListContainer<u16>>();
-            prefetch(array.items.cast(), 2 * array.len as usize);
-        }
+        let next = match containers.get(index + 1) {
+            Some(next) if *table.typecodes.add(index + 1) == ARRAY => items(next.cast()),
+            _ => &[],
+        };
         let container = containers[index];
-        match *table.typecodes.add(index) {
+        let container = match *table.typecodes.add(index) {
             BITSET => Container::Words(&*(*container.cast::<BitsetContainer>()).words),
             ARRAY => Container::List(items(container.cast())),
             RUN => Container::Runs(items(container.cast())),
             _ => unreachable!("shared containers need CRoaring's copy-on-write, which is never switched on"),
-        }
+        };
+        (container, next)
     }
 }

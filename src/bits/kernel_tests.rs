@@ -2,7 +2,7 @@
 
 use super::{
     containers,
-    kernels::{self, WORDS, Words, has, variants},
+    kernels::{self, ListWithNext, WORDS, Words, has, variants},
 };
 
 /// From nearly empty to nearly full, as `seed` goes up.
@@ -39,6 +39,10 @@ macro_rules! results {
         let (mut xored, mut scattered, values) = (*a, *a, listed(b));
         kernel::xor_into(&mut xored, b);
         kernel::scatter(&mut scattered, &values);
+        let (mut scattered_many, others) = (*a, listed(c));
+        let mut lists = [(&values, &others), (&others, &values)].map(|(values, next)| ListWithNext { values, next });
+        kernel::scatter_many(&mut scattered_many, &mut lists);
+        assert!((0..WORDS).all(|i| scattered_many[i] == a[i] | b[i] | c[i]));
         let mut table = kernels::empty_holder_table();
         for (index, block) in $blocks.iter().enumerate() {
             listed(block).into_iter().for_each(|value| table[usize::from(value)] |= 1 << (2 * index + 1));

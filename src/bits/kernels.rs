@@ -2,12 +2,20 @@
 
 use multiversion::multiversion;
 
+use super::containers::prefetch;
+
 pub const WORDS: usize = 1024;
 pub type Words = [u64; WORDS];
 
 /// For each position, which of `BLOCKS_PER_TABLE` blocks hold it, as a bit for each.
 pub type HolderTable = [u16; 64 * WORDS];
 pub const BLOCKS_PER_TABLE: usize = u16::BITS as usize;
+
+/// What is left to read of a sorted list, and of the one that the scan will want for its next block.
+pub struct ListWithNext<'a> {
+    pub values: &'a [u16],
+    pub next: &'a [u16],
+}
 
 pub static ZEROS: Words = [0; WORDS];
 pub static ONES: Words = [u64::MAX; WORDS];
@@ -151,6 +159,44 @@ kernels! {
             set(d);
         }
         values[4 * quarter..].iter().copied().for_each(set);
+    }
+
+    /// As `scatter`, for many long lists. Storing a byte for each value is quicker than changing a bit, and the bytes
+    /// of half a block fit the L1 cache. The next lists are fetched a little at a time, so that nothing waits for them.
+    pub fn scatter_many(target: &mut Words, lists: &mut [ListWithNext]) {
+        const HALF: usize = 32 * WORDS;
+        for (half, words) in target.chunks_mut(WORDS / 2).enumerate() {
+            let (mut flags, is_here) = ([0u8; HALF], |value: u16| usize::from(value) / HALF == half);
+            for list in lists.iter_mut() {
+                let ListWithNext { mut values, mut next } = *list;
+                while let Some((line, rest)) = values.split_first_chunk::<16>() && is_here(line[15]) {
+                    // A little faster than the reading, since the next list may be longer.
+                    if let Some(later) = next.get(17..) {
+                        prefetch(next.as_ptr().cast(), 1);
+                        next = later;
+                    }
+                    for &value in line {
+                        flags[usize::from(value) % HALF] = 1;
+                    }
+                    values = rest;
+                }
+                while let [value, rest @ ..] = values && is_here(*value) {
+                    flags[usize::from(*value) % HALF] = 1;
+                    values = rest;
+                }
+                *list = ListWithNext { values, next };
+            }
+            let mut packed = [0u8; HALF / 8];
+            for (byte, eight) in packed.iter_mut().zip(flags.as_chunks::<8>().0) {
+                let ones = u64::from_le_bytes(*eight);
+                let twos = ones | ones >> 7;
+                let fours = twos | twos >> 14;
+                *byte = (fours | fours >> 28) as u8;
+            }
+            for (word, bytes) in words.iter_mut().zip(packed.as_chunks::<8>().0) {
+                *word |= u64::from_le_bytes(*bytes);
+            }
+        }
     }
 
     /// Keeps the values whose bit in `words` equals `wanted`.

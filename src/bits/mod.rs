@@ -18,6 +18,7 @@ mod set;
 mod tests;
 mod thin;
 mod tile;
+mod union;
 mod words;
 
 pub use block::Block;

@@ -124,6 +124,7 @@ proptest! {
         let (scan, blocks) = (Scan::over(&sets, &StopFlag::default()), |n| sets.iter().map(move |set| set.block(n)));
 
         assert_holds(&scan.collect(|n| Block::union(blocks(n))), &at_least(1));
+        assert_holds(&scan.collect(|n| Block::union_of_sets(sets.iter(), n)), &at_least(1));
         assert_holds(&scan.collect(|n| Block::intersection(blocks(n))), &at_least(sets.len() as u32));
         for least in [1, 2, 5, 8, 13, 64] {
             assert_holds(&scan.collect(|n| Counts::of(blocks(n)).at_least(least)), &at_least(least));
@@ -184,4 +185,20 @@ fn a_stopped_scan_visits_nothing_more() {
         1
     });
     assert!(visited <= rayon::current_num_threads() as u64);
+}
+
+/// Each has a list in three blocks, with the first and last value of each half. Some have words, or are cold.
+#[test]
+fn a_month_of_sparse_days_unites_as_their_members_do() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let models = Vec::from_iter((0..30).map(|day| {
+        let density = [0.016, 0.001, 0.05, 0.016, 0.2, 0.007][day as usize % 6];
+        let edges = (0..6).flat_map(|half| [half << 15, (half << 15) + 32_767]).filter(|_| day == 0);
+        (1..3 << 16).filter(|_| random.f64() < density).chain(edges).collect::<Model>()
+    }));
+    let sets = Vec::from_iter(models.iter().enumerate().map(|(day, model)| warm_or_cold(model, day % 7 == 6)));
+    for days in [0, 1, 11, 12, 30] {
+        let united = Scan::over(&sets, &StopFlag::default()).collect(|n| Block::union_of_sets(sets[..days].iter(), n));
+        assert_holds(&united, &models[..days].iter().flatten().copied().collect());
+    }
 }

@@ -12,7 +12,8 @@ use super::{
     BLOCK_SHIFT, BLOCKS_PER_TILE, BlockNo, TILE_SHIFT,
     block::{self, Block},
     cold_tile::ColdTile,
-    containers,
+    containers::{self, Container},
+    kernels::ListWithNext,
     thin::Thin,
 };
 use crate::cold::Item;
@@ -202,6 +203,15 @@ impl Tile {
             Form::Roaring(bitmap) => containers::borrow(bitmap, key as u16).into(),
             Form::Thin(thin) => Block::list(thin.block(key as u8)),
             Form::Cold(cold) => cold.block(key),
+        }
+    }
+
+    /// The block, if it is stored as a list. Unlike `block`, it leaves prefetching the next one to the caller.
+    pub(super) fn list_with_next(&self, block: BlockNo) -> Option<ListWithNext<'_>> {
+        let Form::Roaring(bitmap) = self.form() else { return None };
+        match containers::borrow_with_next_list(bitmap, (block % BLOCKS_PER_TILE) as u16) {
+            (Container::List(values), next) => Some(ListWithNext { values, next }),
+            _ => None,
         }
     }
 

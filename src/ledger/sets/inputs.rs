@@ -34,9 +34,6 @@ impl Inputs {
     }
 
     pub fn union(&self, inputs: &[Input], block: BlockNo) -> Block<'_> {
-        match inputs {
-            [] => Block::EMPTY,
-            _ => Block::union(inputs.iter().map(|input| self.block(*input, block))),
-        }
+        Block::union_of_sets(inputs.iter().map(|input| &self.0[*input as usize]), block)
     }
 }

@@ -75,6 +75,7 @@ impl Inputs {
                 first if first.is_known_empty() => first,
                 first => first.minus(&Block::union(each(&nodes[1..]))),
             },
+            Node::AtLeast(1, DailySets::Stored(inputs)) => self.union(inputs, block),
             Node::AtLeast(least, DailySets::Stored(inputs)) => {
                 Inputs::at_least(*least, inputs.len(), inputs.iter().map(|input| self.block(*input, block)))
             }
