@@ -170,7 +170,7 @@ kernels! {
             for list in lists.iter_mut() {
                 let ListWithNext { mut values, mut next } = *list;
                 while let Some((line, rest)) = values.split_first_chunk::<16>() && is_here(line[15]) {
-                    // A little faster than the reading, since the next list may be longer.
+                    // It moves on by 17 values for each 16 that are read, since the next list may be longer.
                     if let Some(later) = next.get(17..) {
                         prefetch(next.as_ptr().cast(), 1);
                         next = later;
@@ -186,6 +186,7 @@ kernels! {
                 }
                 *list = ListWithNext { values, next };
             }
+            // Each eight flags become the bits of one byte.
             let mut packed = [0u8; HALF / 8];
             for (byte, eight) in packed.iter_mut().zip(flags.as_chunks::<8>().0) {
                 let ones = u64::from_le_bytes(*eight);
