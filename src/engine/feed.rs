@@ -104,16 +104,16 @@ pub(super) fn entry(
         FeedFact::BulkChanged { day, to } => (day, Some(to)),
         FeedFact::Erased => return None,
     };
-    let reward = if let FeedFact::Granted { reward, .. } = fact {
-        row.rewards.get(usize::from(reward)).cloned().map(|named| (named, row.key_of(reward.into())))
-    } else {
-        None
+    let grant = match (fact, &user) {
+        (FeedFact::Granted { reward, reuse, .. }, Some(user)) => {
+            row.rewards.get(usize::from(reward)).cloned().map(|(name, payload)| FeedGrant {
+                id: grant_id(workspace, activity, user, day, row.key_of(reward.into()), reuse),
+                name,
+                payload,
+            })
+        }
+        _ => None,
     };
-    let grant = reward.zip(user.as_ref()).map(|(((name, payload), key), user)| FeedGrant {
-        id: grant_id(workspace, activity, user, day, key),
-        name,
-        payload,
-    });
     Some(FeedEntry { r#type, at: time_of(row), user, day, grant, to, streak: None })
 }
 

@@ -108,7 +108,7 @@ fn sign_each_day(settings: &Arc<Settings>, days: DayRange) -> Vec<RewardDay> {
     ledger.apply(1, [&Event::Configured { activity: Name::SIGN, settings: settings.clone() }]);
     let sign_in = |day| {
         // They are in every segment.
-        let history = History { bitmaps: None, ..ledger.history(&Name::SIGN, &user).expect("it was just configured") };
+        let history = History { shared: None, ..ledger.history(&Name::SIGN, &user).expect("it was just configured") };
         let decision = sign(&history, day, day, false, Signing::SignIn);
         ledger.apply(1, &decision.events);
         RewardDay { day, rewards: decision.reply.new_rewards.iter().map(|key| settings.reward_name(key)).collect() }

@@ -31,9 +31,12 @@ impl Editor<'_> {
                     self.mark(*day, Mark::Reward(reward.clone()), user, true);
                     self.set(SetKey::Lasting(LastingSet::Earned(reward.clone())), user, true);
                 }
-                for (reward, GrantTerms { payload, count, lies_on, edition }) in rewards.iter().zip(terms) {
+                for (reward, GrantTerms { payload, count, lies_on, edition, reuse }) in rewards.iter().zip(terms) {
                     if *payload > 0 {
                         self.mark(*day, Mark::Payload(reward.clone(), *payload), user, true);
+                    }
+                    if *reuse > 0 {
+                        self.mark(*day, Mark::Reuse(reward.clone(), *reuse), user, true);
                     }
                     count.iter().for_each(|(count, value)| self.set_paid_at(count, user, *value));
                     if *edition > 0 {

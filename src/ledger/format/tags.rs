@@ -142,7 +142,7 @@ enums! {
         0 Signed, 1 Late, 2 MadeUp, 3 Excused, 4 Corrected, 5 Withdrawn, 6 Frozen, 7 Closed, 8 Reward(1 name), 9 Unjudged,
         10 LeftEarly, 11 SinglePunch, 12 Leave(1 half), 13 DayOff, 14 Shift(1 name), 15 LeaveKind(1 kind), 16 Upload(1 set), 17 Confirmed,
         18 Thawed, 19 WasSigned, 20 Payload(1 reward, 2 number), 21 CountedAhead(1 reward, 2 is_end),
-        22 Edition(1 reward, 2 number), 60 Reopened, 61 LossTold,
+        22 Edition(1 reward, 2 number), 23 Reuse(1 reward, 2 number), 60 Reopened, 61 LossTold,
     }
     Total {
         0 AllDays, 1 MonthDays, 2 DaysInRun(1 run), 3 MarksInRun(1 run, 2 mark), 4 Grants(1 reward),
@@ -154,7 +154,7 @@ enums! {
     Correction { 0 Signed { 1 late }, 1 Excused, 2 Cleared, 3 Withdrawn, 4 Forgotten }
     Source { 0 Missing, 1 Bitmap(1 key), 2 SignedDay(1 activity, 2 day) }
     FeedFact {
-        0 Signed { 1 user, 2 day }, 1 Granted { 1 user, 2 day, 3 reward }, 2 Changed { 1 user, 2 day },
+        0 Signed { 1 user, 2 day }, 1 Granted { 1 user, 2 day, 3 reward, 4 reuse }, 2 Changed { 1 user, 2 day },
         3 BulkChanged { 1 day, 2 to }, 4 Erased,
     }
     BackupFrame { 0 Audit(1 rows), 1 Record(1 key, 2 record), 2 End { 1 seq, 2 hash } }
@@ -176,7 +176,7 @@ structs! {
         12 segment, 13 past,
     }
     RewardPast { 1 key, 2 former_name, 3 payloads, 4 edition }
-    GrantTerms { 1 payload, 2 count, 3 lies_on, 4 edition }
+    GrantTerms { 1 payload, 2 count, 3 lies_on, 4 edition, 5 reuse }
     PaidCount { 1 reward, 2 is_monthly, 3 first, 4 streak }
     RedisView { 1 pattern, 2 first_offset, 3 epoch, 4 backfill, 5 user_dates }
     Shift { 1 name, 2 starts, 3 ends, 4 grace_minutes }

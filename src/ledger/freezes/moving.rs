@@ -96,7 +96,7 @@ impl Move {
         let moved = self
             .after
             .as_ref()
-            .map(|after| History { bitmaps: history.bitmaps, ..History::new(after, history.id, history.number) });
+            .map(|after| History { shared: history.shared, ..History::new(after, history.id, history.number) });
         let mut decision = decide(moved.as_ref().unwrap_or(history))?;
         if !self.events.is_empty() {
             decision.events.splice(..0, self.events);

@@ -14,6 +14,7 @@ use crate::{
             placing::PlacedPunch,
         },
         signing::{
+            history::Shared,
             punching::{LivePunch, punch, sign_untimed},
             unsigning::{unsign, unsign_everybody},
         },
@@ -58,7 +59,8 @@ impl Draft<'_> {
         if was_signed == value && !(value && activity.keeps_facts()) {
             return self.repeat_bit(key, &user, day, value, is_admin);
         }
-        let history = History { bitmaps: Some(self.bitmaps()), ..History::new(activity, &user, self.number(&user)) };
+        let shared = Some(Shared { bitmaps: self.bitmaps(), former_ids: &self.base.former_ids });
+        let history = History { shared, ..History::new(activity, &user, self.number(&user)) };
         history.check_closed(self.now)?;
         let (today, placed) = (history.today(self.now, None), history.place_punch(self.now, history.zone(None)));
         if was_signed == value && day != placed.day {

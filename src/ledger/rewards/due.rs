@@ -22,6 +22,8 @@ pub struct GrantTerms {
     pub lies_on: Option<Day>,
     /// For a streak, how often the reward's thresholds had been edited.
     pub edition: u32,
+    /// As in `Mark::Reuse`.
+    pub reuse: u32,
 }
 
 impl History<'_> {
@@ -42,12 +44,11 @@ impl History<'_> {
         let is_due = reward.thresholds_up_to(after) > reward.thresholds_up_to(before)
             && !self.has_grant(reward, day)
             && reward.thresholds_up_to(after) > self.used(reward, day, last);
-        is_due.then(|| match reward.count_on(day) {
-            Some(count) => {
-                GrantTerms { payload: reward.payload_number(), count: Some((count, after)), ..GrantTerms::default() }
-            }
+        let terms = is_due.then(|| match reward.count_on(day) {
+            Some(count) => GrantTerms { count: Some((count, after)), ..GrantTerms::default() },
             None => self.terms_in_run(reward, day, last, after),
-        })
+        })?;
+        Some(GrantTerms { payload: reward.payload_number(), reuse: self.next_reuse(day, reward.key()), ..terms })
     }
 
     /// A day that was cleared keeps its grant, and cannot have a second, which would have the same id.
@@ -56,8 +57,8 @@ impl History<'_> {
     }
 
     pub(super) fn may_earn(&self, reward: &Reward) -> bool {
-        let is_in_segment = reward.segment.as_ref().zip(self.bitmaps).is_none_or(|(name, bitmaps)| {
-            bitmaps.stored(BitmapKey::from(name)).is_some_and(|segment| self.is_in(&segment.bits))
+        let is_in_segment = reward.segment.as_ref().zip(self.shared).is_none_or(|(name, shared)| {
+            shared.bitmaps.stored(BitmapKey::from(name)).is_some_and(|segment| self.is_in(&segment.bits))
         });
         is_in_segment && !(reward.once && self.has_ever_had(reward))
     }

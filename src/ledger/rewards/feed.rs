@@ -46,11 +46,12 @@ pub enum FeedFact {
         user: u64,
         day: Day,
     },
-    /// `reward` is a place in the row's `rewards`.
+    /// `reward` is a place in the row's `rewards`, and `reuse` is as in `Mark::Reuse`.
     Granted {
         user: u64,
         day: Day,
         reward: u8,
+        reuse: u32,
     },
     Changed {
         user: u64,
@@ -175,11 +176,11 @@ impl FeedChanges {
             | Event::Corrected { day, .. }
             | Event::DayDerived { day, is_news: true, .. } => std::slice::from_ref(day),
             Event::ZoneRemembered { frozen, .. } => frozen,
-            Event::Signed { day, rewards, .. } => {
+            Event::Signed { day, rewards, terms, .. } => {
                 let (row, day) = (self.row(activity, now), *day);
                 row.entries.push(FeedFact::Signed { user, day });
                 let settings = &ledger.activities.0[activity].settings;
-                for key in rewards {
+                for (key, terms) in rewards.iter().zip(terms) {
                     let reward =
                         (0..row.rewards.len()).position(|index| row.key_of(index) == key).unwrap_or_else(|| {
                             let (name, index) = (settings.reward_name(key), row.rewards.len());
@@ -190,7 +191,7 @@ impl FeedChanges {
                                 .push((name, settings.reward_with_key(key).and_then(|reward| reward.payload.clone())));
                             index
                         });
-                    row.entries.push(FeedFact::Granted { user, day, reward: reward as u8 });
+                    row.entries.push(FeedFact::Granted { user, day, reward: reward as u8, reuse: terms.reuse });
                 }
                 return;
             }

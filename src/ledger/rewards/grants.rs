@@ -1,5 +1,7 @@
 //! The rewards that a user has been granted.
 
+use std::collections::BTreeSet;
+
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -46,8 +48,9 @@ pub struct KeptGrant {
 }
 
 /// A digest of what was granted to whom, so it is the same on every replica and after a restore.
-fn digest(activity: &Name, user: &UserId, day: Day, reward_key: &str) -> u128 {
-    first_bits(&format!("{activity}\n{user}\n{day}\n{reward_key}"))
+fn digest(activity: &Name, user: &UserId, day: Day, reward_key: &str, reuse: u32) -> u128 {
+    let reuse = if reuse > 0 { format!("\n{reuse}") } else { String::new() };
+    first_bits(&format!("{activity}\n{user}\n{day}\n{reward_key}{reuse}"))
 }
 
 fn first_bits(digested: &str) -> u128 {
@@ -59,8 +62,8 @@ fn shown_id(workspace: &WorkspaceName, id: u128) -> String {
     format!("{:032x}", if workspace.is_default() { id } else { first_bits(&format!("{workspace}\n{id}")) })
 }
 
-pub fn grant_id(workspace: &WorkspaceName, activity: &Name, user: &UserId, day: Day, reward_key: &str) -> String {
-    shown_id(workspace, digest(activity, user, day, reward_key))
+pub fn grant_id(workspace: &WorkspaceName, activity: &Name, user: &UserId, day: Day, key: &str, reuse: u32) -> String {
+    shown_id(workspace, digest(activity, user, day, key, reuse))
 }
 
 impl History<'_> {
@@ -71,15 +74,10 @@ impl History<'_> {
         if keys.is_empty() {
             return Vec::new();
         }
-        let decisions = self.stored_facts(day).into_iter().flat_map(|facts| facts.decisions);
-        let mut grants = Vec::from_iter(decisions.filter_map(|decision| match decision.what {
-            Decided::Granted(grant) => Some(grant),
-            _ => None,
-        }));
+        let mut grants = Vec::from_iter(self.stored_grants(day));
         for key in keys {
             if grants.iter().all(|grant| grant.reward != *key) {
-                let id = digest(&self.activity.name, self.id, day, key);
-                grants.push(KeptGrant { reward: key.clone(), id, payload: self.payload_number(day, key) });
+                grants.push(self.grant_from_marks(day, key));
             }
         }
         grants.sort_by_key(|grant| {
@@ -93,14 +91,31 @@ impl History<'_> {
         self.kept_grants(day).iter().map(|grant| self.activity.settings.reward_name(&grant.reward)).collect()
     }
 
-    /// The place of a grant's payload among those that its reward has had.
-    fn payload_number(&self, day: Day, key: &str) -> u32 {
-        let mut sets = self.activity.day(day).into_iter().flat_map(|marks| marks.sets());
-        let number = sets.find_map(|(mark, users)| match mark {
-            Mark::Payload(reward, number) if reward == key && self.is_in(users) => Some(*number),
-            _ => None,
-        });
-        number.unwrap_or(0)
+    fn stored_grants(&self, day: Day) -> impl Iterator<Item = KeptGrant> + use<> {
+        let decisions = self.stored_facts(day).into_iter().flat_map(|facts| facts.decisions);
+        decisions.filter_map(|decision| if let Decided::Granted(grant) = decision.what { Some(grant) } else { None })
+    }
+
+    fn grant_from_marks(&self, day: Day, key: &CompactString) -> KeptGrant {
+        let (mut payload, mut reuse) = (0, 0);
+        for (mark, users) in self.activity.day(day).into_iter().flat_map(|marks| marks.sets()) {
+            match mark {
+                Mark::Payload(reward, number) if reward == key && self.is_in(users) => payload = *number,
+                Mark::Reuse(reward, number) if reward == key && self.is_in(users) => reuse = *number,
+                _ => {}
+            }
+        }
+        KeptGrant { reward: key.clone(), id: digest(&self.activity.name, self.id, day, key, reuse), payload }
+    }
+
+    /// The lowest number that gives a new grant an id which no merge has taken to an account.
+    pub(super) fn next_reuse(&self, day: Day, key: &str) -> u32 {
+        let accounts =
+            self.shared.zip(self.number).into_iter().flat_map(|(all, user)| all.former_ids.accounts_of(user));
+        let held = accounts.flat_map(|account| History::new(self.activity, self.id, Some(account)).stored_grants(day));
+        let taken = BTreeSet::from_iter(held.map(|grant| grant.id));
+        let is_taken = |reuse: &u32| taken.contains(&digest(&self.activity.name, self.id, day, key, *reuse));
+        (0..taken.len() as u32).take_while(is_taken).count() as u32
     }
 
     /// `new` has the keys of those that the caller has just earned.

@@ -147,10 +147,10 @@ impl History<'_> {
         let lies_on = counted.find(|day| self.lying_days(reward, day.through(*day)).next().is_none());
         let is_latest = self.lying_days(reward, (end + 1).through(Day::LAST)).next().is_none();
         GrantTerms {
-            payload: reward.payload_number(),
             count: is_latest.then(|| (reward.streak_count(), length)),
             lies_on,
             edition: reward.past.edition,
+            ..GrantTerms::default()
         }
     }
 }

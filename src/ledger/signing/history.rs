@@ -13,6 +13,7 @@ use crate::{
         core::day::Weekday,
         punches::facts::DayFacts,
         streaks::{lifetime::Lifetime, total::Total},
+        users::former_ids::FormerIds,
     },
     limits,
 };
@@ -55,8 +56,17 @@ pub struct History<'a> {
     pub(in crate::ledger) start: OnceLock<Day>,
     /// False if the activity's calendar is sure to decide all the user's days.
     pub(in crate::ledger) has_own_days: bool,
-    /// For the segments of rewards. Whatever grants or previews one has to give them.
-    pub(in crate::ledger) bitmaps: Option<&'a NamedBitmaps>,
+    /// Whatever grants or previews a reward has to give it.
+    pub(in crate::ledger) shared: Option<Shared<'a>>,
+}
+
+/// What rewards depend on outside their activity.
+#[derive(Clone, Copy)]
+pub(in crate::ledger) struct Shared<'a> {
+    /// For their segments.
+    pub bitmaps: &'a NamedBitmaps,
+    /// For the ids of their grants.
+    pub former_ids: &'a FormerIds,
 }
 
 impl<'a> History<'a> {
@@ -65,7 +75,7 @@ impl<'a> History<'a> {
         let has_own_days = member
             .is_some_and(|member| !member.schedules.list().is_empty() || !member.holiday_lists().is_empty())
             || number.is_some_and(|number| activity.ever_swapped.contains(number));
-        History { activity, id, number, member, start: OnceLock::new(), has_own_days, bitmaps: None }
+        History { activity, id, number, member, start: OnceLock::new(), has_own_days, shared: None }
     }
 
     /// The zone that the request gives, or else the user's own. `None` is the activity's.
@@ -185,24 +195,27 @@ impl<'a> History<'a> {
 pub struct HistorySnapshot {
     activity: Arc<Activity>,
     bitmaps: NamedBitmaps,
+    former_ids: FormerIds,
     number: Option<u64>,
 }
 
 impl HistorySnapshot {
     pub fn of<'a>(&'a self, user: &'a UserId) -> History<'a> {
-        History { bitmaps: Some(&self.bitmaps), ..History::new(&self.activity, user, self.number) }
+        let shared = Some(Shared { bitmaps: &self.bitmaps, former_ids: &self.former_ids });
+        History { shared, ..History::new(&self.activity, user, self.number) }
     }
 }
 
 impl Ledger {
     pub fn snapshot_of(&self, history: &History) -> Result<HistorySnapshot, Refusal> {
         let activity = self.activities.get(&history.activity.name)?.clone();
-        Ok(HistorySnapshot { activity, bitmaps: self.bitmaps.clone(), number: history.number })
+        let (bitmaps, former_ids) = (self.bitmaps.clone(), self.former_ids.clone());
+        Ok(HistorySnapshot { activity, bitmaps, former_ids, number: history.number })
     }
 
     pub fn history<'a>(&'a self, activity: &Name, user: &'a UserId) -> Result<History<'a>, Refusal> {
         Ok(History {
-            bitmaps: Some(&self.bitmaps),
+            shared: Some(Shared { bitmaps: &self.bitmaps, former_ids: &self.former_ids }),
             ..History::new(self.activities.get(activity)?, user, self.dictionary.number(user))
         })
     }

@@ -140,7 +140,8 @@ impl Uniting<'_> {
                 SetKey::Day(_, Mark::Closed) if !takes_zone => {}
                 // Each of these has a rule of its own.
                 SetKey::Lasting(LastingSet::Number { .. } | LastingSet::PaidAt { .. } | LastingSet::Joined(_))
-                | SetKey::Day(_, Mark::Frozen | Mark::Thawed | Mark::Payload(..) | Mark::Upload(_) | Mark::Confirmed)
+                | SetKey::Day(_, Mark::Frozen | Mark::Thawed | Mark::Upload(_) | Mark::Confirmed)
+                | SetKey::Day(_, Mark::Payload(..) | Mark::Reuse(..))
                 | SetKey::Carried { .. } => {}
                 SetKey::Day(_, mark) if mark.is_derived() => {}
                 _ => self.editor.set(key.clone(), USER, true),

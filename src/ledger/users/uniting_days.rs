@@ -100,7 +100,7 @@ fn unite_facts(facts: &mut DayFacts, day: Day, account: &History, guest: &Histor
         facts.punches.retain(|punch| punch.when != When::Day(Verdict::MadeUp));
         facts.decisions.retain(|decision| decision.what != Decided::SignedIn(Verdict::MadeUp));
     }
-    // An id that was used again after a merge can bring a grant that the account has.
+    // An id that was erased and used again can bring a grant that the account has.
     let (mut grants, brought) = (account.kept_grants(day), guest.kept_grants(day));
     if !brought.is_empty() {
         let known = Vec::from_iter(grants.iter().map(|grant| grant.id));

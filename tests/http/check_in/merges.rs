@@ -86,6 +86,30 @@ fn grants_keep_their_ids_in_the_feed_and_through_a_second_merge() {
 }
 
 #[test]
+fn each_guest_who_has_the_same_id_on_one_day_gets_a_grant_of_their_own() {
+    let mut app = TestApp::at(NOW).with(json!({"feed_days": 9, "rewards": [daily(1)]}));
+    let mut paid = Vec::new();
+    for account in [Some("ana"), Some("bo"), Some("ana"), None] {
+        let id = app.sign_in("tablet")["rewards"][0]["id"].take();
+        assert!(id.is_string() && !paid.contains(&id), "{id} after {paid:?}");
+        app.across_restarts(|app| assert_eq!(app.sign_in("tablet")["rewards"].column("id"), json!([id])));
+        paid.push(id);
+        account.into_iter().for_each(|account| _ = app.merge(account, "tablet").json());
+        if paid.len() == 2 {
+            app.merge("cy", "bo").json();
+        }
+    }
+    app.across_restarts(|app| {
+        assert_eq!(app.get("feed?type=granted").json()["entries"].column("grant").column("id"), json!(paid));
+        let ids_of = |user| app.get(&format!("users/{user}/grants?{MARCH}")).json()["grants"].column("id");
+        assert_eq!(
+            ["ana", "cy", "tablet"].map(ids_of),
+            [json!([paid[0], paid[2]]), json!([paid[1]]), json!([paid[3]])]
+        );
+    });
+}
+
+#[test]
 fn the_thresholds_that_a_merge_passes_are_used_up() {
     for when in ["total_days", "month_days"] {
         let app =

@@ -244,7 +244,7 @@ impl<M: Mirror> Game<M> {
         let wallet = &mut self.wallets[player];
         for (_, row) in rows {
             for fact in &row.entries {
-                let FeedFact::Granted { day, reward, .. } = *fact else { continue };
+                let FeedFact::Granted { day, reward, reuse, .. } = *fact else { continue };
                 let (name, payload) = row.rewards[usize::from(reward)].clone();
                 let offer = self.offers.iter().position(|offer| offer.name == name.as_str()).unwrap();
                 let id = grant_id(
@@ -253,6 +253,7 @@ impl<M: Mirror> Game<M> {
                     &wallet.user,
                     day,
                     row.key_of(reward.into()),
+                    reuse,
                 );
                 let (terms, earner, was_vip) = (self.offers[offer].terms, wallet.user.clone(), wallet.is_vip);
                 let counted = wallet.counted(&terms, day);
