@@ -12,6 +12,10 @@ use anyhow::{Context, Result, bail};
 use multiversion::multiversion;
 use rayon::prelude::*;
 
+/// As in daybit, for its huge pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Small enough that a block's counters stay in the first cache, and a month of blocks in the second.
 const WORDS: usize = 512;
 const PLANES: usize = 5;
@@ -74,8 +78,12 @@ fn count_block(question: Question, days: &[Vec<Block>], block: usize, counts: &m
     match question {
         Question::All(n) => {
             let mut all = [u64::MAX; WORDS];
-            for day in newest_first.take(n) {
-                merge(&mut all, day, |a, b| a & b);
+            // Four days side by side keep more requests to memory under way.
+            for four in days[days.len() - n..].chunks(4) {
+                let [a, b, c, d] = std::array::from_fn(|index| &four[index % four.len()][block]);
+                for i in 0..WORDS {
+                    all[i] &= a[i] & b[i] & c[i] & d[i];
+                }
             }
             counts[0] += ones(all);
         }

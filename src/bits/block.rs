@@ -139,7 +139,9 @@ impl<'a> Block<'a> {
     fn filter_values(&self, values: &[u16], keep_shared: bool) -> Block<'static> {
         Block::list(match self.form() {
             Form::Words(words) => kernels::filter(values, words, keep_shared),
-            Form::List(list) if values.len() <= SHORT_LIST => kernels::filter_by_list(values, list, keep_shared),
+            Form::List(list) if values.len() <= SHORT_LIST => {
+                kernels::filter_by_list(values.to_vec(), list, keep_shared)
+            }
             Form::List(list) => {
                 let mut words = kernels::ZEROS;
                 kernels::scatter(&mut words, list);
@@ -154,7 +156,7 @@ impl<'a> Block<'a> {
             _ if other.is_known_empty() || self.is_full() => other,
             (Form::Words(a), Form::Words(b)) => Block::Owned(kernels::and(a, b)),
             (Form::List(a), Form::List(b)) if a.len().min(b.len()) > SHORT_LIST => {
-                Block::list(containers::intersect_lists(a, b))
+                Block::list(containers::intersect_lists(a, b, &[]))
             }
             (Form::List(a), Form::List(b)) if b.len() < a.len() => self.filter_values(b, true),
             (Form::List(a), _) => other.filter_values(a, true),

@@ -34,8 +34,23 @@ unsafe extern "C" {
     fn array_container_intersection(a: &ListContainer<u16>, b: &ListContainer<u16>, shared: &mut ListContainer<u16>);
 }
 
-/// The values that two sorted lists share. CRoaring compares eight with eight in one instruction, which pays for long ones.
-pub fn intersect_lists(a: &[u16], b: &[u16]) -> Vec<u16> {
+/// The values that two long sorted lists share. The `next` lists are prefetched meanwhile.
+pub fn intersect_lists(a: &[u16], b: &[u16], next: &[&[u16]]) -> Vec<u16> {
+    #[cfg(target_arch = "x86_64")]
+    if super::avx512::is_available() {
+        let mut rests = [a, b];
+        // SAFETY: the processor has the instructions.
+        let mut shared = unsafe { super::avx512::intersect(&mut rests, next) };
+        rests.sort_by_key(|rest| rest.len());
+        shared.extend(kernels::filter_by_list(rests[0].to_vec(), rests[1], true));
+        return shared;
+    }
+    next.iter().for_each(|list| prefetch_list(list));
+    intersect_in_croaring(a, b)
+}
+
+/// CRoaring compares eight values with eight in one instruction.
+pub fn intersect_in_croaring(a: &[u16], b: &[u16]) -> Vec<u16> {
     /// CRoaring writes whole vectors, so up to this many values past the last one.
     const SPARE_VALUES: usize = 8;
     let length = |values: usize| i32::try_from(values).expect("a block has at most 2^16 values");
@@ -64,6 +79,11 @@ pub fn prefetch(start: *const i8, bytes: usize) {
 
 #[cfg(not(target_arch = "x86_64"))]
 pub fn prefetch(_start: *const i8, _bytes: usize) {}
+
+#[inline(always)]
+pub fn prefetch_list(list: &[u16]) {
+    prefetch(list.as_ptr().cast(), size_of_val(list));
+}
 
 /// The place among a bitmap's containers of the one whose values have `key` as their upper 16 bits.
 #[inline]
@@ -114,7 +134,7 @@ pub enum Container<'a> {
 #[inline]
 pub fn borrow(bitmap: &Bitmap, key: u16) -> Container<'_> {
     let (container, next) = borrow_with_next_list(bitmap, key);
-    prefetch(next.as_ptr().cast(), size_of_val(next));
+    prefetch_list(next);
     container
 }
 

@@ -59,7 +59,7 @@ macro_rules! results {
             ("count_listed", vec![kernel::count_listed(&values, a).into()]),
             ("scatter", scattered.to_vec()),
             ("filter", numbers([true, false].map(|wanted| kernel::filter(&values, a, wanted)).concat())),
-            ("filter_by_list", numbers(kernel::filter_by_list(&values, &listed(a), true))),
+            ("filter_by_list", numbers(kernel::filter_by_list(values.clone(), &listed(a), true))),
             ("add_eight", sum),
             ("carry_into", [&ones[..], &carry, &[is_carried.into()]].concat()),
         ]
@@ -94,7 +94,30 @@ fn lists_of_any_length_intersect_as_their_words_do() {
     let lists = Vec::from_iter(blocks.iter().map(listed));
     for (a, list_a) in blocks.iter().zip(&lists) {
         for (b, list_b) in blocks.iter().zip(&lists) {
-            assert!(containers::intersect_lists(list_a, list_b) == listed(&kernels::and(a, b)));
+            let shared = listed(&kernels::and(a, b));
+            assert!(containers::intersect_lists(list_a, list_b, &[list_a, &[]]) == shared);
+            assert!(containers::intersect_in_croaring(list_a, list_b) == shared);
+            assert!(kernels::filter_by_list(list_a.clone(), list_b, true) == shared);
         }
+    }
+}
+
+/// Such lists are far from evenly spread, and their lengths lie around those of the kernels' windows.
+#[test]
+fn lists_in_clumps_intersect_as_sets_do() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut clumps = || {
+        let mut values = std::collections::BTreeSet::new();
+        for _ in 0..random.usize(1..4) {
+            let (start, width) = (random.choice([0, 300, 32_700, 65_400]).unwrap(), random.u16(1..400));
+            values.extend((0..random.usize(..150)).map(|_| random.u16(..width).saturating_add(start)));
+        }
+        values
+    };
+    for _ in 0..2_000 {
+        let (a, b) = (clumps(), clumps());
+        let [list_a, list_b, shared, only_a] = [a.clone(), b.clone(), &a & &b, &a - &b].map(Vec::from_iter);
+        assert_eq!(containers::intersect_lists(&list_a, &list_b, &[]), shared);
+        assert_eq!(kernels::filter_by_list(list_a, &list_b, false), only_a);
     }
 }

@@ -223,21 +223,25 @@ kernels! {
         kept
     }
 
-    /// As `filter`, for a few values and a sorted list.
-    pub fn filter_by_list(values: &[u16], list: &[u16], wanted: bool) -> Vec<u16> {
-        let (mut lines, tail) = list.as_chunks::<32>();
-        let mut kept = Vec::with_capacity(values.len());
-        for &value in values {
-            while let [line, rest @ ..] = lines && line[31] < value {
-                lines = rest;
-            }
-            let found = match lines.first() {
-                Some(line) => line.iter().fold(false, |found, &other| found | (other == value)),
-                None => tail.contains(&value),
+    /// As `filter`, for a few values and a sorted list. Each is first sought where it would lie if the list were evenly
+    /// spread, which mostly spares the search.
+    pub fn filter_by_list(mut values: Vec<u16>, list: &[u16], wanted: bool) -> Vec<u16> {
+        const NEAR: usize = 96;
+        let (mut kept, last_start) = (0, list.len().saturating_sub(NEAR));
+        for index in 0..values.len() {
+            let value = values[index];
+            let start = ((usize::from(value) * list.len()) >> 16).saturating_sub(NEAR / 2).min(last_start);
+            let found = match list[start..].first_chunk::<NEAR>() {
+                Some(near) if (start == 0 || near[0] <= value) && (start == last_start || value <= near[NEAR - 1]) => {
+                    near.iter().fold(false, |found, &other| found | (other == value))
+                }
+                _ => list.binary_search(&value).is_ok(),
             };
-            kept.extend((found == wanted).then_some(value));
+            values[kept] = value;
+            kept += usize::from(found == wanted);
         }
-        kept
+        values.truncate(kept);
+        values
     }
 
     pub fn count_listed(values: &[u16], words: &Words) -> u32 {

@@ -3,6 +3,8 @@
 //! A set (`Bits`) is a sorted list of tiles (`Tile`), each of 2^20 positions. To evaluate an expression, a `Scan` goes
 //! through the tiles one `Block` of 2^16 positions at a time, and the loops in `kernels.rs` combine the blocks.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod block;
 mod cold_tile;
 mod containers;
@@ -11,6 +13,7 @@ mod formats;
 #[cfg(test)]
 mod kernel_tests;
 mod kernels;
+mod many_sets;
 mod overlaps;
 mod scan;
 mod set;
@@ -18,7 +21,6 @@ mod set;
 mod tests;
 mod thin;
 mod tile;
-mod union;
 mod words;
 
 pub use block::Block;

@@ -126,6 +126,7 @@ proptest! {
         assert_holds(&scan.collect(|n| Block::union(blocks(n))), &at_least(1));
         assert_holds(&scan.collect(|n| Block::union_of_sets(sets.iter(), n)), &at_least(1));
         assert_holds(&scan.collect(|n| Block::intersection(blocks(n))), &at_least(sets.len() as u32));
+        assert_holds(&scan.collect(|n| Block::intersection_of_sets(sets.iter(), n)), &at_least(sets.len() as u32));
         for least in [1, 2, 5, 8, 13, 64] {
             assert_holds(&scan.collect(|n| Counts::of(blocks(n)).at_least(least)), &at_least(least));
         }
@@ -200,5 +201,27 @@ fn a_month_of_sparse_days_unites_as_their_members_do() {
     for days in [0, 1, 11, 12, 30] {
         let united = Scan::over(&sets, &StopFlag::default()).collect(|n| Block::union_of_sets(sets[..days].iter(), n));
         assert_holds(&united, &models[..days].iter().flatten().copied().collect());
+    }
+}
+
+/// Few users come on every day, or many do. The day at `odd` has words, a short list, nobody in one block, or is cold.
+#[test]
+fn sparse_days_intersect_as_their_members_do() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for (regulars, odd) in [(0.0002, 0), (0.0002, 1), (0.0002, 2), (0.0002, 3), (0.01, 6), (0.01, 9), (0.01, 99)] {
+        let regulars: Model = (0..3 << 16).filter(|_| random.f64() < regulars).collect();
+        let models = Vec::from_iter((0..12).map(|day| {
+            let density = if day == odd { [0.2, 0.0, 0.016, 0.016][odd % 4] } else { 0.016 };
+            let users = (0..3 << 16).filter(|user| random.f64() < density || regulars.contains(user));
+            users.filter(|user| day != odd || odd % 4 != 2 || user >> 16 != 1).collect::<Model>()
+        }));
+        let sets =
+            Vec::from_iter(models.iter().enumerate().map(|(day, model)| warm_or_cold(model, day == 3 && odd == 3)));
+        for days in [1, 2, 3, 8, 12] {
+            let (scan, sets) = (Scan::over(&sets, &StopFlag::default()), sets[..days].iter());
+            let expected = models[..days].iter().fold(models[0].clone(), |all, day| &all & day);
+            assert!(!expected.is_empty());
+            assert_holds(&scan.collect(|n| Block::intersection_of_sets(sets.clone(), n)), &expected);
+        }
     }
 }

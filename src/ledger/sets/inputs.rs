@@ -36,4 +36,8 @@ impl Inputs {
     pub fn union(&self, inputs: &[Input], block: BlockNo) -> Block<'_> {
         Block::union_of_sets(inputs.iter().map(|input| &self.0[*input as usize]), block)
     }
+
+    pub fn intersection(&self, inputs: &[Input], block: BlockNo) -> Block<'_> {
+        Block::intersection_of_sets(inputs.iter().map(|input| &self.0[*input as usize]), block)
+    }
 }

@@ -76,6 +76,9 @@ impl Inputs {
                 first => first.minus(&Block::union(each(&nodes[1..]))),
             },
             Node::AtLeast(1, DailySets::Stored(inputs)) => self.union(inputs, block),
+            Node::AtLeast(least, DailySets::Stored(inputs)) if *least as usize == inputs.len() => {
+                self.intersection(inputs, block)
+            }
             Node::AtLeast(least, DailySets::Stored(inputs)) => {
                 Inputs::at_least(*least, inputs.len(), inputs.iter().map(|input| self.block(*input, block)))
             }
