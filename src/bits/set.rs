@@ -216,12 +216,13 @@ impl Bits {
         self.tiles().filter_map(rest).collect::<Vec<_>>().into()
     }
 
-    /// The same set, with the tiles of `other` in place of equal ones of its own.
+    /// The same set, with the tiles of `other` in place of equal ones of its own. An equal set shares its list of tiles too.
     pub fn sharing_with(&self, other: &Bits) -> Bits {
         let shared = |(number, tile): (&TileNo, &Tile)| {
             (*number, other.tile(*number).filter(|twin| twin.is_equal_to(tile)).unwrap_or(tile).clone())
         };
-        self.tiles().map(shared).collect::<Vec<_>>().into()
+        let shared = Bits::from(Vec::from_iter(self.tiles().map(shared)));
+        if shared.changed_tiles(other).next().is_none() { other.clone() } else { shared }
     }
 
     /// Frees the spare capacity that single writes left, and stores consecutive positions as runs.

@@ -129,11 +129,13 @@ impl Tile {
     }
 
     pub fn is_equal_to(&self, other: &Tile) -> bool {
-        match (self.as_cold(), other.as_cold()) {
-            (Some(a), Some(b)) if Arc::ptr_eq(&a.item, &b.item) => {
+        match (self.form(), other.form()) {
+            _ if self.is_same_as(other) => true,
+            (Form::Roaring(a), Form::Roaring(b)) => a == b,
+            (Form::Cold(a), Form::Cold(b)) if Arc::ptr_eq(&a.item, &b.item) => {
                 a.flipped.as_ref().map(Tile::to_vec) == b.flipped.as_ref().map(Tile::to_vec)
             }
-            _ => self.is_same_as(other) || self.len() == other.len() && self.filter_by(other, false).is_none(),
+            _ => self.len() == other.len() && self.filter_by(other, false).is_none(),
         }
     }
 

@@ -23,6 +23,11 @@ pub(in crate::ledger) struct PrecomputedBits {
 
 impl PrecomputedBits {
     pub fn new(before: &Bits, added: Bits, removed: Bits, stop: &StopFlag) -> PrecomputedBits {
+        if before.is_empty() && removed.is_empty() {
+            // This shares the list of tiles, which with scattered ids is a fifth of the set.
+            let (after, gained_and_lost) = (added.clone(), (added.len(), 0));
+            return PrecomputedBits { before: Bits::default(), added, removed, after, gained_and_lost };
+        }
         let (mut after, mut gained, mut lost) = (before.clone(), 0, 0);
         // Tile by tile, so that it can be stopped before the copies have filled the memory.
         let tiles: BTreeSet<TileNo> = added.tile_numbers().chain(removed.tile_numbers()).collect();

@@ -269,6 +269,17 @@ impl Activity {
         self.edit_set(key, |users| users.set_tile(number, Some(tile)));
     }
 
+    /// Once all tiles are loaded, a day and an upload that have the same ones can share their list too.
+    pub(in crate::ledger) fn share_sets_of_uploads(&mut self) {
+        for marks in self.days.values_mut().filter(|marks| marks.has_uploads()).map(Arc::make_mut) {
+            let signed = marks.get(&Mark::Signed).clone();
+            let twin = marks.uploads().find(|(_, users)| users.changed_tiles(&signed).next().is_none());
+            if let Some((upload, _)) = twin {
+                marks.edit(&Mark::Upload(upload), |users| *users = signed);
+            }
+        }
+    }
+
     pub(in crate::ledger) fn edit_facts(&mut self, day: Day, change: impl FnOnce(&mut FactsPages)) {
         self.edit_day(day, |marks| change(&mut marks.facts));
     }

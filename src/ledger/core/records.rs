@@ -230,6 +230,9 @@ impl Ledger {
     pub fn finish_loading(&mut self, batch: u64) {
         (self.last_freeing, self.changes.batch) = (batch, batch + 1);
         self.bitmaps.pack_small_ones(&mut self.changes);
+        for name in Vec::from_iter(self.activities.0.keys().cloned()) {
+            self.activity_or_new(&name).share_sets_of_uploads();
+        }
     }
 }
 
