@@ -85,11 +85,15 @@ struct OnePiece(Vec<u8>);
 
 impl Write for OnePiece {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.0.len() + bytes.len() > PIECE_BYTES {
-            Err(io::ErrorKind::WriteZero.into())
-        } else {
-            self.0.write(bytes)
+            return Err(io::ErrorKind::WriteZero.into());
         }
+        self.0.write_all(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -126,15 +130,31 @@ impl PieceWriter<'_> {
         self.written.pieces.push_back(full.into());
         Ok(())
     }
+
+    #[cold]
+    fn write_across_pieces(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            bytes = &bytes[self.write(bytes)?..];
+        }
+        Ok(())
+    }
 }
 
 impl Write for PieceWriter<'_> {
-    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.piece.len() == PIECE_BYTES {
             self.start_next_piece().map_err(io::Error::other)?;
         }
         self.piece.write(&bytes[..bytes.len().min(PIECE_BYTES - self.piece.len())])
+    }
+
+    /// serde_json writes a few bytes at a time, so the usual case has to be inlined.
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.piece.len() + bytes.len() > PIECE_BYTES {
+            return self.write_across_pieces(bytes);
+        }
+        self.piece.write_all(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
