@@ -36,11 +36,10 @@ impl Job for PendingScript {
             return Writes::default();
         }
         let draft = deciding.draft.get_or_insert_with(|| Draft::under_lock(deciding.ledger, deciding.now));
-        let start = draft.progress();
         self.answers = Ok(self.script.run_while_cheap(self.first, draft, lacks_memory));
         deciding.spent = deciding.spent + std::mem::take(&mut draft.spent);
-        let (events, audit) = draft.since(start);
-        Writes { prepared: None, events, audit: self.actor.put_into(audit) }
+        // The events stay in the draft, for the scripts after this one.
+        Writes { audit: self.actor.put_into(draft.take_audit()), ..Writes::default() }
     }
 
     fn finish(&mut self, _: Effect, _: &Ledger) {}
@@ -106,7 +105,7 @@ impl Engine {
         }
     }
 
-    fn views(&self) -> Result<Views> {
+    pub fn views(&self) -> Result<Views> {
         self.read_local(|ledger, _| Ok(ledger.views.clone()))
     }
 }

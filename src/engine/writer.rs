@@ -14,7 +14,7 @@ use super::{
     worker::Loop,
 };
 use crate::{
-    ledger::{AuditChange, Cost, Event, Garbage, format, rewards::feed::FeedChanges},
+    ledger::{AuditChange, Cost, Event, Garbage, format, redis::Draft, rewards::feed::FeedChanges},
     store::{AppendLock, AuditWrite, Batch, FeedWrites, StagedReader, StoreError},
 };
 
@@ -205,7 +205,7 @@ impl EngineCore {
                 continue;
             }
             let writes = job.decide(&mut deciding);
-            let has_written = !writes.is_empty();
+            let has_written = !writes.is_empty() || deciding.draft.as_ref().is_some_and(Draft::has_events);
             decided.push((job, writes));
             match sharing {
                 _ if !has_written => {}
@@ -213,6 +213,9 @@ impl EngineCore {
                 Sharing::Draft => has_drafted = true,
                 Sharing::None => is_lone = true,
             }
+        }
+        if let Some((draft, (_, last))) = deciding.draft.filter(Draft::has_events).zip(decided.last_mut()) {
+            last.events = draft.into_events();
         }
         // The jobs that were put off come first in the next batch, so none of them waits for ever.
         put_off.into_iter().rev().for_each(|job| waiting.push_front(job));

@@ -214,7 +214,8 @@ impl Session {
     fn script(&self, commands: Vec<KeyCommand>, is_atomic: bool) -> Arc<Script> {
         let caller = self.caller.as_ref().expect("commands on keys need a caller");
         let (is_admin, restrictions) = (caller.role() == Role::Admin, caller.restrictions().clone());
-        Arc::new(Script { commands, is_atomic, is_admin, restrictions })
+        let views = commands.iter().any(KeyCommand::writes).then(|| self.engine().views().ok()).flatten();
+        Arc::new(Script::new(commands, is_atomic, is_admin, restrictions, views.unwrap_or_default()))
     }
 
     async fn run_script(&self, script: &Arc<Script>, first: usize) -> Result<Vec<Answer>, EngineError> {

@@ -52,14 +52,14 @@ struct Waiting {
     /// The first event that has not been applied.
     from: usize,
     set_bits: HashSet<(BitmapKey, u32)>,
-    users: HashSet<UserId>,
+    users: HashSet<u64>,
     /// Some event waits that is in neither set.
     has_other: bool,
 }
 
 /// How far a draft had come, to go back to.
 #[derive(Clone, Copy)]
-pub struct Progress {
+pub(super) struct Progress {
     events: usize,
     audit: usize,
     new_ids: usize,
@@ -142,8 +142,8 @@ impl<'a> Draft<'a> {
     pub(super) fn record(&mut self, event: Event) {
         match event.subject() {
             Some((_, user)) => {
-                self.number_to_write(user);
-                self.waiting.users.insert(user.clone());
+                let number = self.number_to_write(user);
+                self.waiting.users.insert(number);
             }
             None => self.waiting.has_other = true,
         }
@@ -169,11 +169,13 @@ impl<'a> Draft<'a> {
             || self.waiting.set_bits.contains(&(key.clone(), offset))
     }
 
-    /// Brings one user's days up to date.
-    pub(super) fn catch_up_with(&mut self, user: &UserId) {
-        if self.waiting.has_other || self.waiting.users.contains(user) {
+    /// Brings one user's days up to date, and gives their number.
+    pub(super) fn catch_up_with(&mut self, user: &UserId) -> Option<u64> {
+        let number = self.number(user);
+        if self.waiting.has_other || number.is_some_and(|number| self.waiting.users.contains(&number)) {
             self.catch_up();
         }
+        number
     }
 
     /// Brings everything up to date.
@@ -206,13 +208,21 @@ impl<'a> Draft<'a> {
         Some(())
     }
 
-    pub fn progress(&self) -> Progress {
+    pub(super) fn progress(&self) -> Progress {
         Progress { events: self.events.len(), audit: self.audit.len(), new_ids: self.new_ids.len() }
     }
 
-    /// The events and the audit entries that were recorded after that point.
-    pub fn since(&self, progress: Progress) -> (Vec<Event>, Vec<AuditChange>) {
-        (self.events[progress.events..].to_vec(), self.audit[progress.audit..].to_vec())
+    /// For the end of a script, since each has its own actor.
+    pub fn take_audit(&mut self) -> Vec<AuditChange> {
+        std::mem::take(&mut self.audit)
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
+    pub fn into_events(self) -> Vec<Event> {
+        self.events
     }
 
     /// Forgets what was recorded after that point.

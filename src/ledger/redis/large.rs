@@ -51,9 +51,8 @@ impl LargeCommand for LargeScript {
 
     fn prepare(&self, background: &Background) -> Result<Prepared<ScriptBasis>, Refusal> {
         let (commands, mut draft) = (self.script.part_at(self.index), Draft::in_background(background));
-        let start = draft.progress();
         let answers = self.script.run_costly(self.index, &mut draft)?;
-        let (events, audit) = draft.since(start);
+        let (audit, events) = (draft.take_audit(), draft.into_events());
         let written = commands.iter().flat_map(KeyCommand::written_keys);
         let mut keys = Vec::from_iter(written.filter(|key| background.ledger.views.find(key).is_none()).cloned());
         keys.sort_unstable();

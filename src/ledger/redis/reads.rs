@@ -11,7 +11,7 @@ use super::{
 use crate::{
     bits::Bits,
     ledger::{
-        BitmapKey, Cost, Day, Mark, UserId,
+        BitmapKey, Cost, Mark,
         bitmaps::{
             fields::{FieldOperation, run_fields},
             named_bitmaps::NamedBitmap,
@@ -76,10 +76,10 @@ impl Draft<'_> {
                 return Ok(self.activity_of(key).signed(*day).clone());
             }
         };
-        self.catch_up_with(user);
+        let number = self.catch_up_with(user);
         let lookups = days.len().min(self.activity_of(key).estimated_sets());
         self.spend(Cost::of_lookups(lookups))?;
-        let Some(number) = self.number(user) else { return Ok(Bits::default()) };
+        let Some(number) = number else { return Ok(Bits::default()) };
         // All days are looked up before any answer is acted on, which lets the lookups overlap.
         let sets = self.activity_of(key).marked_in(*days, Mark::Signed);
         let mut answers = Vec::with_capacity(lookups);
@@ -97,12 +97,8 @@ impl Draft<'_> {
     pub(super) fn read_bit(&mut self, key: &BitmapKey, offset: u32) -> bool {
         let views = self.base.views.clone();
         let Some(view) = views.find(key) else { return self.bit(key, offset) };
-        view.user_and_day(offset).is_ok_and(|(user, day)| self.has_signed(&view, &user, day))
-    }
-
-    pub(super) fn has_signed(&mut self, key: &ViewKey, user: &UserId, day: Day) -> bool {
-        self.catch_up_with(user);
-        self.number(user).is_some_and(|number| self.activity_of(key).signed(day).contains(number))
+        let Ok((user, day)) = view.user_and_day(offset) else { return false };
+        self.catch_up_with(&user).is_some_and(|number| self.activity_of(&view).signed(day).contains(number))
     }
 
     pub(super) fn read(&mut self, key: &BitmapKey, read: &Read) -> Outcome<Answer> {

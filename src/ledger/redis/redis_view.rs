@@ -79,7 +79,7 @@ impl GivenView {
 }
 
 /// What a key holds.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum KeyContents {
     /// Each offset is a user.
     Day(Day),

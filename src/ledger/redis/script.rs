@@ -1,8 +1,11 @@
 //! Commands that one connection sends together, and how they run on a draft within a budget.
 
+use std::ops::Range;
+
 use super::{
     command::{AfterGet, Answer, KeyCommand, KeyError, Write},
     draft::{Draft, Failure, Outcome},
+    views::{ReadKey, ViewKey, Views},
 };
 use crate::ledger::{BitmapKey, Cost, NumericIds, Refusal, access::stored_key::Restrictions};
 
@@ -14,9 +17,40 @@ pub struct Script {
     /// The caller has an admin key, or none is needed.
     pub is_admin: bool,
     pub restrictions: Restrictions,
+    /// For each of the first commands, what the key that it writes is under `views`.
+    keys: Vec<Option<ReadKey>>,
+    views: Views,
+}
+
+/// The keys of more commands, as of a long transaction, would hold up the thread that serves requests.
+const READ_AHEAD: usize = 1_024;
+
+impl KeyCommand {
+    fn written_key_under(&self, views: &Views) -> Option<ReadKey> {
+        let (KeyCommand::Write(key, _) | KeyCommand::GetAnd(key, _)) = self else { return None };
+        views.read(key.as_ref())
+    }
 }
 
 impl Script {
+    /// It reads the keys at once, which spares the writer that work unless the views change meanwhile.
+    pub fn new(
+        commands: Vec<KeyCommand>,
+        is_atomic: bool,
+        is_admin: bool,
+        restrictions: Restrictions,
+        views: Views,
+    ) -> Script {
+        let keys = commands.iter().take(READ_AHEAD).map(|command| command.written_key_under(&views)).collect();
+        Script { commands, is_atomic, is_admin, restrictions, keys, views }
+    }
+
+    /// The key that the command at `index` writes, if it has just one and that is a view.
+    fn written_view<'a>(&self, index: usize, views: &'a Views) -> Option<ViewKey<'a>> {
+        let known = self.keys.get(index).filter(|_| self.views.is_same_as(views)).cloned();
+        known.unwrap_or_else(|| self.commands[index].written_key_under(views)).map(|key| views.key_of(key))
+    }
+
     /// Runs the commands from `first` on that fit the budgets of the writer, and gives their answers. There are none if
     /// the first of them is too costly, or a part of a transaction is. That has to run off the writer, and so does one that
     /// waits for a day to be closed.
@@ -27,12 +61,13 @@ impl Script {
         lacks_memory: impl Fn(&KeyCommand) -> bool,
     ) -> Vec<Answer> {
         let (start, all_budget) = (draft.progress(), draft.spent + Cost::ONE_BATCH);
+        let views = draft.base.views.clone();
         let mut answers = Vec::with_capacity(self.commands.len() - first);
-        for command in &self.commands[first..] {
+        for (index, command) in self.commands.iter().enumerate().skip(first) {
             let before = draft.progress();
             draft.budget = all_budget.min(draft.spent + Cost::ONE_COMMAND);
             let outcome =
-                if lacks_memory(command) { Err(KeyError::MemoryFull.into()) } else { draft.run(command, self) };
+                if lacks_memory(command) { Err(KeyError::MemoryFull.into()) } else { draft.run(self, index, &views) };
             match outcome {
                 Ok(answer) => answers.push(answer),
                 Err(Failure::Refused(error)) => answers.push(Answer::Error(error)),
@@ -51,51 +86,57 @@ impl Script {
 
     /// What runs in one go off the writer: the whole of a transaction, or else the command at `index`.
     pub fn part_at(&self, index: usize) -> &[KeyCommand] {
-        if self.is_atomic { &self.commands } else { &self.commands[index..=index] }
+        &self.commands[self.indices_at(index)]
+    }
+
+    fn indices_at(&self, index: usize) -> Range<usize> {
+        if self.is_atomic { 0..self.commands.len() } else { index..index + 1 }
     }
 
     /// Runs `part_at(index)`, whatever it costs. The answers are incomplete if the draft was stopped.
     pub fn run_costly(&self, index: usize, draft: &mut Draft) -> Result<Vec<Answer>, Refusal> {
-        let answer = |command| match draft.run(command, self) {
+        let views = draft.base.views.clone();
+        let answer = |index| match draft.run(self, index, &views) {
             Ok(answer) => Some(Ok(answer)),
             Err(Failure::Refused(error)) => Some(Ok(Answer::Error(error))),
             Err(Failure::DayNotClosed(activity)) => Some(Err(Refusal::DayNotClosed(activity))),
             Err(Failure::TooCostly) => None,
         };
-        self.part_at(index).iter().map_while(answer).collect()
+        self.indices_at(index).map_while(answer).collect()
     }
 }
 
 impl Draft<'_> {
     /// A command that is refused has recorded nothing.
-    fn run(&mut self, command: &KeyCommand, script: &Script) -> Outcome<Answer> {
+    fn run(&mut self, script: &Script, index: usize, views: &Views) -> Outcome<Answer> {
         let before = self.progress();
         // One key, such as a view with a locked day, can refuse a command that has written others.
-        self.try_to_run(command, script).inspect_err(|_| self.go_back_to(before))
+        self.try_to_run(script, index, views).inspect_err(|_| self.go_back_to(before))
     }
 
-    fn try_to_run(&mut self, command: &KeyCommand, script: &Script) -> Outcome<Answer> {
+    fn try_to_run(&mut self, script: &Script, index: usize, views: &Views) -> Outcome<Answer> {
         self.spend(Cost::SMALL)?;
-        let (views, Script { is_admin, restrictions, .. }) = (self.base.views.clone(), script);
-        let is_admin = *is_admin;
+        let (command, is_admin, restrictions) = (&script.commands[index], script.is_admin, &script.restrictions);
         // The session has asked this too, but a key may have become a view since.
-        if !restrictions.reaches_keys_of(command, &views) {
+        if !restrictions.reaches_keys_of(command, views) {
             return Err(KeyError::OutOfReach.into());
         }
-        if self.base.numeric_ids == NumericIds::Scattered && command.needs_ids_as_offsets(&views) {
+        if self.base.numeric_ids == NumericIds::Scattered && command.needs_ids_as_offsets(views) {
             return Err(Refusal::needs_offsets("this command").into());
         }
         match command {
             KeyCommand::GetBit(key, offset) => Ok(self.read_bit(key, *offset).into()),
             KeyCommand::Get(key) => self.whole_string(key),
             KeyCommand::Read(key, read) => self.read(key, read),
-            KeyCommand::Write(key, write) => self.write(key, write, is_admin),
+            KeyCommand::Write(key, write) => self.write(key, script.written_view(index, views), write, is_admin),
             KeyCommand::GetAnd(key, then) => {
                 let old = self.whole_string(key)?;
                 match then {
                     _ if matches!(old, Answer::Nil) => {}
                     AfterGet::Delete => _ = self.delete(std::slice::from_ref(key), is_admin)?,
-                    AfterGet::Write(write) => _ = self.write(key, write, is_admin)?,
+                    AfterGet::Write(write) => {
+                        _ = self.write(key, script.written_view(index, views), write, is_admin)?
+                    }
                     AfterGet::Refuse(why) => return Err(KeyError::Invalid(why.clone()).into()),
                 }
                 Ok(old)
@@ -119,8 +160,8 @@ impl Draft<'_> {
         }
     }
 
-    fn write(&mut self, key: &BitmapKey, write: &Write, is_admin: bool) -> Outcome<Answer> {
-        match (self.base.views.clone().find(key), write) {
+    fn write(&mut self, key: &BitmapKey, view: Option<ViewKey>, write: &Write, is_admin: bool) -> Outcome<Answer> {
+        match (view, write) {
             // A view has no expiry for the condition to compare with.
             (Some(_), Write::Expire(expiry, condition)) if expiry.is_over(self.now) && condition.holds(None, 0) => {
                 self.delete(std::slice::from_ref(key), is_admin)

@@ -52,17 +52,18 @@ impl Draft<'_> {
             Err(_) if !value => return Ok(false),
             Err(_) => return Err(KeyError::Invalid(format!("offset {offset} of this key is no day")).into()),
         };
-        let was_signed = self.has_signed(key, &user, day);
-        let activity = self.activity_of(key);
+        let (number, activity) = (self.catch_up_with(&user), self.activity_of(key));
+        let was_signed = number.is_some_and(|number| activity.signed(day).contains(number));
         activity.settings.check_unlocked(day)?;
         // Where times are judged, signing a day again is a further punch.
         if was_signed == value && !(value && activity.keeps_facts()) {
             return self.repeat_bit(key, &user, day, value, is_admin);
         }
         let shared = Some(Shared { bitmaps: self.bitmaps(), former_ids: &self.base.former_ids });
-        let history = History { shared, ..History::new(activity, &user, self.number(&user)) };
+        let history = History { shared, ..History::new(activity, &user, number) };
         history.check_closed(self.now)?;
-        let (today, placed) = (history.today(self.now, None), history.place_punch(self.now, history.zone(None)));
+        let (today, zone) = (|| history.today(self.now, None), history.zone(None));
+        let placed = history.place_punch(self.now, zone);
         if was_signed == value && day != placed.day {
             return self.repeat_bit(key, &user, day, value, is_admin);
         }
@@ -70,17 +71,19 @@ impl Draft<'_> {
         let is_users_today = key.view.user_dates
             && today_at(WESTMOST_MINUTES).through(today_at(EASTMOST_MINUTES)).contains(day)
             && !activity.is_dropped(day);
-        if value && (is_users_today || [placed.day, placed.made_on, today].contains(&day)) {
+        if value && (is_users_today || [placed.day, placed.made_on].contains(&day) || day == today()) {
             history.check_may_sign(day)?;
             let placed = if day == placed.day { placed } else { PlacedPunch::untimed(day) };
-            let live = LivePunch { placed, zone: history.zone(None), source: None, badge: None, must_sign: true };
-            let signed = punch(&history, live, |_| Ok(today.max(day)))?;
+            let live = LivePunch { placed, zone, source: None, badge: None, must_sign: true };
+            // Only the receipt would tell the user's today.
+            let signed = punch(&history, live, Ok)?;
             signed.events.into_iter().for_each(|event| self.record(event));
             return Ok(was_signed);
         }
         if value && !is_admin {
             history.check_may_sign(day)?;
         }
+        let today = today();
         if value && day > today + limits::VIEW_DAYS_AHEAD {
             let why = format!("{day} is more than {} days after today, {today}", limits::VIEW_DAYS_AHEAD);
             return Err(KeyError::Invalid(why).into());

@@ -16,6 +16,9 @@ pub struct ViewKey<'a> {
     pub contents: KeyContents,
 }
 
+/// The same with the place of its view in the list, so that it borrows nothing.
+pub(super) type ReadKey = (usize, KeyContents);
+
 impl ViewKey<'_> {
     /// Whose day an offset of the key stands for.
     pub fn user_and_day(&self, offset: u32) -> Result<(UserId, Day), BadOffset> {
@@ -43,9 +46,16 @@ impl Views {
 
     /// No two views overlap, so at most one matches.
     pub fn find(&self, key: impl AsRef<[u8]>) -> Option<ViewKey<'_>> {
-        self.iter().find_map(|(activity, view)| {
-            Some(ViewKey { activity, view, contents: view.contents_of(key.as_ref()).ok()? })
-        })
+        self.read(key.as_ref()).map(|read| self.key_of(read))
+    }
+
+    pub(super) fn read(&self, key: &[u8]) -> Option<ReadKey> {
+        self.iter().enumerate().find_map(|(place, (_, view))| Some((place, view.contents_of(key).ok()?)))
+    }
+
+    pub(super) fn key_of(&self, (place, contents): ReadKey) -> ViewKey<'_> {
+        let (activity, view) = &self.0[place];
+        ViewKey { activity, view, contents }
     }
 
     /// True if no view has changed since one of the two was cloned from the other.
