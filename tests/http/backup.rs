@@ -169,3 +169,27 @@ fn a_failed_backup_leaves_no_partial_file_and_keeps_the_last_one() {
         assert_eq!(fs::read(&file).unwrap(), b"daybit backup\nthe last");
     }
 }
+
+#[test]
+fn what_was_paid_after_a_backup_is_not_paid_again_once_the_wallet_has_given_those_days_back() {
+    let rewards = json!([
+        {"name": "third", "when": "total_days", "reaches": 3},
+        {"name": "welcome", "when": "streak", "reaches": 2, "once": true},
+    ]);
+    let earned = |app: &TestApp, days: &[u32]| {
+        let on = |day| app.sign_in_at(&format!("2025-03-{day:02}T10:00:00Z"), "7")["rewards"].column("name");
+        Value::from_iter(days.iter().map(on))
+    };
+    let app = TestApp::at("2025-03-01T10:00:00Z").with(json!({"rewards": rewards}));
+    earned(&app, &[1]);
+    let backup = app.get("/v1/backup").bytes();
+    assert_eq!(earned(&app, &[2, 3]), json!([["welcome"], ["third"]]));
+
+    let restored = || TestApp::start(Database::restored(&backup), Some("2025-03-05T09:00:00Z"), &[]);
+    assert_eq!(earned(&restored(), &[5, 6]), json!([[], ["third", "welcome"]]));
+    let copy = restored();
+    let days = json!([{"user": "7", "day": "2025-03-02"}, {"user": "7", "day": "2025-03-03"}]);
+    copy.post("sign-ins", json!({"sign_ins": days})).json();
+    copy.post("earned", json!({"reward": "welcome", "set": {"range": {"from": 7, "to": 7}}})).json();
+    assert_eq!(earned(&copy, &[5, 6, 7]), json!([[], [], []]));
+}
