@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     command::{AfterGet, Answer, KeyCommand, KeyError, Write},
     draft::{Draft, Failure, Outcome},
-    views::{ReadKey, ViewKey, Views},
+    views::{MatchedKey, ViewKey, Views},
 };
 use crate::ledger::{BitmapKey, Cost, NumericIds, Refusal, access::stored_key::Restrictions};
 
@@ -17,23 +17,23 @@ pub struct Script {
     /// The caller has an admin key, or none is needed.
     pub is_admin: bool,
     pub restrictions: Restrictions,
-    /// For each of the first commands, what the key that it writes is under `views`.
-    keys: Vec<Option<ReadKey>>,
+    /// For each of the first commands, which of `views` the key that it writes matches.
+    keys: Vec<Option<MatchedKey>>,
     views: Views,
 }
 
-/// The keys of more commands, as of a long transaction, would hold up the thread that serves requests.
-const READ_AHEAD: usize = 1_024;
+/// Matching the keys of more commands, as of a long transaction, would hold up the thread that serves requests.
+const MATCHED_AHEAD: usize = 1_024;
 
 impl KeyCommand {
-    fn written_key_under(&self, views: &Views) -> Option<ReadKey> {
+    fn written_key_under(&self, views: &Views) -> Option<MatchedKey> {
         let (KeyCommand::Write(key, _) | KeyCommand::GetAnd(key, _)) = self else { return None };
-        views.read(key.as_ref())
+        views.match_key(key.as_ref())
     }
 }
 
 impl Script {
-    /// It reads the keys at once, which spares the writer that work unless the views change meanwhile.
+    /// It matches the keys against the views at once, which spares the writer that work unless those change meanwhile.
     pub fn new(
         commands: Vec<KeyCommand>,
         is_atomic: bool,
@@ -41,7 +41,7 @@ impl Script {
         restrictions: Restrictions,
         views: Views,
     ) -> Script {
-        let keys = commands.iter().take(READ_AHEAD).map(|command| command.written_key_under(&views)).collect();
+        let keys = commands.iter().take(MATCHED_AHEAD).map(|command| command.written_key_under(&views)).collect();
         Script { commands, is_atomic, is_admin, restrictions, keys, views }
     }
 

@@ -75,7 +75,7 @@ impl Draft<'_> {
             history.check_may_sign(day)?;
             let placed = if day == placed.day { placed } else { PlacedPunch::untimed(day) };
             let live = LivePunch { placed, zone, source: None, badge: None, must_sign: true };
-            // Only the receipt would tell the user's today.
+            // The receipt is dropped, so its `today` does not matter.
             let signed = punch(&history, live, Ok)?;
             signed.events.into_iter().for_each(|event| self.record(event));
             return Ok(was_signed);

@@ -17,7 +17,7 @@ pub struct ViewKey<'a> {
 }
 
 /// The same with the place of its view in the list, so that it borrows nothing.
-pub(super) type ReadKey = (usize, KeyContents);
+pub(super) type MatchedKey = (usize, KeyContents);
 
 impl ViewKey<'_> {
     /// Whose day an offset of the key stands for.
@@ -46,14 +46,14 @@ impl Views {
 
     /// No two views overlap, so at most one matches.
     pub fn find(&self, key: impl AsRef<[u8]>) -> Option<ViewKey<'_>> {
-        self.read(key.as_ref()).map(|read| self.key_of(read))
+        self.match_key(key.as_ref()).map(|matched| self.key_of(matched))
     }
 
-    pub(super) fn read(&self, key: &[u8]) -> Option<ReadKey> {
+    pub(super) fn match_key(&self, key: &[u8]) -> Option<MatchedKey> {
         self.iter().enumerate().find_map(|(place, (_, view))| Some((place, view.contents_of(key).ok()?)))
     }
 
-    pub(super) fn key_of(&self, (place, contents): ReadKey) -> ViewKey<'_> {
+    pub(super) fn key_of(&self, (place, contents): MatchedKey) -> ViewKey<'_> {
         let (activity, view) = &self.0[place];
         ViewKey { activity, view, contents }
     }

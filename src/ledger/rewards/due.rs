@@ -1,5 +1,7 @@
 //! The rewards that signing a day would grant a user.
 
+use std::cell::LazyCell;
+
 use compact_str::CompactString;
 
 use super::{
@@ -30,7 +32,12 @@ impl History<'_> {
     /// The keys of the rewards that signing `day`, which is not signed yet, would grant.
     pub(in crate::ledger) fn rewards_due(&self, day: Day) -> (Vec<CompactString>, Vec<GrantTerms>) {
         let rewards = self.activity.settings.rewards.iter();
-        rewards.filter_map(|reward| Some((reward.key().clone(), self.grant_for(reward, day)?))).unzip()
+        let taken = LazyCell::new(|| self.grant_ids_merged_away(day));
+        let due = |reward: &Reward| {
+            let terms = self.grant_for(reward, day)?;
+            Some((reward.key().clone(), GrantTerms { reuse: self.next_reuse(day, reward.key(), &taken), ..terms }))
+        };
+        rewards.filter_map(due).unzip()
     }
 
     pub(super) fn grant_for(&self, reward: &Reward, day: Day) -> Option<GrantTerms> {
@@ -48,7 +55,7 @@ impl History<'_> {
             Some(count) => GrantTerms { count: Some((count, after)), ..GrantTerms::default() },
             None => self.terms_in_run(reward, day, last, after),
         })?;
-        Some(GrantTerms { payload: reward.payload_number(), reuse: self.next_reuse(day, reward.key()), ..terms })
+        Some(GrantTerms { payload: reward.payload_number(), ..terms })
     }
 
     /// A day that was cleared keeps its grant, and cannot have a second, which would have the same id.

@@ -108,12 +108,16 @@ impl History<'_> {
         KeptGrant { reward: key.clone(), id: digest(&self.activity.name, self.id, day, key, reuse), payload }
     }
 
-    /// The lowest number that gives a new grant an id which no merge has taken to an account.
-    pub(super) fn next_reuse(&self, day: Day, key: &str) -> u32 {
+    /// The ids of the day's stored grants in every account that this user's id has been merged into.
+    pub(super) fn grant_ids_merged_away(&self, day: Day) -> BTreeSet<u128> {
         let accounts =
             self.shared.zip(self.number).into_iter().flat_map(|(all, user)| all.former_ids.accounts_of(user));
         let held = accounts.flat_map(|account| History::new(self.activity, self.id, Some(account)).stored_grants(day));
-        let taken = BTreeSet::from_iter(held.map(|grant| grant.id));
+        held.map(|grant| grant.id).collect()
+    }
+
+    /// The lowest number that gives a new grant an id which is not `taken`.
+    pub(super) fn next_reuse(&self, day: Day, key: &str, taken: &BTreeSet<u128>) -> u32 {
         let is_taken = |reuse: &u32| taken.contains(&digest(&self.activity.name, self.id, day, key, *reuse));
         (0..taken.len() as u32).take_while(is_taken).count() as u32
     }

@@ -56,7 +56,7 @@ pub struct History<'a> {
     pub(in crate::ledger) start: OnceLock<Day>,
     /// False if the activity's calendar is sure to decide all the user's days.
     pub(in crate::ledger) has_own_days: bool,
-    /// Whatever grants or previews a reward has to give it.
+    /// Needed to grant or preview a reward. Without it, segments and earlier merges are passed over.
     pub(in crate::ledger) shared: Option<Shared<'a>>,
 }
 

@@ -65,9 +65,9 @@ pub fn script(commands: Vec<KeyCommand>) -> Arc<Script> {
     Arc::new(Script::new(commands, true, true, Default::default(), Default::default()))
 }
 
-/// Its keys are read beforehand, under the views of `reader`.
-fn script_read_by(reader: &StoredLedger, commands: Vec<KeyCommand>) -> Arc<Script> {
-    Arc::new(Script::new(commands, true, true, Default::default(), reader.ledger.views.clone()))
+/// Its keys are matched beforehand, against the views of `stored`.
+fn script_matched_by(stored: &StoredLedger, commands: Vec<KeyCommand>) -> Arc<Script> {
+    Arc::new(Script::new(commands, true, true, Default::default(), stored.ledger.views.clone()))
 }
 
 /// Scripts that share a batch, as the writer runs them.
@@ -120,7 +120,7 @@ fn commands_do_the_same_one_by_one_as_in_one_batch_and_as_off_the_writer() {
             }
             let (mut first, case) = (commands(), format!("seed {seed}, round {round}"));
             let second = first.split_off(5);
-            let scripts = [first, second].map(|commands| script_read_by(&batched, commands));
+            let scripts = [first, second].map(|commands| script_matched_by(&batched, commands));
             let together = batched.execute(Batch(scripts.into()), now).unwrap();
             assert_eq!(format!("{together:?}"), format!("{:?}", (&answers, audit)), "{case}");
             let off_writer = large.execute_large(LargeScript { script: script(commands()), index: 0 }, now).unwrap();
@@ -145,14 +145,14 @@ fn a_script_goes_by_the_views_that_there_are_when_it_runs() {
     let (mut early, mut late) = (with_views(), with_views());
     let commands =
         || vec![set_bit("d:20250310", 7, true), set_bit("m:ana:202503", 9, true), set_bit("e:20250310", 8, true)];
-    let waiting = script_read_by(&early, commands());
+    let waiting = script_matched_by(&early, commands());
     for stored in [&mut early, &mut late] {
         let view = |pattern: &str| GivenView::new(pattern.parse().unwrap(), Some(0), None, false);
         let patch = SettingsPatch { redis_views: Some(vec![view("e:{yyyyMMdd}")]), ..SettingsPatch::default() };
         stored.execute_large(Configure::new(Name::SIGN, patch), start()).unwrap();
     }
     early.execute(Batch(vec![waiting]), start()).unwrap();
-    late.execute(Batch(vec![script_read_by(&late, commands())]), start()).unwrap();
+    late.execute(Batch(vec![script_matched_by(&late, commands())]), start()).unwrap();
     assert_eq!(contents(&early), contents(&late));
     assert_eq!(
         Vec::from_iter(early.ledger.activities.0[&Name::SIGN].signed_in(DayRange::ALL).flat_map(|users| users.iter())),
