@@ -105,7 +105,8 @@ class Daybit(Server):
         return self.metric("daybit_journal_bytes") >= CHECKPOINT_JOURNAL_BYTES
 
     def await_checkpoint(self) -> None:
-        wait_until("a checkpoint", lambda: not self.checkpoint_is_due(), pause_seconds=0.05)
+        # With random ids it has a million rows, which take PostgreSQL minutes.
+        wait_until("a checkpoint", lambda: not self.checkpoint_is_due(), pause_seconds=0.05, seconds=600)
 
     def settle(self) -> None:
         """Lets the work that loading left behind end, so that it slows no contestant."""

@@ -41,8 +41,8 @@ def check_equal(what: str, found: object, expected: object) -> None:
         raise BenchError(f"{what}: got {found!r:.300}, expected {expected!r:.300}")
 
 
-def wait_until(what: str, condition: Callable[[], bool], pause_seconds: float = 0.005) -> None:
-    deadline = time.monotonic() + 120
+def wait_until(what: str, condition: Callable[[], bool], pause_seconds: float = 0.005, seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             raise BenchError(f"Gave up waiting for {what}")
