@@ -214,6 +214,7 @@ impl EngineCore {
                 Sharing::None => is_lone = true,
             }
         }
+        // Once a draft has events only scripts are decided, so the last job is one, and can carry the events of all.
         if let Some((draft, (_, last))) = deciding.draft.filter(Draft::has_events).zip(decided.last_mut()) {
             last.events = draft.into_events();
         }

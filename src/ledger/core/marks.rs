@@ -31,7 +31,8 @@ pub enum Mark {
     Reward(CompactString),
     /// That grant has the payload at this place among the reward's. Without the mark it has the first.
     Payload(CompactString, u32),
-    /// A merge had taken this many such grants of the day from the user's id, so this one's id differs from theirs.
+    /// The user's id is a guest's that is used again, and merges had moved this many of the reward's grants for the day
+    /// to accounts. The number goes into the new grant's id, so that it differs from theirs.
     Reuse(CompactString, u32),
     /// A grant of this streak reward has counted later days than its own, as a make-up's does. Its own day has the mark
     /// with false, and the day that it lies on with true.

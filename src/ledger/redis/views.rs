@@ -16,7 +16,7 @@ pub struct ViewKey<'a> {
     pub contents: KeyContents,
 }
 
-/// The same with the place of its view in the list, so that it borrows nothing.
+/// A `ViewKey` that borrows nothing: the place of its view in `Views`, and what the key holds.
 pub(super) type MatchedKey = (usize, KeyContents);
 
 impl ViewKey<'_> {
