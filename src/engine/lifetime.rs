@@ -62,9 +62,10 @@ impl Engine {
     pub async fn close(&self) -> Result<()> {
         self.stop().await?;
         self.run_blocking(|engine| {
+            let ended = engine.store.end_fast_log(true);
             let stored = if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) };
             engine.cool_old_days(true);
-            engine.cool_and_sweep().and(stored)
+            engine.cool_and_sweep().and(stored).and(ended.map_err(Into::into))
         })
         .await
     }

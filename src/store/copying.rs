@@ -32,7 +32,7 @@ const fn table(name: &'static str, key_columns: usize, columns: &'static str, ki
     Table { name, columns, kinds, key_columns }
 }
 
-/// The tables that are left out concern replicas, or only the main database.
+/// The tables that are left out concern replicas or a file, or only the main database.
 pub(super) const TABLES: &[Table] = &[
     table("journal", 1, "seq, hash, stage, body", &[Int, Int, Int, Bytes]),
     table("manifest", 0, "seq, hash, records, last_stage, taken_at", &[Int; 5]),

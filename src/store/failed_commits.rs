@@ -6,10 +6,13 @@
 //! that transaction is synced, what is left of the failed one is invalid. A transaction that changes nothing writes and
 //! syncs nothing, so it has to be given a change.
 
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::SeqCst},
+};
 
 use super::{
-    Result,
+    LoggedBatch, Result,
     sql::{Database, Lane, Param, Row, Transaction},
 };
 
@@ -47,6 +50,14 @@ impl Database for FailedCommitGuard {
         Ok(Box::new(GuardedTransaction { sql: self.database.begin(lane)?, lane, database: self }))
     }
 
+    fn logged_batches(&self) -> Vec<Arc<LoggedBatch>> {
+        self.database.logged_batches()
+    }
+
+    fn end_fast_log(&self, even_if_busy: bool) -> Result<()> {
+        self.database.end_fast_log(even_if_busy)
+    }
+
     fn reclaim(&self, scrub: bool) -> Result<()> {
         self.database.reclaim(scrub)
     }
@@ -76,14 +87,24 @@ impl Transaction for GuardedTransaction<'_> {
     }
 
     fn commit(self: Box<Self>) -> Result<()> {
-        let GuardedTransaction { mut sql, lane, database } = *self;
+        self.commit_with(|sql| sql.commit())
+    }
+
+    fn commit_batch(self: Box<Self>, batch: LoggedBatch) -> Result<()> {
+        self.commit_with(|sql| sql.commit_batch(batch))
+    }
+}
+
+impl GuardedTransaction<'_> {
+    fn commit_with(self, commit: impl FnOnce(Box<dyn Transaction + '_>) -> Result<()>) -> Result<()> {
+        let GuardedTransaction { mut sql, lane, database } = self;
         // The count is read before the commit, so that a failure which comes after it stays in doubt.
         let failed_before = database.failed.load(SeqCst);
         let overwrites = lane == Lane::Journal && !database.matches_disk();
         if overwrites {
             sql.execute(HARMLESS_CHANGE, &[])?;
         }
-        let committed = sql.commit();
+        let committed = commit(sql);
         if committed.is_err() {
             database.failed.fetch_add(1, SeqCst);
         } else if overwrites {

@@ -63,6 +63,11 @@ fn move_start(sql: &mut dyn Transaction, activity: &str, FeedPlace { batch, plac
 }
 
 impl FeedWrites {
+    pub(super) fn is_empty(&self) -> bool {
+        let FeedWrites { rows, ended, erased_users } = self;
+        rows.is_empty() && ended.is_empty() && erased_users.is_empty()
+    }
+
     pub(super) fn write(&self, sql: &mut dyn Transaction, batch: Position) -> Result<()> {
         for (activity, entries) in &self.rows {
             let entries = sealed(batch.seq, entries);

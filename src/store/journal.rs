@@ -53,6 +53,28 @@ impl Batch {
     }
 }
 
+/// A batch that has no row in any other table, so that a fast log can hold it.
+#[derive(Debug, PartialEq)]
+pub struct LoggedBatch {
+    pub position: Position,
+    pub sealed_body: Vec<u8>,
+}
+
+impl LoggedBatch {
+    pub(super) fn insert(&self, sql: &mut (impl Transaction + ?Sized)) -> Result<()> {
+        insert(sql, self.position, None, &self.sealed_body)
+    }
+
+    pub(super) fn following(&self, previous: Position) -> Batch {
+        Batch { previous, position: self.position, stage: None, sealed_body: self.sealed_body.clone() }
+    }
+}
+
+fn insert(sql: &mut (impl Transaction + ?Sized), position: Position, stage: Option<u64>, body: &[u8]) -> Result<()> {
+    let row = [position.seq.into(), position.hash.into(), stage.into(), body.into()];
+    sql.execute("INSERT INTO journal (seq, hash, stage, body) VALUES ($1, $2, $3, $4)", &row)
+}
+
 /// Is given each batch in turn.
 pub trait VisitBatch: FnMut(&Batch, StagedReader) -> Result<()> {}
 
@@ -68,7 +90,7 @@ impl AppendLock<'_> {
         if only_a_few {
             few_after(&mut *self.0, after, &mut visit)
         } else {
-            each_after(&mut *self.0, after, visit).map(|()| true)
+            each_after(&mut *self.0, after, visit).map(|_| true)
         }
     }
 
@@ -83,12 +105,13 @@ impl AppendLock<'_> {
     ) -> Result<Position> {
         let body = seal(b"batch", events);
         let position = after.next(staged.map_or(0, |staged| staged.contents.digest), &body);
+        if staged.is_none() && audit.is_empty() && feed.is_empty() && after.seq > 0 {
+            return self.0.commit_batch(LoggedBatch { position, sealed_body: body }).map(|()| position);
+        }
         if let Some(staged) = staged {
             staged.stage.publish(&mut *self.0)?;
         }
-        let stage = staged.map(|staged| staged.stage.id);
-        let row = [position.seq.into(), position.hash.into(), stage.into(), body[..].into()];
-        self.0.execute("INSERT INTO journal (seq, hash, stage, body) VALUES ($1, $2, $3, $4)", &row)?;
+        insert(&mut *self.0, position, staged.map(|staged| staged.stage.id), &body)?;
         if after.seq == 0 {
             // These can only be of a restore that did not finish.
             self.0.execute("DELETE FROM audit", &[])?;
@@ -143,7 +166,12 @@ fn few_after(sql: &mut dyn Transaction, mut after: Position, visit: &mut impl Vi
     Ok(true)
 }
 
-pub(super) fn each_after(sql: &mut dyn Transaction, mut after: Position, mut visit: impl VisitBatch) -> Result<()> {
+/// Gives the position of the last batch.
+pub(super) fn each_after(
+    sql: &mut dyn Transaction,
+    mut after: Position,
+    mut visit: impl VisitBatch,
+) -> Result<Position> {
     loop {
         let rows = rows_after(sql, after, PAGE, STEP_BYTES as u64)?;
         let is_last_page = (rows.len() as u64) < PAGE;
@@ -161,7 +189,7 @@ pub(super) fn each_after(sql: &mut dyn Transaction, mut after: Position, mut vis
             after = position;
         }
         if is_last_page {
-            return Ok(());
+            return Ok(after);
         }
     }
 }
@@ -191,10 +219,14 @@ impl Store {
     }
 
     fn visit_after(&self, after: Position, mut visit: impl VisitBatch) -> Result<()> {
+        // Only this process's writer can have come after a batch of the fast log, and it applies its batches itself.
+        if self.database.logged_batches().iter().any(|batch| batch.position == after) {
+            return Ok(());
+        }
         if few_after(&mut *self.database.begin(Lane::SingleRead)?, after, &mut visit)? {
             return Ok(());
         }
-        each_after(&mut *self.database.begin(Lane::Read)?, after, visit)
+        each_after(&mut *self.database.begin(Lane::Read)?, after, visit).map(drop)
     }
 
     /// Deletes the batches up to a published checkpoint. `scrub` leaves no byte of them in an embedded database.

@@ -1,7 +1,9 @@
 //! Reading the last checkpoint, and the batches that follow it.
 
+use std::sync::Arc;
+
 use super::{
-    Manifest, Result, Store, StoreError,
+    LoggedBatch, Manifest, Result, StagedReader, Store, StoreError,
     checkpoints::manifest,
     journal,
     sql::{Database, Lane, Param, Row, Transaction},
@@ -39,6 +41,8 @@ pub trait RecordTaker {
 pub struct Loader<'a> {
     sql: Box<dyn Transaction + 'a>,
     pub manifest: Manifest,
+    /// As of just before that moment, so some of them may be in the journal too.
+    logged: Vec<Arc<LoggedBatch>>,
 }
 
 impl Loader<'_> {
@@ -100,21 +104,30 @@ impl Loader<'_> {
         Ok(())
     }
 
-    pub fn batches(mut self, visit: impl journal::VisitBatch) -> Result<()> {
-        journal::each_after(&mut *self.sql, self.manifest.position, visit).map_err(|error| match error {
-            StoreError::Diverged(seq) => StoreError::Damaged(format!("batch {seq} of the journal")),
-            other => other,
-        })
+    pub fn batches(mut self, mut visit: impl journal::VisitBatch) -> Result<()> {
+        let mut last =
+            journal::each_after(&mut *self.sql, self.manifest.position, &mut visit).map_err(|error| match error {
+                StoreError::Diverged(seq) => StoreError::Damaged(format!("batch {seq} of the journal")),
+                other => other,
+            })?;
+        for batch in &self.logged {
+            if batch.position.seq > last.seq {
+                visit(&batch.following(last), StagedReader(&mut *self.sql))?;
+                last = batch.position;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Store {
     pub fn loader(&self) -> Result<Loader<'_>> {
+        let logged = self.database.logged_batches();
         let mut sql = self.database.begin(Lane::Read)?;
         if self.can_move {
             super::moving::check_not_moved(&mut *sql)?;
         }
-        Ok(Loader { manifest: manifest(&mut *sql)?, sql })
+        Ok(Loader { manifest: manifest(&mut *sql)?, sql, logged })
     }
 
     /// The keys of the last checkpoint's records that sort before `end`.

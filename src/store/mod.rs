@@ -36,7 +36,7 @@ pub use checkpoints::{Manifest, RecordRow};
 pub use feed::{FeedPlace, FeedReader, FeedWrites, StoredFeedRow};
 pub use forgetting::Deleted;
 pub use host::{Host, extra_host};
-pub use journal::{AppendLock, Batch};
+pub use journal::{AppendLock, Batch, LoggedBatch};
 pub use loading::{Loader, RecordTaker, StoredRecord};
 pub use parts::{Staged, StagedContents, StagedReader};
 pub use position::Position;
@@ -127,6 +127,11 @@ impl Store {
     /// How much a checkpoint could still store, if the disk is known to be limited.
     pub fn free_bytes(&self) -> Result<Option<u64>> {
         self.database.free_bytes()
+    }
+
+    /// Leaves an embedded database with no fast log beside it, if writes have not been busy for a while.
+    pub fn end_fast_log(&self, even_if_busy: bool) -> Result<()> {
+        self.database.end_fast_log(even_if_busy)
     }
 
     /// True if other processes write to the same database.

@@ -1,6 +1,8 @@
 //! The trait behind which all I/O happens. The statements are the same for every database, with `$1` for parameters.
 
-use super::{Result, StoreError};
+use std::sync::Arc;
+
+use super::{LoggedBatch, Result, StoreError};
 
 /// What a transaction is for, which decides what it waits for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +22,17 @@ pub trait Database: Send + Sync {
 
     /// Dropping the transaction rolls it back.
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>>;
+
+    /// The last batches, which are durable in a fast log, and which a read that begins now may not find in `journal`.
+    /// A transaction that writes does find them there.
+    fn logged_batches(&self) -> Vec<Arc<LoggedBatch>> {
+        Vec::new()
+    }
+
+    /// Stores those batches and deletes the log, if writes have not been busy for a while.
+    fn end_fast_log(&self, _even_if_busy: bool) -> Result<()> {
+        Ok(())
+    }
 
     /// Gives the space of deleted rows back, and with `scrub` leaves no copy of them, where the database allows that.
     fn reclaim(&self, scrub: bool) -> Result<()>;
@@ -41,6 +54,12 @@ pub trait Transaction {
 
     /// Returns once the transaction is durable.
     fn commit(self: Box<Self>) -> Result<()>;
+
+    /// Commits a batch that has no row in any other table. If it is all that the transaction does, a fast log may take it.
+    fn commit_batch(mut self: Box<Self>, batch: LoggedBatch) -> Result<()> {
+        batch.insert(&mut *self)?;
+        self.commit()
+    }
 }
 
 pub trait Row {

@@ -167,7 +167,7 @@ fn a_move_copies_every_table_and_column_that_is_a_workspaces_own() {
     let path = folder.path().join("daybit.db");
     drop(super::Sqlite::open(&path).unwrap());
     let select = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' \
-                  AND t.name NOT IN ('daybit_migrations', 'workspaces', 'terminal_workspaces', 'moves') ORDER BY 1, 2";
+                  AND t.name NOT IN ('daybit_migrations', 'fast_log', 'workspaces', 'terminal_workspaces', 'moves') ORDER BY 1, 2";
     let connection = rusqlite::Connection::open(path).unwrap();
     let mut statement = connection.prepare(select).unwrap();
     let stored = statement.query_map([], |row| <(String, String)>::try_from(row)).unwrap().map(|row| row.unwrap());

@@ -10,7 +10,8 @@ const NOW: &str = "2025-03-12T10:00:00Z";
 const CLIENTS: usize = 8;
 
 /// Signs in new users, numeric and not, until `signal` has ended the service. Gives those that were acknowledged.
-fn sign_in_until(app: &TestApp, signal: Signal, round: usize) -> Vec<String> {
+/// The signal comes after 200 replies, counted from when `is_ready`.
+fn sign_in_until(app: &TestApp, signal: Signal, round: usize, is_ready: impl Fn() -> bool + Sync) -> Vec<String> {
     let replies = AtomicUsize::new(0);
     let client = |client: usize| {
         let mut acknowledged = Vec::new();
@@ -20,7 +21,8 @@ fn sign_in_until(app: &TestApp, signal: Signal, round: usize) -> Vec<String> {
             let Ok(reply) = app.try_send("POST", &format!("users/{user}/sign-in"), "") else { return acknowledged };
             reply.has(json!({"first": true}));
             acknowledged.push(user);
-            if replies.fetch_add(1, Relaxed) == 200 {
+            assert!(acknowledged.len() < 100_000, "it never got ready");
+            if is_ready() && replies.fetch_add(1, Relaxed) == 200 {
                 app.signal(signal);
             }
         }
@@ -43,7 +45,7 @@ fn kill_9_under_load_loses_nothing_that_was_acknowledged() {
     let mut app = TestApp::binary_at(NOW);
     let mut acknowledged = Vec::new();
     for round in 1..=3 {
-        acknowledged.extend(sign_in_until(&app, Signal::KILL, round));
+        acknowledged.extend(sign_in_until(&app, Signal::KILL, round, || true));
         app.restart();
         assert_recovered(&app, &acknowledged, round);
     }
@@ -52,10 +54,27 @@ fn kill_9_under_load_loses_nothing_that_was_acknowledged() {
 #[test]
 fn sigterm_under_load_loses_nothing_that_was_acknowledged() {
     let mut app = TestApp::binary_at(NOW);
-    let acknowledged = sign_in_until(&app, Signal::TERM, 1);
+    let acknowledged = sign_in_until(&app, Signal::TERM, 1, || true);
     app.terminate();
     app.restart();
     assert_recovered(&app, &acknowledged, 1);
+}
+
+#[test]
+fn a_crash_leaves_the_last_of_many_writes_in_the_fast_log_and_a_stop_leaves_none() {
+    let mut app = TestApp::start(Database::sqlite(), Some(NOW), &[]);
+    let log = app.database.file().with_extension("db-fastlog");
+    let mut acknowledged = sign_in_until(&app, Signal::KILL, 1, || log.exists());
+    assert!(log.exists());
+    app.restart();
+    assert!(!log.exists());
+    assert_recovered(&app, &acknowledged, 1);
+
+    acknowledged.extend(sign_in_until(&app, Signal::TERM, 2, || log.exists()));
+    app.terminate();
+    assert!(!log.exists());
+    app.restart();
+    assert_recovered(&app, &acknowledged, 2);
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn another_programs_file_keeps_its_bytes_its_mode_and_its_lock_file() {
 
 #[test]
 fn a_new_database_overwrites_no_file_beside_it() {
-    for name in ["Cargo.lock", "Cargo-wal", "Cargo-shm", "Cargo-journal"] {
+    for name in ["Cargo.lock", "Cargo-wal", "Cargo-fastlog", "Cargo-shm", "Cargo-journal"] {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join(name), "version = 4\n").unwrap();
         assert_no_database(&folder.path().join("Cargo"), name);

@@ -1,26 +1,36 @@
 //! The embedded database: one writing connection, and a pool of reading ones.
 
+mod fast_log;
 mod files;
 mod folder;
 mod free_space;
+mod log_file;
 mod pages;
 mod scrub;
+mod transaction;
 mod writer;
 
 use std::{
     fs::File,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use parking_lot::{FairMutex, FairMutexGuard, Mutex};
-use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, types::ToSqlOutput};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use self::{files::LockedFile, free_space::FreeSpace, writer::Writer};
+use self::{
+    fast_log::{FastLog, Logged},
+    files::LockedFile,
+    free_space::FreeSpace,
+    transaction::{Reading, Writing},
+    writer::Writer,
+};
 pub use self::{files::check_not_a_side_file, folder::SqliteFolder};
 use super::{
-    MIGRATIONS_TABLE, Result, StoreError,
-    sql::{Database, Lane, Param, Row, Transaction, damaged_row},
+    LoggedBatch, MIGRATIONS_TABLE, Result, StoreError,
+    sql::{Database, Lane, Transaction},
 };
 
 refinery::embed_migrations!("migrations/sqlite");
@@ -38,6 +48,7 @@ pub struct Sqlite {
     /// The lock is fair, and bulk work must hold `bulk_queue` to wait for it, so an append waits for one bulk step at most.
     writer: FairMutex<Writer>,
     bulk_queue: Mutex<()>,
+    logged: Logged,
     /// For scrubs. Closing it drops SQLite's locks on the database.
     file: File,
     _shared_memory: Option<File>,
@@ -117,8 +128,10 @@ impl Sqlite {
         migrated.map_err(|error| StoreError::Unavailable(error.to_string()))?;
         let LockedFile { path, lock, .. } = file;
         let shared_memory = files::beside(&path, files::SHARED_MEMORY);
-        Ok(Sqlite {
-            writer: Writer::new(writer, path.clone(), space)?.into(),
+        let writer = Writer::new(writer, path.clone(), space)?;
+        let database = Sqlite {
+            logged: writer.fast_log.logged.clone(),
+            writer: writer.into(),
             file: File::options().read(true).write(true).open(&path)?,
             path,
             vfs,
@@ -126,13 +139,15 @@ impl Sqlite {
             bulk_queue: Mutex::default(),
             _shared_memory: free_space::allocate_shared_memory(&shared_memory),
             lock_file: LockFile(lock),
-        })
+        };
+        // With a full disk this fails, and reads must go on. The next commit does the same.
+        let _ = database.end_fast_log(true);
+        Ok(database)
     }
 
     fn lock_writer(&self, is_bulk: bool) -> Result<FairMutexGuard<'_, Writer>> {
         let mut writer = self.writer.lock();
         writer.fit_to_disk(&self.lock_file.0, is_bulk)?;
-        writer.note_log_if_copied();
         Ok(writer)
     }
 
@@ -148,17 +163,27 @@ impl Database for Sqlite {
     }
 
     fn begin(&self, lane: Lane) -> Result<Box<dyn Transaction + '_>> {
-        let transaction = match lane {
-            Lane::Journal => SqliteTransaction::Writing(self.lock_writer(false)?),
-            Lane::Bulk => SqliteTransaction::Writing(self.lock_writer_for_bulk()?),
+        Ok(match lane {
+            Lane::Journal => Box::new(Writing::new(self.lock_writer(false)?)),
+            Lane::Bulk => Box::new(Writing::new(self.lock_writer_for_bulk()?)),
             Lane::Read | Lane::SingleRead => {
                 let closed = || StoreError::Unavailable("it is closed".into());
                 let idle = self.readers.lock().as_mut().ok_or_else(closed)?.pop();
-                SqliteTransaction::Reading(Some(idle.map_or_else(|| connect(&self.path, self.vfs), Ok)?), &self.readers)
+                Box::new(Reading::begin(idle.map_or_else(|| connect(&self.path, self.vfs), Ok)?, &self.readers)?)
             }
-        };
-        transaction.connection().prepare_cached("BEGIN")?.raw_execute()?;
-        Ok(Box::new(transaction))
+        })
+    }
+
+    fn logged_batches(&self) -> Vec<Arc<LoggedBatch>> {
+        self.logged.lock().clone()
+    }
+
+    fn end_fast_log(&self, even_if_busy: bool) -> Result<()> {
+        let is_due = |log: &FastLog| log.has_file() && (even_if_busy || log.is_due_to_end());
+        if !is_due(&self.writer.lock().fast_log) {
+            return Ok(());
+        }
+        Writing::new(self.lock_writer(false)?).end_fast_log()
     }
 
     fn reclaim(&self, scrub: bool) -> Result<()> {
@@ -171,81 +196,7 @@ impl Database for Sqlite {
 
     fn close(&self) {
         *self.readers.lock() = None;
-        self.writer.lock().connection = Connection::open_in_memory().expect("that needs only memory");
+        self.writer.lock().close();
         let _ = (self.lock_file.0.set_len(0), self.lock_file.0.unlock());
-    }
-}
-
-enum SqliteTransaction<'a> {
-    Writing(FairMutexGuard<'a, Writer>),
-    /// A reading connection, and the pool that it goes back to when the transaction is dropped.
-    Reading(Option<Connection>, &'a Mutex<Option<Vec<Connection>>>),
-}
-
-impl SqliteTransaction<'_> {
-    fn connection(&self) -> &Connection {
-        match self {
-            SqliteTransaction::Writing(writer) => &writer.connection,
-            SqliteTransaction::Reading(connection, _) => connection.as_ref().expect("it is taken only on drop"),
-        }
-    }
-}
-
-impl Drop for SqliteTransaction<'_> {
-    fn drop(&mut self) {
-        // SQLite has already rolled back after some failures. If this rollback fails, the next `BEGIN` fails too, and
-        // dropping that transaction tries again.
-        if !self.connection().is_autocommit() {
-            let _ = self.connection().execute_batch("ROLLBACK");
-        }
-        if let SqliteTransaction::Reading(connection, pool) = self {
-            pool.lock().iter_mut().for_each(|idle| idle.extend(connection.take()));
-        }
-    }
-}
-
-impl Transaction for SqliteTransaction<'_> {
-    fn query(&mut self, sql: &str, params: &[Param], visit: &mut dyn FnMut(&dyn Row) -> Result<()>) -> Result<()> {
-        // SQLite numbers `$n` by first appearance, and `?n` by `n`.
-        let mut statement = self.connection().prepare_cached(&sql.replace('$', "?"))?;
-        let mut rows = statement.query(rusqlite::params_from_iter(params))?;
-        while let Some(row) = rows.next()? {
-            visit(row)?;
-        }
-        Ok(())
-    }
-
-    fn execute(&mut self, sql: &str, params: &[Param]) -> Result<()> {
-        self.query(sql, params, &mut |_| Ok(()))
-    }
-
-    fn commit(self: Box<Self>) -> Result<()> {
-        self.connection().prepare_cached("COMMIT")?.raw_execute()?;
-        Ok(())
-    }
-}
-
-impl ToSql for Param<'_> {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        match self {
-            Param::Int(number) => number.to_sql(),
-            Param::Bytes(bytes) => bytes.to_sql(),
-            Param::Text(text) => text.to_sql(),
-            Param::NoText => Ok(rusqlite::types::Null.into()),
-        }
-    }
-}
-
-impl Row for rusqlite::Row<'_> {
-    fn optional_int(&self, column: usize) -> Result<Option<i64>> {
-        self.get_ref(column)?.as_i64_or_null().map_err(|_| damaged_row())
-    }
-
-    fn optional_bytes(&self, column: usize) -> Result<Option<&[u8]>> {
-        self.get_ref(column)?.as_blob_or_null().map_err(|_| damaged_row())
-    }
-
-    fn optional_text(&self, column: usize) -> Result<Option<&str>> {
-        self.get_ref(column)?.as_str_or_null().map_err(|_| damaged_row())
     }
 }

@@ -10,10 +10,12 @@ use rusqlite::Connection;
 
 use super::{
     Sqlite,
+    fast_log::FastLog,
     free_space::{self, FreeSpace},
+    log_file,
     scrub::Unscrubbed,
 };
-use crate::store::Result;
+use crate::store::{Database, Result};
 
 /// Free pages given back by one transaction.
 const VACUUM_STEP_PAGES: u32 = 32;
@@ -33,6 +35,7 @@ pub struct Writer {
     pub path: PathBuf,
     pub page_bytes: u64,
     pub unscrubbed: Unscrubbed,
+    pub fast_log: FastLog,
     /// The connection's `wal_autocheckpoint` and `max_page_count`.
     limits: (u32, u32),
     /// As of the start of the last transaction.
@@ -45,6 +48,7 @@ impl Writer {
     pub fn new(connection: Connection, path: PathBuf, space: FreeSpace) -> Result<Writer> {
         let page_bytes = connection.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))?.into();
         Ok(Writer {
+            fast_log: FastLog::recover(&path, &connection)?,
             connection,
             path,
             page_bytes,
@@ -53,6 +57,21 @@ impl Writer {
             space,
             ample_until: None,
         })
+    }
+
+    /// Every later write fails.
+    pub fn close(&mut self) {
+        self.fast_log.end();
+        self.connection = Connection::open_in_memory().expect("that needs only memory");
+    }
+
+    pub fn commit(&mut self) -> Result<()> {
+        self.fast_log.commit(&self.connection)
+    }
+
+    /// The fast log is used only then, since the file must be able to take its batches later.
+    pub fn has_ample_space(&self) -> bool {
+        self.space.growth_bytes(false).is_none()
     }
 
     fn pages(&self, pragma: &str) -> Result<u32> {
@@ -74,22 +93,26 @@ impl Writer {
             // The file catches up before anything else takes the space. If it cannot, a later commit tries again.
             let _ = self.copy_log();
         }
-        let file_bytes = self.path.metadata()?.len();
-        let lags = u64::from(self.page_count()?) * self.page_bytes > file_bytes + free_space::LAG_BYTES / 2;
+        if !self.has_ample_space() {
+            self.fast_log.end();
+        }
+        let (file_bytes, pages) = (self.path.metadata()?.len(), u64::from(self.page_count()?));
+        let lags = pages * self.page_bytes > file_bytes + free_space::LAG_BYTES / 2;
         let log_pages = match (lags, is_bulk || self.space.is_scarce()) {
             (true, _) => 1,
             (false, true) => SHORT_LOG_PAGES,
             (false, false) => LONG_LOG_PAGES,
         };
-        // SQLite raises a limit that is below the present size to that size, and ignores 0.
-        let most_pages =
-            self.space.growth_bytes(is_bulk).map_or(u64::MAX, |more| (file_bytes + more) / self.page_bytes);
+        // Batches that were acknowledged must get in, however little space is left. The reserve is for such a case.
+        let logged_bytes = if self.fast_log.has_file() { log_file::FILE_BYTES as u64 * 5 / 4 } else { 0 };
+        let limit = |more: u64| pages.max((file_bytes + more) / self.page_bytes) + logged_bytes / self.page_bytes;
+        // SQLite ignores a limit of 0.
+        let most_pages = self.space.growth_bytes(is_bulk).map_or(u64::MAX, limit);
         let most_pages = most_pages.clamp(1, u64::from(u32::MAX - 1)) as u32;
         if log_pages != self.limits.0 {
             self.connection.pragma_update(None, "wal_autocheckpoint", log_pages)?;
         }
-        // A limit that was raised must come down again once the file has shrunk, so it is set every time.
-        if most_pages != self.limits.1 || self.space.is_scarce() {
+        if most_pages != self.limits.1 {
             self.connection.pragma_update(None, "max_page_count", most_pages)?;
         }
         self.limits = (log_pages, most_pages);
@@ -113,6 +136,9 @@ impl Writer {
 impl Sqlite {
     /// As `Database::reclaim`. It takes the writing connection anew for each step.
     pub(super) fn give_space_back(&self, scrub: bool) -> Result<()> {
+        if scrub {
+            self.end_fast_log(true)?;
+        }
         let (free, spare) = {
             let writer = self.lock_writer_for_bulk()?;
             let spare = SPARE_PAGES.min(writer.page_count()? / 4);
@@ -120,7 +146,8 @@ impl Sqlite {
         };
         if free > spare {
             for _ in 0..free.div_ceil(VACUUM_STEP_PAGES) {
-                let writer = self.lock_writer_for_bulk()?;
+                let mut writer = self.lock_writer_for_bulk()?;
+                writer.note_log_if_copied();
                 writer.connection.pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
             }
             self.lock_writer_for_bulk()?.copy_log()?;
