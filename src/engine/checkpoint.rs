@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     ledger::{Record, RecordKey, format},
-    store::{Deleted, Manifest, Position, RecordRow, StoreError},
+    store::{Deleted, Manifest, Position, RecordRow, StoreError, When},
 };
 
 const TICK: Duration = Duration::from_secs(1);
@@ -121,7 +121,7 @@ impl EngineCore {
         if self.compare_states()?.is_some() {
             self.checkpoints.lock().left_to_another_until = Some(Instant::now() + Duration::from_secs(PAUSE_SECONDS));
         }
-        self.store.end_fast_log(false)?;
+        self.store.end_fast_log(When::Calm)?;
         self.store.sweep(real_seconds(), false)?;
         let (last, age) = {
             let mut progress = self.checkpoints.lock();

@@ -11,7 +11,7 @@ use super::{
     Engine, EngineCore, Result, announced::ANNOUNCEMENTS, checkpoint::CHECKPOINTS, clock::real_seconds,
     follower::FOLLOWER, writer::WRITER,
 };
-use crate::ledger::users::fix_numeric_ids::FixNumericIds;
+use crate::{ledger::users::fix_numeric_ids::FixNumericIds, store::When};
 
 impl Engine {
     /// Loads the data, and starts the writer and the follower.
@@ -62,7 +62,7 @@ impl Engine {
     pub async fn close(&self) -> Result<()> {
         self.stop().await?;
         self.run_blocking(|engine| {
-            let ended = engine.store.end_fast_log(true);
+            let ended = engine.store.end_fast_log(When::Now);
             let stored = if engine.store.is_shared() { Ok(()) } else { engine.checkpoint_and_trim(true) };
             engine.cool_old_days(true);
             engine.cool_and_sweep().and(stored).and(ended.map_err(Into::into))

@@ -12,8 +12,8 @@ use std::sync::{
 };
 
 use super::{
-    LoggedBatch, Result,
-    sql::{Database, Lane, Param, Row, Transaction},
+    PlainBatch, Result,
+    sql::{Database, Lane, Param, Row, Transaction, When},
 };
 
 /// It must change a value, since SQLite skips a write of the same bytes. A gap in the numbers of stages does no harm.
@@ -50,12 +50,12 @@ impl Database for FailedCommitGuard {
         Ok(Box::new(GuardedTransaction { sql: self.database.begin(lane)?, lane, database: self }))
     }
 
-    fn logged_batches(&self) -> Vec<Arc<LoggedBatch>> {
+    fn logged_batches(&self) -> Vec<Arc<PlainBatch>> {
         self.database.logged_batches()
     }
 
-    fn end_fast_log(&self, even_if_busy: bool) -> Result<()> {
-        self.database.end_fast_log(even_if_busy)
+    fn end_fast_log(&self, when: When) -> Result<()> {
+        self.database.end_fast_log(when)
     }
 
     fn reclaim(&self, scrub: bool) -> Result<()> {
@@ -90,7 +90,7 @@ impl Transaction for GuardedTransaction<'_> {
         self.commit_with(|sql| sql.commit())
     }
 
-    fn commit_batch(self: Box<Self>, batch: LoggedBatch) -> Result<()> {
+    fn commit_batch(self: Box<Self>, batch: PlainBatch) -> Result<()> {
         self.commit_with(|sql| sql.commit_batch(batch))
     }
 }

@@ -55,12 +55,12 @@ impl Batch {
 
 /// A batch that has no row in any other table, so that a fast log can hold it.
 #[derive(Debug, PartialEq)]
-pub struct LoggedBatch {
+pub struct PlainBatch {
     pub position: Position,
     pub sealed_body: Vec<u8>,
 }
 
-impl LoggedBatch {
+impl PlainBatch {
     pub(super) fn insert(&self, sql: &mut (impl Transaction + ?Sized)) -> Result<()> {
         insert(sql, self.position, None, &self.sealed_body)
     }
@@ -106,7 +106,7 @@ impl AppendLock<'_> {
         let body = seal(b"batch", events);
         let position = after.next(staged.map_or(0, |staged| staged.contents.digest), &body);
         if staged.is_none() && audit.is_empty() && feed.is_empty() && after.seq > 0 {
-            return self.0.commit_batch(LoggedBatch { position, sealed_body: body }).map(|()| position);
+            return self.0.commit_batch(PlainBatch { position, sealed_body: body }).map(|()| position);
         }
         if let Some(staged) = staged {
             staged.stage.publish(&mut *self.0)?;

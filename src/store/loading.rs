@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    LoggedBatch, Manifest, Result, StagedReader, Store, StoreError,
+    Manifest, PlainBatch, Result, StagedReader, Store, StoreError,
     checkpoints::manifest,
     journal,
     sql::{Database, Lane, Param, Row, Transaction},
@@ -41,8 +41,8 @@ pub trait RecordTaker {
 pub struct Loader<'a> {
     sql: Box<dyn Transaction + 'a>,
     pub manifest: Manifest,
-    /// As of just before that moment, so some of them may be in the journal too.
-    logged: Vec<Arc<LoggedBatch>>,
+    /// Taken before `sql` began, so some of them may be in the journal too.
+    logged: Vec<Arc<PlainBatch>>,
 }
 
 impl Loader<'_> {

@@ -36,7 +36,7 @@ pub use checkpoints::{Manifest, RecordRow};
 pub use feed::{FeedPlace, FeedReader, FeedWrites, StoredFeedRow};
 pub use forgetting::Deleted;
 pub use host::{Host, extra_host};
-pub use journal::{AppendLock, Batch, LoggedBatch};
+pub use journal::{AppendLock, Batch, PlainBatch};
 pub use loading::{Loader, RecordTaker, StoredRecord};
 pub use parts::{Staged, StagedContents, StagedReader};
 pub use position::Position;
@@ -45,7 +45,7 @@ pub use registry::{CopyState, Placement};
 #[cfg(test)]
 pub use seal::seal_as;
 pub use seal::{seal, unseal};
-pub use sql::Database;
+pub use sql::{Database, When};
 #[cfg(test)]
 pub use sql::{Lane, Param, Row, Transaction};
 pub use sqlite::{Sqlite, check_not_a_side_file};
@@ -129,9 +129,9 @@ impl Store {
         self.database.free_bytes()
     }
 
-    /// Leaves an embedded database with no fast log beside it, if writes have not been busy for a while.
-    pub fn end_fast_log(&self, even_if_busy: bool) -> Result<()> {
-        self.database.end_fast_log(even_if_busy)
+    /// Leaves an embedded database with no fast log beside it.
+    pub fn end_fast_log(&self, when: When) -> Result<()> {
+        self.database.end_fast_log(when)
     }
 
     /// True if other processes write to the same database.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{LoggedBatch, Result, StoreError};
+use super::{PlainBatch, Result, StoreError};
 
 /// What a transaction is for, which decides what it waits for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,13 @@ pub enum Lane {
     SingleRead,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum When {
+    Now,
+    /// Only if writes have not been busy for a few seconds.
+    Calm,
+}
+
 pub trait Database: Send + Sync {
     fn is_shared(&self) -> bool;
 
@@ -25,12 +32,12 @@ pub trait Database: Send + Sync {
 
     /// The last batches, which are durable in a fast log, and which a read that begins now may not find in `journal`.
     /// A transaction that writes does find them there.
-    fn logged_batches(&self) -> Vec<Arc<LoggedBatch>> {
+    fn logged_batches(&self) -> Vec<Arc<PlainBatch>> {
         Vec::new()
     }
 
-    /// Stores those batches and deletes the log, if writes have not been busy for a while.
-    fn end_fast_log(&self, _even_if_busy: bool) -> Result<()> {
+    /// Stores those batches and deletes the log.
+    fn end_fast_log(&self, _: When) -> Result<()> {
         Ok(())
     }
 
@@ -56,7 +63,7 @@ pub trait Transaction {
     fn commit(self: Box<Self>) -> Result<()>;
 
     /// Commits a batch that has no row in any other table. If it is all that the transaction does, a fast log may take it.
-    fn commit_batch(mut self: Box<Self>, batch: LoggedBatch) -> Result<()> {
+    fn commit_batch(mut self: Box<Self>, batch: PlainBatch) -> Result<()> {
         batch.insert(&mut *self)?;
         self.commit()
     }

@@ -19,16 +19,17 @@ use super::{
     files,
     log_file::{LeftFile, LogFile},
 };
-use crate::store::{LoggedBatch, Result, StoreError};
+use crate::store::{PlainBatch, Position, Result, StoreError};
 
 /// Writes are busy after this many batches with no pause between them. Making the file costs as much as a few dozen do.
 const BUSY_BATCHES: u32 = 256;
 const PAUSE: Duration = Duration::from_millis(20);
 /// The file is kept this long after writes were last busy.
 const LINGER: Duration = Duration::from_secs(5);
+const RETRY_PERIOD: Duration = Duration::from_secs(60);
 
 /// The batches that `journal` lacks. Readers share them, and need not wait for the disk.
-pub type Logged = Arc<Mutex<Vec<Arc<LoggedBatch>>>>;
+pub type Logged = Arc<Mutex<Vec<Arc<PlainBatch>>>>;
 
 enum State {
     NoFile,
@@ -47,11 +48,18 @@ pub struct FastLog {
     batches_in_a_row: u32,
     last_batch_at: Instant,
     last_busy_at: Instant,
-    cannot_be_made: bool,
+    /// When making the file last failed.
+    failed_at: Option<Instant>,
 }
 
 fn random() -> io::Result<u64> {
     getrandom::u64().map_err(|error| io::Error::other(error.to_string()))
+}
+
+fn end_of_journal(connection: &Connection) -> Result<Position> {
+    let select = "SELECT seq, hash FROM journal ORDER BY seq DESC LIMIT 1";
+    let (seq, hash): (i64, i64) = connection.query_row(select, [], |row| row.try_into())?;
+    Ok(Position { seq: seq.cast_unsigned(), hash: hash.cast_unsigned() })
 }
 
 impl FastLog {
@@ -62,22 +70,23 @@ impl FastLog {
             connection.query_row("SELECT file_id, seed FROM fast_log", [], |row| row.try_into())?;
         let left = LeftFile::read(&path).map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?;
         let batches = match (file_id, &left) {
-            (None, _) => Vec::new(),
-            (Some(id), Some(left)) if left.is_whole_and_has(id.cast_unsigned()) => {
-                left.batches(seed.cast_unsigned())?
-            }
+            (None, _) => Ok(Vec::new()),
+            (Some(_), None) => Err("it is missing, or is another program's".into()),
             (Some(_), Some(left)) if left.is_empty() => {
                 tracing::warn!("{} is empty, so the last writes before the crash may be lost", path.display());
-                Vec::new()
+                Ok(Vec::new())
             }
-            (Some(_), _) => {
-                return Err(StoreError::Unavailable(format!(
-                    "its last writes are in {}, which is missing, cut short or not the one that it used: put that file \
-                     back, or make an empty one of that name to start without them",
-                    path.display()
-                )));
+            (Some(id), Some(left)) => {
+                left.batches(id.cast_unsigned(), seed.cast_unsigned(), end_of_journal(connection)?)
             }
         };
+        let batches = batches.map_err(|why| {
+            StoreError::Unavailable(format!(
+                "its last writes are in {}, but {why}: put that file back as it was, or make an empty one of that name \
+                 to start without them",
+                path.display()
+            ))
+        })?;
         Ok(FastLog {
             path,
             // A stored end may not have been synced, so even then the file stays until the next commit.
@@ -86,7 +95,7 @@ impl FastLog {
             batches_in_a_row: 0,
             last_batch_at: Instant::now(),
             last_busy_at: Instant::now(),
-            cannot_be_made: false,
+            failed_at: None,
         })
     }
 
@@ -106,8 +115,8 @@ impl FastLog {
         self.batches_in_a_row = 0;
     }
 
-    /// Returns once the batch is durable, or gives it back if it has to go into a transaction.
-    pub fn try_append(&mut self, batch: LoggedBatch) -> Result<Option<LoggedBatch>> {
+    /// True once the batch is durable, and false if it has to go into a transaction.
+    pub fn try_append(&mut self, batch: &Arc<PlainBatch>) -> Result<bool> {
         let is_in_a_row = self.last_batch_at.elapsed() < PAUSE;
         self.batches_in_a_row = if is_in_a_row { BUSY_BATCHES.min(self.batches_in_a_row + 1) } else { 0 };
         if self.batches_in_a_row == BUSY_BATCHES {
@@ -115,12 +124,12 @@ impl FastLog {
             self.start();
         }
         match &mut self.state {
-            State::Open(file, seed) if file.has_room_for(&batch) => {
-                file.append(&batch, *seed).inspect_err(|_| self.end())?;
-                self.logged.lock().push(Arc::new(batch));
-                Ok(None)
+            State::Open(file, seed) if file.has_room_for(batch) => {
+                file.append(batch, *seed).inspect_err(|_| self.end())?;
+                self.logged.lock().push(batch.clone());
+                Ok(true)
             }
-            _ => Ok(Some(batch)),
+            _ => Ok(false),
         }
     }
 
@@ -130,14 +139,14 @@ impl FastLog {
     }
 
     fn start(&mut self) {
-        if self.has_file() || self.cannot_be_made {
+        if self.has_file() || self.failed_at.is_some_and(|at| at.elapsed() < RETRY_PERIOD) {
             return;
         }
         match random().and_then(|id| LogFile::create(&self.path, id)) {
             Ok(file) => self.state = State::Starting(file),
             Err(error) => {
                 tracing::warn!("writes are a little slower, since {} cannot be made: {error}", self.path.display());
-                self.cannot_be_made = true;
+                self.failed_at = Some(Instant::now());
             }
         }
     }
@@ -145,7 +154,7 @@ impl FastLog {
     /// Must be the first step of each transaction that writes. It must end with `commit`, or be rolled back.
     pub fn insert_batches(&self, connection: &Connection) -> Result<()> {
         let logged = self.logged.lock().clone();
-        for LoggedBatch { position, sealed_body } in logged.iter().map(Arc::as_ref) {
+        for PlainBatch { position, sealed_body } in logged.iter().map(Arc::as_ref) {
             let mut insert = connection.prepare_cached("INSERT INTO journal (seq, hash, body) VALUES (?1, ?2, ?3)")?;
             insert.execute((position.seq.cast_signed(), position.hash.cast_signed(), sealed_body))?;
         }

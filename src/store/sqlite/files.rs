@@ -9,12 +9,12 @@ use std::{
 
 use super::free_space::RESERVE_BYTES;
 
-pub const LOG: &str = "-wal";
+pub const WAL: &str = "-wal";
 pub const SHARED_MEMORY: &str = "-shm";
 pub const FAST_LOG: &str = "-fastlog";
 const LOCK: &str = ".lock";
 /// What is added to a database's name to name the files beside it.
-pub const SUFFIXES: [&str; 5] = [LOG, FAST_LOG, SHARED_MEMORY, "-journal", LOCK];
+pub const SUFFIXES: [&str; 5] = [WAL, FAST_LOG, SHARED_MEMORY, "-journal", LOCK];
 /// SQLite grows its shared memory by this much at a time.
 const SHARED_MEMORY_STEP_BYTES: u64 = 32 << 10;
 /// The permissions of a file's group and of everybody else.
@@ -84,7 +84,7 @@ impl LockedFile {
         // Closing any handle of a file drops the process's POSIX locks on it, so leave an existing one unopened.
         match fs::metadata(&path) {
             Ok(file) if !file.is_file() => return Err(io::Error::other("it is not a plain file")),
-            Ok(file) if file.len() == 0 => check_nothing_in_the_way(&path, &[LOG, FAST_LOG])?,
+            Ok(file) if file.len() == 0 => check_nothing_in_the_way(&path, &[WAL, FAST_LOG])?,
             // SQLite takes a file of one byte for an empty one.
             Ok(file) if file.len() == 1 => return Err(io::Error::other("the file is not a database")),
             Ok(_) => {}

@@ -23,8 +23,8 @@ fn unless_missing<T: Default>(outcome: io::Result<T>) -> io::Result<T> {
     outcome.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(T::default()) } else { Err(error) })
 }
 
-fn bytes_with_log(file: &Path) -> u64 {
-    ["", files::LOG].iter().filter_map(|suffix| files::beside(file, suffix).metadata().ok()).map(|one| one.len()).sum()
+fn bytes_with_wal(file: &Path) -> u64 {
+    ["", files::WAL].iter().filter_map(|suffix| files::beside(file, suffix).metadata().ok()).map(|one| one.len()).sum()
 }
 
 impl SqliteFolder {
@@ -71,8 +71,8 @@ impl Host for SqliteFolder {
     fn sizes(&self) -> Result<HashMap<String, u64>> {
         let files = unless_missing(fs::read_dir(&self.path).and_then(Iterator::collect::<io::Result<Vec<_>>>))?;
         let sizes = files.iter().filter_map(|file| {
-            Some((file.file_name().to_str()?.strip_suffix(ENDING)?.to_string(), bytes_with_log(&file.path())))
+            Some((file.file_name().to_str()?.strip_suffix(ENDING)?.to_string(), bytes_with_wal(&file.path())))
         });
-        Ok(sizes.chain(self.main.iter().map(|main| (String::new(), bytes_with_log(main)))).collect())
+        Ok(sizes.chain(self.main.iter().map(|main| (String::new(), bytes_with_wal(main)))).collect())
     }
 }

@@ -9,13 +9,13 @@ use std::{fs::File, io::Write};
 
 const MIB: u64 = 1 << 20;
 /// FreeSpace that the database never grows into, since a short log needs it.
-const LOG_BYTES: u64 = MIB;
+const WAL_BYTES: u64 = MIB;
 /// FreeSpace that appends may grow into, and bulk work may not.
 const APPEND_BYTES: u64 = 2 * MIB;
 /// The most that the file may lag behind its log before the log is copied.
 pub const LAG_BYTES: u64 = MIB;
 /// It is enough for the file to catch up with its log, and for a short log.
-pub const RESERVE_BYTES: u64 = LAG_BYTES + LOG_BYTES;
+pub const RESERVE_BYTES: u64 = LAG_BYTES + WAL_BYTES;
 /// With less space than this, the log is kept short, and every free page is given back.
 const SCARCE_BYTES: u64 = 16 * MIB;
 /// With more space than this, growth has no limit.
@@ -33,9 +33,9 @@ impl FreeSpace {
     pub fn keep(mut reserve: &File) -> FreeSpace {
         let space = FreeSpace::measure(reserve);
         // Neither failure matters: the write that follows reports its own, and the next one tries again.
-        if space.free_bytes < LOG_BYTES && space.reserved_bytes > 0 {
+        if space.free_bytes < WAL_BYTES && space.reserved_bytes > 0 {
             let _ = reserve.set_len(0);
-        } else if space.reserved_bytes < RESERVE_BYTES && space.total_bytes() >= RESERVE_BYTES + 2 * LOG_BYTES {
+        } else if space.reserved_bytes < RESERVE_BYTES && space.total_bytes() >= RESERVE_BYTES + 2 * WAL_BYTES {
             // A file system that compresses would keep no space for zeros.
             let mut filling = vec![0; (RESERVE_BYTES - space.reserved_bytes) as usize];
             fastrand::fill(&mut filling);
@@ -72,12 +72,12 @@ impl FreeSpace {
 
     /// False if SQLite could fail to set up its shared memory, which is a file too.
     pub fn fits_shared_memory(self) -> bool {
-        self.free_bytes >= LOG_BYTES
+        self.free_bytes >= WAL_BYTES
     }
 
     /// How much the database file may grow, or `None` if there is no limit. Letting the reserve go does not add to it.
     pub fn growth_bytes(self, is_bulk: bool) -> Option<u64> {
-        let spared = RESERVE_BYTES + LOG_BYTES + if is_bulk { APPEND_BYTES } else { 0 };
+        let spared = RESERVE_BYTES + WAL_BYTES + if is_bulk { APPEND_BYTES } else { 0 };
         (self.free_bytes < AMPLE_BYTES).then(|| self.total_bytes().saturating_sub(spared))
     }
 }
@@ -111,7 +111,7 @@ mod tests {
             let held = FreeSpace { free_bytes, reserved_bytes: RESERVE_BYTES };
             let let_go = FreeSpace { free_bytes: free_bytes + RESERVE_BYTES, reserved_bytes: 0 };
             let [append, bulk] = [false, true].map(|is_bulk| held.growth_bytes(is_bulk).unwrap());
-            assert!(append == 0 || append + LOG_BYTES <= free_bytes);
+            assert!(append == 0 || append + WAL_BYTES <= free_bytes);
             assert!(bulk == 0 || bulk < append);
             assert_eq!(let_go.growth_bytes(false), Some(append));
         }

@@ -17,7 +17,7 @@ use std::{
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::store::{LoggedBatch, Position, Result, StoreError};
+use crate::store::{PlainBatch, Position};
 
 /// A larger file would be emptied less often, and hold up writes for longer each time.
 pub const FILE_BYTES: usize = 512 << 10;
@@ -69,12 +69,12 @@ impl LogFile {
         path.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
     }
 
-    pub fn has_room_for(&self, batch: &LoggedBatch) -> bool {
+    pub fn has_room_for(&self, batch: &PlainBatch) -> bool {
         self.end + record_bytes(batch.sealed_body.len()) <= FILE_BYTES
     }
 
     /// Returns once the batch is durable.
-    pub fn append(&mut self, LoggedBatch { position, sealed_body }: &LoggedBatch, seed: u64) -> io::Result<()> {
+    pub fn append(&mut self, PlainBatch { position, sealed_body }: &PlainBatch, seed: u64) -> io::Result<()> {
         let blocks = zeroed_blocks(&mut self.buffer, record_bytes(sealed_body.len()));
         let (checksum, rest) = blocks[..RECORD_HEAD_BYTES + sealed_body.len()].split_at_mut(CHECKSUM_BYTES);
         let (head, body) = rest.split_at_mut(RECORD_HEAD_BYTES - CHECKSUM_BYTES);
@@ -109,35 +109,43 @@ impl LeftFile {
         }
         let mut bytes = Vec::new();
         File::open(path)?.take(FILE_BYTES as u64).read_to_end(&mut bytes)?;
-        Ok((bytes.is_empty() || bytes.starts_with(MAGIC)).then_some(LeftFile(bytes)))
+        // A crash while it was being made can leave it empty, or with only zeros.
+        Ok((bytes.iter().all(|byte| *byte == 0) || bytes.starts_with(MAGIC)).then_some(LeftFile(bytes)))
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn is_whole_and_has(&self, id: u64) -> bool {
-        self.0.len() == FILE_BYTES && self.0[MAGIC.len()..].starts_with(&id.to_le_bytes())
-    }
-
-    fn record_at(&self, start: usize, seed: u64) -> Option<LoggedBatch> {
+    fn record_at(&self, start: usize, seed: u64) -> Option<PlainBatch> {
         let record = self.0.get(start..)?;
         let [checksum, length, seq, hash] = *record.as_chunks().0.first_chunk()?;
         let [checksum, length, seq, hash] = [checksum, length, seq, hash].map(u64::from_le_bytes);
         let body = record[RECORD_HEAD_BYTES..].get(..usize::try_from(length).ok()?)?;
         let is_intact = xxh3_64_with_seed(&record[CHECKSUM_BYTES..RECORD_HEAD_BYTES + body.len()], seed) == checksum;
-        is_intact.then(|| LoggedBatch { position: Position { seq, hash }, sealed_body: body.into() })
+        is_intact.then(|| PlainBatch { position: Position { seq, hash }, sealed_body: body.into() })
     }
 
-    /// A crash can tear only the last record, so one that follows a broken one shows damage.
-    pub fn batches(&self, seed: u64) -> Result<Vec<LoggedBatch>> {
+    /// The batches that follow `last`, or what is wrong with the file.
+    pub fn batches(&self, id: u64, seed: u64, mut last: Position) -> Result<Vec<PlainBatch>, String> {
+        if self.0.len() < FILE_BYTES {
+            return Err("it is cut short".into());
+        }
+        if !self.0[MAGIC.len()..].starts_with(&id.to_le_bytes()) {
+            return Err("it is not the one that was in use".into());
+        }
         let (mut batches, mut end) = (Vec::new(), BLOCK_BYTES);
         while let Some(batch) = self.record_at(end, seed) {
+            last = last.next(0, &batch.sealed_body);
+            if batch.position != last {
+                return Err("it does not continue the journal".into());
+            }
             end += record_bytes(batch.sealed_body.len());
             batches.push(batch);
         }
+        // A crash can tear only the last record.
         if (end..FILE_BYTES).step_by(BLOCK_BYTES).any(|start| self.record_at(start, seed).is_some()) {
-            return Err(StoreError::Damaged(format!("record {} of the fast log", batches.len() + 1)));
+            return Err(format!("its record {} is damaged", batches.len() + 1));
         }
         Ok(batches)
     }

@@ -29,8 +29,8 @@ use self::{
 };
 pub use self::{files::check_not_a_side_file, folder::SqliteFolder};
 use super::{
-    LoggedBatch, MIGRATIONS_TABLE, Result, StoreError,
-    sql::{Database, Lane, Transaction},
+    MIGRATIONS_TABLE, PlainBatch, Result, StoreError,
+    sql::{Database, Lane, Transaction, When},
 };
 
 refinery::embed_migrations!("migrations/sqlite");
@@ -48,6 +48,7 @@ pub struct Sqlite {
     /// The lock is fair, and bulk work must hold `bulk_queue` to wait for it, so an append waits for one bulk step at most.
     writer: FairMutex<Writer>,
     bulk_queue: Mutex<()>,
+    /// No other lock is taken while this one is held.
     logged: Logged,
     /// For scrubs. Closing it drops SQLite's locks on the database.
     file: File,
@@ -141,7 +142,7 @@ impl Sqlite {
             lock_file: LockFile(lock),
         };
         // With a full disk this fails, and reads must go on. The next commit does the same.
-        let _ = database.end_fast_log(true);
+        let _ = database.end_fast_log(When::Now);
         Ok(database)
     }
 
@@ -174,12 +175,12 @@ impl Database for Sqlite {
         })
     }
 
-    fn logged_batches(&self) -> Vec<Arc<LoggedBatch>> {
+    fn logged_batches(&self) -> Vec<Arc<PlainBatch>> {
         self.logged.lock().clone()
     }
 
-    fn end_fast_log(&self, even_if_busy: bool) -> Result<()> {
-        let is_due = |log: &FastLog| log.has_file() && (even_if_busy || log.is_due_to_end());
+    fn end_fast_log(&self, when: When) -> Result<()> {
+        let is_due = |log: &FastLog| log.has_file() && (when == When::Now || log.is_due_to_end());
         if !is_due(&self.writer.lock().fast_log) {
             return Ok(());
         }

@@ -15,7 +15,7 @@ use rusqlite::{Transaction, TransactionBehavior};
 
 use super::{
     BUSY_TIMEOUT, Sqlite,
-    files::{self, LOG},
+    files::{self, WAL},
     pages::{Pages, page_in_frame},
     writer::Writer,
 };
@@ -36,17 +36,17 @@ pub struct Unscrubbed {
 
 impl Writer {
     /// Must come before each write, which starts the log over if the file has taken all of it.
-    pub fn note_log_if_copied(&mut self) {
-        self.note_log(|frames, copied| frames == copied);
+    pub fn note_wal_if_copied(&mut self) {
+        self.note_wal(|frames, copied| frames == copied);
     }
 
     /// Notes the log's pages, if `is_due` says so from its number of frames and the number that the file has taken.
-    fn note_log(&mut self, is_due: fn(u32, u32) -> bool) {
+    fn note_wal(&mut self, is_due: fn(u32, u32) -> bool) {
         let mut note = || -> Result<()> {
             let mut ask = self.connection.prepare_cached("PRAGMA wal_checkpoint(NOOP)")?;
             let (frames, copied) = ask.query_row([], |row| Ok((row.get(1)?, row.get(2)?)))?;
             if frames > 0 && is_due(frames, copied) {
-                let log = File::open(files::beside(&self.path, LOG))?;
+                let log = File::open(files::beside(&self.path, WAL))?;
                 for frame in 0..frames {
                     self.unscrubbed.pages.add(page_in_frame(&log, frame.into(), self.page_bytes)?);
                 }
@@ -59,8 +59,8 @@ impl Writer {
     }
 
     /// False if a reader is in the way. Waiting for it here would hold up every write.
-    fn empty_log(&mut self) -> Result<bool> {
-        self.note_log(|_, _| true);
+    fn empty_wal(&mut self) -> Result<bool> {
+        self.note_wal(|_, _| true);
         self.connection.busy_timeout(Duration::ZERO)?;
         let is_busy = self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
         self.connection.busy_timeout(BUSY_TIMEOUT)?;
@@ -74,7 +74,7 @@ impl Writer {
         self.connection.execute_batch("PRAGMA shrink_memory")?;
         // This keeps other programs from writing, and itself reads only page 1.
         let _lock = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
-        if files::beside(&self.path, LOG).metadata()?.len() > 0 {
+        if files::beside(&self.path, WAL).metadata()?.len() > 0 {
             return Err(StoreError::Unavailable("another program is writing to the database".into()));
         }
         let count = self.page_count()?;
@@ -96,11 +96,11 @@ impl Writer {
 }
 
 impl Sqlite {
-    fn lock_writer_with_empty_log(&self) -> Result<FairMutexGuard<'_, Writer>> {
+    fn lock_writer_with_empty_wal(&self) -> Result<FairMutexGuard<'_, Writer>> {
         let started = Instant::now();
         loop {
             let mut writer = self.lock_writer_for_bulk()?;
-            if writer.empty_log()? {
+            if writer.empty_wal()? {
                 return Ok(writer);
             }
             drop(writer);
@@ -115,7 +115,7 @@ impl Sqlite {
     pub(super) fn scrub(&self) -> Result<()> {
         let (mut left, mut has_written) = (u64::MAX, false);
         while left > 0 {
-            let mut writer = self.lock_writer_with_empty_log()?;
+            let mut writer = self.lock_writer_with_empty_wal()?;
             has_written |= writer.clear_some_gaps(&self.file, left)?;
             left = writer.unscrubbed.pages.cardinality();
         }
@@ -158,7 +158,7 @@ mod tests {
     }
 
     fn rows_in_files(database: &Sqlite) -> BTreeSet<u64> {
-        let mut bytes = std::fs::read(files::beside(&database.path, LOG)).unwrap();
+        let mut bytes = std::fs::read(files::beside(&database.path, WAL)).unwrap();
         bytes.extend(std::fs::read(&database.path).unwrap());
         let row_at = |at: usize| str::from_utf8(bytes.get(at + MARK.len()..)?.get(..6)?).ok()?.parse().ok();
         memchr::memmem::find_iter(&bytes, MARK).filter_map(row_at).collect()

@@ -1,11 +1,13 @@
 //! Transactions on the writing connection and on the reading ones.
 
+use std::sync::Arc;
+
 use parking_lot::{FairMutexGuard, Mutex};
 use rusqlite::{Connection, ToSql, types::ToSqlOutput};
 
 use super::writer::Writer;
 use crate::store::{
-    LoggedBatch, Result,
+    PlainBatch, Result,
     sql::{Param, Row, Transaction, damaged_row},
 };
 
@@ -46,7 +48,7 @@ impl<'a> Writing<'a> {
     fn begin(&mut self) -> Result<&mut Writer> {
         let writer = &mut *self.writer;
         if !self.has_begun {
-            writer.note_log_if_copied();
+            writer.note_wal_if_copied();
             writer.connection.prepare_cached("BEGIN")?.raw_execute()?;
             writer.fast_log.insert_batches(&writer.connection)?;
             self.has_begun = true;
@@ -64,10 +66,11 @@ impl<'a> Writing<'a> {
         Ok(())
     }
 
-    fn log_or_insert(&mut self, batch: LoggedBatch) -> Result<()> {
-        let may_log = !self.has_begun && self.writer.has_ample_space();
-        let left = if may_log { self.writer.fast_log.try_append(batch)? } else { Some(batch) };
-        let Some(batch) = left else { return Ok(()) };
+    fn log_or_insert(&mut self, batch: PlainBatch) -> Result<()> {
+        let batch = Arc::new(batch);
+        if !self.has_begun && self.writer.has_ample_space() && self.writer.fast_log.try_append(&batch)? {
+            return Ok(());
+        }
         batch.insert(self)?;
         self.writer.commit()
     }
@@ -92,7 +95,7 @@ impl Transaction for Writing<'_> {
         if self.has_begun { self.writer.commit() } else { Ok(()) }
     }
 
-    fn commit_batch(mut self: Box<Self>, batch: LoggedBatch) -> Result<()> {
+    fn commit_batch(mut self: Box<Self>, batch: PlainBatch) -> Result<()> {
         self.log_or_insert(batch).map(|()| self.writer.fast_log.note_end_of_batch())
     }
 }

@@ -15,7 +15,7 @@ use super::{
     log_file,
     scrub::Unscrubbed,
 };
-use crate::store::{Database, Result};
+use crate::store::{Database, Result, When};
 
 /// Free pages given back by one transaction.
 const VACUUM_STEP_PAGES: u32 = 32;
@@ -26,9 +26,9 @@ const AMPLE_PERIOD: Duration = Duration::from_millis(10);
 
 /// The commit that takes the write-ahead log past this many pages also copies the log into the database file.
 /// Appends rewrite the same few pages, so their copy costs little more than its syncs, and is best done rarely.
-const LONG_LOG_PAGES: u32 = 2_000;
+const LONG_WAL_PAGES: u32 = 2_000;
 /// Bulk work writes new pages, so its log is copied often, to keep each copy short.
-const SHORT_LOG_PAGES: u32 = 128;
+const SHORT_WAL_PAGES: u32 = 128;
 
 pub struct Writer {
     pub connection: Connection,
@@ -91,38 +91,39 @@ impl Writer {
         self.space = FreeSpace::keep(reserve);
         if had_reserve && self.space.reserved_bytes == 0 {
             // The file catches up before anything else takes the space. If it cannot, a later commit tries again.
-            let _ = self.copy_log();
+            let _ = self.copy_wal();
         }
         if !self.has_ample_space() {
             self.fast_log.end();
         }
         let (file_bytes, pages) = (self.path.metadata()?.len(), u64::from(self.page_count()?));
         let lags = pages * self.page_bytes > file_bytes + free_space::LAG_BYTES / 2;
-        let log_pages = match (lags, is_bulk || self.space.is_scarce()) {
+        let wal_pages = match (lags, is_bulk || self.space.is_scarce()) {
             (true, _) => 1,
-            (false, true) => SHORT_LOG_PAGES,
-            (false, false) => LONG_LOG_PAGES,
+            (false, true) => SHORT_WAL_PAGES,
+            (false, false) => LONG_WAL_PAGES,
         };
-        // Batches that were acknowledged must get in, however little space is left. The reserve is for such a case.
-        let logged_bytes = if self.fast_log.has_file() { log_file::FILE_BYTES as u64 * 5 / 4 } else { 0 };
-        let limit = |more: u64| pages.max((file_bytes + more) / self.page_bytes) + logged_bytes / self.page_bytes;
+        // The fast log's batches must get in, however little space is left. The reserve has room for them, although their
+        // rows can take a little more than their records do.
+        let for_fast_log = if self.fast_log.has_file() { log_file::FILE_BYTES as u64 * 5 / 4 } else { 0 };
+        let limit = |more: u64| pages.max((file_bytes + more) / self.page_bytes) + for_fast_log / self.page_bytes;
         // SQLite ignores a limit of 0.
         let most_pages = self.space.growth_bytes(is_bulk).map_or(u64::MAX, limit);
         let most_pages = most_pages.clamp(1, u64::from(u32::MAX - 1)) as u32;
-        if log_pages != self.limits.0 {
-            self.connection.pragma_update(None, "wal_autocheckpoint", log_pages)?;
+        if wal_pages != self.limits.0 {
+            self.connection.pragma_update(None, "wal_autocheckpoint", wal_pages)?;
         }
         if most_pages != self.limits.1 {
             self.connection.pragma_update(None, "max_page_count", most_pages)?;
         }
-        self.limits = (log_pages, most_pages);
-        let is_ample = log_pages == LONG_LOG_PAGES && self.space.growth_bytes(is_bulk).is_none();
+        self.limits = (wal_pages, most_pages);
+        let is_ample = wal_pages == LONG_WAL_PAGES && self.space.growth_bytes(is_bulk).is_none();
         self.ample_until = is_ample.then(|| Instant::now() + AMPLE_PERIOD);
         Ok(())
     }
 
     /// Copies what it can of the log into the file, without waiting for readers. Only this makes the file shorter.
-    fn copy_log(&self) -> Result<()> {
+    fn copy_wal(&self) -> Result<()> {
         Ok(self.connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?)
     }
 
@@ -137,7 +138,7 @@ impl Sqlite {
     /// As `Database::reclaim`. It takes the writing connection anew for each step.
     pub(super) fn give_space_back(&self, scrub: bool) -> Result<()> {
         if scrub {
-            self.end_fast_log(true)?;
+            self.end_fast_log(When::Now)?;
         }
         let (free, spare) = {
             let writer = self.lock_writer_for_bulk()?;
@@ -147,10 +148,10 @@ impl Sqlite {
         if free > spare {
             for _ in 0..free.div_ceil(VACUUM_STEP_PAGES) {
                 let mut writer = self.lock_writer_for_bulk()?;
-                writer.note_log_if_copied();
+                writer.note_wal_if_copied();
                 writer.connection.pragma(None, "incremental_vacuum", VACUUM_STEP_PAGES, |_| Ok(()))?;
             }
-            self.lock_writer_for_bulk()?.copy_log()?;
+            self.lock_writer_for_bulk()?.copy_wal()?;
         }
         if scrub { self.scrub() } else { Ok(()) }
     }

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::store::{
-    AuditWrite, Batch, Database, FeedWrites, Position, Sqlite, StagedReader, Store,
+    AuditWrite, Batch, Database, FeedWrites, Sqlite, StagedReader, Store, When,
     sql::{Lane, Transaction},
     sqlite::log_file,
 };
@@ -34,7 +34,7 @@ impl Files {
 
     fn after_a_crash(&self) -> Files {
         let copy = Files::new();
-        for suffix in ["", files::LOG, files::FAST_LOG] {
+        for suffix in ["", files::WAL, files::FAST_LOG] {
             let [from, to] = [self, &copy].map(|side| files::beside(&side.database(), suffix));
             if from.exists() {
                 fs::copy(from, to).unwrap();
@@ -51,6 +51,11 @@ impl Files {
 
     fn run(&self, sql: &str) {
         Connection::open(self.database()).unwrap().execute_batch(sql).unwrap();
+    }
+
+    fn assert_refused(&self, why: &str) {
+        let error = self.open().err().unwrap().to_string();
+        assert!(error.contains(&format!("daybit.db-fastlog, but {why}")), "{error}");
     }
 
     fn recovered(&self) -> Vec<Vec<u8>> {
@@ -123,7 +128,7 @@ fn a_crash_at_any_point_and_a_reload_find_all_that_was_acknowledged() {
             0 => journal.append(9, &[AuditWrite::ForgetUsers(vec![7])]).unwrap(),
             1 => journal.bulk_step().commit().unwrap(),
             2..5 => drop(journal.bulk_step()),
-            5 => journal.store.end_fast_log(true).unwrap(),
+            5 => journal.store.end_fast_log(When::Now).unwrap(),
             6..10 => journal.append_until_logged(1),
             // Records that end around the end of a block.
             10..20 => journal.append(BLOCK - dice.usize(35..50), &[]).unwrap(),
@@ -158,7 +163,7 @@ fn the_file_is_private_and_goes_with_a_scrub_or_once_writes_have_calmed() {
 
     journal.append_until_logged(3);
     std::thread::sleep(LINGER);
-    journal.store.end_fast_log(false).unwrap();
+    journal.store.end_fast_log(When::Calm).unwrap();
     assert!(!journal.files.log().exists());
     assert!(journal.files.after_a_crash().recovered() == journal.acknowledged);
 }
@@ -174,7 +179,7 @@ fn a_torn_last_record_is_dropped_and_damage_before_it_is_reported() {
     for offset in [0, 8, 15, 16, 40] {
         let damaged = journal.files.after_a_crash();
         damaged.change_log(|bytes| bytes[2 * BLOCK + offset] ^= 0x80);
-        assert_eq!(damaged.open().err(), Some(StoreError::Damaged("record 2 of the fast log".into())));
+        damaged.assert_refused("its record 2 is damaged");
     }
 }
 
@@ -184,10 +189,19 @@ fn a_database_does_not_open_without_its_own_whole_file_unless_that_is_given_up()
     let own = fs::read(journal.files.log()).unwrap();
     let moved = journal.files.after_a_crash();
     fs::remove_file(moved.log()).unwrap();
-    for wrong in [None, Some(&own[..2 * BLOCK]), Some(&fs::read(other.files.log()).unwrap()), Some(b"notes")] {
-        wrong.into_iter().for_each(|bytes| fs::write(moved.log(), bytes).unwrap());
-        assert!(moved.open().err().unwrap().to_string().contains("daybit.db-fastlog, which is missing"));
+    moved.assert_refused("it is missing");
+    for (wrong, why) in [
+        (&own[..2 * BLOCK], "it is cut short"),
+        (&fs::read(other.files.log()).unwrap(), "it is not the one"),
+        (&vec![0; own.len()], "it is not the one"),
+    ] {
+        fs::write(moved.log(), wrong).unwrap();
+        moved.assert_refused(why);
     }
+    let changed = journal.files.after_a_crash();
+    changed.run("INSERT INTO journal (seq, hash, body) SELECT max(seq) + 1, 0, x'' FROM journal");
+    changed.assert_refused("it does not continue the journal");
+
     let given_up = moved.after_a_crash();
     fs::write(moved.log(), own).unwrap();
     assert!(moved.recovered() == journal.acknowledged);
@@ -197,15 +211,17 @@ fn a_database_does_not_open_without_its_own_whole_file_unless_that_is_given_up()
 }
 
 #[test]
-fn a_file_that_was_emptied_before_adds_nothing() {
+fn a_file_that_was_emptied_before_or_never_finished_adds_nothing_and_is_deleted() {
     let mut journal = Journal::busy();
     let old = fs::read(journal.files.log()).unwrap();
-    journal.store.end_fast_log(true).unwrap();
+    journal.store.end_fast_log(When::Now).unwrap();
     journal.append(16, &[]).unwrap();
-    let crashed = journal.files.after_a_crash();
-    fs::write(crashed.log(), old).unwrap();
-    assert!(crashed.recovered() == journal.acknowledged);
-    assert!(!crashed.log().exists());
+    for left in [old, Vec::new(), vec![0; BLOCK]] {
+        let crashed = journal.files.after_a_crash();
+        fs::write(crashed.log(), left).unwrap();
+        assert!(crashed.recovered() == journal.acknowledged);
+        assert!(!crashed.log().exists());
+    }
 }
 
 #[test]
@@ -241,9 +257,9 @@ fn a_record_that_failed_cannot_come_back_after_the_next_commit() {
     let (database, mut position) = (Sqlite::open(&files.database()).unwrap(), Position::default());
     let batch = |after: Position, body: &[u8]| {
         let sealed_body = crate::store::seal(b"batch", body);
-        LoggedBatch { position: after.next(0, &sealed_body), sealed_body }
+        PlainBatch { position: after.next(0, &sealed_body), sealed_body }
     };
-    let commit = |batch: LoggedBatch| {
+    let commit = |batch: PlainBatch| {
         let position = batch.position;
         database.begin(Lane::Journal)?.commit_batch(batch).map(|()| position)
     };
@@ -272,14 +288,16 @@ fn the_file_of_format_version_3_is_read() {
     let hex = |text: &str| Vec::from_iter(text.split(' ').map(|byte| u8::from_str_radix(byte, 16).unwrap()));
     let header = [b"daybit fast log\n".to_vec(), hex("07 00 00 00 00 00 00 00")].concat();
     let record =
-        hex("fb 56 34 11 e7 ee 0f 3d 02 00 00 00 00 00 00 00 05 00 00 00 00 00 00 00 09 00 00 00 00 00 00 00 68 69");
+        hex("ee e4 77 e5 74 a8 b1 35 02 00 00 00 00 00 00 00 05 00 00 00 00 00 00 00 22 0d 18 13 e4 60 64 4e 68 69");
     let mut bytes = vec![0; 512 << 10];
     bytes[..header.len()].copy_from_slice(&header);
     bytes[BLOCK..][..record.len()].copy_from_slice(&record);
     fs::write(folder.log(), bytes).unwrap();
 
     let left = LeftFile::read(&folder.log()).unwrap().unwrap();
-    assert!(left.is_whole_and_has(7));
-    let stored = LoggedBatch { position: Position { seq: 5, hash: 9 }, sealed_body: b"hi".into() };
-    assert_eq!(left.batches(11).unwrap(), [stored]);
+    let batches = left.batches(7, 11, Position { seq: 4, hash: 9 }).unwrap();
+    assert_eq!(
+        Vec::from_iter(batches.iter().map(|batch| (batch.position.seq, &batch.sealed_body[..]))),
+        [(5, &b"hi"[..])]
+    );
 }
